@@ -1,0 +1,159 @@
+//! Reads `#[behaviour(…)]`, `#[field(…)]` and doc comments.
+
+use proc_macro2::TokenStream;
+use syn::meta::ParseNestedMeta;
+use syn::parse::{Parse, Parser};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, Result, Token};
+
+#[derive(Default)]
+pub struct BehaviourOptions {
+    pub was: Vec<LitStr>,
+    pub order: Option<Expr>,
+    pub buttons: Vec<Ident>,
+}
+
+impl BehaviourOptions {
+    pub fn parse(arguments: TokenStream) -> Result<Self> {
+        let mut options = Self::default();
+        let parser = syn::meta::parser(|meta| {
+            match name_of(&meta).as_str() {
+                "was" => options.was.push(earlier_name(&meta)?),
+                "order" => set_once(&mut options.order, &meta, "order = -10")?,
+                "button" => options.buttons.push(value(&meta, "button = method_name")?),
+                _ => return Err(unknown(&meta, "`was`, `order` or `button`")),
+            }
+            Ok(())
+        });
+        parser.parse2(arguments)?;
+        Ok(options)
+    }
+}
+
+#[derive(Default)]
+pub struct FieldOptions {
+    pub default: Option<Expr>,
+    pub range: Option<ExprRange>,
+    pub was: Vec<LitStr>,
+    pub group: Option<LitStr>,
+    pub skip: bool,
+    pub serde: bool,
+}
+
+impl FieldOptions {
+    pub fn parse(attributes: &[Attribute]) -> Result<Self> {
+        let mut options = Self::default();
+        for attribute in attributes.iter().filter(|attribute| is_field(attribute)) {
+            attribute.parse_nested_meta(|meta| options.parse_one(&meta))?;
+            options.check().map_err(|message| Error::new_spanned(attribute, message))?;
+        }
+        Ok(options)
+    }
+
+    fn parse_one(&mut self, meta: &ParseNestedMeta<'_>) -> Result<()> {
+        match name_of(meta).as_str() {
+            "default" => set_once(&mut self.default, meta, "default = 1.0")?,
+            "range" => set_once(&mut self.range, meta, "range = 0.0..=1.0")?,
+            "group" => set_once(&mut self.group, meta, "group = \"Motion\"")?,
+            "was" => self.was.push(earlier_name(meta)?),
+            "skip" => self.skip = flag(meta)?,
+            "serde" => self.serde = flag(meta)?,
+            _ => {
+                return Err(unknown(meta, "`default`, `range`, `was`, `group`, `skip` or `serde`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> std::result::Result<(), &'static str> {
+        let shown = self.range.is_some() || self.group.is_some();
+        if self.skip && (shown || self.serde || !self.was.is_empty()) {
+            Err("a `skip` field is neither kept nor shown: remove every option but `default`")
+        } else if self.serde && self.range.is_some() {
+            Err("a `serde` field has no slider: remove `range`")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The earlier names of an enum's variant.
+pub fn variant_was(attributes: &[Attribute]) -> Result<Vec<LitStr>> {
+    let mut was = Vec::new();
+    for attribute in attributes.iter().filter(|attribute| is_field(attribute)) {
+        attribute.parse_nested_meta(|meta| {
+            if name_of(&meta) != "was" {
+                return Err(meta.error(
+                    "a variant takes only `was`; to start with it, derive `Default` and mark it \
+                     `#[default]`",
+                ));
+            }
+            was.push(earlier_name(&meta)?);
+            Ok(())
+        })?;
+    }
+    Ok(was)
+}
+
+pub fn is_field(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("field")
+}
+
+/// The doc comment, with the lines of each paragraph joined.
+pub fn doc(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
+            _ => None,
+        },
+        _ => None,
+    });
+    let lines: Vec<String> = lines.collect();
+    let paragraphs: Vec<String> = lines.split(String::is_empty).map(|run| run.join(" ")).collect();
+    paragraphs.join("\n").trim().to_owned()
+}
+
+/// Names as the ABI lists them.
+pub fn spaced(names: &[LitStr]) -> String {
+    names.iter().map(LitStr::value).collect::<Vec<String>>().join(" ")
+}
+
+fn name_of(meta: &ParseNestedMeta<'_>) -> String {
+    meta.path.get_ident().map(Ident::to_string).unwrap_or_default()
+}
+
+fn unknown(meta: &ParseNestedMeta<'_>, known: &str) -> Error {
+    meta.error(format!("unknown option `{}`: use {known}", name_of(meta)))
+}
+
+fn flag(meta: &ParseNestedMeta<'_>) -> Result<bool> {
+    if meta.input.is_empty() || meta.input.peek(Token![,]) {
+        return Ok(true);
+    }
+    Err(meta.error(format!("`{0}` takes no value: write `#[field({0})]`", name_of(meta))))
+}
+
+fn value<T: Parse>(meta: &ParseNestedMeta<'_>, example: &str) -> Result<T> {
+    let parsed = meta.value().and_then(|input| input.parse());
+    parsed.map_err(|_| Error::new(meta.path.span(), format!("write it like `{example}`")))
+}
+
+fn set_once<T: Parse>(
+    slot: &mut Option<T>,
+    meta: &ParseNestedMeta<'_>,
+    example: &str,
+) -> Result<()> {
+    if slot.is_some() {
+        return Err(meta.error(format!("`{}` is given twice: remove one", name_of(meta))));
+    }
+    *slot = Some(value(meta, example)?);
+    Ok(())
+}
+
+fn earlier_name(meta: &ParseNestedMeta<'_>) -> Result<LitStr> {
+    let name: LitStr = value(meta, "was = \"old_name\"")?;
+    if name.value().is_empty() || name.value().contains([' ', ',']) {
+        return Err(Error::new(name.span(), "`was` takes one name: repeat it for each old name"));
+    }
+    Ok(name)
+}

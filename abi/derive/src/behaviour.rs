@@ -1,0 +1,100 @@
+//! `#[behaviour]`
+
+use crate::attributes::{self, BehaviourOptions};
+use crate::members::Members;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Error, Fields, ItemStruct, Result};
+
+pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let Ok(mut definition) = syn::parse2::<ItemStruct>(item.clone()) else {
+        let message = "`#[behaviour]` goes on a struct; for an enum that a behaviour holds, use \
+                       `#[derive(Field)]`";
+        let error = Error::new(proc_macro2::Span::call_site(), message).into_compile_error();
+        return quote!(#item #error);
+    };
+    // The struct is kept after an error, so that one mistake gives one message.
+    let generated = generate(arguments, &definition).unwrap_or_else(Error::into_compile_error);
+    for field in &mut definition.fields {
+        field.attrs.retain(|attribute| !attributes::is_field(attribute));
+    }
+    quote!(#definition #generated)
+}
+
+fn generate(arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStream> {
+    if !definition.generics.params.is_empty() {
+        let message = "a behaviour cannot be generic: the editor needs one type for each name";
+        return Err(Error::new_spanned(&definition.generics, message));
+    }
+    if let Fields::Unnamed(fields) = &definition.fields {
+        let message = "a behaviour's fields need names: write `{ speed: f32 }`";
+        return Err(Error::new_spanned(fields, message));
+    }
+    let options = BehaviourOptions::parse(arguments)?;
+    let members = Members::parse(&definition.fields)?;
+
+    let ident = &definition.ident;
+    let name = ident.unraw().to_string();
+    let was = attributes::spaced(&options.was);
+    let doc = attributes::doc(&definition.attrs);
+    let order = options.order.as_ref().map_or(quote!(0), |order| quote!(#order));
+    let buttons: Vec<String> = options.buttons.iter().map(|b| b.unraw().to_string()).collect();
+    let buttons = buttons.join(" ");
+    let (table, initial) = (members.table(), members.initial_struct());
+    let (accessor, press) = (accessor(&members), press(&options.buttons));
+    let line = quote_spanned!(ident.span()=> ::core::line!());
+
+    Ok(quote! {
+        #[automatically_derived]
+        impl ::rekindle::Component for #ident {
+            const NAME: &'static str = #name;
+        }
+
+        #[automatically_derived]
+        #[allow(clippy::all)]
+        impl ::rekindle::__private::Reflect for #ident {
+            const FIELDS: &'static [::rekindle::__private::Member] = #table;
+            fn initial() -> Self { #initial }
+        }
+
+        #[automatically_derived]
+        impl ::rekindle::__private::Access for #ident {
+            #accessor
+            #press
+        }
+
+        ::rekindle::__private::submit! {
+            ::rekindle::__private::Class {
+                name: #name, was: #was, doc: #doc, order: #order, buttons: #buttons,
+                file: ::core::file!(), line: #line,
+                code: ::rekindle::__private::Class::code_of::<#ident>(),
+            }
+        }
+    })
+}
+
+fn accessor(members: &Members<'_>) -> TokenStream {
+    let fields = members.kept().map(|member| {
+        let (key, gate) = (&member.key, member.gate());
+        let field = member.as_field(quote!(&mut self.#key), true);
+        quote!(#gate #field)
+    });
+    quote! {
+        fn field(&mut self, index: u32, visit: &mut dyn FnMut(&mut dyn ::rekindle::Field)) {
+            let fields: &mut [&mut dyn ::rekindle::Field] = &mut [#(#fields),*];
+            visit(fields[index as usize]);
+        }
+    }
+}
+
+fn press(buttons: &[syn::Ident]) -> Option<TokenStream> {
+    (!buttons.is_empty()).then(|| {
+        quote! {
+            fn press(&mut self, button: u32, ctx: &mut ::rekindle::Ctx) {
+                let methods: &[fn(&mut Self, &mut ::rekindle::Ctx)] = &[#(Self::#buttons),*];
+                methods[button as usize](self, ctx);
+            }
+        }
+    })
+}

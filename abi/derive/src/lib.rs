@@ -1,0 +1,50 @@
+//! The macros of the Rekindle SDK. Use them through the `rekindle` crate.
+//!
+//! They write a table of fields and accessors, and no logic: what they expand to is compiled
+//! again on every save.
+
+#![warn(missing_docs)]
+
+mod attributes;
+mod behaviour;
+mod field;
+mod members;
+
+use proc_macro::TokenStream;
+
+/// Makes a struct a behaviour that can be attached to entities. It also needs an
+/// `impl Behaviour`.
+///
+/// `pub` fields are the designer's: the inspector edits them and scenes store them. Private fields
+/// are run-time state, kept across reloads. Doc comments are tooltips.
+///
+/// | `#[behaviour(…)]` | Means |
+/// |---|---|
+/// | `was = "Old"` | an earlier name; may be repeated |
+/// | `order = -10` | lower runs earlier; 0 by default |
+/// | `button = method` | a button for `fn method(&mut self, ctx: &mut Ctx)`; may be repeated |
+///
+/// | `#[field(…)]` | Means |
+/// |---|---|
+/// | `default = 90.0` | the value while nobody has set one |
+/// | `range = 0.0..=1.0` | what the inspector offers; either end may be left out |
+/// | `was = "old"` | an earlier name; may be repeated |
+/// | `group = "Motion"` | a heading in the inspector |
+/// | `skip` | not kept: it restarts from its default at each reload |
+/// | `serde` | kept through `Serialize` and `Deserialize`, as JSON |
+///
+/// A field without a `default` takes its value from the struct's `Default`, if there is one, and
+/// is otherwise zero, empty or unset.
+#[proc_macro_attribute]
+pub fn behaviour(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    behaviour::expand(arguments.into(), item.into()).into()
+}
+
+/// Lets a struct or enum be a field of a behaviour.
+///
+/// Its fields take the same `#[field(…)]` options as a [`macro@behaviour`]'s, and a variant takes
+/// `#[field(was = "Old")]`. An enum starts as its `Default`, or else as its first variant.
+#[proc_macro_derive(Field, attributes(field))]
+pub fn derive_field(item: TokenStream) -> TokenStream {
+    field::expand(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

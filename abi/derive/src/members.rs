@@ -1,0 +1,163 @@
+//! The fields of a struct or variant, and the code that both macros write for them.
+
+use crate::attributes::{self, FieldOptions};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, ExprLit, Fields, Lit, LitStr, RangeLimits, Result, Type, Visibility};
+
+pub struct Member<'a> {
+    /// The name or position, as in `self.key`.
+    pub key: syn::Member,
+    name: String,
+    field: &'a syn::Field,
+    options: FieldOptions,
+}
+
+pub struct Members<'a>(Vec<Member<'a>>);
+
+impl<'a> Members<'a> {
+    pub fn parse(fields: &'a Fields) -> Result<Self> {
+        let parse = |(field, key): (&'a syn::Field, syn::Member)| {
+            let name = match &key {
+                syn::Member::Named(name) => name.unraw().to_string(),
+                syn::Member::Unnamed(position) => position.index.to_string(),
+            };
+            Ok(Member { key, name, field, options: FieldOptions::parse(&field.attrs)? })
+        };
+        let members = Self(fields.iter().zip(fields.members()).map(parse).collect::<Result<_>>()?);
+        let names = members.kept().map(|member| (member.name.clone(), &member.options.was[..]));
+        check_aliases(&names.collect::<Vec<_>>())?;
+        Ok(members)
+    }
+
+    /// The fields that are not `skip`.
+    pub fn kept(&self) -> impl Iterator<Item = &Member<'a>> {
+        self.0.iter().filter(|member| !member.options.skip)
+    }
+
+    /// A `&[Member]` expression.
+    pub fn table(&self) -> TokenStream {
+        let rows = self.kept().map(Member::row);
+        quote!(&[#(#rows),*])
+    }
+
+    /// A value of the struct or variant at `path`, with each field's default.
+    pub fn construct(&self, path: &TokenStream) -> TokenStream {
+        let fields = self.0.iter().map(|member| {
+            let (key, gate, value) = (&member.key, member.gate(), member.initial());
+            quote!(#gate #key: #value)
+        });
+        quote!(#path { #(#fields),* })
+    }
+
+    /// A value of the struct: its own `Default`, if it has one, with each `default` laid over it.
+    pub fn initial_struct(&self) -> TokenStream {
+        let value = syn::Ident::new("value", Span::mixed_site());
+        let overrides = self.0.iter().filter(|member| member.options.default.is_some());
+        let overrides = overrides.map(|member| {
+            let (key, gate, default) = (&member.key, member.gate(), member.initial());
+            quote!(#gate { #value.#key = #default; })
+        });
+        let adjust = quote!(#[allow(unused_mut)] let mut #value = #value; #(#overrides)* #value);
+        default_or(&value, &adjust, &self.construct(&quote!(Self)))
+    }
+}
+
+/// Evaluates `adjust` with `Self::default()` in `value` if there is one, and `otherwise` if not.
+pub fn default_or(value: &syn::Ident, adjust: &TokenStream, otherwise: &TokenStream) -> TokenStream {
+    let make = syn::Ident::new("make", Span::mixed_site());
+    quote! {
+        #[allow(unused_imports)]
+        use ::rekindle::__private::NoDefault as _;
+        match ::rekindle::__private::DefaultOf::<Self>::MAKE {
+            ::core::option::Option::Some(#make) => { let #value = #make(); #adjust }
+            ::core::option::Option::None => #otherwise,
+        }
+    }
+}
+
+/// Refuses a `was` that would give one stored value two homes.
+pub fn check_aliases(names: &[(String, &[LitStr])]) -> Result<()> {
+    let mut taken: Vec<String> = names.iter().map(|(name, _)| name.clone()).collect();
+    for alias in names.iter().flat_map(|(_, was)| *was) {
+        if taken.contains(&alias.value()) {
+            let message = format!("the name `{}` is still in use: remove this `was`", alias.value());
+            return Err(Error::new(alias.span(), message));
+        }
+        taken.push(alias.value());
+    }
+    Ok(())
+}
+
+impl Member<'_> {
+    /// The field's `#[cfg]` attributes. An attribute macro sees fields that they switch off.
+    pub fn gate(&self) -> TokenStream {
+        let gates = self.field.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        quote!(#(#gates)*)
+    }
+
+    /// Turns `reference`, an expression that borrows this field, into one to a `Field`.
+    pub fn as_field(&self, reference: TokenStream, mutable: bool) -> TokenStream {
+        let ty = &self.field.ty;
+        let reference = located_at(ty, reference);
+        match (self.options.serde, mutable) {
+            (false, _) => reference,
+            (true, false) => quote!(::rekindle::__private::Serde::<#ty>::wrap(#reference)),
+            (true, true) => quote!(::rekindle::__private::Serde::<#ty>::wrap_mut(#reference)),
+        }
+    }
+
+    fn initial(&self) -> TokenStream {
+        let ty = &self.field.ty;
+        match &self.options.default {
+            Some(Expr::Lit(ExprLit { lit: Lit::Str(text), .. })) => {
+                quote_spanned!(text.span()=> ::core::convert::From::from(#text))
+            }
+            Some(default) => default.to_token_stream(),
+            None if self.options.skip || self.options.serde => {
+                quote!(::rekindle::__private::foreign_default::<#ty>())
+            }
+            None => quote!(<#ty as ::rekindle::Field>::initial()),
+        }
+    }
+
+    fn row(&self) -> TokenStream {
+        let (name, ty, gate) = (&self.name, &self.field.ty, self.gate());
+        let was = attributes::spaced(&self.options.was);
+        let doc = attributes::doc(&self.field.attrs);
+        let group = self.options.group.as_ref().map(LitStr::value).unwrap_or_default();
+        let public = matches!(self.field.vis, Visibility::Public(_));
+        let mut range = quote!(::core::option::Option::None);
+        let mut describe = quote!(<#ty as ::rekindle::Field>::describe);
+        if self.options.serde {
+            describe = quote!(<::rekindle::__private::Serde<#ty> as ::rekindle::Field>::describe);
+        } else if let Some(given) = &self.options.range {
+            let end = |end: &Expr| quote_spanned!(end.span()=> (#end) as f64);
+            let min = given.start.as_deref().map_or(quote!(f64::NEG_INFINITY), end);
+            let mut max = given.end.as_deref().map_or(quote!(f64::INFINITY), end);
+            if given.end.is_some() && matches!(given.limits, RangeLimits::HalfOpen(_)) {
+                max = quote!((#max).next_down());
+            }
+            range = quote!(::core::option::Option::Some((#min, #max)));
+            describe = quote!(::rekindle::__private::ranged::<#ty>);
+        }
+        quote! {
+            #gate
+            ::rekindle::__private::Member {
+                name: #name, was: #was, doc: #doc, group: #group, public: #public,
+                range: #range, describe: #describe,
+            }
+        }
+    }
+}
+
+/// Moves `code` to the field's type, so that rustc's errors point there.
+fn located_at(ty: &Type, code: TokenStream) -> TokenStream {
+    let relocate = |mut token: proc_macro2::TokenTree| {
+        token.set_span(token.span().located_at(ty.span()));
+        token
+    };
+    code.into_iter().map(relocate).collect()
+}

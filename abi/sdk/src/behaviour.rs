@@ -1,0 +1,65 @@
+use crate::field::Member;
+use crate::{Ctx, Field};
+use rekindle_abi::{RK_HOOK_LATE_UPDATE, RK_HOOK_UPDATE};
+use std::any::TypeId;
+
+/// The hooks of a [`#[behaviour]`](macro@crate::behaviour) struct. All are optional.
+///
+/// Within one phase of a tick, behaviours run by `order`, then by name, then in the order that
+/// their entities were made.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has `#[behaviour]` but no hooks",
+    label = "needs an implementation of `Behaviour`",
+    note = "add `impl Behaviour for {Self} {{}}`"
+)]
+#[expect(unused_variables, reason = "the names are documentation")]
+pub trait Behaviour: 'static {
+    /// Runs once, before any other hook. A reload does not repeat it.
+    fn start(&mut self, ctx: &mut Ctx) {}
+
+    /// Runs each tick; `dt` is the tick's length in seconds.
+    fn update(&mut self, ctx: &mut Ctx, dt: f32) {
+        ctx.note_unused(TypeId::of::<Self>(), RK_HOOK_UPDATE);
+    }
+
+    /// Runs each tick after every `update`: the place for a camera to follow its target.
+    fn late_update(&mut self, ctx: &mut Ctx, dt: f32) {
+        ctx.note_unused(TypeId::of::<Self>(), RK_HOOK_LATE_UPDATE);
+    }
+
+    /// The script, or its entity, was switched back on after [`disabled`](Self::disabled).
+    fn enabled(&mut self, ctx: &mut Ctx) {}
+
+    /// The script, or its entity, was switched off.
+    fn disabled(&mut self, ctx: &mut Ctx) {}
+
+    /// A field was edited from outside, as in the inspector.
+    fn changed(&mut self, ctx: &mut Ctx) {}
+
+    /// The struct was rebuilt from its saved fields: the place to refill `#[field(skip)]` ones.
+    ///
+    /// It also runs when the game is restored after a fault. What it then does to kept fields and
+    /// to the world is undone, so that the game is exactly as it was.
+    fn reloaded(&mut self, ctx: &mut Ctx) {}
+
+    /// The script, or its entity, is about to be removed. Stop runs no hooks.
+    fn destroyed(&mut self, ctx: &mut Ctx) {}
+}
+
+/// The field table that `#[behaviour]` writes.
+pub trait Reflect: Access {
+    /// The kept fields.
+    const FIELDS: &'static [Member];
+
+    /// An instance that holds its defaults.
+    fn initial() -> Self;
+}
+
+/// The accessors that `#[behaviour]` writes.
+pub trait Access: 'static {
+    /// Shows the kept field at `index` to `visit`.
+    fn field(&mut self, index: u32, visit: &mut dyn FnMut(&mut dyn Field));
+
+    /// Calls the method of a button.
+    fn press(&mut self, _button: u32, _ctx: &mut Ctx) {}
+}

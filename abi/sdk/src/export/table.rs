@@ -1,0 +1,170 @@
+//! The functions that the host calls. Each relies on the promises that the ABI makes for it.
+
+use super::class::{Class, Script};
+use super::host::{connect, host};
+use crate::field::{Reader, Types};
+use rekindle_abi::*;
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_void};
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
+
+/// The value of the exported symbol.
+pub const LIBRARY: RkLibrary = RkLibrary {
+    abi_version: RK_ABI_VERSION,
+    open: Some(open),
+    close: Some(close),
+    table: Some(table),
+};
+
+static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
+    schema: Some(schema),
+    create: Some(create),
+    destroy: Some(destroy),
+    save: Some(save),
+    load: Some(load),
+    run: Some(run),
+};
+
+/// What the library keeps between calls. A static would leak it on each reload.
+#[derive(Default)]
+struct Runtime {
+    classes: Vec<&'static Class>,
+    types: Types,
+    fields: Vec<Vec<RkMember>>,
+    behaviours: Vec<RkBehaviour>,
+    schema: Option<RkSchema>,
+    saved: Vec<u8>,
+}
+
+thread_local! {
+    static RUNTIME: RefCell<Runtime> = RefCell::default();
+}
+
+/// The one place where panics stop. The panic hook has already told the host why and where.
+fn guard<R>(on_panic: R, work: impl FnOnce(&mut Runtime) -> R) -> R {
+    catch_unwind(AssertUnwindSafe(|| RUNTIME.with_borrow_mut(work))).unwrap_or_else(|payload| {
+        // Dropping it could panic again.
+        std::mem::forget(payload);
+        on_panic
+    })
+}
+
+impl Runtime {
+    fn script(&self, behaviour: u32, state: *mut c_void) -> *mut dyn Script {
+        (self.classes[behaviour as usize].code.as_script)(state)
+    }
+
+    fn describe(&mut self) -> RkSchema {
+        for class in inventory::iter::<Class> {
+            let fields = self.fields.push_mut(self.types.members(class.code.fields));
+            self.classes.push(class);
+            self.behaviours.push(RkBehaviour {
+                name: RkStr::text(class.name),
+                was: RkStr::text(class.was),
+                doc: RkStr::text(class.doc),
+                file: RkStr::text(class.file),
+                line: class.line,
+                order: class.order,
+                fields: fields.as_ptr(),
+                field_count: fields.len(),
+                buttons: RkStr::text(class.buttons),
+            });
+        }
+        RkSchema {
+            types: self.types.as_slice().as_ptr(),
+            type_count: self.types.as_slice().len(),
+            behaviours: self.behaviours.as_ptr(),
+            behaviour_count: self.behaviours.len(),
+        }
+    }
+}
+
+unsafe extern "C" fn open(host: *const RkHost) -> RkStatus {
+    // SAFETY: the host outlives the library.
+    guard(RK_FAULT, |_| unsafe { connect(&*host) })
+}
+
+unsafe extern "C" fn close() {
+    guard((), |runtime| {
+        *runtime = Runtime::default();
+        drop(std::panic::take_hook());
+        // Nobody is left to tell if the last unfinished `print!` cannot be written.
+        let _ = std::io::stdout().flush();
+    });
+}
+
+unsafe extern "C" fn table(name: *const c_char) -> *const c_void {
+    // SAFETY: table names end in NUL.
+    let name = unsafe { CStr::from_ptr(name) };
+    if name == RK_BEHAVIOUR_TABLE { (&raw const BEHAVIOURS).cast() } else { ptr::null() }
+}
+
+unsafe extern "C" fn schema() -> *const RkSchema {
+    guard(ptr::null(), |runtime| {
+        let schema = runtime.schema.unwrap_or_else(|| runtime.describe());
+        runtime.schema.insert(schema)
+    })
+}
+
+unsafe extern "C" fn create(behaviour: u32) -> *mut c_void {
+    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].code.create)())
+}
+
+unsafe extern "C" fn destroy(behaviour: u32, state: *mut c_void) -> RkStatus {
+    guard(RK_FAULT, |runtime| {
+        // SAFETY: `create` boxed it, and the host never uses it again.
+        drop(unsafe { Box::from_raw(runtime.script(behaviour, state)) });
+        RK_OK
+    })
+}
+
+unsafe extern "C" fn save(
+    behaviour: u32,
+    state: *mut c_void,
+    field: u32,
+    value: *mut RkBytes,
+) -> RkStatus {
+    guard(RK_FAULT, |runtime| {
+        // SAFETY: `create` made it, and no hook is running.
+        let script = unsafe { &mut *runtime.script(behaviour, state) };
+        runtime.saved.clear();
+        script.field(field, &mut |field| field.save(&mut runtime.saved));
+        // SAFETY: `value` is writable.
+        unsafe { value.write(RkBytes::new(&runtime.saved)) };
+        RK_OK
+    })
+}
+
+unsafe extern "C" fn load(
+    behaviour: u32,
+    state: *mut c_void,
+    field: u32,
+    value: RkBytes,
+) -> RkStatus {
+    guard(RK_FAULT, |runtime| {
+        // SAFETY: `create` made it, no hook is running, and the bytes outlive the call.
+        let (script, bytes) = unsafe { (&mut *runtime.script(behaviour, state), value.get()) };
+        let mut outcome = Ok(());
+        script.field(field, &mut |field| {
+            // A serde value deep inside may be rejected after its neighbours were overwritten.
+            runtime.saved.clear();
+            field.save(&mut runtime.saved);
+            outcome = Reader::load_all(field, bytes).inspect_err(|_| {
+                let _ = Reader::load_all(field, &runtime.saved);
+            });
+        });
+        let (Err(reason), Some(host)) = (outcome, host()) else { return RK_OK };
+        host.fault(&reason, "", 0);
+        RK_REJECTED
+    })
+}
+
+unsafe extern "C" fn run(behaviour: u32, call: *const RkCall) -> RkStatus {
+    guard(RK_FAULT, |runtime| {
+        let Some(host) = host() else { return RK_FAULT };
+        // SAFETY: this is the running call, and its instances are of this behaviour.
+        unsafe { runtime.classes[behaviour as usize].code.run(host.world, &*call) }
+    })
+}

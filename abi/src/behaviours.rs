@@ -1,0 +1,95 @@
+use crate::{RkBytes, RkEntity, RkSchema, RkStatus, RkTransform, RkWorld};
+use core::ffi::{CStr, c_void};
+
+/// The name of the library's `RkBehaviourTable`.
+pub const RK_BEHAVIOUR_TABLE: &CStr = c"rekindle.behaviours/1";
+
+/// A moment in the life of an instance. A library answers `RK_UNUSED` to one it does not know.
+pub type RkHook = u32;
+/// Once per instance, before any other hook.
+pub const RK_HOOK_START: RkHook = 0;
+/// Each tick.
+pub const RK_HOOK_UPDATE: RkHook = 1;
+/// Each tick, after every update.
+pub const RK_HOOK_LATE_UPDATE: RkHook = 2;
+/// The script or its entity was switched back on.
+pub const RK_HOOK_ENABLED: RkHook = 3;
+/// The script or its entity was switched off.
+pub const RK_HOOK_DISABLED: RkHook = 4;
+/// A field was edited from outside.
+pub const RK_HOOK_CHANGED: RkHook = 5;
+/// The instance was rebuilt from its saved fields.
+pub const RK_HOOK_RELOADED: RkHook = 6;
+/// The script or its entity is about to be removed.
+pub const RK_HOOK_DESTROYED: RkHook = 7;
+/// The button `RkCall.argument` was pressed.
+pub const RK_HOOK_BUTTON: RkHook = 8;
+
+/// A behaviour on an entity.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct RkInstance {
+    /// What `create` returned.
+    pub state: *mut c_void,
+    /// The entity that it is attached to, which is alive.
+    pub entity: RkEntity,
+}
+
+/// A request to run one hook on many instances of one behaviour.
+#[repr(C)]
+#[derive(Debug)]
+pub struct RkCall {
+    /// The hook.
+    pub hook: RkHook,
+    /// Depends on the hook.
+    pub argument: u32,
+    /// The instances, in the order to run them.
+    pub instances: *const RkInstance,
+    /// The length of `instances`.
+    pub instance_count: usize,
+    /// Before running an instance, store its `entity.index` here, so that log lines and faults
+    /// name the entity.
+    pub cursor: *mut u32,
+    /// The first argument of the functions in `RkWorldTable`.
+    pub world: *const RkWorld,
+    /// The local transform of each entity, by `RkEntity.index`, to read and write.
+    pub transforms: *mut RkTransform,
+    /// 0 before the first tick, then the number of the tick.
+    pub frame: u64,
+    /// Game time in seconds.
+    pub time: f64,
+    /// The length of a tick in seconds.
+    pub dt: f32,
+}
+
+/// The table that every library has. `behaviour` is an index into `RkSchema.behaviours`, and
+/// `field` one into that behaviour's `fields`. No function may be null.
+#[repr(C)]
+pub struct RkBehaviourTable {
+    /// Describes the library; valid until `close`. Null is a fault.
+    pub schema: Option<unsafe extern "C" fn() -> *const RkSchema>,
+    /// Makes an instance that holds its defaults. Null is a fault.
+    pub create: Option<unsafe extern "C" fn(behaviour: u32) -> *mut c_void>,
+    /// Frees an instance.
+    pub destroy: Option<unsafe extern "C" fn(behaviour: u32, state: *mut c_void) -> RkStatus>,
+    /// Points `value` at the field's encoding, which stays valid until the next call.
+    pub save: Option<
+        unsafe extern "C" fn(
+            behaviour: u32,
+            state: *mut c_void,
+            field: u32,
+            value: *mut RkBytes,
+        ) -> RkStatus,
+    >,
+    /// Sets a field from an encoding of its type.
+    pub load: Option<
+        unsafe extern "C" fn(
+            behaviour: u32,
+            state: *mut c_void,
+            field: u32,
+            value: RkBytes,
+        ) -> RkStatus,
+    >,
+    /// Runs a hook, and stops at the first instance that faults.
+    pub run: Option<unsafe extern "C" fn(behaviour: u32, call: *const RkCall) -> RkStatus>,
+}
