@@ -1,1 +1,11 @@
-//! x
+//! The command line, the panels and the renderer. They hold no game or file logic: each sends
+//! commands to a [`rekindle_host::session::Session`] and shows its events.
+
+mod cli;
+mod client;
+mod render;
+mod ui;
+
+pub use cli::main;
+pub use client::Client;
+pub use ui::Editor;

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `rekindle` executable.
+
+fn main() -> std::process::ExitCode {
+    rekindle_editor::main()
+}

@@ -1,1 +1,26 @@
-//! x
+//! Builds, loads, runs and reloads Rekindle behaviours, with no window.
+//!
+//! A front end opens a [`session::Session`], sends it commands and reads its events. This crate
+//! serves the `rekindle` executable and is not a stable API. `docs/architecture.md` is its map.
+
+pub mod check;
+pub mod component;
+pub mod control;
+pub mod diagnostic;
+pub mod edit;
+pub mod project;
+pub mod runner;
+pub mod scene;
+pub mod schema;
+pub mod session;
+pub mod value;
+pub mod view;
+
+mod black_box;
+mod build;
+mod history;
+mod library;
+mod os;
+#[cfg(test)]
+mod testing;
+mod world;

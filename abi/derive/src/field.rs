@@ -120,9 +120,10 @@ fn for_enum(ident: &Ident, data: &DataEnum) -> Result<TokenStream> {
     let count = bodies.len() as u32;
     let indices = 0..count;
     let variants = bodies.iter().zip(&values).map(|(body, value)| body.describe(value));
-    let saves = bodies.iter().zip(0..count).map(|(body, index)| {
-        body.arm(&quote!(::rekindle::Field::save(&#index, __out);), false)
-    });
+    let saves = bodies
+        .iter()
+        .zip(0..count)
+        .map(|(body, index)| body.arm(&quote!(::rekindle::Field::save(&#index, __out);), false));
     let loads = bodies.iter().map(|body| body.arm(&quote!(), true));
     let value = Ident::new("value", Span::mixed_site());
     Ok(methods(

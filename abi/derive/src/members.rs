@@ -66,7 +66,11 @@ impl<'a> Members<'a> {
 }
 
 /// Evaluates `adjust` with `Self::default()` in `value` if there is one, and `otherwise` if not.
-pub fn default_or(value: &syn::Ident, adjust: &TokenStream, otherwise: &TokenStream) -> TokenStream {
+pub fn default_or(
+    value: &syn::Ident,
+    adjust: &TokenStream,
+    otherwise: &TokenStream,
+) -> TokenStream {
     let make = syn::Ident::new("make", Span::mixed_site());
     quote! {
         #[allow(unused_imports)]
@@ -83,7 +87,8 @@ pub fn check_aliases(names: &[(String, &[LitStr])]) -> Result<()> {
     let mut taken: Vec<String> = names.iter().map(|(name, _)| name.clone()).collect();
     for alias in names.iter().flat_map(|(_, was)| *was) {
         if taken.contains(&alias.value()) {
-            let message = format!("the name `{}` is still in use: remove this `was`", alias.value());
+            let message =
+                format!("the name `{}` is still in use: remove this `was`", alias.value());
             return Err(Error::new(alias.span(), message));
         }
         taken.push(alias.value());

@@ -1,0 +1,119 @@
+//! The command line. Results go to stdout; progress, logs and errors go to stderr.
+
+mod check;
+mod run;
+mod terminal;
+
+use crate::client::Client;
+use crate::ui::{self, Editor};
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use rekindle_host::project::{self, Project};
+use rekindle_host::session::Options;
+use rekindle_host::{control, runner};
+use run::RunArgs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Write game behaviours in Rust, press Play, save, and the running game changes.
+#[derive(Parser)]
+#[command(name = "rekindle", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 success, 1 the project is at fault, 2 wrong usage.")]
+struct Cli {
+    /// The project to open in the editor [default: the current folder]
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make a project, named after its folder
+    New {
+        /// A new or empty folder
+        dir: PathBuf,
+    },
+    /// Play a scene without the editor's panels
+    Run(RunArgs),
+    /// Build, then check every scene and prefab against the behaviours
+    Check {
+        /// The project's folder
+        project: PathBuf,
+    },
+    /// Run a session with no window, controlled by JSON-RPC on stdin and stdout
+    Serve {
+        /// The project's folder
+        project: PathBuf,
+    },
+}
+
+/// Runs the `rekindle` executable.
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == runner::SUBCOMMAND) {
+        runner::main();
+    }
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => edit(&cli.project.unwrap_or_else(default_project)),
+        Some(Action::New { dir }) => new(&dir),
+        Some(Action::Run(arguments)) => run::run(&arguments),
+        Some(Action::Check { project }) => check::check(&project),
+        Some(Action::Serve { project }) => serve(&project),
+    };
+    outcome.map_or_else(
+        |error| {
+            terminal::say(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// The options of a session that only builds and plays.
+fn options_for(project: &Path) -> Result<Options> {
+    Ok(Options {
+        project: Project::open(project)?,
+        executable: runner::own_executable()?,
+        scene: None,
+        watch: false,
+        views: false,
+        edits: false,
+    })
+}
+
+/// The current folder; in a checkout of Rekindle itself, the sample.
+fn default_project() -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    let checkout = here.ancestors().find(|folder| folder.join("abi/include/rekindle.h").exists());
+    match checkout {
+        Some(checkout) if !here.join("scenes").exists() => checkout.join("behaviours"),
+        _ => ".".into(),
+    }
+}
+
+fn edit(project: &Path) -> Result<()> {
+    let options = Options { watch: true, views: true, edits: true, ..options_for(project)? };
+    let title = format!("{} – Rekindle", options.project.name());
+    let shown = ui::open_window(&title, |context| {
+        Ok(Box::new(Editor::new(context, Client::open(options, |_| {})?)))
+    });
+    shown.or_else(|reason| {
+        terminal::say(format_args!(
+            "Cannot open the editor: {reason}.\nPlaying in the terminal instead. Save a source \
+             file to reload it; Ctrl+C ends."
+        ));
+        run::run(&RunArgs::watching(project))
+    })
+}
+
+fn new(folder: &Path) -> Result<()> {
+    let project = project::create(folder)?;
+    let (name, folder) = (project.name(), folder.display());
+    Ok(writeln!(std::io::stdout(), "Made the project {name}. Open it with: rekindle {folder}")?)
+}
+
+fn serve(project: &Path) -> Result<()> {
+    let options = Options { watch: true, edits: true, ..options_for(project)? };
+    Ok(control::serve(options, std::io::stdin().lock(), std::io::stdout())?)
+}

@@ -1,0 +1,110 @@
+struct Globals {
+    world_to_clip: mat4x4f,
+    world_to_shadow: mat4x4f,
+    eye: vec4f, // w: the camera's distance from its target
+    sun: vec4f, // w: the size of a shadow texel in metres
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+@group(0) @binding(1) var shadow_map: texture_depth_2d;
+@group(0) @binding(2) var shadow_sampler: sampler_comparison;
+
+const GAMMA = 2.2;
+const SUNLIGHT = vec3f(0.95, 0.88, 0.78);
+const SKYLIGHT = vec3f(0.27, 0.31, 0.40);
+const GROUNDLIGHT = vec3f(0.11, 0.10, 0.11);
+const HIGHLIGHT = vec3f(1.0, 0.62, 0.25);
+
+struct ShapeInput {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) x_axis: vec4f,
+    @location(3) y_axis: vec4f,
+    @location(4) z_axis: vec4f,
+    @location(5) origin: vec4f,
+    @location(6) color: vec4f, // w: 1 if selected
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec4f,
+}
+
+fn to_world(in: ShapeInput) -> vec4f {
+    return mat4x4f(in.x_axis, in.y_axis, in.z_axis, in.origin) * vec4f(in.position, 1.0);
+}
+
+@vertex
+fn shadow_vertex(in: ShapeInput) -> @builtin(position) vec4f {
+    return globals.world_to_shadow * to_world(in);
+}
+
+@vertex
+fn shape_vertex(in: ShapeInput) -> Surface {
+    let world = to_world(in);
+    // The cofactor matrix keeps normals upright under uneven scales.
+    let x = in.x_axis.xyz;
+    let y = in.y_axis.xyz;
+    let z = in.z_axis.xyz;
+    let normal = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * in.normal;
+    let color = vec4f(pow(max(in.color.rgb, vec3f(0.0)), vec3f(GAMMA)), in.color.w);
+    return Surface(globals.world_to_clip * world, world.xyz, normal, color);
+}
+
+// How much of the sun reaches a point, from 0 to 1.
+fn sunshine(position: vec3f, normal: vec3f) -> f32 {
+    // Stepping off the surface keeps it from shadowing itself.
+    let at = (globals.world_to_shadow * vec4f(position + normal * globals.sun.w * 2.5, 1.0)).xyz;
+    let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+    let texel = 1.0 / f32(textureDimensions(shadow_map).x);
+    var lit = 0.0;
+    for (var corner = 0; corner < 4; corner++) {
+        let offset = (vec2f(f32(corner % 2), f32(corner / 2)) - 0.5) * texel * 1.4;
+        lit += textureSampleCompare(shadow_map, shadow_sampler, uv + offset, at.z) / 4.0;
+    }
+    return select(lit, 1.0, max(abs(at.x), abs(at.y)) > 1.0 || at.z > 1.0);
+}
+
+@fragment
+fn shape_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let normal = normalize(select(-in.normal, in.normal, is_front));
+    let to_eye = normalize(globals.eye.xyz - in.position);
+    let sun = SUNLIGHT * sunshine(in.position, normal) * max(dot(normal, globals.sun.xyz), 0.0);
+    let ambient = mix(GROUNDLIGHT, SKYLIGHT, normal.y * 0.5 + 0.5);
+    let gloss = pow(max(dot(normal, normalize(to_eye + globals.sun.xyz)), 0.0), 48.0) * 0.22;
+    let rim = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 3.0);
+    let light = in.color.rgb * (ambient + sun) + gloss * sun + HIGHLIGHT * in.color.w * (0.03 + 0.35 * rim);
+    return vec4f(pow(light, vec3f(1.0 / GAMMA)), 1.0);
+}
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec2f,
+}
+
+const GRID_REACH = 3.0;
+
+@vertex
+fn grid_vertex(@builtin(vertex_index) index: u32) -> Ground {
+    var corners = array(vec2f(-1, -1), vec2f(1, -1), vec2f(1, 1), vec2f(-1, -1), vec2f(1, 1), vec2f(-1, 1));
+    let position = globals.eye.xz + corners[index] * globals.eye.w * GRID_REACH;
+    // Just under the ground, so that a floor at height 0 covers it.
+    let world = vec4f(position.x, -0.001 * globals.eye.w, position.y, 1.0);
+    return Ground(globals.world_to_clip * world, position);
+}
+
+fn grid_lines(position: vec2f) -> f32 {
+    let per_pixel = fwidth(position);
+    let pixels = abs(fract(position - 0.5) - 0.5) / per_pixel;
+    let crowding = smoothstep(0.05, 0.4, max(per_pixel.x, per_pixel.y));
+    return (1.0 - min(min(pixels.x, pixels.y), 1.0)) * (1.0 - crowding);
+}
+
+@fragment
+fn grid_fragment(in: Ground) -> @location(0) vec4f {
+    let lines = max(grid_lines(in.position) * 0.09, grid_lines(in.position / 10.0) * 0.2);
+    let fade = 1.0 - smoothstep(0.3, 1.0, distance(in.position, globals.eye.xz) / (globals.eye.w * GRID_REACH));
+    return vec4f(0.75, 0.8, 0.9, lines * fade);
+}

@@ -1,0 +1,269 @@
+//! Rows for a field of any type, nested to any depth. Showing a value never changes it.
+
+mod leaves;
+
+use super::{theme, widgets};
+use egui::{Response, RichText, Ui};
+use lucide_icons::Icon;
+use rekindle_host::schema::{Member, Record, Schema, Type, TypeRef, pairs_of, variant_of};
+use rekindle_host::value::{FieldPath, Step, Value};
+use rekindle_host::view::{FieldView, OutlineRow};
+
+/// A longer collection would cost more to draw than anyone would read.
+const MAX_ITEMS_SHOWN: usize = 100;
+
+pub(super) struct Form<'a> {
+    pub schema: &'a Schema,
+    pub outline: &'a [OutlineRow],
+    /// What the user changed in this frame.
+    pub edits: Vec<(FieldPath, Value)>,
+}
+
+/// A value, and where it is.
+#[derive(Clone)]
+struct Slot<'v> {
+    path: FieldPath,
+    ty: TypeRef,
+    value: &'v Value,
+    range: Option<(f64, f64)>,
+}
+
+/// One of the rows under a value's own.
+struct Part<'v> {
+    label: String,
+    doc: String,
+    slot: Slot<'v>,
+    /// The index by which it can be removed from its collection.
+    item: Option<usize>,
+}
+
+impl<'v> Slot<'v> {
+    fn inner(&self, step: Option<Step>, ty: TypeRef, value: &'v Value) -> Self {
+        let path = step.map_or_else(|| self.path.clone(), |step| self.path.join(step));
+        Self { path, ty, value, range: self.range }
+    }
+
+    fn member(&self, step: Option<Step>, member: &Member, value: &'v Value) -> Self {
+        Self { range: member.range, ..self.inner(step, member.ty, value) }
+    }
+}
+
+impl Form<'_> {
+    /// Returns whether the user asked for its default back.
+    pub(super) fn field(&mut self, ui: &mut Ui, member: &Member, field: &FieldView) -> bool {
+        let slot = Slot {
+            path: FieldPath::new(&field.name),
+            ty: member.ty,
+            value: &field.value,
+            range: member.range,
+        };
+        let label = widgets::sentence_case(&field.name);
+        let reset = field.is_set.then(|| (Icon::RotateCcw, format!("Reset {}", field.name)));
+        let color = if field.is_set { theme::TEXT_STRONG } else { theme::TEXT };
+        self.rows(ui, 0, (RichText::new(label).color(color), &member.doc), &slot, reset)
+    }
+
+    /// Shows a value's row and those under it. Returns whether `button`, at its end, was clicked.
+    fn rows(
+        &mut self,
+        ui: &mut Ui,
+        depth: usize,
+        (label, doc): (RichText, &str),
+        slot: &Slot<'_>,
+        button: Option<(Icon, String)>,
+    ) -> bool {
+        let (mut is_clicked, mut owner) = (false, None);
+        let label = ui.push_id(&slot.path, |ui| {
+            widgets::property(ui, depth, label, |ui, label| {
+                let rect = ui.available_rect_before_wrap();
+                let (editor, end) = rect.split_left_right_at_x(rect.max.x - theme::ROW + 2.0);
+                let mut child = |rect| ui.new_child(egui::UiBuilder::new().max_rect(rect));
+                owner = self.editor(&mut child(editor), label, slot);
+                let end = &mut child(end.with_min_x(end.min.x + 2.0));
+                is_clicked = button
+                    .is_some_and(|(icon, label)| widgets::icon_button(end, icon, &label).clicked());
+            })
+        });
+        if !doc.is_empty() {
+            label.inner.on_hover_text(doc);
+        }
+        if let Some(owner) = owner {
+            self.rows_under(ui, depth + 1, &owner);
+        }
+        is_clicked
+    }
+
+    fn rows_under(&mut self, ui: &mut Ui, depth: usize, owner: &Slot<'_>) {
+        for Part { label, doc, slot, item } in self.parts(owner) {
+            let remove = item.map(|_| (Icon::Minus, format!("Remove {}", slot.path)));
+            if let (true, Some(index)) =
+                (self.rows(ui, depth, (label.into(), &doc), &slot, remove), item)
+            {
+                let mut items = self.items(owner);
+                items.remove(index);
+                self.edits.push((owner.path.clone(), Value::List(items)));
+            }
+        }
+    }
+
+    /// Fills the right of a row. Returns the value whose parts go under it, if any.
+    fn editor<'v>(&mut self, ui: &mut Ui, label: &Response, slot: &Slot<'v>) -> Option<Slot<'v>> {
+        let schema = self.schema;
+        match &schema[slot.ty] {
+            Type::Option(element) => {
+                let mut is_some = *slot.value != Value::Null;
+                if ui
+                    .add(egui::Checkbox::without_text(&mut is_some))
+                    .labelled_by(label.id)
+                    .changed()
+                {
+                    let some = || schema.some_value(*element, schema.initial(*element));
+                    self.edits
+                        .push((slot.path.clone(), if is_some { some() } else { Value::Null }));
+                }
+                if *slot.value == Value::Null {
+                    ui.label(widgets::faint("None"));
+                    return None;
+                }
+                let inside = schema.inside_some(*element, slot.value);
+                let step = (!std::ptr::eq(inside, slot.value)).then(|| Step::Key("some".into()));
+                self.editor(ui, label, &slot.inner(step, *element, inside))
+            }
+            Type::Tuple(Record { members, .. }) if members.len() == 1 => {
+                self.editor(ui, label, &slot.member(None, &members[0], slot.value))
+            }
+            Type::Enum(record) => self.variant(ui, label, slot, record),
+            Type::List(_) | Type::Set(_) | Type::Map { .. } => {
+                self.collection(ui, slot);
+                Some(slot.clone())
+            }
+            Type::Tuple(_) | Type::Struct(_) | Type::Array { .. } => Some(slot.clone()),
+            _ => {
+                self.leaf(ui, label, slot);
+                None
+            }
+        }
+    }
+
+    fn variant<'v>(
+        &mut self,
+        ui: &mut Ui,
+        label: &Response,
+        slot: &Slot<'v>,
+        record: &Record,
+    ) -> Option<Slot<'v>> {
+        let (current, data) = variant_of(slot.value)?;
+        let menu = egui::ComboBox::from_id_salt("variant").width(ui.available_width()).truncate();
+        let menu = menu.selected_text(widgets::sentence_case(current)).show_ui(ui, |ui| {
+            for (index, variant) in record.members.iter().enumerate() {
+                let is_current = variant.name == current;
+                if ui.selectable_label(is_current, widgets::sentence_case(&variant.name)).clicked()
+                    && !is_current
+                {
+                    let value =
+                        self.schema.variant_value(record, index, self.schema.initial(variant.ty));
+                    self.edits.push((slot.path.clone(), value));
+                }
+            }
+        });
+        menu.response.labelled_by(label.id);
+        let variant = record.members.iter().find(|variant| variant.name == current)?;
+        Some(slot.inner(Some(Step::Key(current.into())), variant.ty, data?))
+    }
+
+    fn collection(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+        let count = slot.value.as_list().map(<[Value]>::len);
+        let count = count.or(slot.value.as_table().map(|table| table.iter().len())).unwrap_or(0);
+        ui.label(widgets::faint(match count {
+            1 => "1 item".to_owned(),
+            0..=MAX_ITEMS_SHOWN => format!("{count} items"),
+            _ => format!("{MAX_ITEMS_SHOWN} of {count} items"),
+        }));
+        if widgets::at_right(ui, |ui| {
+            widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", slot.path))
+        })
+        .clicked()
+        {
+            let mut items = self.items(slot);
+            items.push(self.schema.new_item(slot.ty, &items));
+            self.edits.push((slot.path.clone(), Value::List(items)));
+        }
+    }
+
+    /// A collection as a list: of `[key, value]` pairs, if it is a map.
+    fn items(&self, slot: &Slot<'_>) -> Vec<Value> {
+        match slot.value {
+            Value::List(items) => items.clone(),
+            map => pairs_of(map)
+                .into_iter()
+                .flatten()
+                .map(|(key, it)| Value::List(vec![key, it.clone()]))
+                .collect(),
+        }
+    }
+
+    fn parts<'v>(&self, owner: &Slot<'v>) -> Vec<Part<'v>> {
+        let items =
+            owner.value.as_list().unwrap_or_default().iter().enumerate().take(MAX_ITEMS_SHOWN);
+        let part = |label: String, slot, item| Part { label, doc: String::new(), slot, item };
+        let numbered = |index: usize, ty, value, is_removable: bool| {
+            part(
+                index.to_string(),
+                owner.inner(Some(Step::Index(index)), ty, value),
+                is_removable.then_some(index),
+            )
+        };
+        match (&self.schema[owner.ty], owner.value) {
+            (Type::Struct(record), value) => {
+                let named = |member: &Member| {
+                    let slot = owner.member(
+                        Some(Step::Key(member.name.clone())),
+                        member,
+                        value.entry(&member.name)?,
+                    );
+                    Some(Part {
+                        doc: member.doc.clone(),
+                        ..part(widgets::sentence_case(&member.name), slot, None)
+                    })
+                };
+                record.members.iter().filter_map(named).collect()
+            }
+            (Type::Tuple(Record { members, .. }), value) if members.len() == 1 => {
+                vec![part("Value".into(), owner.member(None, &members[0], value), None)]
+            }
+            (Type::Tuple(record), _) => items
+                .zip(&record.members)
+                .map(|((index, item), it)| numbered(index, it.ty, item, false))
+                .collect(),
+            (Type::Array { element, .. }, _) => {
+                items.map(|(index, it)| numbered(index, *element, it, false)).collect()
+            }
+            (Type::List(element) | Type::Set(element), _) => {
+                items.map(|(index, item)| numbered(index, *element, item, true)).collect()
+            }
+            (Type::Map { value: element, .. }, Value::Table(table)) => {
+                let entry = |(index, (key, value)): (usize, (&str, &'v Value))| {
+                    part(
+                        key.into(),
+                        owner.inner(Some(Step::Key(key.into())), *element, value),
+                        Some(index),
+                    )
+                };
+                table.iter().enumerate().take(MAX_ITEMS_SHOWN).map(entry).collect()
+            }
+            (Type::Map { key, value: element }, _) => {
+                let pair = |(index, pair): (usize, &'v Value)| {
+                    let sides = [("Key", *key, Some(index)), ("Value", *element, None)].into_iter();
+                    let outer = owner.inner(Some(Step::Index(index)), owner.ty, pair);
+                    sides.zip(pair.as_list().unwrap_or_default()).enumerate().map(
+                        move |(side, ((label, ty, item), it))| {
+                            part(label.into(), outer.inner(Some(Step::Index(side)), ty, it), item)
+                        },
+                    )
+                };
+                items.flat_map(pair).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

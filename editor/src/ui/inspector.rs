@@ -1,0 +1,201 @@
+//! The selected entity's components and scripts.
+
+use super::fields::Form;
+use super::{theme, widgets};
+use crate::client::Client;
+use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use lucide_icons::Icon;
+use rekindle_host::component::built_in_schema;
+use rekindle_host::edit::{Change, Edit};
+use rekindle_host::schema::{Behaviour, Schema};
+use rekindle_host::session::{Command, View};
+use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan};
+
+pub(super) fn show(ui: &mut Ui, client: &Client, view: &View, is_in_play: bool) {
+    widgets::header(ui, |ui| {
+        ui.label(widgets::strong("Inspector"));
+        if is_in_play {
+            widgets::at_right(ui, |ui| {
+                ui.label(RichText::new("Edits last until Stop").color(theme::ACCENT))
+            });
+        }
+    });
+    let Some(entity) = &view.selected else {
+        return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
+    };
+    let mut inspector = Inspector { view, is_in_play, changes: Vec::new() };
+    // Ids include the entity's, so that half-typed text never lands on the next one selected.
+    ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity)));
+    for change in inspector.changes {
+        client.send(Command::Edit(Edit { entity: entity.id.clone(), change }));
+    }
+}
+
+struct Inspector<'a> {
+    view: &'a View,
+    is_in_play: bool,
+    changes: Vec<Change>,
+}
+
+impl Inspector<'_> {
+    fn entity(&mut self, ui: &mut Ui, entity: &EntityView) {
+        body(ui, |ui| {
+            widgets::row(ui, |ui| {
+                self.changes.extend(
+                    switch(ui, entity.active, "Active").map(|active| Change::Activate { active }),
+                );
+                ui.add(Label::new(widgets::strong(&entity.name)).truncate());
+                widgets::at_right(ui, |ui| {
+                    ui.add(Label::new(widgets::faint(&entity.id)).truncate())
+                });
+            });
+        });
+        for (position, component) in entity.components.iter().enumerate() {
+            ui.push_id(&component.name, |ui| self.component(ui, component, position > 0));
+        }
+        body(ui, |ui| widgets::row(ui, |ui| self.attach_menu(ui, entity)));
+    }
+
+    fn component(&mut self, ui: &mut Ui, component: &ComponentView, is_removable: bool) {
+        let name = &component.name;
+        let schema = if component.kind == ComponentKind::BuiltIn {
+            built_in_schema()
+        } else {
+            &self.view.schema
+        };
+        let described = schema.behaviour(name).filter(|_| component.kind != ComponentKind::Missing);
+        widgets::header(ui, |ui| {
+            if component.kind != ComponentKind::BuiltIn {
+                let enabled = switch(ui, component.enabled, &format!("Enable {name}"));
+                self.changes.extend(
+                    enabled.map(|enabled| Change::Enable { behaviour: name.clone(), enabled }),
+                );
+            }
+            let title = ui.label(widgets::strong(name));
+            match described {
+                Some(described) if described.doc.is_empty() => {}
+                Some(described) => drop(title.on_hover_text(&described.doc)),
+                None if self.view.schema.behaviours.is_empty() => {
+                    drop(ui.label(widgets::faint("not built yet")))
+                }
+                None => drop(ui.colored_label(theme::WARNING, "missing from the build")),
+            }
+            let remove = |ui: &mut Ui| widgets::icon_button(ui, Icon::X, &format!("Remove {name}"));
+            if is_removable && widgets::at_right(ui, remove).clicked() {
+                self.changes.push(Change::Detach { component: name.clone() });
+            }
+        });
+        body(ui, |ui| {
+            described
+                .into_iter()
+                .for_each(|described| self.fields(ui, schema, described, component));
+            component.orphans.iter().for_each(|orphan| self.orphan(ui, component, orphan));
+        });
+    }
+
+    fn fields(
+        &mut self,
+        ui: &mut Ui,
+        schema: &Schema,
+        described: &Behaviour,
+        component: &ComponentView,
+    ) {
+        let mut form = Form { schema, outline: &self.view.stage.outline, edits: Vec::new() };
+        let mut fields: Vec<_> = component
+            .fields
+            .iter()
+            .filter_map(|it| Some((described.field(&it.name)?.1, it)))
+            .collect();
+        fields.sort_by_key(|(member, _)| !member.public);
+        let mut heading = "";
+        for (member, field) in fields {
+            let group = if member.public { member.group.as_str() } else { "State" };
+            if std::mem::replace(&mut heading, group) != group && !group.is_empty() {
+                widgets::row(ui, |ui| ui.label(widgets::faint(group).font(theme::strong_font())));
+            }
+            if form.field(ui, member, field) {
+                self.changes.push(Change::Reset {
+                    component: component.name.clone(),
+                    field: field.name.clone(),
+                });
+            }
+        }
+        let set = |(path, value)| Change::Set { component: component.name.clone(), path, value };
+        self.changes.extend(form.edits.into_iter().map(set));
+
+        for button in &described.buttons {
+            let widget = egui::Button::new(widgets::sentence_case(button));
+            let response = widgets::row(ui, |ui| ui.add_enabled(self.is_in_play, widget));
+            if response.on_disabled_hover_text("Buttons work during play").clicked() {
+                self.changes.push(Change::Press {
+                    behaviour: component.name.clone(),
+                    button: button.clone(),
+                });
+            }
+        }
+    }
+
+    fn orphan(
+        &mut self,
+        ui: &mut Ui,
+        component: &ComponentView,
+        Orphan { path, value, reason }: &Orphan,
+    ) {
+        let label = RichText::new(path.to_string()).color(theme::WARNING);
+        let label = widgets::property(ui, 0, label, |ui, _| {
+            widgets::at_right(ui, |ui| {
+                if path.steps.is_empty()
+                    && widgets::icon_button(ui, Icon::Trash2, &format!("Discard {path}")).clicked()
+                {
+                    self.changes.push(Change::Reset {
+                        component: component.name.clone(),
+                        field: path.field.clone(),
+                    });
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.add(Label::new(widgets::faint(value.brief())).truncate());
+                });
+            });
+        });
+        label.on_hover_text(format!("Kept, but not used: {reason}"));
+    }
+
+    fn attach_menu(&mut self, ui: &mut Ui, entity: &EntityView) {
+        let mut choices: Vec<&Behaviour> = self.view.schema.behaviours.iter().collect();
+        choices.sort_by_key(|behaviour| &behaviour.name);
+        choices.extend(&built_in_schema().behaviours);
+        choices.retain(|choice| entity.components.iter().all(|it| it.name != choice.name));
+        ui.menu_button("Add behaviour", |ui| {
+            if choices.is_empty() {
+                ui.label(widgets::faint(
+                    "Write a #[behaviour] struct and save, and it appears here.",
+                ));
+            }
+            ScrollArea::vertical().show(ui, |ui| {
+                for choice in choices {
+                    let button = ui.button(&choice.name);
+                    if button.clicked() {
+                        self.changes.push(Change::Attach { component: choice.name.clone() });
+                    } else if !choice.doc.is_empty() {
+                        button.on_hover_text(&choice.doc);
+                    }
+                }
+            });
+        });
+    }
+}
+
+fn body(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    theme::band(Color32::TRANSPARENT)
+        .inner_margin(egui::vec2(theme::GAP, theme::GAP / 2.0))
+        .show(ui, contents);
+}
+
+/// A bare checkbox. Returns its new state if it was clicked.
+fn switch(ui: &mut Ui, mut is_on: bool, label: &str) -> Option<bool> {
+    let response = ui.add(egui::Checkbox::without_text(&mut is_on)).on_hover_text(label);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, label));
+    response.changed().then_some(is_on)
+}

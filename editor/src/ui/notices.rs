@@ -1,0 +1,104 @@
+//! The bands above the viewport, for what needs the user's decision.
+
+use super::{theme, widgets};
+use crate::client::Client;
+use egui::{Color32, Label, RichText, Ui};
+use lucide_icons::Icon;
+use rekindle_host::edit::{Change, Edit};
+use rekindle_host::runner::Fault;
+use rekindle_host::session::{Command, Status};
+
+pub(super) fn show(ui: &mut Ui, client: &Client, status: &Status) {
+    let document = &status.document;
+    let mut chosen = status.fault.as_ref().map(|fault| show_fault(ui, fault)).unwrap_or_default();
+    if let Some(problem) = &document.problem {
+        notice(
+            ui,
+            theme::ERROR,
+            "The scene file cannot be read",
+            problem.summary(),
+            Vec::new(),
+            |_| {},
+        );
+    } else if document.has_conflict {
+        let choices = vec![
+            ("Keep mine", vec![Command::Save { overwrite: true }]),
+            ("Take the file's", vec![Command::RevertScene]),
+        ];
+        let detail = format!("Something else wrote {}, and you have unsaved edits.", document.name);
+        chosen.extend(notice(
+            ui,
+            theme::WARNING,
+            "The scene has changed on disk",
+            &detail,
+            choices,
+            |_| {},
+        ));
+    }
+    if document.can_recover {
+        let choices =
+            vec![("Recover", vec![Command::Recover]), ("Discard", vec![Command::DiscardRecovery])];
+        let detail = format!("The editor last closed with unsaved edits to {}.", document.name);
+        chosen.extend(notice(
+            ui,
+            theme::WARNING,
+            "Unsaved edits were kept",
+            &detail,
+            choices,
+            |_| {},
+        ));
+    }
+    chosen.into_iter().for_each(|command| client.send(command));
+}
+
+fn show_fault(ui: &mut Ui, fault: &Fault) -> Vec<Command> {
+    let mut choices = vec![("Retry", vec![Command::Resume])];
+    if let (Some(entity), Some(behaviour)) = (fault.entity.clone(), fault.behaviour.clone()) {
+        let disable =
+            Command::Edit(Edit { entity, change: Change::Enable { behaviour, enabled: false } });
+        choices.push(("Disable script", vec![disable, Command::Resume]));
+    }
+    notice(
+        ui,
+        theme::ERROR,
+        "Paused at a fault. Save a fix to go on.",
+        &fault.to_string(),
+        choices,
+        |ui| {
+            if let (Some(line), Some(source)) = (fault.line, &fault.source) {
+                let text = RichText::new(format!("{line} | {source}"))
+                    .monospace()
+                    .color(theme::TEXT_STRONG);
+                widgets::row(ui, |ui| ui.add(Label::new(text).truncate()));
+            }
+        },
+    )
+}
+
+/// Returns the commands of the choice that was clicked.
+fn notice(
+    ui: &mut Ui,
+    color: Color32,
+    title: &str,
+    detail: &str,
+    choices: Vec<(&str, Vec<Command>)>,
+    more: impl FnOnce(&mut Ui),
+) -> Vec<Command> {
+    let mut chosen = Vec::new();
+    theme::band(theme::PANEL.lerp_to_gamma(color, 0.14)).inner_margin(theme::GAP).show(ui, |ui| {
+        widgets::row(ui, |ui| {
+            widgets::icon(ui, Icon::TriangleAlert, color);
+            ui.label(widgets::strong(title));
+            widgets::at_right(ui, |ui| {
+                for (label, commands) in choices.into_iter().rev() {
+                    if ui.button(label).clicked() {
+                        chosen = commands;
+                    }
+                }
+            });
+        });
+        ui.add(Label::new(detail.chars().take(400).collect::<String>()).wrap().selectable(true));
+        more(ui);
+    });
+    chosen
+}

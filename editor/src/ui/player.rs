@@ -1,0 +1,57 @@
+//! The window of `rekindle run`: the game and nothing else.
+
+use super::viewport::Viewport;
+use super::{open_window, theme, widgets};
+use crate::client::Client;
+use anyhow::{Context, Result};
+use egui::{CentralPanel, Panel, RichText, Ui, ViewportCommand};
+use rekindle_host::session::BuildState;
+
+struct Player<'a, F> {
+    client: &'a Client,
+    viewport: Viewport,
+    is_over: F,
+}
+
+/// Shows the game until the user closes the window or `is_over` says so.
+pub(crate) fn play_in_window(
+    title: &str,
+    client: &Client,
+    is_over: impl FnMut() -> bool,
+) -> Result<()> {
+    open_window(title, move |context| {
+        theme::apply(&context.egui_ctx);
+        let egui = context.egui_ctx.clone();
+        client.on_change(move || egui.request_repaint());
+        let gpu = context.wgpu_render_state.as_ref().context("there is no graphics adapter")?;
+        Ok(Box::new(Player { client, viewport: Viewport::new(gpu, false), is_over }))
+    })
+}
+
+impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if (self.is_over)() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let (status, view) = (self.client.status(), self.client.heard().view.clone());
+        let notice = match (&status.fault, &status.build) {
+            (_, BuildState::Building(_)) if status.generation == 0 => {
+                Some(RichText::new("Building…"))
+            }
+            (_, BuildState::Failed) => {
+                Some(RichText::new("The build failed: see the terminal").color(theme::ERROR))
+            }
+            (fault, _) => {
+                fault.as_ref().map(|fault| RichText::new(fault.to_string()).color(theme::ERROR))
+            }
+        };
+        if let Some(notice) = notice {
+            let panel = Panel::bottom("notice").frame(theme::band(theme::PANEL));
+            panel.show(ui, |ui| widgets::row(ui, |ui| ui.label(notice)));
+        }
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &view, &mut None));
+    }
+}

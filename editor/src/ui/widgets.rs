@@ -1,0 +1,103 @@
+//! The few pieces that all panels are made of.
+
+use super::theme;
+use egui::{Align, Align2, Color32, Label, Layout, Response, RichText, Sense, Ui, UiBuilder};
+use egui::{Role, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+pub(super) fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(16.0, theme::ROW - 4.0), Sense::hover());
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icon_font(),
+        color,
+    );
+}
+
+/// `label` names it for screen readers; the caller adds a tooltip.
+pub(super) fn icon_toggle(
+    ui: &mut Ui,
+    icon: Icon,
+    label: &str,
+    size: f32,
+    is_on: bool,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(size, size), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), label));
+    let is_lit = response.hovered() || response.has_focus();
+    let (fill, color) = match (is_on, is_lit) {
+        (true, _) => (theme::ACCENT, theme::BACKDROP),
+        (false, true) => (theme::HOVER, theme::TEXT_STRONG),
+        (false, false) => (Color32::TRANSPARENT, theme::TEXT),
+    };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icon_font(),
+        color,
+    );
+    response
+}
+
+pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
+    icon_toggle(ui, icon, label, theme::ROW - 4.0, false).on_hover_text(label)
+}
+
+pub(super) fn strong(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(theme::strong_font()).color(theme::TEXT_STRONG)
+}
+
+pub(super) fn faint(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(theme::TEXT_FAINT)
+}
+
+/// One row, as wide as the panel, with its contents centred vertically.
+pub(super) fn row<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    // Space is taken first, so that long contents cannot widen the panel.
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+    let layout = Layout::left_to_right(Align::Center);
+    contents(&mut ui.new_child(UiBuilder::new().max_rect(rect).layout(layout)))
+}
+
+pub(super) fn at_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// The lighter band at the top of a panel or section.
+pub(super) fn header(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    theme::band(theme::HEADER).show(ui, |ui| row(ui, contents));
+}
+
+/// The two-column row. `editor` gets the label, to name its widgets after.
+pub(super) fn property(
+    ui: &mut Ui,
+    depth: usize,
+    label: RichText,
+    editor: impl FnOnce(&mut Ui, &Response),
+) -> Response {
+    row(ui, |ui| {
+        let (_, mut rect) =
+            ui.allocate_space(vec2(ui.available_width() * theme::LABEL_SHARE, theme::ROW));
+        rect.min.x = (rect.min.x + depth as f32 * theme::INDENT).min(rect.max.x - theme::ROW);
+        let label = ui.new_child(UiBuilder::new().max_rect(rect)).add(Label::new(label).truncate());
+        editor(ui, &label);
+        label
+    })
+}
+
+/// What an empty panel says to do next.
+pub(super) fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space(theme::GAP);
+    theme::band(Color32::TRANSPARENT).show(ui, |ui| ui.add(Label::new(faint(text)).wrap()));
+}
+
+/// `max_speed` as "Max speed".
+pub(super) fn sentence_case(name: &str) -> String {
+    let spaced = name.trim_matches('_').replace('_', " ");
+    let mut letters = spaced.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,122 @@
+//! Which files a build depends on, and what is in them.
+
+use super::layout::Layout;
+use crate::project::{FileStamp, Project, is_hidden};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A hash of each file that exists.
+pub(super) type Contents = BTreeMap<PathBuf, u64>;
+
+/// The files that change what `cargo metadata` says.
+const CONFIGURATION: [&str; 5] =
+    ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml", "rust-toolchain"];
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    /// What the last good build read, by cargo's own account.
+    pub listed: BTreeSet<PathBuf>,
+    /// What the last failed build complained of.
+    pub blamed: BTreeSet<PathBuf>,
+    hashes: HashMap<PathBuf, (FileStamp, u64)>,
+}
+
+/// The files to hash, and the folders to watch so as to hear of them.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub files: BTreeSet<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
+}
+
+impl Survey {
+    pub(super) fn add(&mut self, path: PathBuf) {
+        // Of a file that is gone with its folder, only a folder further out can tell.
+        let folder = path.ancestors().skip(1).find(|it| self.folders.contains(*it) || it.is_dir());
+        self.folders.extend(folder.map(Path::to_owned));
+        self.files.insert(path);
+    }
+
+    fn add_tree(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) {
+        let is_target = |path: &Path| path.join("CACHEDIR.TAG").exists();
+        let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
+            let is_skipped =
+                is_hidden(entry.path()) || entry.file_type().is_dir() && is_target(entry.path());
+            entry.depth() == 0 || !is_skipped
+        });
+        for entry in entries.flatten() {
+            if entry.file_type().is_dir() {
+                self.folders.insert(entry.into_path());
+            } else if is_wanted(entry.path()) {
+                self.files.insert(entry.into_path());
+            }
+        }
+    }
+}
+
+impl Inputs {
+    pub(super) fn survey(&self, project: &Project, layout: Option<&Layout>) -> Survey {
+        let mut survey = Survey::default();
+        let is_rust = |path: &Path| path.extension().is_some_and(|extension| extension == "rs");
+        for folder in [project.root()].into_iter().chain(layout.map(|it| it.workspace.as_path())) {
+            CONFIGURATION.iter().for_each(|name| survey.add(folder.join(name)));
+        }
+        survey.add_tree(&project.root().join("src"), is_rust);
+        for package in layout.iter().flat_map(|layout| &layout.local) {
+            survey.add(package.folder.join("Cargo.toml"));
+            survey.add(package.folder.join("build.rs"));
+            package.source_folder.iter().for_each(|folder| survey.add_tree(folder, is_rust));
+        }
+        for path in self.listed.iter().chain(&self.blamed) {
+            // A build script may ask to be run again for anything in a folder.
+            if !survey.files.contains(path) && path.is_dir() {
+                survey.add_tree(path, |_| true);
+            } else {
+                survey.add(path.clone());
+            }
+        }
+        survey
+    }
+
+    /// Two writes within one tick of the file system's clock leave the same stamp.
+    pub(super) fn forget(&mut self, path: &Path) {
+        self.hashes.remove(path);
+    }
+
+    pub(super) fn contents(&mut self, files: BTreeSet<PathBuf>) -> Contents {
+        let known = std::mem::take(&mut self.hashes);
+        let hash = |path: PathBuf| {
+            let stamp = FileStamp::of(&path)?;
+            let hash = match known.get(&path) {
+                Some(&(known, hash)) if known == stamp => hash,
+                _ => xxh3_64(&std::fs::read(&path).ok()?),
+            };
+            Some((path, (stamp, hash)))
+        };
+        self.hashes = files.into_iter().filter_map(hash).collect();
+        self.hashes.iter().map(|(path, (_, hash))| (path.clone(), *hash)).collect()
+    }
+}
+
+/// The part of `contents` that `cargo metadata` depends on. A new `build.rs` or `lib.rs` does too.
+pub(super) fn configuration(contents: &Contents) -> Contents {
+    let entry = |(path, hash): (&PathBuf, &u64)| {
+        if CONFIGURATION.iter().any(|name| path.ends_with(name)) {
+            return Some((path.clone(), *hash));
+        }
+        ["build.rs", "lib.rs"].iter().any(|name| path.ends_with(name)).then(|| (path.clone(), 0))
+    };
+    contents.iter().filter_map(entry).collect()
+}
+
+/// The inputs in the dependency file that cargo writes beside `artifact`, but for generated ones.
+pub(super) fn listed_for(artifact: &Path, layout: &Layout) -> BTreeSet<PathBuf> {
+    let rule = std::fs::read_to_string(artifact.with_extension("d")).unwrap_or_default();
+    let inputs = rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |it| it.1);
+    let inputs = inputs.replace("\\ ", "\0");
+    let paths = inputs.split(' ').filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
+    let paths = paths.map(|path| layout.workspace.join(path));
+    let paths = paths.map(|path| path.canonicalize().unwrap_or(path));
+    paths.filter(|path| !path.starts_with(&layout.users_target)).collect()
+}

@@ -1,0 +1,155 @@
+//! What `cargo metadata` says about a project.
+
+use crate::diagnostic::Diagnostic;
+use crate::project::Project;
+use cargo_metadata::{DependencyKind, Metadata, Package, PackageId};
+use std::collections::BTreeSet;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64;
+
+const SDK_PACKAGES: [&str; 3] = ["rekindle", "rekindle-abi", "rekindle-derive"];
+
+pub(super) struct Layout {
+    pub root: PackageId,
+    /// The project's package and its path dependencies.
+    pub local: Vec<LocalPackage>,
+    pub package_count: usize,
+    pub workspace: PathBuf,
+    pub users_target: PathBuf,
+    pub own_target: PathBuf,
+    library_file: String,
+}
+
+pub(super) struct LocalPackage {
+    pub id: PackageId,
+    pub name: String,
+    pub folder: PathBuf,
+    /// The folder of its library's root module.
+    pub source_folder: Option<PathBuf>,
+}
+
+impl Layout {
+    pub(super) fn read(project: &Project, metadata: &Metadata) -> Result<Self, Diagnostic> {
+        let refuse = |cause: &str| Diagnostic::error_in("Cargo.toml", None, cause);
+        let mut packages = metadata.packages.iter();
+        let root = packages.find(|package| package.manifest_path == project.manifest());
+        let root = root.ok_or_else(|| {
+            refuse(
+                "it has no `[package]`: open the folder of the package that holds the behaviours",
+            )
+        })?;
+        let library = root.targets.iter().find(|target| target.is_cdylib()).ok_or_else(|| {
+            refuse("the package builds no dynamic library: add `crate-type = [\"cdylib\"]` under `[lib]`")
+        })?;
+
+        let workspace = PathBuf::from(&metadata.workspace_root);
+        let users_target = PathBuf::from(&metadata.target_directory);
+        let mut own_target = users_target.join("rekindle");
+        if !users_target.starts_with(&workspace) {
+            // Other projects share it, perhaps with a library of the same name.
+            own_target.push(format!("{:016x}", xxh3_64(workspace.as_os_str().as_encoded_bytes())));
+        }
+        let used = used_packages(metadata, &root.id);
+        let local =
+            metadata.packages.iter().filter(|it| it.source.is_none() && used.contains(&it.id));
+        Ok(Self {
+            root: root.id.clone(),
+            local: local.map(LocalPackage::new).collect(),
+            package_count: used.len(),
+            library_file: format!("{DLL_PREFIX}{}{DLL_SUFFIX}", library.name.replace('-', "_")),
+            workspace,
+            users_target,
+            own_target,
+        })
+    }
+
+    /// The package that a file belongs to.
+    pub(super) fn owner_of(&self, file: &Path) -> &PackageId {
+        let around = self.local.iter().filter(|package| file.starts_with(&package.folder));
+        around
+            .max_by_key(|package| package.folder.as_os_str().len())
+            .map_or(&self.root, |it| &it.id)
+    }
+
+    /// Where the user's own `cargo build` puts the library. These only trigger our build.
+    pub(super) fn users_artifacts(&self) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(&self.users_target).into_iter().flatten().flatten();
+        let folders = entries.map(|entry| entry.path()).filter(|it| !it.ends_with("rekindle"));
+        let folders = folders.flat_map(|it| [it.join("debug"), it.join("release"), it]);
+        folders.map(|folder| folder.join(&self.library_file)).collect()
+    }
+}
+
+impl LocalPackage {
+    fn new(package: &Package) -> Self {
+        let mut targets = package.targets.iter();
+        let library =
+            targets.find(|it| it.is_lib() || it.is_rlib() || it.is_cdylib() || it.is_proc_macro());
+        Self {
+            id: package.id.clone(),
+            name: package.name.to_string(),
+            folder: package.manifest_path.parent().map(PathBuf::from).unwrap_or_default(),
+            source_folder: library.and_then(|target| target.src_path.parent()).map(PathBuf::from),
+        }
+    }
+}
+
+/// `root` and all that building it needs.
+fn used_packages<'a>(metadata: &'a Metadata, root: &'a PackageId) -> BTreeSet<&'a PackageId> {
+    let (mut used, mut pending) = (BTreeSet::new(), vec![root]);
+    while let Some(id) = pending.pop() {
+        if let (true, Some(resolve)) = (used.insert(id), &metadata.resolve) {
+            let needed = resolve[id].deps.iter().filter(|dependency| {
+                dependency.dep_kinds.iter().any(|it| it.kind != DependencyKind::Development)
+            });
+            pending.extend(needed.map(|dependency| &dependency.pkg));
+        }
+    }
+    used
+}
+
+/// Makes sense of the file names that the compiler and the debug information give.
+#[derive(Clone)]
+pub(crate) struct Sources {
+    project: Project,
+    /// What relative names start from.
+    workspace: PathBuf,
+    users: Vec<PathBuf>,
+    sdk: Vec<PathBuf>,
+}
+
+impl Sources {
+    pub(super) fn new(project: &Project, layout: Option<&Layout>) -> Self {
+        let (mut users, mut sdk) = (vec![project.root().to_owned()], Vec::new());
+        for package in layout.iter().flat_map(|layout| &layout.local) {
+            let list =
+                if SDK_PACKAGES.contains(&package.name.as_str()) { &mut sdk } else { &mut users };
+            list.push(package.folder.clone());
+        }
+        let workspace = layout.map_or(project.root(), |layout| &layout.workspace).to_owned();
+        Self { project: project.clone(), workspace, users, sdk }
+    }
+
+    /// Whether the user wrote this file, as opposed to std, the SDK or a published crate.
+    pub(crate) fn is_users(&self, file: &str) -> bool {
+        let path = self.resolve(file);
+        let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        is_in(&self.users) && !is_in(&self.sdk) && path.is_file()
+    }
+
+    /// The text of a line, counted from 1.
+    pub(crate) fn line(&self, file: &str, line: u32) -> Option<String> {
+        let text = std::fs::read_to_string(self.resolve(file)).ok()?;
+        Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().to_owned())
+    }
+
+    pub(crate) fn display(&self, file: impl AsRef<Path>) -> String {
+        self.project.display(&self.resolve(file))
+    }
+
+    pub(super) fn resolve(&self, file: impl AsRef<Path>) -> PathBuf {
+        let path = self.workspace.join(file);
+        path.canonicalize().unwrap_or(path)
+    }
+}

@@ -1,0 +1,92 @@
+//! From a request to a command.
+
+use super::{Error, INVALID_PARAMS, METHOD_NOT_FOUND};
+use crate::edit::{Change, Edit};
+use crate::session::{Command, PlayOptions};
+use crate::value::FieldPath;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+
+pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
+    let mut params = match params {
+        Json::Object(named) => Params(named),
+        Json::Array(none) if none.is_empty() => Params(Map::new()),
+        _ => return Err((INVALID_PARAMS, "`params` must be an object".into())),
+    };
+    let command = match method {
+        "status" => Command::Status,
+        "build" => Command::Build,
+        "revert_build" => Command::RevertBuild,
+        "play" => Command::Play(PlayOptions {
+            paused: params.optional("paused")?.unwrap_or(false),
+            seed: params.optional("seed")?.unwrap_or(0),
+            ..PlayOptions::default()
+        }),
+        "pause" => Command::Pause,
+        "resume" => Command::Resume,
+        "step" => Command::Step(params.optional("frames")?.unwrap_or(1)),
+        "stop" => Command::Stop,
+        "get" => Command::Get {
+            entity: params.required("entity")?,
+            component: params.required("component")?,
+            path: params.path()?,
+        },
+        "save" => Command::Save { overwrite: params.optional("overwrite")?.unwrap_or(false) },
+        "revert_scene" => Command::RevertScene,
+        "recover" => Command::Recover,
+        "discard_recovery" => Command::DiscardRecovery,
+        _ => Command::Edit(Edit {
+            change: params.change(method)?,
+            entity: params.required("entity")?,
+        }),
+    };
+    match params.0.keys().next() {
+        Some(extra) => Err((INVALID_PARAMS, format!("`{method}` has no parameter `{extra}`"))),
+        None => Ok(command),
+    }
+}
+
+/// The parameters that have not been read yet.
+struct Params(Map<String, Json>);
+
+impl Params {
+    fn change(&mut self, method: &str) -> Result<Change, Error> {
+        Ok(match method {
+            "set" => Change::Set {
+                component: self.required("component")?,
+                path: self.path()?,
+                value: self.required::<Json>("value")?.into(),
+            },
+            "reset" => Change::Reset {
+                component: self.required("component")?,
+                field: self.required("field")?,
+            },
+            "attach" => Change::Attach { component: self.required("component")? },
+            "detach" => Change::Detach { component: self.required("component")? },
+            "enable" => match (self.optional("component")?, self.required("enabled")?) {
+                (Some(behaviour), enabled) => Change::Enable { behaviour, enabled },
+                (None, active) => Change::Activate { active },
+            },
+            "press" => Change::Press {
+                behaviour: self.required("component")?,
+                button: self.required("button")?,
+            },
+            _ => return Err((METHOD_NOT_FOUND, format!("there is no method `{method}`"))),
+        })
+    }
+
+    fn path(&mut self) -> Result<FieldPath, Error> {
+        self.required::<String>("field")?.parse().map_err(|reason| (INVALID_PARAMS, reason))
+    }
+
+    fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Error> {
+        let given =
+            self.0.remove(name).ok_or_else(|| (INVALID_PARAMS, format!("`{name}` is missing")))?;
+        serde_json::from_value(given)
+            .map_err(|error| (INVALID_PARAMS, format!("`{name}`: {error}")))
+    }
+
+    fn optional<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, Error> {
+        if self.0.contains_key(name) { self.required(name) } else { Ok(None) }
+    }
+}

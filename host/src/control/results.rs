@@ -1,0 +1,79 @@
+//! From replies and events to JSON.
+
+use crate::session::{BuildState, Event, Reply, Status};
+use crate::view::{ComponentKind, ComponentView, EntityView};
+use serde_json::{Map, Value as Json, json};
+
+pub(super) fn reply(reply: &Reply) -> Json {
+    match reply {
+        Reply::Status(status) => status_to_json(status),
+        Reply::Value(value) => value.to_json(),
+        Reply::Entities(_) | Reply::View(_) => unreachable!("no method asks for these"),
+    }
+}
+
+/// The method and parameters, if the protocol has this event.
+pub(super) fn notification(event: &Event) -> Option<(&'static str, Json)> {
+    Some(match event {
+        Event::Reloaded(reloaded) => ("reloaded", json!(reloaded)),
+        Event::BuildFailed(diagnostics) => ("build_failed", json!({"diagnostics": diagnostics})),
+        Event::Fault(fault) => ("fault", json!(fault)),
+        Event::Log(line) => ("log", json!(line)),
+        Event::Status(_) | Event::View(_) => return None,
+    })
+}
+
+fn status_to_json(status: &Status) -> Json {
+    json!({
+        "state": status.state,
+        "frame": status.frame,
+        "generation": status.generation,
+        "runner_pid": status.runner_pid,
+        "build": match status.build {
+            BuildState::Building(_) => "building",
+            BuildState::Loaded => "loaded",
+            BuildState::Failed => "failed",
+        },
+        "fault": status.fault,
+        "history_bytes": status.history_bytes,
+        "scene": status.document.name,
+        "unsaved": status.document.has_unsaved_edits,
+        "conflict": status.document.has_conflict,
+        "recoverable": status.document.can_recover,
+    })
+}
+
+/// The world as `rekindle run --json` prints it.
+pub fn world_to_json(frame: u64, entities: &[EntityView]) -> Json {
+    json!({"frame": frame, "entities": entities.iter().map(entity_to_json).collect::<Json>()})
+}
+
+fn entity_to_json(entity: &EntityView) -> Json {
+    let mut keys = Map::new();
+    keys.insert("id".into(), json!(entity.id));
+    keys.insert("name".into(), json!(entity.name));
+    keys.insert("parent".into(), json!(entity.parent));
+    keys.insert("active".into(), json!(entity.active));
+    let mut scripts = Vec::new();
+    for (position, component) in entity.components.iter().enumerate() {
+        let fields = fields_to_json(component);
+        match component.kind {
+            // As in a scene file, the transform's fields are the entity's own.
+            ComponentKind::BuiltIn if position == 0 => keys.extend(fields),
+            ComponentKind::BuiltIn => {
+                drop(keys.insert(component.name.to_lowercase(), fields.into()))
+            }
+            ComponentKind::Script | ComponentKind::Missing => scripts.push(json!({
+                "behaviour": component.name,
+                "enabled": component.enabled,
+                "fields": fields,
+            })),
+        }
+    }
+    keys.insert("scripts".into(), scripts.into());
+    keys.into()
+}
+
+fn fields_to_json(component: &ComponentView) -> Map<String, Json> {
+    component.fields.iter().map(|field| (field.name.clone(), field.value.to_json())).collect()
+}

@@ -1,0 +1,60 @@
+//! A project on disk: its settings, its files, and how a new one is made.
+
+mod scaffold;
+mod scratch;
+mod settings;
+mod storage;
+
+pub use scaffold::create;
+pub(crate) use scratch::{Leftover, Scratch, Unsaved};
+pub use settings::Settings;
+pub(crate) use storage::{FileStamp, write_atomically};
+
+use crate::diagnostic::Diagnostic;
+use std::path::{Path, PathBuf};
+
+/// A folder with a `Cargo.toml`.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: PathBuf,
+}
+
+impl Project {
+    /// The project at `path`, which is its folder or its manifest.
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let folder =
+            if path.ends_with("Cargo.toml") { path.with_file_name(".") } else { path.into() };
+        match folder.canonicalize() {
+            Ok(root) if root.join("Cargo.toml").is_file() => Ok(Self { root }),
+            _ => Err(Diagnostic::error(format!(
+                "there is no Cargo.toml in `{}`: name a project's folder, or make one with \
+                 `rekindle new`",
+                path.display()
+            ))),
+        }
+    }
+
+    /// Its folder, as an absolute path.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Its folder's name.
+    pub fn name(&self) -> String {
+        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// How messages name a file: relative to the project if it is inside it.
+    pub fn display(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+    }
+
+    pub(crate) fn manifest(&self) -> PathBuf {
+        self.root.join("Cargo.toml")
+    }
+}
+
+/// Dot files, among them the swap and lock files of text editors.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

@@ -1,0 +1,97 @@
+use super::Project;
+use crate::diagnostic::{Diagnostic, line_at};
+use crate::view::not_among;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use toml_edit::{Document, Item};
+
+/// `[package.metadata.rekindle]` in a project's `Cargo.toml`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The scene to open, relative to the project.
+    pub scene: PathBuf,
+    /// Ticks per second.
+    pub tick_rate: f64,
+    /// Whether saving a source file starts a build.
+    pub auto_build: bool,
+    /// A library that something other than cargo builds, relative to the project.
+    pub library: Option<PathBuf>,
+    /// The seconds after which one call into a behaviour is a hang.
+    pub hang_limit: f64,
+    /// What the runner may allocate.
+    pub memory_limit_mib: u64,
+    /// What checkpoints and the tick log may take.
+    pub history_budget_mib: u64,
+}
+
+const KEYS: [&str; 7] = [
+    "scene",
+    "tick-rate",
+    "auto-build",
+    "library",
+    "hang-limit",
+    "memory-limit-mib",
+    "history-budget-mib",
+];
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            scene: "scenes/main.toml".into(),
+            tick_rate: 60.0,
+            auto_build: true,
+            library: None,
+            hang_limit: 2.0,
+            memory_limit_mib: 4096,
+            history_budget_mib: 256,
+        }
+    }
+}
+
+impl Project {
+    /// Reads the settings. It needs no cargo, so that a project opens without one.
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
+        let text = std::fs::read_to_string(self.manifest()).map_err(|error| {
+            Diagnostic::error_in("Cargo.toml", None, format!("cannot read it: {error}"))
+        })?;
+        let error_at = |span: Option<std::ops::Range<usize>>, cause: &str| {
+            let line = span.map(|span| line_at(text.as_bytes(), span.start));
+            Diagnostic::error_in("Cargo.toml", line, cause)
+        };
+        let manifest = Document::parse(&text).map_err(|it| error_at(it.span(), it.message()))?;
+        let table = ["package", "metadata", "rekindle"]
+            .iter()
+            .try_fold(manifest.as_item(), |item, key| item.get(key));
+        let mut settings = Settings::default();
+        for (key, item) in table.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter())
+        {
+            settings.set(key, item).map_err(|cause| error_at(item.span(), &cause))?;
+        }
+        Ok(settings)
+    }
+}
+
+impl Settings {
+    fn set(&mut self, key: &str, item: &Item) -> Result<(), String> {
+        let wrong = |expected: &str| format!("`{key}` must be {expected}");
+        let path = || item.as_str().map(PathBuf::from).ok_or_else(|| wrong("a path, in quotes"));
+        let number = |range: RangeInclusive<f64>| {
+            let number = item.as_float().or(item.as_integer().map(|int| int as f64));
+            let expected = format!("a number from {} to {}", range.start(), range.end());
+            number.filter(|number| range.contains(number)).ok_or_else(|| wrong(&expected))
+        };
+        match key {
+            "scene" => self.scene = path()?,
+            "tick-rate" => self.tick_rate = number(1.0..=1000.0)?,
+            "auto-build" => {
+                self.auto_build = item.as_bool().ok_or_else(|| wrong("true or false"))?
+            }
+            "library" => self.library = Some(path()?),
+            "hang-limit" => self.hang_limit = number(0.1..=86_400.0)?,
+            "memory-limit-mib" => self.memory_limit_mib = number(128.0..=1_048_576.0)? as u64,
+            "history-budget-mib" => self.history_budget_mib = number(1.0..=1_048_576.0)? as u64,
+            _ => return Err(not_among("[package.metadata.rekindle]", key, KEYS.into_iter())),
+        }
+        Ok(())
+    }
+}

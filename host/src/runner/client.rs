@@ -1,0 +1,130 @@
+//! The editor's end of a runner.
+
+use super::fault::{Cause, Wreck};
+use super::protocol::{Message, Request, Setup, read_frame, write_frame};
+use crate::black_box::Mapped;
+use crate::library::Panic;
+use crate::os::Tether;
+use crate::project::Settings;
+use crate::world::LogLine;
+use crossbeam_channel::Receiver;
+use std::io::{self, BufReader};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+use tempfile::{NamedTempFile, TempPath};
+
+pub(crate) struct RunnerOptions<'a> {
+    pub executable: &'a Path,
+    /// The working directory.
+    pub project: &'a Path,
+    /// Where the black box goes.
+    pub scratch: &'a Path,
+    pub settings: &'a Settings,
+    /// Takes what behaviours print. Without it, that goes to this process's stderr.
+    pub printed: Option<Arc<dyn Fn(LogLine) + Send + Sync>>,
+}
+
+/// A running runner. Dropping it kills the process, and any that it started.
+pub(crate) struct Runner {
+    /// Disconnects when the process ends.
+    pub messages: Receiver<Message>,
+    /// The hang and memory limits that it was started with.
+    limits: (Duration, u64),
+    child: Child,
+    input: ChildStdin,
+    black_box: Mapped,
+    _black_box_file: TempPath,
+    _tether: Tether,
+}
+
+impl Runner {
+    pub(crate) fn spawn(options: RunnerOptions<'_>) -> io::Result<Self> {
+        let black_box_file =
+            NamedTempFile::with_prefix_in("black-box-", options.scratch)?.into_temp_path();
+        let black_box = Mapped::open(&black_box_file)?;
+        let mut command = Command::new(options.executable);
+        command.arg0("rekindle").arg(super::SUBCOMMAND).current_dir(options.project);
+        // A backtrace symbolised inside the library is leaked with it.
+        command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.stderr(Stdio::piped());
+        let (tether, mut child) = Tether::spawn(&mut command)?;
+        let (Some(mut input), Some(output), Some(mut printed)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped");
+        };
+        std::thread::Builder::new().name("runner output".into()).spawn(move || {
+            match options.printed {
+                Some(log) => super::output::drain(printed, &*log),
+                None => drop(io::copy(&mut printed, &mut io::stderr())),
+            }
+        })?;
+
+        // Bounded, so that a flood of log lines waits in the runner.
+        let (sender, messages) = crossbeam_channel::bounded(256);
+        std::thread::Builder::new().name("runner messages".into()).spawn(move || {
+            let mut output = BufReader::new(output);
+            while read_frame(&mut output).is_ok_and(|message| sender.send(message).is_ok()) {}
+        })?;
+        let limits @ (hang_limit, memory_limit_bytes) = limits_of(options.settings);
+        let setup =
+            Setup { black_box: black_box_file.to_path_buf(), hang_limit, memory_limit_bytes };
+        // If it has died already, `messages` says so.
+        let _ = write_frame(&mut input, &setup);
+        Ok(Self {
+            messages,
+            limits,
+            child,
+            input,
+            black_box,
+            _black_box_file: black_box_file,
+            _tether: tether,
+        })
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn has_limits_of(&self, settings: &Settings) -> bool {
+        self.limits == limits_of(settings)
+    }
+
+    /// The reply arrives in `messages`, unless the runner dies.
+    pub(crate) fn send(&mut self, request: &Request) {
+        if write_frame(&mut self.input, request).is_err() {
+            let _ = self.child.kill();
+        }
+    }
+
+    /// What is known of a panic that it has just reported.
+    pub(crate) fn wreck_of(&self, panic: Panic) -> Wreck {
+        Wreck::read(&self.black_box, Cause::Panic(panic), self.limits)
+    }
+
+    /// What is known of its death, once `messages` has disconnected.
+    pub(crate) fn autopsy(&mut self) -> Wreck {
+        // It may only have closed or garbled its pipe. If it is dying, its own status stands.
+        let _ = self.child.kill();
+        Wreck::read(
+            &self.black_box,
+            Cause::Ended(self.child.wait().unwrap_or_default()),
+            self.limits,
+        )
+    }
+}
+
+fn limits_of(settings: &Settings) -> (Duration, u64) {
+    (Duration::from_secs_f64(settings.hang_limit), settings.memory_limit_mib << 20)
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        // These fail only if it is gone already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,119 @@
+//! One loaded library, with the thread that alone calls it.
+//!
+//! A library leaves destructors behind in each thread that it runs on. While such a thread lives
+//! the library cannot be unmapped, and if it is unmapped anyway the thread's exit crashes. So each
+//! library gets a thread, which ends before the library is closed.
+
+use super::protocol::{Answer, Request};
+use crate::black_box;
+use crate::library::{Failure, Library, Mapping};
+use crate::os;
+use crate::world::{HOST, Restore, World};
+use crossbeam_channel::{Receiver, Sender};
+use serde_bytes::ByteBuf;
+use std::path::Path;
+use std::rc::Rc;
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+const STACK_BYTES: usize = 8 << 20;
+
+pub(super) type Outcome = Result<Answer, Failure>;
+
+pub(super) struct Generation {
+    pub requests: Sender<Request>,
+    pub outcomes: Receiver<Outcome>,
+    pub thread: JoinHandle<Option<Mapping>>,
+}
+
+impl Generation {
+    /// Its first request must be `Open`. The thread ends when that fails, or after `Retire`.
+    pub(super) fn spawn() -> std::io::Result<Self> {
+        let (requests, inbox) = crossbeam_channel::unbounded();
+        let (outbox, outcomes) = crossbeam_channel::unbounded();
+        let builder = std::thread::Builder::new().name("behaviours".into()).stack_size(STACK_BYTES);
+        let thread = builder
+            .spawn(move || os::with_overflow_watch(STACK_BYTES, || serve(&inbox, &outbox)))?;
+        Ok(Self { requests, outcomes, thread })
+    }
+}
+
+/// Returns the mapping, for another thread to close.
+fn serve(inbox: &Receiver<Request>, outbox: &Sender<Outcome>) -> Option<Mapping> {
+    let Ok(Request::Open { library, world }) = inbox.recv() else { return None };
+    let mut mapping = None;
+    let world = world.as_ref().map(|(checkpoint, why)| (checkpoint.as_slice(), *why));
+    let last = Game::open(&library, world, &mut mapping).and_then(|(mut game, mut outcome)| {
+        loop {
+            // The other end goes only when the process does.
+            let _ = outbox.send(outcome);
+            let request = inbox.recv().unwrap_or(Request::Retire);
+            game.library.claim_black_box();
+            outcome = match request {
+                Request::Retire => return game.retire(),
+                request => game.handle(request),
+            };
+        }
+    });
+    let _ = outbox.send(last);
+    mapping
+}
+
+struct Game {
+    library: Rc<Library>,
+    world: Option<World>,
+}
+
+impl Game {
+    fn open(
+        path: &Path,
+        world: Option<(&[u8], Restore)>,
+        mapping: &mut Option<Mapping>,
+    ) -> Result<(Self, Outcome), Failure> {
+        let entry = mapping.insert(Mapping::open(path)?).entry()?;
+        let library = Rc::new(Library::open(entry, &HOST)?);
+        let restored = world.map(|(bytes, why)| World::restore(Rc::clone(&library), bytes, why));
+        let (world, orphaned) = restored.transpose()?.unzip();
+        let schema = library.schema.clone();
+        Ok((
+            Self { library, world },
+            Ok(Answer::Opened { schema, orphaned: orphaned.unwrap_or_default() }),
+        ))
+    }
+
+    fn handle(&mut self, request: Request) -> Outcome {
+        if let Request::Create(genesis) = request {
+            self.world = Some(World::new(Rc::clone(&self.library), genesis)?);
+            return Ok(Answer::Done);
+        }
+        let world = self.world.as_mut().ok_or_else(|| "no game is running".to_owned())?;
+        Ok(match request {
+            Request::Begin => world.begin().map(|()| Answer::Done)?,
+            Request::Edit(edit) => world.apply(&edit).map(|()| Answer::Done)?,
+            Request::Tick { count, budget } => {
+                let (started, mut done) = (Instant::now(), 0);
+                while done == 0 || done < count && started.elapsed() < budget {
+                    super::uplink::renew_log_allowance();
+                    black_box::own().forget_trace();
+                    world.tick()?;
+                    done += 1;
+                }
+                Answer::Ticked(done)
+            }
+            Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(world.checkpoint()?)),
+            Request::Inspect(ids) => Answer::Entities(world.inspect(ids.as_deref())?),
+            Request::Stage { with_outline } => Answer::Stage {
+                outline: with_outline.then(|| world.outline()),
+                transforms: world.world_transforms(),
+            },
+            Request::IdOf(index) => Answer::Id(world.id_of(index)),
+            _ => unreachable!("the server handles the requests about libraries"),
+        })
+    }
+
+    fn retire(self) -> Outcome {
+        self.world.map(World::dismantle).transpose()?;
+        Rc::into_inner(self.library).into_iter().for_each(Library::close);
+        Ok(Answer::Done)
+    }
+}

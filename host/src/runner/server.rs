@@ -1,0 +1,154 @@
+//! The runner's main thread: it hands requests to the library's thread, and watches that for hangs.
+
+use super::generation::{Generation, Outcome};
+use super::protocol::{Answer, Message, Request, Setup, read_frame};
+use super::uplink;
+use crate::black_box::{self, HUNG, Mapped};
+use crate::os;
+use crossbeam_channel::RecvTimeoutError;
+use std::io::{self, BufReader};
+use std::time::Duration;
+
+/// The argument that makes the executable a runner.
+pub const SUBCOMMAND: &str = "__runner";
+
+/// Hangs are counted in beats rather than by the clock: a debugger's pause stops this thread too.
+const BEAT: Duration = Duration::from_millis(20);
+const BEATS_UNTIL_STALLED: u32 = 10;
+/// How much a runner may grow, over its reloads, before it is replaced.
+const LEAK_ALLOWANCE_BYTES: u64 = 12 << 20;
+
+/// Serves the editor on stdin and stdout until stdin closes.
+pub fn main() -> ! {
+    let outcome = serve();
+    if let Err(error) = &outcome {
+        eprintln!("the runner cannot go on: {error}");
+    }
+    os::exit_now(i32::from(outcome.is_err()))
+}
+
+fn serve() -> io::Result<()> {
+    let (input, output) = os::take_stdio()?;
+    let mut input = BufReader::new(input);
+    let setup: Setup = read_frame(&mut input)?;
+    uplink::connect(output);
+    black_box::install(Mapped::open(&setup.black_box)?);
+    os::limit_memory(setup.memory_limit_bytes);
+    let mut server = Server {
+        hang_limit: setup.hang_limit,
+        current: None,
+        replaced: None,
+        resident_when_fresh: None,
+    };
+    while let Ok(request) = read_frame(&mut input) {
+        uplink::renew_log_allowance();
+        black_box::own().forget_trace();
+        uplink::send(&Message::Reply(server.handle(request)?));
+    }
+    Ok(())
+}
+
+struct Server {
+    hang_limit: Duration,
+    current: Option<Generation>,
+    replaced: Option<Generation>,
+    resident_when_fresh: Option<u64>,
+}
+
+impl Server {
+    fn handle(&mut self, request: Request) -> io::Result<Outcome> {
+        Ok(match request {
+            Request::Open { .. } => {
+                let generation = Generation::spawn()?;
+                let outcome = self.ask(&generation, request)?;
+                match outcome {
+                    Ok(_) => self.replaced = self.current.replace(generation),
+                    // It may have left threads behind, so its code stays mapped.
+                    Err(_) => std::mem::forget(generation.thread.join()),
+                }
+                outcome
+            }
+            Request::Retire => match self.replaced.take() {
+                Some(generation) => self.retire(generation)?,
+                None => Ok(Answer::Done),
+            },
+            Request::IsWorn => Ok(Answer::IsWorn(self.is_worn())),
+            Request::Mute(is_muted) => {
+                uplink::mute(is_muted);
+                Ok(Answer::Done)
+            }
+            _ => match &self.current {
+                Some(generation) => self.ask(generation, request)?,
+                None => Err("no library is loaded".to_owned().into()),
+            },
+        })
+    }
+
+    fn retire(&self, generation: Generation) -> io::Result<Outcome> {
+        let outcome = self.ask(&generation, Request::Retire)?;
+        // The library's thread-local destructors run now, and may hang like any of its code.
+        let Generation { thread, .. } = generation;
+        let mut waited = Duration::ZERO;
+        while !thread.is_finished() && waited < self.hang_limit {
+            let pause = (waited / 4).max(Duration::from_micros(50));
+            std::thread::sleep(pause);
+            waited += pause;
+        }
+        let mapping = thread.is_finished().then(|| thread.join());
+        if self.has_stray_threads() {
+            std::mem::forget(mapping);
+        }
+        Ok(outcome)
+    }
+
+    /// Whether a thread that a behaviour spawned may be running library code.
+    fn has_stray_threads(&self) -> bool {
+        let own = 1 + u64::from(self.current.is_some());
+        // A joined thread is counted for a moment longer.
+        (0..3).all(|_| {
+            std::thread::yield_now();
+            os::usage().is_none_or(|usage| usage.threads > own)
+        })
+    }
+
+    fn is_worn(&mut self) -> bool {
+        let Some(usage) = os::usage().filter(|_| os::CAN_UNLOAD) else { return true };
+        let fresh = *self.resident_when_fresh.get_or_insert(usage.resident_bytes);
+        // A reload holds two worlds at once, and the allocator may keep the room.
+        self.has_stray_threads() || usage.resident_bytes > 2 * fresh + LEAK_ALLOWANCE_BYTES
+    }
+
+    fn ask(&self, generation: &Generation, request: Request) -> io::Result<Outcome> {
+        let lost = || io::Error::other("the library's thread is gone");
+        generation.requests.send(request).map_err(|_| lost())?;
+        let (mut watched, mut beats) = (None, 0);
+        loop {
+            match generation.outcomes.recv_timeout(BEAT) {
+                Ok(outcome) => return Ok(outcome),
+                Err(RecvTimeoutError::Disconnected) => return Err(lost()),
+                Err(RecvTimeoutError::Timeout) if uplink::is_busy() => continue,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let call = black_box::own().running_call();
+            beats = if call.is_some() && call == watched { beats + 1 } else { 0 };
+            watched = call;
+            if beats == BEATS_UNTIL_STALLED {
+                uplink::send(&Message::Stalled);
+            }
+            if BEAT * beats >= self.hang_limit {
+                die_of_hang(generation);
+            }
+        }
+    }
+}
+
+fn die_of_hang(generation: &Generation) -> ! {
+    let black_box = black_box::own();
+    black_box.raise(HUNG);
+    black_box.forget_trace();
+    os::sample(&generation.thread);
+    for _ in (0..25).take_while(|_| !black_box.is_traced()) {
+        std::thread::sleep(BEAT);
+    }
+    os::exit_now(1)
+}

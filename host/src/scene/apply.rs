@@ -1,0 +1,131 @@
+//! Edits to the document.
+
+use super::{Entity, Scene, Script};
+use crate::component::{BuiltIn, Mesh, Pose};
+use crate::edit::{self, Change, Edit};
+use crate::schema::Schema;
+use crate::value::{FieldPath, Table, Value};
+use crate::view::{ComponentView, not_among};
+use rekindle::Field;
+
+impl Scene {
+    /// Makes an edit, or says why not and changes nothing.
+    pub fn apply(&mut self, edit: &Edit, schema: &Schema) -> Result<(), String> {
+        let position = self.position_of(&edit.entity)?;
+        let mut entity = self.blocks[position].entity.clone();
+        match &edit.change {
+            Change::Set { component, path, value } => {
+                self.assign(&mut entity, schema, component, path, Some(value))?;
+            }
+            Change::Reset { component, field } => {
+                self.assign(&mut entity, schema, component, &FieldPath::new(field), None)?;
+            }
+            Change::Attach { component } if self.has(schema, &entity.id, Some(component)) => {
+                return Err(format!("{} already has a `{component}`", entity.id));
+            }
+            Change::Attach { component } if component == Mesh::NAME => {
+                entity.mesh = Some(Mesh::initial());
+            }
+            Change::Attach { component } => {
+                let behaviour = edit::find_behaviour(schema, component)?.name.clone();
+                entity.scripts.push(Script { behaviour, enabled: true, fields: Table::default() });
+            }
+            Change::Detach { component } if component == Mesh::NAME => entity.mesh = None,
+            Change::Detach { component } => {
+                entity.scripts.remove(entity.find_script(schema, component)?);
+            }
+            Change::Enable { behaviour, enabled } => {
+                let index = entity.find_script(schema, behaviour)?;
+                entity.scripts[index].enabled = *enabled;
+            }
+            Change::Activate { active } => entity.active = *active,
+            Change::Press { .. } => return Err("buttons work during play".into()),
+        }
+        self.replace(position, entity);
+        Ok(())
+    }
+
+    /// Replaces every `was` name with the current one, as Save does.
+    pub fn use_current_names(&mut self, schema: &Schema) {
+        for position in 0..self.blocks.len() {
+            let mut entity = self.blocks[position].entity.clone();
+            (0..entity.scripts.len()).for_each(|index| entity.rename_script(index, schema));
+            self.replace(position, entity);
+        }
+    }
+
+    pub(super) fn position_of(&self, id: &str) -> Result<usize, String> {
+        let ids = self.entities().map(|entity| entity.id.as_str());
+        self.positions.get(id).copied().ok_or_else(|| not_among("the scene", id, ids))
+    }
+
+    fn assign(
+        &self,
+        entity: &mut Entity,
+        schema: &Schema,
+        component: &str,
+        path: &FieldPath,
+        value: Option<&Value>,
+    ) -> Result<(), String> {
+        match (component, &mut entity.mesh) {
+            (Pose::NAME, _) => entity.pose = edit::change_built_in(&entity.pose, path, value)?,
+            (Mesh::NAME, Some(mesh)) => *mesh = edit::change_built_in(mesh, path, value)?,
+            _ => {
+                let index = entity.find_script(schema, component)?;
+                let script = &mut entity.scripts[index];
+                match value {
+                    Some(value) => self.set_field(script, schema, path, value)?,
+                    None => reset_field(script, schema, &path.field),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set_field(
+        &self,
+        script: &mut Script,
+        schema: &Schema,
+        path: &FieldPath,
+        value: &Value,
+    ) -> Result<(), String> {
+        let behaviour = edit::find_behaviour(schema, &script.behaviour)?;
+        let (_, field) = edit::find_field(behaviour, &path.field)?;
+        schema.rename_fields(std::slice::from_ref(field), &mut script.fields);
+        let view = ComponentView::stored(schema, &script.behaviour, true, &script.fields);
+        let Some(current) = view.fields.iter().find(|known| known.name == field.name) else {
+            return Err(format!("`{}` is not `pub`, so it exists only during play", field.name));
+        };
+        let exists = |id: &str, component: Option<&str>| self.has(schema, id, component);
+        let complete = edit::assign(schema, field, &current.value, (&path.steps, value), &exists)?;
+        edit::record(schema, field, &path.steps, &complete, &mut script.fields);
+        Ok(())
+    }
+}
+
+fn reset_field(script: &mut Script, schema: &Schema, name: &str) {
+    let field = schema.behaviour(&script.behaviour).and_then(|behaviour| behaviour.field(name));
+    match field {
+        Some((_, field)) if field.name == name => {
+            field.names().for_each(|name| drop(script.fields.remove(name)));
+        }
+        _ => drop(script.fields.remove(name)),
+    }
+}
+
+impl Entity {
+    fn find_script(&self, schema: &Schema, behaviour: &str) -> Result<usize, String> {
+        let names = self.scripts.iter().map(|script| script.behaviour.as_str());
+        self.script_position(schema, behaviour).ok_or_else(|| not_among(&self.id, behaviour, names))
+    }
+
+    fn rename_script(&mut self, index: usize, schema: &Schema) {
+        let Some(behaviour) = schema.behaviour(&self.scripts[index].behaviour) else { return };
+        // An entity may hold a behaviour under both its names, and then keeps both.
+        if self.script_position(schema, &behaviour.name) == Some(index) {
+            let script = &mut self.scripts[index];
+            script.behaviour.clone_from(&behaviour.name);
+            schema.rename_fields(&behaviour.fields, &mut script.fields);
+        }
+    }
+}

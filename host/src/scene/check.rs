@@ -1,0 +1,109 @@
+//! Finds what a scene holds that the code does not use.
+
+use super::read::parse_toml;
+use super::write::line_ends;
+use super::{Block, Scene, Script};
+use crate::component::{BuiltIn, Mesh};
+use crate::diagnostic::{Diagnostic, Level, line_at};
+use crate::schema::Schema;
+use crate::value::Value;
+use crate::view::{ComponentKind, ComponentView, not_among};
+use toml_edit::Item;
+
+const SCENE_KEYS: &[&str] = &["format", "entity"];
+const ENTITY_KEYS: &[&str] =
+    &["id", "name", "parent", "active", "position", "rotation", "scale", "mesh", "script"];
+const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
+
+impl Scene {
+    /// Missing behaviours, orphans and broken references. `name` is what messages call the file.
+    pub fn check(&self, name: &str, schema: &Schema) -> impl Iterator<Item = Diagnostic> {
+        self.blocks_with_lines().flat_map(move |(lines_before, block)| {
+            let views = block.entity.script_views(schema);
+            let scripts = block.entity.scripts.iter().zip(views).enumerate();
+            let findings = scripts.flat_map(move |(index, (script, view))| {
+                self.check_script(schema, script, view).into_iter().map(move |it| (index, it))
+            });
+            findings.map(move |(index, (field, cause))| {
+                let index = index.to_string();
+                let keys = match &field {
+                    Some(field) => vec!["script", &index, "fields", field],
+                    None => vec!["script", &index, "behaviour"],
+                };
+                let message = format!("entity `{}`: {cause}", block.entity.id);
+                Diagnostic::error_in(name, Some(lines_before + block.line_of(&keys)), message)
+            })
+        })
+    }
+
+    /// Each finding, with the key of the field that it is about.
+    fn check_script(
+        &self,
+        schema: &Schema,
+        script: &Script,
+        view: ComponentView,
+    ) -> Vec<(Option<String>, String)> {
+        let Some(behaviour) = schema.behaviour(&view.name) else {
+            let names = schema.behaviours.iter().map(|behaviour| behaviour.name.as_str());
+            return vec![(None, not_among("the library", &view.name, names))];
+        };
+        if view.kind == ComponentKind::Missing {
+            let cause =
+                format!("`{}` is now `{}`, which it has too", script.behaviour, behaviour.name);
+            return vec![(None, cause)];
+        }
+        let orphans = view.orphans.into_iter().map(|orphan| {
+            let cause = format!("{}.{} is not used: {}", view.name, orphan.path, orphan.reason);
+            (Some(orphan.path.field), cause)
+        });
+        let exists = |id: &str, component: Option<&str>| self.has(schema, id, component);
+        let mut findings: Vec<_> = orphans.collect();
+        for shown in view.fields.iter().filter(|field| field.is_set) {
+            let Some((_, field)) = behaviour.field(&shown.name) else { continue };
+            let references = schema.conform(field, &shown.value, &Value::Null).references;
+            let problems = references.iter().filter_map(|reference| reference.problem(&exists));
+            findings.extend(
+                problems.map(|it| (Some(field.name.clone()), format!("{}.{it}", view.name))),
+            );
+        }
+        findings
+    }
+
+    /// Warnings about keys that are kept but mean nothing, which are often typing mistakes.
+    pub fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
+        let blocks = self.blocks_with_lines().map(|(lines, block)| (lines, block.text()));
+        std::iter::once((0, &*self.head)).chain(blocks).flat_map(move |(lines_before, text)| {
+            unknown_keys_in(text).into_iter().map(move |(offset, cause)| {
+                let line = lines_before + line_at(text.as_bytes(), offset);
+                let message = format!("{cause} (the key is kept, and ignored)");
+                Diagnostic::new(Level::Warning, message, Some(name), Some(line))
+            })
+        })
+    }
+
+    fn blocks_with_lines(&self) -> impl Iterator<Item = (u32, &Block)> {
+        self.blocks.iter().scan(line_ends(&self.head), |lines, block| {
+            Some((std::mem::replace(lines, *lines + line_ends(block.text())), &**block))
+        })
+    }
+}
+
+fn unknown_keys_in(text: &str) -> Vec<(usize, String)> {
+    let Ok(document) = parse_toml(text) else { return Vec::new() };
+    let mut found = Vec::new();
+    let mut look = |item: Option<&Item>, what: &str, known: &[&str]| {
+        let entries = item.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
+        for (key, item) in entries.filter(|(key, _)| !known.contains(key)) {
+            found.push((super::read::start_of(item), not_among(what, key, known.iter().copied())));
+        }
+    };
+    look(Some(document.as_item()), "a scene", SCENE_KEYS);
+    let entity = document.get("entity").and_then(|list| list.get(0));
+    look(entity, "an entity", ENTITY_KEYS);
+    let mesh_keys: Vec<&str> = Mesh::described().fields.iter().map(|it| it.name.as_str()).collect();
+    look(entity.and_then(|entity| entity.get("mesh")), "a mesh", &mesh_keys);
+    for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {
+        look(Some(script), "a script", SCRIPT_KEYS);
+    }
+    found
+}

@@ -1,0 +1,54 @@
+//! Views of the document.
+
+use super::{Entity, Scene};
+use crate::schema::Schema;
+use crate::view::{ComponentView, EntityView, OutlineRow, Stage, inherit};
+use rekindle::Transform;
+use std::sync::Arc;
+
+impl Scene {
+    /// One entity, with its stored values read through `schema`.
+    pub fn inspect(&self, id: &str, schema: &Schema) -> Result<EntityView, String> {
+        let entity = &self.blocks[self.position_of(id)?].entity;
+        let mut components = vec![ComponentView::built_in(&entity.pose)];
+        components.extend(entity.mesh.as_ref().map(ComponentView::built_in));
+        components.extend(entity.script_views(schema));
+        Ok(EntityView {
+            id: entity.id.clone(),
+            name: entity.label().to_owned(),
+            parent: entity.parent.clone(),
+            active: entity.active,
+            components,
+        })
+    }
+
+    pub(crate) fn stage(&self, schema: &Schema) -> Stage {
+        let parents: Vec<_> = (0..self.blocks.len()).map(|it| self.parent_position(it)).collect();
+        let mut transforms: Vec<Transform> = self.entities().map(|it| it.pose.into()).collect();
+        let mut active: Vec<bool> = self.entities().map(|entity| entity.active).collect();
+        inherit(&mut transforms, |index| parents[index], |parent, child| parent * child);
+        inherit(&mut active, |index| parents[index], |parent, child| parent && child);
+        let current = |name: &str| schema.behaviour(name).map_or(name, |it| &it.name).to_owned();
+        let row = |(index, entity): (usize, &Entity)| OutlineRow {
+            id: entity.id.clone(),
+            name: entity.label().to_owned(),
+            parent: parents[index],
+            is_active: active[index],
+            mesh: entity.mesh,
+            behaviours: entity.scripts.iter().map(|script| current(&script.behaviour)).collect(),
+        };
+        Stage { outline: Arc::new(self.entities().enumerate().map(row).collect()), transforms }
+    }
+}
+
+impl Entity {
+    pub(super) fn script_views(&self, schema: &Schema) -> impl Iterator<Item = ComponentView> {
+        self.scripts.iter().enumerate().map(move |(index, script)| {
+            let current = schema.behaviour(&script.behaviour).map(|behaviour| &behaviour.name);
+            let is_used =
+                current.and_then(|name| self.script_position(schema, name)) == Some(index);
+            let schema = if is_used { schema } else { &Schema::default() };
+            ComponentView::stored(schema, &script.behaviour, script.enabled, &script.fields)
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! From text to a scene.
+
+use super::{Block, Entity, FORMAT, MAX_BYTES, MAX_ENTITIES, Scene, Script, split};
+use crate::component::{BuiltIn, Mesh, Pose};
+use crate::diagnostic::{Diagnostic, line_at};
+use crate::value::{Table, Value};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use toml_edit::{Document, Item, TableLike};
+
+/// A cause, and the byte of the block that it is about.
+pub(super) type Flaw = (usize, String);
+
+/// Reads a scene file, within the size limit. `name` is what messages call it.
+pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
+    let unreadable = |error| Diagnostic::error_in(name, None, format!("cannot read it: {error}"));
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Diagnostic::error_in(name, None, "it is not a file"));
+    }
+    if metadata.len() > MAX_BYTES {
+        let message = format!("it is larger than {} MiB, the limit for a scene", MAX_BYTES >> 20);
+        return Err(Diagnostic::error_in(name, None, message));
+    }
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        Diagnostic::error_in(name, Some(line), "it is not UTF-8 text: save it again as UTF-8")
+    })
+}
+
+impl Scene {
+    /// Reads the text of a scene file. `name` is what messages call it.
+    pub fn parse(text: &str, name: &str) -> Result<Self, Diagnostic> {
+        let located = |start: usize, (offset, cause): Flaw| {
+            let (offset, cause) = merge_marker(text).unwrap_or((start + offset, cause));
+            Diagnostic::error_in(name, Some(line_at(text.as_bytes(), offset)), cause)
+        };
+        let starts: Vec<usize> = split::block_starts(text).take(MAX_ENTITIES + 1).collect();
+        if let Some(&start) = starts.get(MAX_ENTITIES) {
+            let cause = format!("a scene holds at most {MAX_ENTITIES} entities");
+            return Err(located(start, (0, cause)));
+        }
+        let head = &text[..starts.first().copied().unwrap_or(text.len())];
+        check_head(head).map_err(|flaw| located(0, flaw))?;
+
+        let mut blocks = Vec::with_capacity(starts.len());
+        for (index, &start) in starts.iter().enumerate() {
+            let source = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
+            let entity = read_block(source).map_err(|flaw| located(start, flaw))?;
+            blocks.push(Arc::new(Block { entity, source: source.into(), patched: None }));
+        }
+        let mut scene = Self { head: head.into(), blocks, positions: Arc::default() };
+        scene.link().map_err(|(position, key, cause)| {
+            let offset = offset_of(&scene.blocks[position].source, &[key]);
+            located(starts[position], (offset, cause))
+        })?;
+        Ok(scene)
+    }
+}
+
+/// The parser stumbles over a conflict somewhere near it, and with an unhelpful message.
+fn merge_marker(text: &str) -> Option<Flaw> {
+    let mut markers = text.match_indices("<<<<<<<").map(|(offset, _)| offset);
+    let offset = markers.find(|&offset| offset == 0 || text[..offset].ends_with('\n'))?;
+    Some((offset, "a merge conflict starts here: keep one side and remove the markers".into()))
+}
+
+pub(super) fn parse_toml(text: &str) -> Result<Document<&str>, Flaw> {
+    Document::parse(text)
+        .map_err(|error| (error.span().map_or(0, |span| span.start), error.message().to_owned()))
+}
+
+fn check_head(head: &str) -> Result<(), Flaw> {
+    let document = parse_toml(head)?;
+    if let Some(entity) = document.get("entity") {
+        return Err(flaw(entity, "start each entity with `[[entity]]`, in double brackets"));
+    }
+    let Some(format) = document.get("format") else { return Ok(()) };
+    match value_of(format).as_f64() {
+        Some(version) if version == FORMAT as f64 => Ok(()),
+        Some(version) if version > FORMAT as f64 => Err(flaw(
+            format,
+            &format!(
+                "format {version} is newer than this Rekindle reads ({FORMAT}): update Rekindle"
+            ),
+        )),
+        _ => Err(flaw(format, &format!("`format` must be the number {FORMAT}"))),
+    }
+}
+
+pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
+    let document = parse_toml(source)?;
+    let item = &document["entity"][0];
+    let keys = Keys::of(item, "an entity")?;
+    let id = keys.text("id")?.ok_or_else(|| flaw(item, "this entity needs an `id = \"…\"`"))?;
+    if id.is_empty() || id.contains(['#', '/']) {
+        return Err(flaw(&item["id"], "an `id` cannot be empty, or hold `#` or `/`"));
+    }
+    let mesh = item.get("mesh").map(|mesh| Keys::of(mesh, "`mesh`")?.component::<Mesh>());
+    Ok(Entity {
+        id,
+        name: keys.text("name")?,
+        parent: keys.text("parent")?,
+        active: keys.switch("active")?,
+        pose: keys.component::<Pose>()?,
+        mesh: mesh.transpose()?,
+        scripts: item.get("script").map_or(Ok(Vec::new()), read_scripts)?,
+    })
+}
+
+fn read_scripts(list: &Item) -> Result<Vec<Script>, Flaw> {
+    if !list.is_array_of_tables() && !list.is_array() {
+        return Err(flaw(list, "start each script with `[[entity.script]]`, in double brackets"));
+    }
+    let mut scripts: Vec<Script> = Vec::new();
+    for item in (0..).map_while(|index: usize| list.get(index)) {
+        let keys = Keys::of(item, "a script")?;
+        let behaviour = keys.text("behaviour")?;
+        let behaviour =
+            behaviour.ok_or_else(|| flaw(item, "this script needs a `behaviour = \"…\"`"))?;
+        if scripts.iter().any(|script| script.behaviour == behaviour) {
+            return Err(flaw(item, &format!("this entity already has a `{behaviour}` script")));
+        }
+        let fields = item.get("fields").map(|fields| Keys::of(fields, "`fields`"));
+        let fields = fields.transpose()?.map(|keys| table_of(keys.0)).unwrap_or_default();
+        scripts.push(Script { behaviour, enabled: keys.switch("enabled")?, fields });
+    }
+    Ok(scripts)
+}
+
+struct Keys<'a>(&'a dyn TableLike);
+
+impl<'a> Keys<'a> {
+    fn of(item: &'a Item, what: &str) -> Result<Self, Flaw> {
+        let table = item.as_table_like().map(Self);
+        table
+            .ok_or_else(|| flaw(item, &format!("{what} must be a table, like `{{ key = value }}`")))
+    }
+
+    fn text(&self, key: &str) -> Result<Option<String>, Flaw> {
+        let read = |item: &Item| {
+            let text = item.as_str().map(str::to_owned);
+            text.ok_or_else(|| flaw(item, &format!("`{key}` must be a string, in quotes")))
+        };
+        self.0.get(key).map(read).transpose()
+    }
+
+    fn switch(&self, key: &str) -> Result<bool, Flaw> {
+        let Some(item) = self.0.get(key) else { return Ok(true) };
+        item.as_bool().ok_or_else(|| flaw(item, &format!("`{key}` must be true or false")))
+    }
+
+    fn component<T: BuiltIn>(&self) -> Result<T, Flaw> {
+        let names = T::described().fields.iter().map(|field| &field.name);
+        let given = names.filter_map(|name| Some((name.clone(), value_of(self.0.get(name)?))));
+        T::from_table(&given.collect()).map_err(|misfit| {
+            flaw(self.0.get(&misfit.path.field).unwrap_or(&Item::None), &misfit.to_string())
+        })
+    }
+}
+
+fn flaw(item: &Item, cause: &str) -> Flaw {
+    (start_of(item), cause.to_owned())
+}
+
+pub(super) fn start_of(item: &Item) -> usize {
+    let first_child = || item.as_table_like()?.iter().next().map(|(_, child)| start_of(child));
+    item.span().map(|span| span.start).or_else(first_child).unwrap_or_default()
+}
+
+/// Where the entity's item under `keys` is in its block, or else the nearest one around it. A
+/// number indexes a list.
+pub(super) fn offset_of(source: &str, keys: &[&str]) -> usize {
+    let Ok(document) = parse_toml(source) else { return 0 };
+    let mut item = &document["entity"][0];
+    for key in keys {
+        match item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) {
+            Some(inner) => item = inner,
+            None => break,
+        }
+    }
+    start_of(item)
+}
+
+fn table_of(table: &dyn TableLike) -> Table {
+    table.iter().map(|(key, item)| (key.to_owned(), value_of(item))).collect()
+}
+
+pub(super) fn value_of(item: &Item) -> Value {
+    if let Some(table) = item.as_table_like() {
+        let is_none = table.len() == 1 && table.get("none").and_then(Item::as_bool) == Some(true);
+        return if is_none { Value::Null } else { Value::Table(table_of(table)) };
+    }
+    match item.as_value() {
+        Some(toml_edit::Value::Boolean(truth)) => Value::Bool(*truth.value()),
+        Some(toml_edit::Value::Integer(int)) => Value::Int(*int.value()),
+        Some(toml_edit::Value::Float(float)) => Value::Float(*float.value()),
+        Some(toml_edit::Value::String(text)) => Value::Text(text.value().clone()),
+        Some(toml_edit::Value::Datetime(date)) => Value::Text(date.value().to_string()),
+        _ => (0..).map_while(|index: usize| item.get(index)).map(value_of).collect(),
+    }
+}

@@ -1,0 +1,183 @@
+//! The open scene and its file. Neither side's changes are ever dropped without a word.
+
+use super::DocumentStatus;
+use crate::diagnostic::Diagnostic;
+use crate::edit::Edit;
+use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
+use crate::scene::{Scene, read_text};
+use crate::schema::Schema;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(super) struct Document {
+    path: PathBuf,
+    status: DocumentStatus,
+    /// Absent until the file has been read once.
+    open: Option<Open>,
+    /// The file as it was last looked at.
+    seen: Option<FileStamp>,
+    leftover: Option<Leftover>,
+    is_backup_stale: bool,
+    next_backup: Instant,
+}
+
+struct Open {
+    scene: Scene,
+    /// What was last read or saved, and the hash of its text.
+    saved: Scene,
+    saved_hash: u64,
+}
+
+/// Backups of a large scene take at most one part in this many of the time.
+const BACKUP_DUTY: u32 = 10;
+
+impl Document {
+    pub(super) fn open(path: PathBuf, name: String, leftover: Option<Leftover>) -> Self {
+        let status = DocumentStatus { name, ..DocumentStatus::default() };
+        let (open, seen, next_backup) = (None, None, Instant::now());
+        let mut document =
+            Self { path, status, open, seen, leftover, is_backup_stale: false, next_backup };
+        document.status.problem = document.revert().err();
+        let text = document.scene().map(Scene::to_text).ok();
+        let was_saved_after_all = |it: &mut Leftover| Some(&it.unsaved.text) == text.as_ref();
+        document.leftover.take_if(was_saved_after_all).into_iter().for_each(Leftover::discard);
+        document
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn status(&self) -> DocumentStatus {
+        DocumentStatus { can_recover: self.leftover.is_some(), ..self.status.clone() }
+    }
+
+    pub(super) fn scene(&self) -> Result<&Scene, String> {
+        self.open.as_ref().map(|open| &open.scene).ok_or_else(|| self.why_closed())
+    }
+
+    fn why_closed(&self) -> String {
+        self.status.problem.as_ref().map(Diagnostic::to_string).unwrap_or_default()
+    }
+
+    pub(super) fn apply(&mut self, edit: &Edit, schema: &Schema) -> Result<(), String> {
+        let Some(open) = &mut self.open else { return Err(self.why_closed()) };
+        open.scene.apply(edit, schema)?;
+        self.note_edit();
+        Ok(())
+    }
+
+    fn note_edit(&mut self) {
+        self.status.has_unsaved_edits = self.open.as_ref().is_some_and(|it| it.scene != it.saved);
+        self.is_backup_stale = true;
+    }
+
+    pub(super) fn discard_edits(&mut self) {
+        self.open.iter_mut().for_each(|open| open.scene = open.saved.clone());
+        self.note_edit();
+    }
+
+    /// Takes the file's scene, whatever edits that loses.
+    pub(super) fn revert(&mut self) -> Result<(), Diagnostic> {
+        self.seen = FileStamp::of(&self.path);
+        let text = read_text(&self.path, &self.status.name)?;
+        self.settle(Scene::parse(&text, &self.status.name)?, &text);
+        Ok(())
+    }
+
+    /// Records that `scene` is both the document and, as `text`, the file.
+    fn settle(&mut self, scene: Scene, text: &str) {
+        self.open =
+            Some(Open { saved: scene.clone(), scene, saved_hash: xxh3_64(text.as_bytes()) });
+        (self.status.has_conflict, self.status.problem) = (false, None);
+        self.note_edit();
+    }
+
+    /// Follows a change to the file if that loses nothing, and says whether there was one.
+    pub(super) fn refresh(&mut self) -> bool {
+        let stamp = FileStamp::of(&self.path);
+        if std::mem::replace(&mut self.seen, stamp) == stamp {
+            return false;
+        }
+        let was_troubled = self.status.has_conflict || self.status.problem.is_some();
+        self.status.has_conflict = self.differs_on_disk();
+        self.status.problem = None;
+        if stamp.is_some() && !self.status.has_conflict && self.open.is_some() {
+            return was_troubled;
+        }
+        if !self.status.has_unsaved_edits {
+            self.status.problem = self.revert().err();
+        }
+        true
+    }
+
+    /// Whether saving would destroy something that the document has not seen.
+    fn differs_on_disk(&self) -> bool {
+        let Some(open) = self.open.as_ref().filter(|_| self.path.exists()) else { return false };
+        let text = read_text(&self.path, &self.status.name);
+        !text.is_ok_and(|text| xxh3_64(text.as_bytes()) == open.saved_hash)
+    }
+
+    pub(super) fn save(
+        &mut self,
+        schema: &Schema,
+        overwrite: bool,
+        scratch: &Scratch,
+    ) -> Result<(), String> {
+        let mut scene = self.scene()?.clone();
+        let name = self.status.name.clone();
+        let failed = |error| format!("cannot save {name}, which is left as it was: {error}");
+        // Two editors must not both find the file unchanged, and then both write it.
+        let _turn = scratch.take_turn();
+        self.status.has_conflict = self.differs_on_disk();
+        if self.status.has_conflict && !overwrite {
+            return Err(format!(
+                "{name} has changed on disk: revert to take that version, or save with `overwrite`"
+            ));
+        }
+        scene.use_current_names(schema);
+        let text = scene.to_text();
+        if std::fs::read(&self.path).ok().as_deref() != Some(text.as_bytes()) {
+            write_atomically(&self.path, text.as_bytes()).map_err(failed)?;
+        }
+        self.settle(scene, &text);
+        Ok(())
+    }
+
+    pub(super) fn recover(&mut self, scratch: &Scratch) -> Result<(), String> {
+        let unsaved = &self.leftover.as_ref().ok_or("no unsaved edits were left")?.unsaved;
+        let scene = Scene::parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
+        let saved = self.open.take().map(|open| open.saved).unwrap_or_default();
+        self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on });
+        self.status.has_conflict = self.differs_on_disk();
+        self.note_edit();
+        // The old copy goes only once there is a new one.
+        self.back_up(scratch)?;
+        self.discard_recovery();
+        Ok(())
+    }
+
+    pub(super) fn discard_recovery(&mut self) {
+        self.leftover.take().into_iter().for_each(Leftover::discard);
+    }
+
+    /// When the copy of the unsaved edits should next be brought up to date.
+    pub(super) fn backup_due(&self) -> Option<Instant> {
+        let due = if self.status.has_unsaved_edits { self.next_backup } else { Instant::now() };
+        self.is_backup_stale.then_some(due)
+    }
+
+    pub(super) fn back_up(&mut self, scratch: &Scratch) -> Result<(), String> {
+        self.is_backup_stale = false;
+        let Some(open) = self.open.as_ref().filter(|_| self.status.has_unsaved_edits) else {
+            scratch.forget_unsaved();
+            return Ok(());
+        };
+        let began = Instant::now();
+        let (scene, text) = (self.status.name.clone(), open.scene.to_text());
+        let kept = scratch.keep_unsaved(&Unsaved { scene, text, based_on: open.saved_hash });
+        self.next_backup = began + (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5));
+        kept.map_err(|error| format!("cannot keep a backup of the unsaved edits: {error}"))
+    }
+}

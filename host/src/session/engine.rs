@@ -1,0 +1,260 @@
+//! The session's thread: its state, its loop, and the dispatch of commands.
+
+use super::document::Document;
+use super::link::{Link, Trouble};
+use super::play::Play;
+use super::publish::Viewer;
+use super::reload::Builds;
+use super::{Command, Envelope, Event, Listener, Options, Reply, Status};
+use crate::build::{BuildRequest, Builder};
+use crate::diagnostic::Level;
+use crate::project::{Scratch, Settings};
+use crate::runner::{Message, Runner};
+use crossbeam_channel::{Receiver, never, select};
+use std::collections::VecDeque;
+use std::io;
+use std::time::{Duration, Instant};
+
+/// How often an idle session looks at its scene file.
+const IDLE: Duration = Duration::from_millis(250);
+/// More findings than this are for `rekindle check` to list.
+const MAX_FINDINGS: usize = 20;
+
+// Fields drop in order: processes end before their files go.
+pub(super) struct Engine {
+    pub options: Options,
+    pub settings: Settings,
+    pub link: Link,
+    pub runner: Option<Runner>,
+    pub builder: Builder,
+    pub builds: Builds,
+    pub play: Option<Play>,
+    pub document: Document,
+    pub viewer: Viewer,
+    /// The commands that wait for the running build.
+    waiting: Vec<Envelope>,
+    pub scratch: Scratch,
+}
+
+impl Engine {
+    pub(super) fn new(
+        options: Options,
+        commands: Receiver<Envelope>,
+        listener: Listener,
+    ) -> io::Result<Self> {
+        let scratch = Scratch::create(&options.project)?;
+        // The first build reports settings that cannot be read.
+        let settings = options.project.settings().unwrap_or_default();
+        let status = Status::default();
+        Ok(Self {
+            link: Link { commands, backlog: VecDeque::new(), is_closed: false, listener, status },
+            runner: None,
+            builder: Builder::spawn(
+                options.project.clone(),
+                scratch.folder().into(),
+                options.watch,
+            )?,
+            builds: Builds::default(),
+            play: None,
+            document: open_document(&options, &settings, &scratch),
+            viewer: Viewer::default(),
+            waiting: Vec::new(),
+            options,
+            settings,
+            scratch,
+        })
+    }
+
+    pub(super) fn run(mut self) {
+        self.report_document();
+        while !(self.link.is_closed && self.link.backlog.is_empty()) {
+            if self.link.backlog.is_empty() {
+                self.publish();
+                self.wait();
+            }
+            if let Some(envelope) = self.link.backlog.pop_front() {
+                self.receive(envelope);
+            }
+            self.do_what_is_due();
+        }
+        self.back_up();
+    }
+
+    fn wait(&mut self) {
+        let messages = self.runner.as_ref().map_or_else(never, |runner| runner.messages.clone());
+        let deadlines = [self.play.as_ref().and_then(Play::next_tick), self.document.backup_due()];
+        let deadline = deadlines.into_iter().flatten().fold(Instant::now() + IDLE, Instant::min);
+        select! {
+            recv(self.link.commands) -> envelope => {
+                self.link.backlog.extend(envelope);
+                self.link.collect();
+            },
+            recv(self.builder.events) -> event => match event {
+                Ok(event) => self.hear_builder(event),
+                Err(_) => self.link.is_closed = true,
+            },
+            recv(messages) -> message => match message {
+                Ok(Message::Log(line)) => self.link.emit(Event::Log(line)),
+                Ok(_) => {}
+                Err(_) => self.mourn_idle_runner(),
+            },
+            default(deadline.saturating_duration_since(Instant::now())) => {},
+        }
+    }
+
+    fn do_what_is_due(&mut self) {
+        self.load_pending_build();
+        if self.builds.is_settled() {
+            std::mem::take(&mut self.waiting).into_iter().for_each(|it| self.answer(it));
+        }
+        self.tick_if_due();
+        self.follow_file();
+        self.back_up_if_due();
+    }
+
+    fn receive(&mut self, envelope: Envelope) {
+        if matches!(envelope.command, Command::Build) {
+            self.builder.request(BuildRequest::Build);
+        }
+        if matches!(envelope.command, Command::Play(_) | Command::Build | Command::AwaitBuild) {
+            // A file saved a moment ago may not have been noticed yet.
+            self.builds.unanswered_checks += 1;
+            self.builder.request(BuildRequest::Check);
+            return self.waiting.push(envelope);
+        }
+        if matches!(envelope.command, Command::Stop) {
+            for play in self.waiting.extract_if(.., |it| matches!(it.command, Command::Play(_))) {
+                (play.reply)(Err("stopped before the build was done".into()));
+            }
+        }
+        self.answer(envelope);
+    }
+
+    fn answer(&mut self, Envelope { command, reply }: Envelope) {
+        self.follow_file();
+        let outcome = self.execute(command).map_err(|trouble| self.deal_with(trouble));
+        self.back_up_if_due();
+        self.publish_status();
+        reply(
+            outcome.map(|it| it.unwrap_or_else(|| Reply::Status(self.link.status.clone().into()))),
+        );
+    }
+
+    /// `None` is a reply of the status.
+    fn execute(&mut self, command: Command) -> Result<Option<Reply>, Trouble> {
+        match command {
+            Command::Status | Command::Build | Command::AwaitBuild => {}
+            Command::SetAutoBuild(automatic) => {
+                self.builds.automatic = Some(automatic);
+                self.builder.request(BuildRequest::SetAutomatic(automatic));
+            }
+            Command::RevertBuild => self.revert_build()?,
+            Command::Play(options) => self.start_play(&options)?,
+            Command::Pause => self.playing()?.pause(),
+            Command::Resume => self.playing()?.resume(),
+            Command::Step(frames) => self.step(frames)?,
+            Command::Stop => self.stop(),
+            Command::Get { entity, component, path } => {
+                let found = self.inspect(Some(entity))?;
+                let value =
+                    found.first().map(|entity| entity.get(&component, &path)).transpose()?;
+                return Ok(value.cloned().map(Reply::Value));
+            }
+            Command::Entities => return Ok(Some(Reply::Entities(self.inspect(None)?))),
+            Command::View => return Ok(Some(Reply::View(self.view()?))),
+            Command::Select(entity) => self.viewer.select(entity),
+            Command::Edit(edit) => {
+                self.viewer.invalidate();
+                match self.play {
+                    Some(_) => self.edit_world(edit)?,
+                    None => self.document.apply(&edit, &self.builds.schema())?,
+                }
+            }
+            Command::Save { overwrite } => {
+                self.viewer.invalidate();
+                self.document.save(&self.builds.schema(), overwrite, &self.scratch)?;
+            }
+            Command::RevertScene => {
+                self.viewer.invalidate();
+                self.document.discard_edits();
+                self.document.revert().map_err(|problem| problem.to_string())?;
+            }
+            Command::Recover => {
+                self.viewer.invalidate();
+                self.document.recover(&self.scratch)?;
+            }
+            Command::DiscardRecovery => self.document.discard_recovery(),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn adopt_settings(&mut self, settings: Settings) {
+        let is_elsewhere = scene_path(&self.options, &settings) != self.document.path();
+        if is_elsewhere && !self.document.status().has_unsaved_edits {
+            self.document = open_document(&self.options, &settings, &self.scratch);
+            self.viewer.invalidate();
+            self.report_document();
+        }
+        self.settings = settings;
+    }
+
+    fn follow_file(&mut self) {
+        if self.document.refresh() {
+            self.viewer.invalidate();
+            self.report_document();
+        }
+    }
+
+    fn report_document(&self) {
+        let status = self.document.status();
+        match (&status.problem, self.document.scene()) {
+            // Without a scene, a session that only plays fails with this very message.
+            (Some(_), Err(_)) if !self.options.edits && !self.options.watch => {}
+            (Some(problem), _) => self.link.log(Level::Error, problem.summary()),
+            _ if status.has_conflict => {
+                let message =
+                    format!("{} has changed on disk, and has unsaved edits here", status.name);
+                self.link.log(Level::Warning, message);
+            }
+            (None, scene) => {
+                let unknown = scene.into_iter().flat_map(|scene| scene.unknown_keys(&status.name));
+                unknown
+                    .take(MAX_FINDINGS)
+                    .for_each(|it| self.link.log(Level::Warning, it.summary()));
+                self.report_orphans();
+            }
+        }
+    }
+
+    pub(super) fn report_orphans(&self) {
+        let (Some(build), Ok(scene)) = (&self.builds.current, self.document.scene()) else {
+            return;
+        };
+        let name = self.document.status().name;
+        let findings = scene.check(&name, &build.schema).take(MAX_FINDINGS);
+        findings.for_each(|finding| self.link.log(Level::Warning, finding.summary()));
+    }
+
+    fn back_up_if_due(&mut self) {
+        if self.document.backup_due().is_some_and(|due| due <= Instant::now()) {
+            self.back_up();
+        }
+    }
+
+    fn back_up(&mut self) {
+        if let Err(reason) = self.document.back_up(&self.scratch) {
+            self.link.log(Level::Warning, reason);
+        }
+    }
+}
+
+fn scene_path(options: &Options, settings: &Settings) -> std::path::PathBuf {
+    options.project.root().join(options.scene.as_ref().unwrap_or(&settings.scene))
+}
+
+fn open_document(options: &Options, settings: &Settings, scratch: &Scratch) -> Document {
+    let path = scene_path(options, settings);
+    let name = options.project.display(&path);
+    let leftover = scratch.sweep(&name).filter(|_| options.edits);
+    Document::open(path, name, leftover)
+}

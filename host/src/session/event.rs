@@ -1,0 +1,129 @@
+use super::{LogLine, Progress};
+use crate::diagnostic::Diagnostic;
+use crate::runner::Fault;
+use crate::schema::{Migration, Schema};
+use crate::view::{EntityView, Stage};
+use serde::Serialize;
+use std::fmt;
+use std::sync::Arc;
+
+/// Something that happened in a session.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The status has changed.
+    Status(Box<Status>),
+    /// There is something new to draw.
+    View(View),
+    /// New code is in use.
+    Reloaded(Reloaded),
+    /// A build failed or was refused. The last good one stays in use.
+    BuildFailed(Vec<Diagnostic>),
+    /// A behaviour faulted, and the world is back at the last good tick, paused.
+    Fault(Fault),
+    /// A line for the console.
+    Log(LogLine),
+}
+
+/// Whether the game runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// There is no world, only the document.
+    #[default]
+    Editing,
+    /// The world ticks.
+    Playing,
+    /// There is a world, and it waits.
+    Paused,
+}
+
+/// Where a session stands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Status {
+    /// Whether the game runs.
+    pub state: State,
+    /// The last tick that ran.
+    pub frame: u64,
+    /// How many times code has been loaded.
+    pub generation: u64,
+    /// The runner's process id.
+    pub runner_pid: Option<u32>,
+    /// The fault that the game is paused at.
+    pub fault: Option<Fault>,
+    /// What checkpoints and the tick log take.
+    pub history_bytes: usize,
+    /// How the newest build is doing.
+    pub build: BuildState,
+    /// Whether saving a source file starts a build.
+    pub auto_build: bool,
+    /// Whether there is a previous good build.
+    pub can_revert_build: bool,
+    /// How the document stands to its file.
+    pub document: DocumentStatus,
+}
+
+/// How the newest build is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuildState {
+    /// Cargo is running.
+    Building(Progress),
+    /// It is in use.
+    Loaded,
+    /// It failed or was refused.
+    Failed,
+}
+
+impl Default for BuildState {
+    fn default() -> Self {
+        Self::Building(Progress::default())
+    }
+}
+
+/// How the document stands to its file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DocumentStatus {
+    /// The file, relative to the project.
+    pub name: String,
+    /// Whether it has edits that are not in the file.
+    pub has_unsaved_edits: bool,
+    /// Whether the file has changes that are not in it, so that saving would lose them.
+    pub has_conflict: bool,
+    /// Whether an earlier session left unsaved edits.
+    pub can_recover: bool,
+    /// Why the file cannot be read now.
+    pub problem: Option<Diagnostic>,
+}
+
+/// All that a front end draws: the world during play, and else the document.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Every entity.
+    pub stage: Stage,
+    /// The selected one.
+    pub selected: Option<EntityView>,
+    /// The behaviours of the build in use.
+    pub schema: Arc<Schema>,
+}
+
+/// What a reload did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reloaded {
+    /// 1 for the first load.
+    pub generation: u64,
+    /// The time in cargo.
+    pub build_ms: f64,
+    /// The time that the game stood still.
+    pub swap_ms: f64,
+    /// What changed in the behaviours and their fields.
+    pub migrations: Vec<Migration>,
+    /// The compiler's warnings.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Reloaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { generation, build_ms, swap_ms, .. } = self;
+        let verb = if *generation == 1 { "Loaded" } else { "Reloaded" };
+        write!(f, "{verb}: built in {:.2} s, swapped in {swap_ms:.0} ms", build_ms / 1000.0)
+    }
+}

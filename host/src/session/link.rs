@@ -1,0 +1,122 @@
+//! Waiting for the runner without going deaf: a behaviour may never return.
+
+use super::{Command, Envelope, Event, Listener, LogLine, Reply, State, Status};
+use crate::diagnostic::Level;
+use crate::library::Failure;
+use crate::runner::{Answer, Message, Request, Runner, Wreck};
+use crossbeam_channel::{Receiver, TryRecvError, never, select};
+use std::collections::VecDeque;
+
+/// Why a request has no answer.
+pub(super) enum Trouble {
+    /// Nothing changed.
+    Refused(String),
+    /// The runner is dead, or its world cannot be trusted.
+    Wrecked(Box<Wreck>),
+    /// The runner was stuck, and the user would not wait.
+    Interrupted,
+}
+
+impl From<String> for Trouble {
+    fn from(reason: String) -> Self {
+        Self::Refused(reason)
+    }
+}
+
+/// The session's ties to its front end.
+pub(super) struct Link {
+    pub commands: Receiver<Envelope>,
+    /// The commands that arrived while the session was busy.
+    pub backlog: VecDeque<Envelope>,
+    /// Whether the front end has let go.
+    pub is_closed: bool,
+    pub listener: Listener,
+    /// The last one published.
+    pub status: Status,
+}
+
+impl Link {
+    pub(super) fn emit(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    pub(super) fn log(&self, level: Level, message: impl Into<String>) {
+        self.emit(Event::Log(LogLine {
+            level,
+            message: message.into(),
+            entity: None,
+            frame: None,
+        }));
+    }
+
+    /// Moves the commands that have arrived into the backlog.
+    pub(super) fn collect(&mut self) {
+        self.backlog.extend(self.commands.try_iter());
+        match self.commands.try_recv() {
+            Ok(envelope) => self.backlog.push_back(envelope),
+            Err(error) => self.is_closed = error == TryRecvError::Disconnected,
+        }
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        runner: &mut Runner,
+        request: &Request,
+    ) -> Result<Answer, Trouble> {
+        runner.send(request);
+        let mut commands = never();
+        loop {
+            select! {
+                recv(runner.messages) -> message => match message {
+                    Ok(Message::Reply(Ok(answer))) => return Ok(answer),
+                    Ok(Message::Reply(Err(Failure::Refused(reason)))) => return Err(reason.into()),
+                    Ok(Message::Reply(Err(Failure::Panicked(panic)))) => {
+                        return Err(Trouble::Wrecked(runner.wreck_of(panic).into()));
+                    }
+                    Ok(Message::Log(line)) => {
+                        self.emit(Event::Log(line));
+                        continue;
+                    }
+                    Ok(Message::Stalled) => commands = self.commands.clone(),
+                    Err(_) => return Err(Trouble::Wrecked(runner.autopsy().into())),
+                },
+                recv(commands) -> envelope => self.backlog.extend(envelope),
+            }
+            self.serve_while_stuck()?;
+        }
+    }
+
+    fn serve_while_stuck(&mut self) -> Result<(), Trouble> {
+        self.collect();
+        while let Some(envelope) =
+            self.backlog.pop_front_if(|it| matches!(it.command, Command::Status))
+        {
+            (envelope.reply)(Ok(Reply::Status(self.status.clone().into())));
+        }
+        let is_in_play = self.status.state != State::Editing;
+        let stop =
+            self.backlog.iter().position(|it| is_in_play && matches!(it.command, Command::Stop));
+        let Some(stop) = stop else {
+            return if self.is_closed { Err(Trouble::Interrupted) } else { Ok(()) };
+        };
+        // What was meant for the world must not reach the document instead.
+        let later = self.backlog.split_off(stop);
+        for envelope in std::mem::take(&mut self.backlog) {
+            match envelope.command {
+                Command::Edit(_) | Command::Get { .. } | Command::Entities => {
+                    (envelope.reply)(Err("the game was stopped first".into()));
+                }
+                _ => self.backlog.push_back(envelope),
+            }
+        }
+        self.backlog.extend(later);
+        Err(Trouble::Interrupted)
+    }
+}
+
+impl Trouble {
+    /// The runner gave the answer to another question.
+    pub(super) fn garbled() -> Self {
+        Self::Refused("the runner's answer makes no sense".into())
+    }
+}

@@ -1,0 +1,99 @@
+//! One open project. Every front end sends it the same [`Command`]s and reads the same [`Event`]s.
+//!
+//! The session has a thread of its own, so no front end ever waits for cargo or the runner.
+
+mod command;
+mod document;
+mod engine;
+mod event;
+mod link;
+mod play;
+mod publish;
+mod recover;
+mod reload;
+
+pub use crate::build::Progress;
+pub use crate::world::LogLine;
+pub use command::{Command, PlayOptions, Reply};
+pub use event::{BuildState, DocumentStatus, Event, Reloaded, State, Status, View};
+
+use crate::diagnostic::Diagnostic;
+use crate::project::Project;
+use crossbeam_channel::Sender;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+/// How a session is set up.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The project.
+    pub project: Project,
+    /// The `rekindle` executable, to start runners from.
+    pub executable: PathBuf,
+    /// The scene to open instead of the project's own.
+    pub scene: Option<PathBuf>,
+    /// Whether to follow changes to the sources.
+    pub watch: bool,
+    /// Whether to send [`Event::View`]s.
+    pub views: bool,
+    /// Whether this session may edit. One that does not leaves unsaved work for an editor to
+    /// offer, and lets behaviours print straight to stderr.
+    pub edits: bool,
+}
+
+/// The handle to a session. Dropping it ends the session and its processes.
+pub struct Session {
+    inbox: Option<Sender<Envelope>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+struct Envelope {
+    command: Command,
+    reply: Box<dyn FnOnce(Result<Reply, String>) + Send>,
+}
+
+impl Session {
+    /// Opens the scene and starts the first build. `listener` is called on other threads.
+    pub fn open(
+        options: Options,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Self, Diagnostic> {
+        let (inbox, commands) = crossbeam_channel::unbounded();
+        let failed =
+            |error| Diagnostic::error(format!("cannot start a session in the project: {error}"));
+        let engine = engine::Engine::new(options, commands, Arc::new(listener)).map_err(failed)?;
+        let thread = std::thread::Builder::new().name("session".into()).spawn(|| engine.run());
+        Ok(Self { inbox: Some(inbox), thread: Some(thread.map_err(failed)?) })
+    }
+
+    /// Queues a command. `reply` is called once it has taken effect, after the events it caused.
+    pub fn send(
+        &self,
+        command: Command,
+        reply: impl FnOnce(Result<Reply, String>) + Send + 'static,
+    ) {
+        let envelope = Envelope { command, reply: Box::new(reply) };
+        if let Some(Err(refused)) = self.inbox.as_ref().map(|inbox| inbox.send(envelope)) {
+            (refused.0.reply)(Err(ENDED.into()));
+        }
+    }
+
+    /// Sends a command and waits for its reply.
+    pub fn call(&self, command: Command) -> Result<Reply, String> {
+        let (sender, reply) = crossbeam_channel::bounded(1);
+        self.send(command, move |reply| drop(sender.send(reply)));
+        reply.recv().unwrap_or_else(|_| Err(ENDED.into()))
+    }
+}
+
+const ENDED: &str = "the session has ended";
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.inbox = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}

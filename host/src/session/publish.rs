@@ -1,0 +1,115 @@
+//! Tells the front end how things stand.
+
+use super::engine::Engine;
+use super::link::Trouble;
+use super::{Event, State, Status, View};
+use crate::runner::{Answer, Request};
+use crate::view::{EntityView, Stage};
+use std::sync::Arc;
+
+/// What the front end is looking at, and whether it has seen the latest.
+#[derive(Default)]
+pub(super) struct Viewer {
+    selected: Option<String>,
+    is_up_to_date: bool,
+    /// Absent when the outline may have changed.
+    stage: Option<Stage>,
+}
+
+impl Viewer {
+    pub(super) fn select(&mut self, entity: Option<String>) {
+        (self.selected, self.is_up_to_date) = (entity, false);
+    }
+
+    /// Transforms and fields may have changed.
+    pub(super) fn note_tick(&mut self) {
+        self.is_up_to_date = false;
+    }
+
+    /// Anything may have changed.
+    pub(super) fn invalidate(&mut self) {
+        (self.stage, self.is_up_to_date) = (None, false);
+    }
+}
+
+impl Engine {
+    pub(super) fn publish(&mut self) {
+        self.publish_status();
+        if self.options.views && !self.viewer.is_up_to_date {
+            match self.view() {
+                Ok(view) => self.link.emit(Event::View(view)),
+                Err(trouble) => {
+                    // Looking at this entity is what faults, so looking again would too.
+                    self.viewer.selected = None;
+                    self.deal_with(trouble);
+                    return self.publish_status();
+                }
+            }
+            self.viewer.is_up_to_date = true;
+        }
+    }
+
+    pub(super) fn publish_status(&mut self) {
+        let play = self.play.as_ref();
+        let status = Status {
+            state: play.map_or(State::Editing, |play| match play.next_tick() {
+                Some(_) => State::Playing,
+                None => State::Paused,
+            }),
+            frame: play.map_or(0, |play| play.frame),
+            generation: self.builds.generation,
+            runner_pid: self.runner.as_ref().map(|runner| runner.pid()),
+            fault: play.and_then(|play| play.fault.clone()),
+            history_bytes: play.map_or(0, |play| play.history.bytes()),
+            build: self.builds.state.clone(),
+            auto_build: self.builds.automatic.unwrap_or(self.settings.auto_build),
+            can_revert_build: self.builds.previous.is_some(),
+            document: self.document.status(),
+        };
+        if status != self.link.status {
+            self.link.status = status.clone();
+            self.link.emit(Event::Status(status.into()));
+        }
+    }
+
+    pub(super) fn view(&mut self) -> Result<View, Trouble> {
+        let schema = self.builds.schema();
+        let stage = match (self.viewer.stage.take(), &self.play) {
+            (Some(stage), None) => stage,
+            (None, None) => {
+                self.document.scene().map(|scene| scene.stage(&schema)).unwrap_or_default()
+            }
+            (known, Some(_)) => {
+                match self.ask(&Request::Stage { with_outline: known.is_none() })? {
+                    Answer::Stage { outline, transforms } => {
+                        let outline = outline.map(Arc::new).or(known.map(|stage| stage.outline));
+                        Stage { outline: outline.unwrap_or_default(), transforms }
+                    }
+                    _ => return Err(Trouble::garbled()),
+                }
+            }
+        };
+        self.viewer.stage = Some(stage.clone());
+        let selected = match self.viewer.selected.clone().map(|id| self.inspect(Some(id))) {
+            None | Some(Err(Trouble::Refused(_))) => None,
+            Some(found) => found?.pop(),
+        };
+        Ok(View { stage, selected, schema })
+    }
+
+    /// One entity or all, from the world during play and else from the document.
+    pub(super) fn inspect(&mut self, id: Option<String>) -> Result<Vec<EntityView>, Trouble> {
+        if self.play.is_some() {
+            return match self.ask(&Request::Inspect(id.map(|id| vec![id])))? {
+                Answer::Entities(entities) => Ok(entities),
+                _ => Err(Trouble::garbled()),
+            };
+        }
+        let (scene, schema) = (self.document.scene()?, self.builds.schema());
+        let views: Result<Vec<EntityView>, String> = match id {
+            Some(id) => scene.inspect(&id, &schema).map(|view| vec![view]),
+            None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),
+        };
+        Ok(views?)
+    }
+}

@@ -1,0 +1,169 @@
+//! Keeps a runner going, and brings the world back when one is lost.
+
+use super::engine::Engine;
+use super::link::Trouble;
+use super::{Event, LogLine};
+use crate::build::Artifact;
+use crate::diagnostic::Level;
+use crate::history::{Entry, History};
+use crate::runner::{Answer, Fault, Request, Runner, RunnerOptions, Wreck};
+use crate::world::Restore;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The ways to bring a world back, each asking less of the behaviours than the one before. The
+/// later ones are for behaviours that are not deterministic, and fault where they did not before.
+const ATTEMPTS: [(Restore, fn(&mut History)); 4] = [
+    (Restore::Recover, |_| {}),
+    (Restore::RecoverQuietly, |_| {}),
+    (Restore::RecoverQuietly, History::keep_only_edits),
+    (Restore::RecoverQuietly, History::keep_only_checkpoint),
+];
+
+impl Engine {
+    pub(super) fn spawn_runner(&self) -> Result<Runner, Trouble> {
+        let listener = Arc::clone(&self.link.listener);
+        let log: Arc<dyn Fn(LogLine) + Send + Sync> =
+            Arc::new(move |line| listener(Event::Log(line)));
+        let spawned = Runner::spawn(RunnerOptions {
+            executable: &self.options.executable,
+            project: self.options.project.root(),
+            scratch: self.scratch.folder(),
+            settings: &self.settings,
+            printed: self.options.edits.then_some(log),
+        });
+        spawned.map_err(|error| format!("cannot start the runner: {error}").into())
+    }
+
+    /// Makes sure that a runner has the current build loaded, if there is such a build.
+    pub(super) fn ensure_runner(&mut self) -> Result<(), Trouble> {
+        if let (None, Some(build)) = (&self.runner, &self.builds.current) {
+            let (library, mut runner) = (build.artifact.path.to_path_buf(), self.spawn_runner()?);
+            self.link.ask(&mut runner, &Request::Open { library, world: None })?;
+            self.runner = Some(runner);
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask(&mut self, request: &Request) -> Result<Answer, Trouble> {
+        let runner = self.runner.as_mut().ok_or_else(|| "there is no runner".to_owned())?;
+        self.link.ask(runner, request)
+    }
+
+    /// Does `work`, for which nobody awaits a result: a fault in it is a pause, and no error.
+    pub(super) fn or_pause(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Trouble>) {
+        match work(self) {
+            Ok(()) => {}
+            Err(Trouble::Refused(reason)) => self.give_up(&reason),
+            Err(trouble) => drop(self.deal_with(trouble)),
+        }
+    }
+
+    /// Puts the session in order again, and returns what to tell the one who asked.
+    pub(super) fn deal_with(&mut self, trouble: Trouble) -> String {
+        match (trouble, self.builds.current.clone()) {
+            (Trouble::Refused(reason), _) => reason,
+            (Trouble::Wrecked(wreck), Some(build)) => {
+                self.pause_at(&wreck, &build.artifact, 0).to_string()
+            }
+            _ => {
+                (self.runner, self.play) = (None, None);
+                self.viewer.invalidate();
+                "the game was stopped".into()
+            }
+        }
+    }
+
+    pub(super) fn mourn_idle_runner(&mut self) {
+        let (Some(mut runner), Some(build)) = (self.runner.take(), self.builds.current.clone())
+        else {
+            return;
+        };
+        let wreck = runner.autopsy();
+        // Otherwise a behaviour's own thread crashed, and `reloaded` might start it all over again.
+        let is_innocent = wreck.is_from_outside();
+        self.pause_at(&wreck, &build.artifact, usize::from(!is_innocent));
+        if is_innocent {
+            self.or_pause(Self::ensure_runner);
+        }
+    }
+
+    /// Brings the world back to the last good tick, and then announces the fault in `culprit`.
+    pub(super) fn pause_at(
+        &mut self,
+        wreck: &Wreck,
+        culprit: &Artifact,
+        first_attempt: usize,
+    ) -> Fault {
+        self.runner = None;
+        let mut fault = wreck.to_fault(&culprit.path, &culprit.sources);
+        if self.play.is_none() {
+            self.link.log(Level::Error, fault.to_string());
+            return fault;
+        }
+        self.restore(first_attempt);
+        if let Some(Ok(Answer::Id(id))) = wreck.entity.map(|index| self.ask(&Request::IdOf(index)))
+        {
+            fault.entity = id;
+        }
+        self.play.iter_mut().for_each(|play| play.fault = Some(fault.clone()));
+        self.link.emit(Event::Fault(fault.clone()));
+        self.publish_status();
+        fault
+    }
+
+    /// Rebuilds the newest state of the history in a fresh runner, or else ends the game.
+    pub(super) fn restore(&mut self, first_attempt: usize) {
+        self.viewer.invalidate();
+        let Some(reached) = self.play.as_ref().map(|play| play.frame) else { return };
+        for (how, lower_aim) in &ATTEMPTS[first_attempt..] {
+            self.play.iter_mut().for_each(|play| lower_aim(&mut play.history));
+            match self.replay(*how) {
+                Ok(frame) if frame == reached => return,
+                Ok(frame) => {
+                    let message = format!(
+                        "the ticks after {frame} could not be played again, so the game is back at \
+                         that tick: a behaviour may depend on a static, a `skip` field or the clock"
+                    );
+                    return self.link.log(Level::Warning, message);
+                }
+                Err(Trouble::Interrupted) => return drop(self.deal_with(Trouble::Interrupted)),
+                Err(_) => {}
+            }
+        }
+        self.give_up("the game cannot be restored");
+    }
+
+    /// Returns the tick that it reached.
+    fn replay(&mut self, how: Restore) -> Result<u64, Trouble> {
+        let mut runner = self.spawn_runner()?;
+        let (Some(play), Some(build)) = (&mut self.play, &self.builds.current) else {
+            return Err(Trouble::Interrupted);
+        };
+        let segment = play.history.newest();
+        let mut ask = |request: Request| self.link.ask(&mut runner, &request);
+        ask(Request::Mute(true))?;
+        let world = Some((Arc::clone(&segment.checkpoint), how));
+        ask(Request::Open { library: build.artifact.path.to_path_buf(), world })?;
+        let mut frame = segment.frame;
+        for entry in &segment.log {
+            ask(match entry {
+                Entry::Begin => Request::Begin,
+                Entry::Edit(edit) => Request::Edit(edit.clone()),
+                Entry::Ticks(count) => {
+                    frame += count;
+                    Request::Tick { count: *count, budget: Duration::MAX }
+                }
+            })?;
+        }
+        ask(Request::Mute(false))?;
+        (play.frame, play.needs_begin) = (frame, true);
+        self.runner = Some(runner);
+        Ok(frame)
+    }
+
+    fn give_up(&mut self, reason: &str) {
+        self.link.log(Level::Error, reason);
+        self.deal_with(Trouble::Interrupted);
+    }
+}

@@ -1,0 +1,224 @@
+//! Takes new builds into use. Whatever goes wrong, the last good one runs on.
+
+use super::engine::Engine;
+use super::link::Trouble;
+use super::{BuildState, Event, Progress, Reloaded};
+use crate::build::{Artifact, BuildEvent};
+use crate::diagnostic::{Diagnostic, Level};
+use crate::runner::{Answer, Cause, Request};
+use crate::schema::{Migration, Schema};
+use crate::world::Restore;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A build that has been loaded.
+#[derive(Clone)]
+pub(super) struct Build {
+    pub artifact: Arc<Artifact>,
+    pub schema: Arc<Schema>,
+}
+
+#[derive(Default)]
+pub(super) struct Builds {
+    pub current: Option<Build>,
+    pub previous: Option<Build>,
+    pub generation: u64,
+    pub state: BuildState,
+    /// Overrides the `auto-build` setting.
+    pub automatic: Option<bool>,
+    pub unanswered_checks: usize,
+    /// Built, and not yet loaded.
+    pending: Option<Arc<Artifact>>,
+    has_failed: bool,
+}
+
+impl Builds {
+    pub(super) fn schema(&self) -> Arc<Schema> {
+        self.current.as_ref().map(|build| Arc::clone(&build.schema)).unwrap_or_default()
+    }
+
+    /// Whether what is on disk has been built and loaded, or has failed.
+    pub(super) fn is_settled(&self) -> bool {
+        self.unanswered_checks == 0 && !matches!(self.state, BuildState::Building(_))
+    }
+
+    fn conclude(&mut self, has_failed: bool) {
+        self.has_failed = has_failed;
+        self.state = if has_failed { BuildState::Failed } else { BuildState::Loaded };
+    }
+}
+
+/// What a runner says of a library that it has opened.
+struct Opened {
+    schema: Schema,
+    orphaned: Vec<Migration>,
+}
+
+impl Engine {
+    pub(super) fn hear_builder(&mut self, event: BuildEvent) {
+        match event {
+            BuildEvent::Settings(settings) => self.adopt_settings(settings),
+            BuildEvent::Started => self.builds.state = BuildState::Building(Progress::default()),
+            BuildEvent::Progress(progress) => {
+                // A cancelled cargo may have a last word.
+                if let BuildState::Building(shown) = &mut self.builds.state {
+                    *shown = progress;
+                }
+            }
+            BuildEvent::Built(artifact) => {
+                let current = self.builds.current.as_ref().map(|build| build.artifact.hash);
+                if !artifact.was_compiled && current == Some(artifact.hash) {
+                    self.link.log(Level::Debug, "the build is up to date");
+                    return self.builds.conclude(false);
+                }
+                self.builds.pending = Some(Arc::new(artifact));
+            }
+            BuildEvent::Failed(diagnostics) => self.fail(diagnostics),
+            BuildEvent::Abandoned => self.builds.conclude(self.builds.has_failed),
+            BuildEvent::Checked => self.builds.unanswered_checks -= 1,
+        }
+    }
+
+    fn fail(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.builds.conclude(true);
+        self.link.emit(Event::BuildFailed(diagnostics));
+    }
+
+    pub(super) fn load_pending_build(&mut self) {
+        let is_open = !self.link.is_closed;
+        let Some(artifact) = self.builds.pending.take().filter(|_| is_open) else { return };
+        match self.reload(&artifact, artifact.took) {
+            Ok(()) => self.builds.conclude(false),
+            Err(Some(refusal)) => self.fail(vec![refusal]),
+            Err(None) => self.builds.pending = Some(artifact),
+        }
+    }
+
+    pub(super) fn revert_build(&mut self) -> Result<(), Trouble> {
+        let previous =
+            self.builds.previous.clone().ok_or("there is no earlier build".to_owned())?;
+        let copy =
+            previous.artifact.duplicate(self.scratch.folder()).map_err(|it| it.to_string())?;
+        self.reload(&Arc::new(copy), Duration::ZERO).map_err(|refusal| {
+            refusal.map_or("the reload was interrupted".to_owned(), |it| it.to_string()).into()
+        })
+    }
+
+    /// The error is the reason to refuse the build, or `None` if it deserves another try.
+    fn reload(
+        &mut self,
+        artifact: &Arc<Artifact>,
+        took: Duration,
+    ) -> Result<(), Option<Diagnostic>> {
+        let began = Instant::now();
+        self.secure_world();
+        let Opened { schema, orphaned } =
+            self.open(artifact).map_err(|it| self.refuse(it, artifact))?;
+
+        let mut migrations =
+            self.builds.current.as_ref().map_or(Vec::new(), |it| schema.changes_since(&it.schema));
+        let is_layout_new = !migrations.is_empty() || self.builds.current.is_none();
+        let build = Build { artifact: Arc::clone(artifact), schema: Arc::new(schema) };
+        self.builds.previous = self.builds.current.replace(build);
+        let retired = self.ask(&Request::Retire);
+        self.viewer.invalidate();
+        self.play.iter_mut().for_each(|play| play.clear_fault());
+
+        orphaned.iter().for_each(|orphan| self.link.log(Level::Warning, &orphan.message));
+        if is_layout_new && self.play.is_none() {
+            self.report_orphans();
+        }
+        migrations.extend(orphaned);
+        self.link.emit(Event::Reloaded(Reloaded {
+            generation: self.builds.generation,
+            build_ms: milliseconds(took),
+            swap_ms: milliseconds(began.elapsed()),
+            migrations,
+            warnings: artifact.warnings.clone(),
+        }));
+        match (retired, self.builds.previous.clone()) {
+            // The old code faulted in a `Drop`, which is no reason to refuse the new.
+            (Err(Trouble::Wrecked(wreck)), Some(old)) => {
+                drop(self.pause_at(&wreck, &old.artifact, 0))
+            }
+            (Err(trouble), _) => drop(self.deal_with(trouble)),
+            (Ok(_), _) if self.play.is_some() => self.or_pause(Self::begin),
+            (Ok(_), _) => {}
+        }
+        Ok(())
+    }
+
+    /// Makes the newest checkpoint the present. If the old code cannot even save its state, the
+    /// present moves back to that checkpoint instead, or no fix could ever be loaded.
+    fn secure_world(&mut self) {
+        if self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty())
+            && let Err(trouble) = self.checkpoint()
+        {
+            let is_innocent =
+                matches!(&trouble, Trouble::Wrecked(wreck) if wreck.is_from_outside());
+            if let (false, Some(play)) = (is_innocent, &mut self.play) {
+                play.history.keep_only_checkpoint();
+            }
+            self.deal_with(trouble);
+            self.secure_world();
+        }
+    }
+
+    /// Leaves a runner with the new library and the migrated world, or with the old ones, or none.
+    fn open(&mut self, artifact: &Artifact) -> Result<Opened, Trouble> {
+        let is_reusable = self.runner.as_ref().is_some_and(|it| it.has_limits_of(&self.settings))
+            && matches!(self.ask(&Request::IsWorn), Ok(Answer::IsWorn(false)));
+        let checkpoint =
+            self.play.as_ref().map(|play| Arc::clone(&play.history.newest().checkpoint));
+        let world = checkpoint.map(|checkpoint| (checkpoint, Restore::Reload));
+        let request = Request::Open { library: artifact.path.to_path_buf(), world };
+        let answer = if is_reusable {
+            let answer = self.ask(&request);
+            if matches!(&answer, Err(Trouble::Wrecked(wreck)) if matches!(wreck.cause, Cause::Ended(_)))
+            {
+                self.runner = None;
+            }
+            answer?
+        } else {
+            let mut runner = self.spawn_runner()?;
+            let answer = self.link.ask(&mut runner, &request)?;
+            self.runner = Some(runner);
+            answer
+        };
+        self.builds.generation += 1;
+        // From here on, recovery must start from a state that the new build has saved.
+        let secured = if self.play.is_some() { self.checkpoint() } else { Ok(()) };
+        match (secured, answer) {
+            (Ok(()), Answer::Opened { schema, orphaned }) => Ok(Opened { schema, orphaned }),
+            (secured, _) => {
+                (self.runner, self.builds.generation) = (None, self.builds.generation - 1);
+                Err(secured.err().unwrap_or_else(Trouble::garbled))
+            }
+        }
+    }
+
+    fn refuse(&mut self, trouble: Trouble, artifact: &Artifact) -> Option<Diagnostic> {
+        let refusal = match trouble {
+            Trouble::Refused(reason) => {
+                Some(Diagnostic::error(format!("the library is refused: {reason}")))
+            }
+            Trouble::Wrecked(wreck) => {
+                Some(wreck.to_fault(&artifact.path, &artifact.sources).to_refusal())
+            }
+            Trouble::Interrupted => {
+                self.deal_with(Trouble::Interrupted);
+                return None;
+            }
+        };
+        match (&self.runner, &self.play) {
+            (None, Some(_)) => self.restore(0),
+            (None, None) => self.or_pause(Self::ensure_runner),
+            (Some(_), _) => {}
+        }
+        refusal
+    }
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,242 @@
+//! What the document and the running world look like from outside. Front ends cannot tell the
+//! two apart, so whatever works while editing also works during play.
+
+use crate::component::{BuiltIn, Mesh, Pose};
+use crate::schema::{Behaviour, Precision, Schema};
+use crate::value::{FieldPath, Table, Value};
+use rekindle::Transform;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// Every entity, as far as the hierarchy and the viewport need it.
+#[derive(Clone, Debug, Default)]
+pub struct Stage {
+    /// The entities in scene order.
+    pub outline: Arc<Vec<OutlineRow>>,
+    /// The world transform of each.
+    pub transforms: Vec<Transform>,
+}
+
+/// The part of an entity that seldom changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineRow {
+    /// Its id.
+    pub id: String,
+    /// Its name, or else its id.
+    pub name: String,
+    /// An index into the outline.
+    pub parent: Option<usize>,
+    /// Whether it and all its parents are active.
+    pub is_active: bool,
+    /// Its look.
+    pub mesh: Option<Mesh>,
+    /// The behaviours attached to it.
+    pub behaviours: Vec<String>,
+}
+
+/// All of one entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EntityView {
+    /// Its id.
+    pub id: String,
+    /// Its name, or else its id.
+    pub name: String,
+    /// Its parent's id.
+    pub parent: Option<String>,
+    /// Its own switch, whatever its parents' are.
+    pub active: bool,
+    /// The transform, the other built-in components, then the scripts.
+    pub components: Vec<ComponentView>,
+}
+
+/// A built-in component or a script.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ComponentView {
+    /// The name of the component or behaviour.
+    pub name: String,
+    /// What it is.
+    pub kind: ComponentKind,
+    /// Whether its hooks run.
+    pub enabled: bool,
+    /// Its fields, in the order of the code. The document has only the public ones.
+    pub fields: Vec<FieldView>,
+    /// The stored values that no field takes.
+    pub orphans: Vec<Orphan>,
+}
+
+/// Where a component's code is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ComponentKind {
+    /// In Rekindle.
+    BuiltIn,
+    /// In the user's library.
+    Script,
+    /// Nowhere, for now: all its values are orphans.
+    Missing,
+}
+
+/// One field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FieldView {
+    /// Its name.
+    pub name: String,
+    /// Its complete value.
+    pub value: Value,
+    /// Whether someone set it, so that it no longer follows its default.
+    pub is_set: bool,
+}
+
+/// A value that is kept although nothing uses it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Orphan {
+    /// Where it is stored.
+    pub path: FieldPath,
+    /// The value.
+    pub value: Value,
+    /// Why no field takes it.
+    pub reason: String,
+}
+
+impl OutlineRow {
+    /// Whether the entity has this component or behaviour.
+    pub fn has(&self, component: &str) -> bool {
+        match component {
+            Pose::NAME => true,
+            Mesh::NAME => self.mesh.is_some(),
+            behaviour => self.behaviours.iter().any(|name| name == behaviour),
+        }
+    }
+}
+
+impl EntityView {
+    /// The value at `path`, or a message that says what there is instead.
+    pub fn get(&self, component: &str, path: &FieldPath) -> Result<&Value, String> {
+        let Some(found) = self.components.iter().find(|known| known.name == component) else {
+            let names = self.components.iter().map(|known| known.name.as_str());
+            return Err(not_among(&self.id, component, names));
+        };
+        let fields = || found.fields.iter().map(|field| (field.name.as_str(), &field.value));
+        let orphans = found.orphans.iter().filter(|orphan| orphan.path.steps.is_empty());
+        let mut all = fields().chain(orphans.map(|it| (it.path.field.as_str(), &it.value)));
+        let Some((_, value)) = all.find(|(name, _)| *name == path.field) else {
+            return Err(not_among(component, &path.field, fields().map(|(name, _)| name)));
+        };
+        value.at(&path.steps).ok_or_else(|| format!("there is no `{path}` in {}", value.brief()))
+    }
+}
+
+/// The message for a name that `owner` does not have.
+pub(crate) fn not_among<'a>(
+    owner: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> String {
+    let likeness = |known: &str| strsim::jaro(&known.to_lowercase(), &name.to_lowercase());
+    match known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, nearest)) if likeness > 0.8 && nearest != name => {
+            format!("{owner} has no `{name}`; did you mean `{nearest}`?")
+        }
+        _ => format!("{owner} has no `{name}`"),
+    }
+}
+
+impl ComponentView {
+    pub(crate) fn built_in<T: BuiltIn>(component: &T) -> Self {
+        let defaults = T::initial().to_table();
+        let field = |(name, value): (String, Value)| FieldView {
+            is_set: defaults.get(&name) != Some(&value),
+            name,
+            value,
+        };
+        Self {
+            name: T::NAME.to_owned(),
+            kind: ComponentKind::BuiltIn,
+            enabled: true,
+            fields: component.to_table().into_iter().map(field).collect(),
+            orphans: Vec::new(),
+        }
+    }
+
+    /// A script as its stored values describe it.
+    pub(crate) fn stored(schema: &Schema, name: &str, enabled: bool, stored: &Table) -> Self {
+        let behaviour = schema.behaviour(name);
+        let mut view = Self {
+            name: behaviour.map_or(name, |behaviour| &behaviour.name).to_owned(),
+            kind: behaviour.map_or(ComponentKind::Missing, |_| ComponentKind::Script),
+            enabled,
+            fields: Vec::new(),
+            orphans: Vec::new(),
+        };
+        let used = behaviour.map(|it| view.read_fields(schema, it, stored)).unwrap_or_default();
+        for (key, value) in stored.iter().filter(|(key, _)| !used.contains(key)) {
+            let reason = match behaviour.map(|behaviour| (behaviour, behaviour.field(key))) {
+                None => format!("there is no behaviour `{name}`"),
+                Some((_, Some((_, field)))) if !field.public => format!("`{key}` is not `pub`"),
+                Some((_, Some((_, field)))) => format!("`{}` is set as well", field.name),
+                Some((behaviour, None)) => {
+                    not_among(&view.name, key, behaviour.fields.iter().map(|it| it.name.as_str()))
+                }
+            };
+            view.orphans.push(Orphan { path: FieldPath::new(key), value: value.clone(), reason });
+        }
+        view
+    }
+
+    /// Returns the keys of `stored` that a field has claimed.
+    fn read_fields<'a>(
+        &mut self,
+        schema: &Schema,
+        behaviour: &'a Behaviour,
+        stored: &Table,
+    ) -> Vec<&'a str> {
+        let mut used = Vec::new();
+        for (index, field) in behaviour.fields.iter().enumerate().filter(|(_, it)| it.public) {
+            let mut value = schema.default_of(behaviour, index, Precision::Readable);
+            let given = field.names().find_map(|name| Some((name, stored.get(name)?)));
+            let mut is_set = false;
+            if let Some((key, given)) = given {
+                used.push(key);
+                let fit = schema.conform(field, given, &value);
+                is_set = fit.misfits.is_empty() || fit.value != value;
+                value = fit.value;
+                self.orphans.extend(fit.misfits.into_iter().map(|misfit| Orphan {
+                    value: given.at(misfit.unused()).unwrap_or(given).clone(),
+                    path: FieldPath { field: key.to_owned(), steps: misfit.unused().to_vec() },
+                    reason: misfit.reason,
+                }));
+            }
+            self.fields.push(FieldView { name: field.name.clone(), value, is_set });
+        }
+        used
+    }
+}
+
+/// Applies `combine` down the hierarchy: each item becomes `combine(its parent's result, item)`.
+pub(crate) fn inherit<T: Copy>(
+    items: &mut [T],
+    parent_of: impl Fn(usize) -> Option<usize>,
+    combine: impl Fn(T, T) -> T,
+) {
+    let mut is_done = vec![false; items.len()];
+    let mut chain = Vec::new();
+    for start in 0..items.len() {
+        let ancestors = std::iter::successors(Some(start), |&index| parent_of(index));
+        chain.extend(ancestors.take_while(|&index| !is_done[index]));
+        while let Some(index) = chain.pop() {
+            if let Some(parent) = parent_of(index) {
+                items[index] = combine(items[parent], items[index]);
+            }
+            is_done[index] = true;
+        }
+    }
+}
+
+impl Stage {
+    /// What there is to draw: each entity's index in the outline, its mesh and its world transform.
+    pub fn visible(&self) -> impl Iterator<Item = (usize, Mesh, Transform)> {
+        let rows = self.outline.iter().zip(&self.transforms).enumerate();
+        let shown =
+            rows.filter(|(_, (row, transform))| row.is_active && transform.to_affine().is_finite());
+        shown.filter_map(|(index, (row, transform))| Some((index, row.mesh?, *transform)))
+    }
+}

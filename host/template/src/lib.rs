@@ -1,0 +1,3 @@
+mod spinner;
+
+rekindle::export!();
