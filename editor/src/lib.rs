@@ -9,3 +9,10 @@ mod ui;
 pub use cli::main;
 pub use client::Client;
 pub use ui::Editor;
+
+/// The manual's examples are compiled as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/behaviours.md")]
+#[doc = include_str!("../../docs/reloading.md")]
+struct Manual;

@@ -235,9 +235,8 @@ impl Library {
     /// `call` is as the ABI describes it, with instances of `behaviour` from this library.
     pub(crate) unsafe fn run(&self, behaviour: usize, call: &RkCall) -> Result<bool, Failure> {
         // SAFETY: passed on to the caller.
-        match self
-            .call(behaviour, NO_ENTITY, |it| unsafe { self.table.run.expect(COMPLETE)(it, call) })
-        {
+        let run = |behaviour| unsafe { self.table.run.expect(COMPLETE)(behaviour, call) };
+        match self.call(behaviour, NO_ENTITY, run) {
             RK_UNUSED => Ok(false),
             status => check(status).map(|()| true),
         }

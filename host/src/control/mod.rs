@@ -7,7 +7,9 @@ pub use results::world_to_json;
 
 use crate::diagnostic::Diagnostic;
 use crate::session::{Command, Event, Options, Session};
+use crossbeam_channel::Sender;
 use serde_json::{Value as Json, json};
+use std::convert::Infallible;
 use std::io::{BufRead, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -35,7 +37,8 @@ pub fn serve(
             notify.write(&json!({"jsonrpc": "2.0", "method": method, "params": params}));
         }
     })?;
-    let mut connection = Connection { session, output, has_awaited_build: false };
+    let (unanswered, all_answered) = crossbeam_channel::bounded(0);
+    let mut connection = Connection { session, output, has_awaited_build: false, unanswered };
     let mut line = Vec::new();
     while input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
         if line.len() as u64 == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
@@ -48,8 +51,8 @@ pub fn serve(
         }
         line.clear();
     }
-    // Commands run in order, so this returns once all are answered.
-    let _ = connection.session.call(Command::Select(None));
+    drop(connection.unanswered);
+    all_answered.iter().for_each(drop);
     Ok(())
 }
 
@@ -79,6 +82,8 @@ struct Connection {
     session: Session,
     output: Output,
     has_awaited_build: bool,
+    /// Each request holds a clone until it is answered.
+    unanswered: Sender<Infallible>,
 }
 
 impl Connection {
@@ -86,7 +91,9 @@ impl Connection {
         let mut request: Json = match serde_json::from_slice(line) {
             Ok(request) => request,
             Err(error) => {
-                return self.output.respond(Some(Json::Null), Err((PARSE_ERROR, error.to_string())));
+                return self
+                    .output
+                    .respond(Some(Json::Null), Err((PARSE_ERROR, error.to_string())));
             }
         };
         let id = request.get("id").cloned();
@@ -111,11 +118,12 @@ impl Connection {
         let is_deferred = matches!(command, Command::Play(_) | Command::Build);
         let is_edit = matches!(command, Command::Edit(_));
         self.has_awaited_build |= is_deferred;
-        let output = self.output.clone();
+        let (output, unanswered) = (self.output.clone(), self.unanswered.clone());
         let respond = move |outcome: Result<_, String>| {
             let result =
                 outcome.map(|reply| if is_edit { Json::Null } else { results::reply(&reply) });
             output.respond(id, result.map_err(|message| (REFUSED, message)));
+            drop(unanswered);
         };
         if is_deferred {
             respond(self.session.call(command))

@@ -9,6 +9,8 @@ mod hierarchy;
 mod inspect;
 mod read;
 mod split;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use read::read_text;

@@ -12,15 +12,17 @@ mod from_abi;
 mod leaves;
 mod plan;
 mod rename;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use carry::{Past, unused_parts};
+pub(crate) use carry::reunite;
 pub(crate) use conform::Misfit;
 pub(crate) use decode::{Handles, NoHandles, Precision};
 pub use encode::{pairs_of, variant_of};
 pub(crate) use from_abi::{read_behaviours, read_types};
 pub use leaves::{color_from_value, color_to_value, degrees_to_rotation, rotation_to_degrees};
-pub(crate) use plan::Plan;
 pub use plan::{Migration, MigrationKind};
+pub(crate) use plan::{Plan, Source};
 
 use crate::value::Value;
 use serde::{Deserialize, Serialize};

@@ -28,6 +28,8 @@ pub enum MigrationKind {
     Renamed,
     /// It has another type.
     Retyped,
+    /// It has become `pub`, or private.
+    VisibilityChanged,
     /// It has another default.
     DefaultChanged,
     /// A value has no home, and is kept as an orphan.
@@ -126,6 +128,13 @@ impl Schema {
                 };
                 if old.fields[source.field].name != field.name {
                     note(Renamed, name, &format!("was {}", old.fields[source.field].name));
+                }
+                if old.fields[source.field].public != field.public {
+                    note(
+                        VisibilityChanged,
+                        name,
+                        if field.public { "is now `pub`" } else { "is now private" },
+                    );
                 }
                 if !source.same_type {
                     note(Retyped, name, &format!("is now {}", self.type_name(field.ty)));

@@ -76,7 +76,9 @@ impl Session {
         reply: impl FnOnce(Result<Reply, String>) + Send + 'static,
     ) {
         let envelope = Envelope { command, reply: Box::new(reply) };
-        if let Some(Err(refused)) = self.inbox.as_ref().map(|inbox| inbox.send(envelope)) {
+        if let Some(inbox) = &self.inbox
+            && let Err(refused) = inbox.send(envelope)
+        {
             (refused.0.reply)(Err(ENDED.into()));
         }
     }

@@ -11,9 +11,12 @@ use crate::world::Restore;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// How to restore, and what to drop from the log first.
+type Attempt = (Restore, fn(&mut History));
+
 /// The ways to bring a world back, each asking less of the behaviours than the one before. The
 /// later ones are for behaviours that are not deterministic, and fault where they did not before.
-const ATTEMPTS: [(Restore, fn(&mut History)); 4] = [
+const ATTEMPTS: [Attempt; 4] = [
     (Restore::Recover, |_| {}),
     (Restore::RecoverQuietly, |_| {}),
     (Restore::RecoverQuietly, History::keep_only_edits),

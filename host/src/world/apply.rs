@@ -78,7 +78,13 @@ impl World {
     ) -> Result<(), Failure> {
         let schema = &self.library.schema;
         let script = &mut self.state.scripts[entity][index];
-        if value.is_none() && script.orphans.remove(&path.field).is_some() {
+        let is_field = script.instance.as_ref().is_some_and(|instance| {
+            schema.behaviours[instance.behaviour]
+                .fields
+                .iter()
+                .any(|field| field.name == path.field)
+        });
+        if value.is_none() && !is_field && script.orphans.remove(&path.field).is_some() {
             script.given.remove(&path.field);
             return Ok(());
         }
@@ -105,6 +111,7 @@ impl World {
         let script = &mut self.state.scripts[entity][index];
         if path.steps.is_empty() {
             script.orphans.remove(&field.name);
+            script.stand_ins.remove(&field.name);
         }
         if value.is_none() {
             script.given.remove(&field.name);

@@ -3,8 +3,8 @@
 use super::entities::Entities;
 use super::{Script, State};
 use crate::library::{Failure, Instance, Library};
-use crate::schema::unused_parts;
-use crate::schema::{Behaviour, Migration, MigrationKind, Past, Plan, Precision, Schema, Type};
+use crate::schema::{Behaviour, Member, Migration, MigrationKind, Plan, Precision, Schema, Source};
+use crate::schema::{Type, reunite};
 use crate::value::Value;
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,25 +14,24 @@ pub(super) fn bind_all(
     from: &Schema,
     library: &Library,
 ) -> Result<Vec<Migration>, Failure> {
-    let mut binder = Binder { from, library, entities: &state.entities, orphaned: BTreeMap::new() };
+    let entities = &state.entities;
+    let mut binder = Binder { from, library, entities, entity: 0, orphaned: BTreeMap::new() };
     let mut plans: HashMap<String, Plan<'_>> = HashMap::new();
     for (scripts, entity) in state.scripts.iter_mut().zip(0..) {
+        binder.entity = entity;
         for index in 0..scripts.len() {
             let name = &scripts[index].behaviour;
             if !plans.contains_key(name) {
                 plans.insert(name.clone(), Plan::new(from, &library.schema, name));
             }
             let plan = &plans[name];
-            let new_name = plan.new.map(|new| &library.schema.behaviours[new].name);
             // A renamed script gives way to one that has the new name already.
-            if new_name
-                .is_some_and(|new| new != name && scripts.iter().any(|it| it.behaviour == *new))
-            {
-                let homeless = Plan { old: plan.old, new: None, sources: Vec::new() };
-                binder.bind(&mut scripts[index], entity, &homeless)?;
-            } else {
-                binder.bind(&mut scripts[index], entity, plan)?;
-            }
+            let is_taken =
+                |new: &String| new != name && scripts.iter().any(|it| it.behaviour == *new);
+            let homeless = Plan { old: plan.old, new: None, sources: Vec::new() };
+            let must_wait =
+                plan.new.is_some_and(|new| is_taken(&library.schema.behaviours[new].name));
+            binder.bind(&mut scripts[index], if must_wait { &homeless } else { plan })?;
         }
     }
     let migration = |((behaviour, field), what): ((String, String), String)| {
@@ -45,96 +44,104 @@ struct Binder<'a> {
     from: &'a Schema,
     library: &'a Library,
     entities: &'a Entities,
+    /// The index of the entity whose scripts are being bound.
+    entity: u32,
     /// The first reason for each behaviour and field.
     orphaned: BTreeMap<(String, String), String>,
 }
 
+/// A field as the old build saved it.
+#[derive(Clone, Copy)]
+struct OldField<'a> {
+    behaviour: &'a Behaviour,
+    index: usize,
+    bytes: &'a [u8],
+}
+
 impl Binder<'_> {
-    fn bind(&mut self, script: &mut Script, entity: u32, plan: &Plan<'_>) -> Result<(), Failure> {
+    fn bind(&mut self, script: &mut Script, plan: &Plan<'_>) -> Result<(), Failure> {
         let saved = script.saved.take();
         let saved: Vec<&[u8]> = saved.iter().flat_map(|saved| saved.fields()).collect();
-        let old = plan.old.filter(|_| !saved.is_empty());
-        if let Some(old) = old {
-            for (index, field) in plan.dropped() {
-                if let Some(value) = self.carry(script, old, index, saved[index]) {
-                    script.orphans.insert(&field.name, value);
-                    self.note(&old.name, &field.name, "is kept as an orphan");
-                }
+        let old_field =
+            |index| Some(OldField { behaviour: plan.old?, index, bytes: saved.get(index)? });
+        for (old, field) in
+            plan.dropped().filter_map(|(index, field)| Some((old_field(index)?, field)))
+        {
+            if let Some(value) = self.carry(script, old) {
+                script.orphans.insert(&field.name, value);
+                self.note(&old.behaviour.name, &field.name, "is kept as an orphan");
             }
         }
         let Some(new) = plan.new else { return Ok(()) };
-        let (schema, instance) = (&self.library.schema, self.library.create(new, entity)?);
-        let new = &schema.behaviours[new];
-
+        let instance = self.library.create(new, self.entity)?;
+        let new = &self.library.schema.behaviours[new];
         for (index, (field, source)) in new.fields.iter().zip(&plan.sources).enumerate() {
-            let wanted = match old.zip(*source) {
-                Some((old, source)) => {
-                    let (bytes, old_name) = (saved[source.field], &old.fields[source.field].name);
-                    let may_adopt =
-                        schema[field.ty] == Type::Json && script.orphans.get(old_name).is_some();
-                    let is_copied = source.same_type
-                        && source.same_default
-                        && !may_adopt
-                        && try_load(self.library, &instance, entity, index, bytes)?.is_ok();
-                    let wanted =
-                        if is_copied { None } else { self.carry(script, old, source.field, bytes) };
-                    if *old_name != field.name {
-                        script.given.rename(old_name, &field.name);
-                        script.orphans.rename(old_name, &field.name);
-                    }
-                    wanted
+            let wanted = match source.and_then(|source| Some((source, old_field(source.field)?))) {
+                Some((source, old)) => {
+                    self.continue_field(script, (&instance, index), source, old)?
                 }
-                None => {
-                    // A scene never sets private state, even of a field that was once public.
-                    let Script { given, orphans, .. } = script;
-                    let is_allowed =
-                        |name: &&str| field.public || given.get(name) != orphans.get(name);
-                    let name =
-                        field.names().filter(is_allowed).find(|name| orphans.get(name).is_some());
-                    name.and_then(|name| orphans.remove(name))
-                }
+                None => script.adopt_orphan(field),
             };
             if let Some(wanted) = wanted {
-                self.place(script, (&instance, entity), index, wanted)?;
+                self.place(script, (&instance, index), wanted)?;
             }
         }
-        schema.rename_fields(&new.fields, &mut script.given);
+        self.library.schema.rename_fields(&new.fields, &mut script.given);
         script.behaviour.clone_from(&new.name);
         script.instance = Some(instance);
         Ok(())
     }
 
-    /// What an old field takes with it, its orphan included.
-    fn carry(
+    /// Copies the old bytes if they will do, and else returns the value to convert.
+    fn continue_field(
         &mut self,
         script: &mut Script,
-        old: &Behaviour,
-        index: usize,
-        bytes: &[u8],
-    ) -> Option<Value> {
-        let field = &old.fields[index];
-        let live = self.from.decode(field.ty, bytes, self.entities, Precision::Exact);
-        let live =
-            live.map_err(|why| self.note(&old.name, &field.name, &format!("is reset: {why}")));
-        let live = live.ok()?;
-        let given = script.given.get(&field.name);
-        let is_adoptable = field.public || given != script.orphans.get(&field.name);
-        let orphan = is_adoptable.then(|| script.orphans.remove(&field.name)).flatten();
-        let default = self.from.default_of(old, index, Precision::Exact);
-        let given = given.filter(|_| is_adoptable);
-        self.from.carry(
-            field.ty,
-            live,
-            Past { default: Some(&default), given, orphan: orphan.as_ref() },
-        )
+        (instance, index): (&Instance, usize),
+        source: Source,
+        old: OldField<'_>,
+    ) -> Result<Option<Value>, Failure> {
+        let schema = &self.library.schema;
+        let field = &schema.behaviours[instance.behaviour].fields[index];
+        let old_name = &old.behaviour.fields[old.index].name;
+        // A field that has become public, or a serde type, may take its orphan with no other change.
+        let may_adopt = script.orphans.get(old_name).is_some()
+            && (script.stand_ins.get(old_name).is_none() || schema[field.ty] == Type::Json);
+        let is_copied = source.same_type
+            && source.same_default
+            && !may_adopt
+            && self.try_load(instance, index, old.bytes)?.is_ok();
+        let wanted = if is_copied { None } else { self.carry(script, old) };
+        if *old_name != field.name {
+            for table in [&mut script.given, &mut script.orphans, &mut script.stand_ins] {
+                table.rename(old_name, &field.name);
+            }
+        }
+        Ok(wanted.or_else(|| may_adopt.then(|| script.adopt_orphan(field)).flatten()))
     }
 
-    /// Loads as much of `wanted` as fits the field, and keeps the rest as an orphan.
+    /// What an old field takes with it, its orphan included.
+    fn carry(&mut self, script: &mut Script, old: OldField<'_>) -> Option<Value> {
+        let Member { name, ty, public, .. } = &old.behaviour.fields[old.index];
+        let live = self.from.decode(*ty, old.bytes, self.entities, Precision::Exact);
+        let live = live
+            .map_err(|why| self.note(&old.behaviour.name, name, &format!("is reset: {why}")))
+            .ok()?;
+        if let Some(stand_in) = script.stand_ins.remove(name)
+            && let Some(orphan) = script.orphans.remove(name)
+        {
+            return Some(reunite(&orphan, &stand_in, &live));
+        }
+        let default = self.from.default_of(old.behaviour, old.index, Precision::Exact);
+        let given =
+            script.given.get(name).filter(|_| *public || script.orphans.get(name).is_none());
+        self.from.without_defaults(*ty, &live, &default, given)
+    }
+
+    /// Loads as much of `wanted` as fits the field. Unless that is all of it, it is kept as an orphan.
     fn place(
         &mut self,
         script: &mut Script,
-        (instance, entity): (&Instance, u32),
-        index: usize,
+        (instance, index): (&Instance, usize),
         wanted: Value,
     ) -> Result<(), Failure> {
         let schema = &self.library.schema;
@@ -142,17 +149,30 @@ impl Binder<'_> {
         let field = &behaviour.fields[index];
         let fit =
             schema.conform(field, &wanted, &schema.default_of(behaviour, index, Precision::Exact));
-        let bytes = schema.encode(field.ty, &fit.value, self.entities);
-        let unused = match try_load(self.library, instance, entity, index, &bytes)? {
-            Ok(()) => unused_parts(&wanted, &fit.misfits)
-                .zip(fit.misfits.first().map(|it| it.to_string())),
-            Err(reason) => Some((wanted, reason)),
-        };
-        if let Some((value, reason)) = unused {
-            script.orphans.insert(&field.name, value);
+        let loaded =
+            self.try_load(instance, index, &schema.encode(field.ty, &fit.value, self.entities))?;
+        if let Some(reason) = loaded.err().or(fit.misfits.first().map(ToString::to_string)) {
+            let decode =
+                |bytes: &[u8]| schema.decode(field.ty, bytes, self.entities, Precision::Exact);
+            let stand_in = self.library.save(instance, self.entity, index, decode)?;
+            script.stand_ins.insert(&field.name, stand_in.unwrap_or(Value::Null));
+            script.orphans.insert(&field.name, wanted);
             self.note(&behaviour.name, &field.name, &format!("keeps an orphan ({reason})"));
         }
         Ok(())
+    }
+
+    /// The inner error is the library's reason for rejecting the value.
+    fn try_load(
+        &self,
+        instance: &Instance,
+        field: usize,
+        bytes: &[u8],
+    ) -> Result<Result<(), String>, Failure> {
+        match self.library.load(instance, self.entity, field, bytes) {
+            Err(Failure::Refused(reason)) => Ok(Err(reason)),
+            outcome => outcome.map(Ok),
+        }
     }
 
     fn note(&mut self, behaviour: &str, field: &str, what: &str) {
@@ -160,16 +180,12 @@ impl Binder<'_> {
     }
 }
 
-/// The inner error is the library's reason for rejecting the value.
-fn try_load(
-    library: &Library,
-    instance: &Instance,
-    entity: u32,
-    field: usize,
-    bytes: &[u8],
-) -> Result<Result<(), String>, Failure> {
-    match library.load(instance, entity, field, bytes) {
-        Err(Failure::Refused(reason)) => Ok(Err(reason)),
-        outcome => outcome.map(Ok),
+impl Script {
+    /// Takes the orphan that has one of the field's names. A scene never sets private state, even
+    /// of a field that was once public.
+    fn adopt_orphan(&mut self, field: &Member) -> Option<Value> {
+        let name = field.names().find(|name| self.orphans.get(name).is_some())?;
+        let is_allowed = field.public || self.given.get(name) != self.orphans.get(name);
+        is_allowed.then(|| self.orphans.remove(name)).flatten()
     }
 }

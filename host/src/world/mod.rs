@@ -50,6 +50,8 @@ struct Script {
     given: Table,
     /// Values that wait for a field to take them.
     orphans: Table,
+    /// What a field got in place of an orphan that did not fit it, to tell if it has changed since.
+    stand_ins: Table,
     /// The instance's fields as of the last checkpoint.
     saved: Option<checkpoint::Saved>,
     /// Absent while the library lacks the behaviour.
@@ -80,7 +82,16 @@ impl From<scene::Script> for Script {
     fn from(scene::Script { behaviour, enabled, fields }: scene::Script) -> Self {
         // To a first binding, a scene's values are orphans like any others.
         let (given, orphans) = (fields.clone(), fields);
-        Self { behaviour, enabled, has_started: false, given, orphans, saved: None, instance: None }
+        Self {
+            behaviour,
+            enabled,
+            has_started: false,
+            given,
+            orphans,
+            stand_ins: Table::default(),
+            saved: None,
+            instance: None,
+        }
     }
 }
 

@@ -123,7 +123,16 @@ fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Option<(f64, f64)>) -> 
     let speed = Some((max - min) / 300.0).filter(|it| it.is_finite());
     let speed = speed
         .unwrap_or_else(|| if number.is_finite() { (number.abs() / 200.0).max(0.02) } else { 1.0 });
-    let drag = DragValue::new(number).clamp_existing_to_range(false).update_while_editing(false);
+    // Leaving the box enters its text, which would round or clamp a value that was only looked at.
+    let (shown, whole) = (short(*number, 0..=0), number.to_string());
+    let parse = move |text: &str| {
+        let is_untouched = text == shown || text == whole;
+        text.trim().replace('−', "-").parse().ok().filter(|_| !is_untouched)
+    };
+    let drag = DragValue::new(number)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .custom_parser(parse);
     match *ty {
         Type::Int { bytes, signed } => {
             let limit =

@@ -1,0 +1,65 @@
+//! A mistake in an attribute or a field's type is a compile error on that line, with the fix.
+
+use crate::support::*;
+
+/// Each line is a mistake, and what its error must say.
+const MISTAKES: &[(&str, &str)] = &[
+    (
+        "#[behaviour] struct A { #[field(defualt = 1)] x: u8 }",
+        "unknown option `defualt`: use `default`",
+    ),
+    ("#[behaviour(ordr = 1)] struct B;", "unknown option `ordr`: use `was`, `order` or `button`"),
+    ("#[behaviour] struct C { #[field(range = 5)] x: u8 }", "write it like `range = 0.0..=1.0`"),
+    ("#[behaviour] struct D { #[field(was = old)] x: u8 }", "write it like `was = \"old_name\"`"),
+    (
+        "#[behaviour] struct E { #[field(was = \"y\")] x: u8, y: u8 }",
+        "`y` is still in use: remove this `was`",
+    ),
+    (
+        "#[behaviour] struct F { #[field(skip, range = 0..1)] x: u8 }",
+        "remove every option but `default`",
+    ),
+    (
+        "#[behaviour] struct G { #[field(default = 1, default = 2)] x: u8 }",
+        "given twice: remove one",
+    ),
+    ("#[behaviour] enum H { A }", "goes on a struct"),
+    ("#[behaviour] struct I<T> { x: T }", "cannot be generic"),
+    ("#[behaviour] struct J(u8);", "fields need names"),
+    ("#[derive(Field)] struct K<'a>(&'a str);", "own the data"),
+    ("#[derive(Field)] enum L { #[field(default = 1)] A }", "mark it `#[default]`"),
+    ("#[behaviour] struct M { x: std::fs::File } impl Behaviour for M {}", "`#[field(skip)]`"),
+    ("struct Plain; #[derive(Field)] struct N { x: Vec<Plain> }", "put `#[derive(Field)]` on it"),
+    ("#[derive(Field)] struct O { #[field(range = 0..1)] x: String }", "remove `range`"),
+    ("#[derive(Field)] struct P { #[field(skip)] x: std::fs::File }", "add `default = …`"),
+    ("#[derive(Field)] struct Q { x: Ref<String> }", "use `Ref<Transform>`"),
+    ("#[behaviour] struct R;", "add `impl Behaviour for R {}`"),
+    ("#[derive(Field)] struct S { #[field(default = 90)] x: f32 }", "use a float literal"),
+];
+
+#[test]
+fn each_mistake_is_pointed_at_and_its_fix_named() {
+    let lines: Vec<&str> = MISTAKES.iter().map(|(line, _)| *line).collect();
+    let project = Project::new(&(probe("", "") + &lines.join("\n")), &scene_with(""));
+    let diagnostics = project.serve().build_failed();
+    for (line, advice) in MISTAKES {
+        let here =
+            diagnostics.as_array().unwrap().iter().filter(|it| it["line"] == project.line_of(line));
+        let said: Vec<&str> = here.map(|it| it["rendered"].as_str().unwrap()).collect();
+        assert!(said.first().is_some_and(|it| it.contains(advice)), "{line}\n{}", said.join("\n"));
+    }
+}
+
+#[test]
+fn an_unsupported_type_is_underlined_at_its_field() {
+    let project = Project::new(&probe("fine: u8,\nfile: std::fs::File,", ""), &scene_with(""));
+    let diagnostics = project.serve().build_failed();
+    for diagnostic in diagnostics.as_array().unwrap() {
+        assert_eq!(
+            diagnostic["line"],
+            project.line_of("file:"),
+            "{}",
+            diagnostic["rendered"].as_str().unwrap()
+        );
+    }
+}

@@ -1,0 +1,30 @@
+//! End-to-end tests: real cargo, real libraries, real processes. They share one executable, and
+//! one build of the SDK.
+
+#![allow(clippy::unwrap_used, unreachable_pub, reason = "tests")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod c_abi;
+mod cli;
+mod editor;
+mod faults;
+mod fields;
+mod loading;
+mod macros;
+mod play;
+mod protocol;
+mod reload;
+mod scenes;
+mod sequences;
+mod watching;
+
+/// Asserts that a string, or a JSON string, holds some text.
+#[macro_export]
+macro_rules! assert_says {
+    ($text:expr, $part:expr) => {{
+        let text = serde_json::json!($text);
+        assert!(text.as_str().is_some_and(|it| it.contains($part)), "{:?} is not in {text}", $part);
+    }};
+}

@@ -1,0 +1,63 @@
+//! Real projects in temporary folders, and the real executable to run them with.
+
+mod project;
+mod server;
+
+pub use project::{Project, checkout, rekindle};
+pub use server::Server;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// Only a test that is going to fail waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(300);
+
+/// One entity, `cube`, with the behaviour `Probe`.
+pub fn scene_with(fields: &str) -> String {
+    format!(
+        "format = 1\n\n[[entity]]\nid = \"cube\"\n\n[[entity.script]]\nbehaviour = \"Probe\"\nfields = {{ {fields} }}\n"
+    )
+}
+
+/// A library with the behaviour `Probe`.
+pub fn probe(fields: &str, hooks: &str) -> String {
+    format!(
+        "#![allow(unused, invalid_null_arguments)]\nuse rekindle::prelude::*;\nrekindle::export!();\n\n\
+         #[behaviour]\npub struct Probe {{\n{fields}\n}}\n\nimpl Behaviour for Probe {{\n{hooks}\n}}\n"
+    )
+}
+
+/// A `Probe` whose `update` sets `answer`, an integer, to `expression`.
+pub fn answering(expression: &str) -> String {
+    let update = format!(
+        "fn update(&mut self, _: &mut Ctx, _: f32) {{ self.ticks += 1; self.answer = {expression}; }}"
+    );
+    probe("answer: i64, ticks: u64,", &update)
+}
+
+/// Waits for something that sends no notification.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_so() {
+        assert!(Instant::now() < deadline, "it never came about that {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[track_caller]
+pub fn run(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+pub fn signal(name: &str, pid: impl ToString) {
+    run(Command::new("kill").args(["-s", name, &pid.to_string()]));
+}
+
+/// A number from a process's status, such as `Threads`, or `VmRSS` in KiB.
+pub fn proc_status(pid: impl std::fmt::Display, key: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(key)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}

@@ -1,0 +1,125 @@
+use super::{Server, run, scene_with};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use tempfile::TempDir;
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn rekindle() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rekindle"));
+    for name in ["CARGO_TARGET_DIR", "DISPLAY", "WAYLAND_DISPLAY"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// A target folder with the SDK built in it. Each project starts from a copy.
+static WARM_TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("warm");
+    fs::create_dir_all(&root).unwrap();
+    // Test runners that use a process per test share it too.
+    let turn = File::open(&root).unwrap();
+    turn.lock().unwrap();
+    let project = Project { root, _folder: None };
+    project.fill(&super::probe("", ""), &scene_with(""));
+    project.write("Cargo.toml", &manifest("warm"));
+    run(rekindle().arg("check").arg(&project.root));
+    project.path("target/rekindle")
+});
+
+fn manifest(name: &str) -> String {
+    let sdk = checkout().join("abi/sdk");
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[package.metadata.rekindle]\n\n\
+         [lib]\ncrate-type = [\"cdylib\"]\n\n[dependencies]\nrekindle = {{ path = {sdk:?} }}\n\n[workspace]\n"
+    )
+}
+
+pub struct Project {
+    pub root: PathBuf,
+    _folder: Option<TempDir>,
+}
+
+impl Project {
+    /// A project with this `src/lib.rs` and this `scenes/main.toml`.
+    pub fn new(source: &str, scene: &str) -> Self {
+        let project = Self::empty();
+        project.fill(source, scene);
+        project.warm("target/rekindle");
+        project
+    }
+
+    pub fn empty() -> Self {
+        // The space keeps every test honest about quoting.
+        let folder = TempDir::with_prefix("rekindle test-").unwrap();
+        Self { root: folder.path().canonicalize().unwrap(), _folder: Some(folder) }
+    }
+
+    fn fill(&self, source: &str, scene: &str) {
+        self.write("Cargo.toml", &manifest("game"));
+        self.write("Cargo.lock", include_str!("../../behaviours/Cargo.lock"));
+        self.write("src/lib.rs", source);
+        self.write("scenes/main.toml", scene);
+    }
+
+    /// Puts the built SDK into a target folder.
+    pub fn warm(&self, target: &str) {
+        fs::create_dir_all(self.path(target)).unwrap();
+        run(Command::new("cp").arg("-a").arg(WARM_TARGET.join("debug")).arg(self.path(target)));
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.root.join(file)
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// Saves as careful text editors do: into a temporary file, which then takes the name.
+    pub fn write(&self, file: &str, text: &str) {
+        let path = self.path(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path.with_extension("draft"), text).unwrap();
+        fs::rename(path.with_extension("draft"), path).unwrap();
+    }
+
+    #[track_caller]
+    pub fn replace(&self, file: &str, old: &str, new: &str) {
+        let text = self.read(file);
+        assert!(text.contains(old), "{file} has no {old:?}");
+        self.write(file, &text.replace(old, new));
+    }
+
+    /// Adds a line to `[package.metadata.rekindle]`.
+    pub fn configure(&self, line: &str) {
+        self.replace("Cargo.toml", "rekindle]\n", &format!("rekindle]\n{line}\n"));
+    }
+
+    /// The number of the first line of `src/lib.rs` that holds `text`.
+    pub fn line_of(&self, text: &str) -> usize {
+        1 + self.read("src/lib.rs").lines().position(|line| line.contains(text)).unwrap()
+    }
+
+    pub fn serve(&self) -> Server {
+        Server::start(rekindle().arg("serve").arg(&self.root))
+    }
+
+    /// Serves, and waits for the first build.
+    pub fn open(&self) -> Server {
+        let mut server = self.serve();
+        server.reloaded();
+        server
+    }
+
+    /// Opens, and plays up to the first tick.
+    pub fn play_paused(&self) -> Server {
+        let mut server = self.open();
+        server.play_paused();
+        server
+    }
+}
