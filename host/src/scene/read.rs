@@ -37,7 +37,9 @@ impl Scene {
     pub fn parse(text: &str, name: &str) -> Result<Self, Diagnostic> {
         let located = |start: usize, (offset, cause): Flaw| {
             let (offset, cause) = merge_marker(text).unwrap_or((start + offset, cause));
-            Diagnostic::error_in(name, Some(line_at(text.as_bytes(), offset)), cause)
+            let line = line_at(text.as_bytes(), offset);
+            let hint = text.lines().nth(line as usize - 1).and_then(lookalike).unwrap_or_default();
+            Diagnostic::error_in(name, Some(line), cause + hint)
         };
         let starts: Vec<usize> = split::block_starts(text).take(MAX_ENTITIES + 1).collect();
         if let Some(&start) = starts.get(MAX_ENTITIES) {
@@ -67,6 +69,16 @@ fn merge_marker(text: &str) -> Option<Flaw> {
     let mut markers = text.match_indices("<<<<<<<").map(|(offset, _)| offset);
     let offset = markers.find(|&offset| offset == 0 || text[..offset].ends_with('\n'))?;
     Some((offset, "a merge conflict starts here: keep one side and remove the markers".into()))
+}
+
+/// What word processors and web pages put in, and nobody can see.
+fn lookalike(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|character| match character {
+        '\u{a0}' => Some(" (this line has a no-break space: type a plain one)"),
+        '“' | '”' | '‘' | '’' => Some(" (this line has curly quotes: type straight ones)"),
+        '\r' => Some(" (save the file with LF or CRLF line ends)"),
+        _ => None,
+    })
 }
 
 pub(super) fn parse_toml(text: &str) -> Result<Document<&str>, Flaw> {

@@ -99,6 +99,10 @@ fn errors_name_the_line_and_the_cause() {
         (entity("floor", "parent = \"flor\""), "3: no such parent: the scene has no `flor`"),
         (entity("a", "<<<<<<< HEAD\nname = \"x\"\n=======\n>>>>>>> main"), "3: a merge conflict"),
         ("\nformat = 2\n[[entity]]\nnew = 'syntax".into(), "2: format 2 is newer"),
+        (
+            entity("a", "name =\u{a0}'A'"),
+            "3: string values must be quoted, expected literal string (this line has a no-break",
+        ),
         ("format = \"one\"".into(), "1: `format` must be the number 1"),
         ("[entity]\nid = \"a\"".into(), "1: start each entity with `[[entity]]`"),
         (entity("a", "") + "[[entity]]\nname = \"b\"", "4: this entity needs an `id"),

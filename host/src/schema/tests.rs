@@ -133,14 +133,15 @@ proptest! {
         let (live, orphan) = place(&schema, &new, &original);
         let carried = match &orphan {
             Some(orphan) => Some(reunite(orphan, &live, &live)),
-            None => schema.without_defaults(new.ty, &live, &schema.initial(new.ty), None),
+            None => schema.without_defaults(new.ty, &live, &schema.initial(new.ty), Some(&original)),
         };
         let carried = carried.unwrap_or_else(|| schema.initial(old.ty));
         let (back, left_over) = place(&schema, &old, &carried);
         for (live, orphan) in [(live, orphan), (back, left_over)] {
             let kept = [scalars(&live), orphan.iter().flat_map(scalars).collect()].concat();
+            let whole = format!("{live} {}", orphan.as_ref().unwrap_or(&Value::Null));
             // A text may live on as the key of a map, or the name of a variant.
-            let is_kept = |it: &String| kept.contains(it) || live.to_string().contains(&format!(" {it} = "));
+            let is_kept = |it: &String| kept.contains(it) || whole.contains(&format!(" {it} = "));
             prop_assert!(scalars(&original).iter().all(is_kept), "{} became {} and {:?}", original, live, orphan);
         }
     }

@@ -148,12 +148,13 @@ fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Option<(f64, f64)>) -> 
     }
 }
 
-/// At most three decimals, unless that would hide the number altogether.
+/// About four digits, which fit a third of a row.
 fn short(number: f64, _: std::ops::RangeInclusive<usize>) -> String {
     if number != 0.0 && number.is_finite() && !(1e-3..1e7).contains(&number.abs()) {
         return format!("{number:.2e}");
     }
-    ((number * 1e3).round() / 1e3 + 0.0).to_string()
+    let scale = 10f64.powf((3.0 - number.abs().log10().floor()).clamp(1.0, 3.0));
+    ((number * scale).round() / scale + 0.0).to_string()
 }
 
 fn color(ui: &mut Ui, label: &Response, color: Color) -> Option<Value> {
