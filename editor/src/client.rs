@@ -1,15 +1,20 @@
 //! A session, with the latest of what it has said.
 
 use rekindle_host::diagnostic::{Diagnostic, Level};
+use rekindle_host::scene::Arrangement;
+use rekindle_host::schema::MigrationKind;
 use rekindle_host::session::{Command, Event, LogLine, Options, Reply, Session, Status, View};
+use rekindle_host::value::Value;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const MAX_CONSOLE_LINES: usize = 5000;
+const REPEAT_LOOKBACK: usize = 8;
 
 /// What a front end holds. Reading it never waits for the session.
 pub struct Client {
     session: Session,
+    options: Options,
     shared: Arc<Shared>,
 }
 
@@ -26,8 +31,17 @@ pub(crate) struct Heard {
     pub view: Arc<View>,
     /// What the newest build complained of.
     pub diagnostics: Vec<Diagnostic>,
-    pub console: VecDeque<LogLine>,
+    pub console: VecDeque<Arc<ConsoleLine>>,
+    /// The entities that the last arrangement added.
+    created: Option<Vec<String>>,
     was_refused: bool,
+}
+
+/// A log line, and how often it has come.
+#[derive(Clone)]
+pub(crate) struct ConsoleLine {
+    pub line: LogLine,
+    pub count: u64,
 }
 
 impl Client {
@@ -38,11 +52,11 @@ impl Client {
     ) -> Result<Self, Diagnostic> {
         let shared = Arc::new(Shared::default());
         let listener = Arc::clone(&shared);
-        let session = Session::open(options, move |event| {
+        let session = Session::open(options.clone(), move |event| {
             tap(&event);
             listener.update(|heard| heard.hear(event));
         })?;
-        Ok(Self { session, shared })
+        Ok(Self { session, options, shared })
     }
 
     /// Sends a command and waits for its reply.
@@ -52,15 +66,38 @@ impl Client {
 
     /// Sends a command. If it is refused, the console says why.
     pub(crate) fn send(&self, command: Command) {
+        self.send_then(command, drop);
+    }
+
+    pub(crate) fn send_then(&self, command: Command, then: impl FnOnce(Reply) + Send + 'static) {
         let shared = Arc::clone(&self.shared);
-        self.session.send(command, move |reply| {
-            if let Err(reason) = reply {
-                shared.update(|heard| {
-                    heard.was_refused = true;
-                    heard.say(Level::Error, reason);
-                });
+        self.session.send(command, move |reply| match reply {
+            Ok(reply) => then(reply),
+            Err(reason) => shared.complain(reason),
+        });
+    }
+
+    /// Changes the scene's entities; [`Self::take_created`] then gives the new ones.
+    pub(crate) fn arrange(&self, arrangement: Arrangement) {
+        let shared = Arc::clone(&self.shared);
+        self.send_then(Command::Arrange(arrangement), move |reply| {
+            if let Reply::Value(Value::List(ids)) = reply {
+                let ids = ids.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+                shared.update(|heard| heard.created = Some(ids));
             }
         });
+    }
+
+    pub(crate) fn take_created(&self) -> Option<Vec<String>> {
+        self.heard().created.take()
+    }
+
+    pub(crate) fn complain(&self, reason: String) {
+        self.shared.complain(reason);
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Whether a command has been refused since this was last asked.
@@ -84,6 +121,13 @@ impl Client {
 }
 
 impl Shared {
+    fn complain(&self, reason: String) {
+        self.update(|heard| {
+            heard.was_refused = true;
+            heard.say(Level::Error, reason);
+        });
+    }
+
     fn update(&self, change: impl FnOnce(&mut Heard)) {
         change(&mut lock(&self.heard));
         lock(&self.wake).iter().for_each(|wake| wake());
@@ -97,14 +141,19 @@ impl Heard {
             Event::View(view) => self.view = Arc::new(view),
             Event::Reloaded(reloaded) => {
                 self.say(Level::Info, reloaded.to_string());
-                reloaded
-                    .migrations
-                    .iter()
-                    .for_each(|it| self.say(Level::Debug, it.message.clone()));
+                // Orphans have had a warning of their own.
+                let others =
+                    reloaded.migrations.iter().filter(|it| it.kind != MigrationKind::Orphaned);
+                others.for_each(|it| self.say(Level::Debug, it.message.clone()));
                 self.diagnostics = reloaded.warnings;
             }
             Event::BuildFailed(diagnostics) => self.diagnostics = diagnostics,
-            Event::Fault(fault) => self.say(Level::Error, fault.to_string()),
+            Event::Fault(fault) => self.log(LogLine {
+                level: Level::Error,
+                message: fault.to_string(),
+                entity: fault.entity,
+                frame: None,
+            }),
             Event::Log(line) => self.log(line),
         }
     }
@@ -114,10 +163,21 @@ impl Heard {
     }
 
     fn log(&mut self, line: LogLine) {
+        // Several entities that each log every tick repeat in turn, not one after the other.
+        let is_same = |it: &LogLine| {
+            (it.level, &it.message, &it.entity) == (line.level, &line.message, &line.entity)
+        };
+        let lookback = if line.entity.is_some() { REPEAT_LOOKBACK } else { 1 };
+        if let Some(known) =
+            self.console.iter_mut().rev().take(lookback).find(|it| is_same(&it.line))
+        {
+            *known = Arc::new(ConsoleLine { count: known.count + 1, line });
+            return;
+        }
         if self.console.len() == MAX_CONSOLE_LINES {
             self.console.pop_front();
         }
-        self.console.push_back(line);
+        self.console.push_back(Arc::new(ConsoleLine { line, count: 1 }));
     }
 }
 

@@ -40,6 +40,7 @@ pub(crate) struct BlackBox {
 const TRACED: u32 = 1;
 pub(crate) const STACK_OVERFLOW: u32 = 2;
 pub(crate) const HUNG: u32 = 4;
+pub(crate) const OUT_OF_MEMORY: u32 = 8;
 
 /// A [`BlackBox`] in a file.
 pub(crate) struct Mapped(MmapRaw);
@@ -73,8 +74,9 @@ pub(crate) fn install(mapped: Mapped) {
     OWN.get_or_init(|| mapped);
     // The unwinder sets itself up on first use, which must not be in a signal handler.
     backtrace::trace(|_| false);
-    crate::os::observe_traps(|Trap { instruction, is_stack_overflow }| {
+    crate::os::observe_traps(|Trap { instruction, is_stack_overflow, is_out_of_memory }| {
         own().raise(if is_stack_overflow { STACK_OVERFLOW } else { 0 });
+        own().raise(if is_out_of_memory { OUT_OF_MEMORY } else { 0 });
         own().trace(instruction);
     });
 }

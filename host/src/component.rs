@@ -10,9 +10,9 @@ use rekindle::{Color, Field, Transform};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// Names that no behaviour may take, including those of components to come.
+/// Names that no behaviour may take: each component's, by its `INDEX`, then some to come.
 pub(crate) const RESERVED_NAMES: [&str; 6] =
-    [Pose::NAME, Mesh::NAME, "Camera", "Light", "Collider", "Body"];
+    [Pose::NAME, Mesh::NAME, Camera::NAME, Light::NAME, "Collider", "Body"];
 
 /// A transform as people type it, with its rotation in degrees.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,37 @@ pub struct Mesh {
     pub color: Color,
 }
 
+/// A point of view, along the entity's -Z. The game is seen through the first active one.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    /// Degrees from the bottom of the picture to its top.
+    #[field(default = 45.0, range = 5.0..=150.0)]
+    pub field_of_view: f32,
+}
+
+/// A source of light. A scene with no sun gets a default one.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    /// A sun shines along the entity's -Z and casts shadows; a point shines all around.
+    pub kind: LightKind,
+    /// Its colour.
+    pub color: Color,
+    /// 1 is daylight.
+    #[field(default = 1.0, range = 0.0..=10.0)]
+    pub intensity: f32,
+    /// The metres at which a point's light has faded out.
+    #[field(default = 8.0, range = 0.0..)]
+    pub reach: f32,
+}
+
+/// How a [`Light`] shines.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "`Light::kind` describes them")]
+pub enum LightKind {
+    Point,
+    Sun,
+}
+
 /// The primitive shapes.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "a doc comment would be a tooltip that repeats the name")]
@@ -52,6 +83,21 @@ impl Shape {
     /// Every shape, in the order of their discriminants.
     pub const ALL: [Self; 6] =
         [Self::Cube, Self::Sphere, Self::Capsule, Self::Cylinder, Self::Tube, Self::Plane];
+}
+
+impl Pose {
+    /// The pose that puts a child of `parent` at `world`, rounded to what a person would type.
+    pub fn relative_to(parent: Transform, world: Transform) -> Self {
+        let unturn = parent.rotation.inverse();
+        let unscale = parent.scale.map(|factor| if factor == 0.0 { 1.0 } else { factor.recip() });
+        let tidy =
+            |vector: Vec3| vector.map(|it| ((f64::from(it) * 1e4).round() / 1e4 + 0.0) as f32);
+        Self {
+            position: tidy(unturn * (world.position - parent.position) * unscale),
+            rotation: rotation_to_degrees(unturn * world.rotation),
+            scale: tidy(world.scale * unscale),
+        }
+    }
 }
 
 impl From<Pose> for Transform {
@@ -76,14 +122,25 @@ impl BuiltIn for Mesh {
     const INDEX: usize = 1;
 }
 
+impl BuiltIn for Camera {
+    const NAME: &str = "Camera";
+    const INDEX: usize = 2;
+}
+
+impl BuiltIn for Light {
+    const NAME: &str = "Light";
+    const INDEX: usize = 3;
+}
+
 /// The built-in components, described as if they were behaviours.
 pub fn built_in_schema() -> &'static Schema {
     &BUILT_INS.0
 }
 
-static BUILT_INS: LazyLock<(Schema, [TypeRef; 2])> = LazyLock::new(|| {
+static BUILT_INS: LazyLock<(Schema, [TypeRef; 4])> = LazyLock::new(|| {
     let mut types = Types::default();
-    let records = [Pose::describe(&mut types), Mesh::describe(&mut types)].map(TypeRef);
+    let records = [Pose::describe, Mesh::describe, Camera::describe, Light::describe]
+        .map(|describe| TypeRef(describe(&mut types)));
     let mut schema = Schema::of_own_types(&types);
     for ty in &mut schema.types {
         // Scene files spell shapes in lower case.
@@ -91,7 +148,7 @@ static BUILT_INS: LazyLock<(Schema, [TypeRef; 2])> = LazyLock::new(|| {
             record.members.iter_mut().for_each(|variant| variant.name.make_ascii_lowercase());
         }
     }
-    for (name, ty) in [Pose::NAME, Mesh::NAME].into_iter().zip(records) {
+    for (name, ty) in RESERVED_NAMES.into_iter().zip(records) {
         let behaviour = as_behaviour(&schema, name, ty);
         schema.behaviours.push(behaviour);
     }

@@ -1,10 +1,11 @@
 //! The changes that can be made to an entity, in the document and in the running world alike.
 
 use crate::component::BuiltIn;
-use crate::schema::{Behaviour, Member, Schema, Type};
+use crate::schema::{Behaviour, Member, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
-use crate::view::not_among;
+use crate::view::{EntityView, FieldView, OutlineRow, not_among};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// A change to one entity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,22 +16,29 @@ pub struct Edit {
     pub change: Change,
 }
 
-/// What an [`Edit`] does. A component is `"Transform"`, `"Mesh"` or the name of a behaviour.
+/// What an [`Edit`] does. A component is a built-in one, such as `"Transform"`, or a behaviour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]
 pub enum Change {
     /// Sets a field, or a part of one.
     Set { component: String, path: FieldPath, value: Value },
-    /// Returns a field to its default, or discards the orphan of that name.
-    Reset { component: String, field: String },
-    /// Adds a mesh or a script.
+    /// Returns a field or a struct's member to its default, or discards an orphan.
+    Reset { component: String, path: FieldPath },
+    /// Adds a component.
     Attach { component: String },
-    /// Removes a mesh or a script.
+    /// Removes a component.
     Detach { component: String },
     /// Switches a script on or off.
     Enable { behaviour: String, enabled: bool },
+    /// Moves a script in its entity's list, which is only how it is shown. Only while editing.
+    Reorder { behaviour: String, position: usize },
+    /// Gives an orphan to the field `to`, or without one, a script's values to the behaviour `to`.
+    /// Only while editing.
+    Reassign { component: String, orphan: Option<String>, to: String },
     /// Switches the entity, and so its children, on or off.
     Activate { active: bool },
+    /// Gives the entity another name. Its id stays.
+    Rename { name: String },
     /// Calls the method behind a script's button. Only during play.
     Press { behaviour: String, button: String },
 }
@@ -39,6 +47,9 @@ pub enum Change {
 pub(crate) type Lookup<'a> = &'a dyn Fn(&str, Option<&str>) -> bool;
 
 pub(crate) fn find_behaviour<'a>(schema: &'a Schema, name: &str) -> Result<&'a Behaviour, String> {
+    if schema.behaviours.is_empty() {
+        return Err(format!("`{name}` is unknown: no build with behaviours is loaded"));
+    }
     let names = schema.behaviours.iter().map(|behaviour| behaviour.name.as_str());
     schema.behaviour(name).ok_or_else(|| not_among("the loaded build", name, names))
 }
@@ -76,8 +87,8 @@ pub(crate) fn assign(
     }
 }
 
-/// Notes in `given` that the part of `field` at `steps` was set. Other members of a struct stay
-/// unset, and so go on following their defaults.
+/// Notes in `given` that the part of `field` at `steps` was set. The rest stays as it was written,
+/// so what was unset goes on following its default.
 pub(crate) fn record(
     schema: &Schema,
     field: &Member,
@@ -85,16 +96,44 @@ pub(crate) fn record(
     complete: &Value,
     given: &mut Table,
 ) {
-    if let (Type::Struct(inner), [Step::Key(key), rest @ ..]) = (&schema[field.ty], steps)
-        && let Some(member) = inner.members.iter().find(|member| member.name == *key)
-        && let Some(part) = complete.entry(key)
-    {
-        let mut table =
-            given.get(&field.name).and_then(Value::as_table).cloned().unwrap_or_default();
-        record(schema, member, rest, part, &mut table);
-        return given.insert(&field.name, Value::Table(table));
-    }
-    given.insert(&field.name, complete.clone());
+    let grafted = graft(schema, field.ty, steps, complete, given.get(&field.name));
+    given.insert(&field.name, grafted);
+}
+
+fn graft(
+    schema: &Schema,
+    ty: TypeRef,
+    steps: &[Step],
+    complete: &Value,
+    given: Option<&Value>,
+) -> Value {
+    let descend = || {
+        let (step, rest) = steps.split_first()?;
+        let (one, part) = (std::slice::from_ref(step), complete.at(&steps[..1])?);
+        let inner = match (&schema[ty], step) {
+            (Type::Option(element), _) => {
+                return Some(graft(schema, *element, steps, complete, given));
+            }
+            (Type::Struct(record), Step::Key(key)) => {
+                let member = record.members.iter().find(|member| member.name == *key)?;
+                let mut table = given.and_then(Value::as_table).cloned().unwrap_or_default();
+                self::record(schema, member, rest, part, &mut table);
+                return Some(Value::Table(table));
+            }
+            (Type::Enum(record), Step::Key(key)) => record.variant(key)?.1.ty,
+            (Type::List(element) | Type::Array { element, .. }, Step::Index(_)) => *element,
+            (Type::Map { value, .. }, Step::Key(_)) => *value,
+            _ => return None,
+        };
+        // Only what is in use as it stands can be changed in place.
+        let length = |value: &Value| value.as_list().map(<[Value]>::len);
+        let is_in_use =
+            |given: &&Value| length(given) == length(complete) && schema.fits(ty, given);
+        let mut whole = given.filter(is_in_use)?.clone();
+        *whole.at_mut(one)? = graft(schema, inner, rest, part, given?.at(one));
+        Some(whole)
+    };
+    descend().unwrap_or_else(|| complete.clone())
 }
 
 /// `component` after a [`Change::Set`], or after a [`Change::Reset`] if there is no value.
@@ -106,10 +145,86 @@ pub(crate) fn change_built_in<T: BuiltIn>(
     let (_, field) = find_field(T::described(), &path.field)?;
     let mut table = component.to_table();
     let current = table.remove(&field.name).unwrap_or(Value::Null);
-    if let Some(value) = value {
+    let default = T::initial().to_table().remove(&field.name);
+    if let Some(value) = value.or_else(|| default.as_ref()?.at(&path.steps)) {
         let schema = crate::component::built_in_schema();
         let value = assign(schema, field, &current, (&path.steps, value), &|_, _| false)?;
         table.insert(&field.name, value);
     }
     T::from_table(&table).map_err(|misfit| misfit.to_string())
+}
+
+impl EntityView {
+    /// The changes that take `change` back, if it is made to the entity as it is here.
+    pub(crate) fn reversal_of(&self, change: &Change) -> Vec<Change> {
+        let find = |name: &str| self.components.iter().find(|component| component.name == name);
+        let restore = |component: &str, field: &FieldView| Change::Set {
+            component: component.to_owned(),
+            path: FieldPath::new(&field.name),
+            value: field.value.clone(),
+        };
+        let restore_named = |component: &str, name: &str| {
+            let field =
+                find(component).and_then(|it| it.fields.iter().find(|field| field.name == name));
+            field.map(|field| restore(component, field)).into_iter().collect()
+        };
+        match change {
+            Change::Set { component, path, .. } | Change::Reset { component, path } => {
+                restore_named(component, &path.field)
+            }
+            Change::Attach { component } => vec![Change::Detach { component: component.clone() }],
+            Change::Detach { component } => {
+                let fields =
+                    find(component).into_iter().flat_map(|it| &it.fields).filter(|it| it.is_set);
+                let attach = Change::Attach { component: component.clone() };
+                std::iter::once(attach)
+                    .chain(fields.map(|field| restore(component, field)))
+                    .collect()
+            }
+            Change::Enable { behaviour, .. } => {
+                let enabled = find(behaviour).is_none_or(|script| script.enabled);
+                vec![Change::Enable { behaviour: behaviour.clone(), enabled }]
+            }
+            Change::Activate { .. } => vec![Change::Activate { active: self.active }],
+            Change::Rename { .. } => vec![Change::Rename { name: self.name.clone() }],
+            Change::Press { .. } | Change::Reorder { .. } | Change::Reassign { .. } => Vec::new(),
+        }
+    }
+}
+
+impl Change {
+    /// Whether a change that was meant for one entity makes sense for this one too.
+    pub fn suits(&self, row: &OutlineRow) -> bool {
+        match self {
+            Self::Set { component, .. }
+            | Self::Reset { component, .. }
+            | Self::Detach { component } => row.has(component),
+            Self::Enable { behaviour, .. } | Self::Press { behaviour, .. } => row.has(behaviour),
+            Self::Attach { component } => !row.has(component),
+            Self::Activate { .. } => true,
+            Self::Rename { .. } | Self::Reorder { .. } | Self::Reassign { .. } => false,
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let on_or_off = |is_on: bool| if is_on { "on" } else { "off" };
+        match self {
+            Self::Set { component, path, value } => {
+                write!(f, "{component}.{path} = {}", value.brief())
+            }
+            Self::Reset { component, path } => write!(f, "reset {component}.{path}"),
+            Self::Attach { component } => write!(f, "add {component}"),
+            Self::Detach { component } => write!(f, "remove {component}"),
+            Self::Enable { behaviour, enabled } => {
+                write!(f, "switch {behaviour} {}", on_or_off(*enabled))
+            }
+            Self::Reorder { behaviour, .. } => write!(f, "move {behaviour}"),
+            Self::Reassign { component, to, .. } => write!(f, "reassign {component} to {to}"),
+            Self::Activate { active } => write!(f, "switch {}", on_or_off(*active)),
+            Self::Rename { name } => write!(f, "rename to {name}"),
+            Self::Press { behaviour, button } => write!(f, "press {behaviour}.{button}"),
+        }
+    }
 }

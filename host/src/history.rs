@@ -125,15 +125,25 @@ impl History {
         }
     }
 
-    /// Forgets the ticks since the newest checkpoint, which could not be replayed. Edits stay.
-    pub(crate) fn keep_only_edits(&mut self) {
-        self.newest.log.retain(|entry| matches!(entry, Entry::Edit(_)));
+    /// Forgets what cannot be replayed after the newest checkpoint, and returns the edits among it.
+    pub(crate) fn trim_log(&mut self, keep: Keep) -> Vec<Edit> {
+        let is_lost = |entry: &mut Entry| match keep {
+            Keep::All => false,
+            Keep::Edits => !matches!(entry, Entry::Edit(_)),
+            Keep::Nothing => true,
+        };
+        let lost = self.newest.log.extract_if(.., is_lost);
+        lost.filter_map(|entry| if let Entry::Edit(edit) = entry { Some(edit) } else { None })
+            .collect()
     }
+}
 
-    /// Forgets all since the newest checkpoint.
-    pub(crate) fn keep_only_checkpoint(&mut self) {
-        self.newest.log.clear();
-    }
+/// How much of a log to keep.
+#[derive(Clone, Copy)]
+pub(crate) enum Keep {
+    All,
+    Edits,
+    Nothing,
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ pub mod component;
 pub mod control;
 pub mod diagnostic;
 pub mod edit;
+pub mod parts;
 pub mod project;
 pub mod runner;
 pub mod scene;

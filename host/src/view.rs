@@ -2,6 +2,7 @@
 //! two apart, so whatever works while editing also works during play.
 
 use crate::component::{BuiltIn, Mesh, Pose};
+use crate::parts::Parts;
 use crate::schema::{Behaviour, Precision, Schema};
 use crate::value::{FieldPath, Table, Value};
 use rekindle::Transform;
@@ -26,10 +27,12 @@ pub struct OutlineRow {
     pub name: String,
     /// An index into the outline.
     pub parent: Option<usize>,
+    /// Its own switch.
+    pub active: bool,
     /// Whether it and all its parents are active.
     pub is_active: bool,
-    /// Its look.
-    pub mesh: Option<Mesh>,
+    /// Its mesh, camera and light.
+    pub parts: Parts,
     /// The behaviours attached to it.
     pub behaviours: Vec<String>,
 }
@@ -100,11 +103,9 @@ pub struct Orphan {
 impl OutlineRow {
     /// Whether the entity has this component or behaviour.
     pub fn has(&self, component: &str) -> bool {
-        match component {
-            Pose::NAME => true,
-            Mesh::NAME => self.mesh.is_some(),
-            behaviour => self.behaviours.iter().any(|name| name == behaviour),
-        }
+        component == Pose::NAME
+            || self.parts.has(component)
+            || self.behaviours.iter().any(|name| name == component)
     }
 }
 
@@ -114,6 +115,10 @@ impl EntityView {
         let Some(found) = self.components.iter().find(|known| known.name == component) else {
             let names = self.components.iter().map(|known| known.name.as_str());
             return Err(not_among(&self.id, component, names));
+        };
+        let component = &match found.kind {
+            ComponentKind::Missing => format!("{component}, which no loaded build defines,"),
+            _ => component.to_owned(),
         };
         let fields = || found.fields.iter().map(|field| (field.name.as_str(), &field.value));
         let orphans = found.orphans.iter().filter(|orphan| orphan.path.steps.is_empty());
@@ -232,11 +237,20 @@ pub(crate) fn inherit<T: Copy>(
 }
 
 impl Stage {
-    /// What there is to draw: each entity's index in the outline, its mesh and its world transform.
-    pub fn visible(&self) -> impl Iterator<Item = (usize, Mesh, Transform)> {
+    /// The active entities that have a `part`: the index, that part and the world transform of each.
+    pub fn with<T>(
+        &self,
+        part: fn(&Parts) -> Option<T>,
+    ) -> impl Iterator<Item = (usize, T, Transform)> {
         let rows = self.outline.iter().zip(&self.transforms).enumerate();
-        let shown =
-            rows.filter(|(_, (row, transform))| row.is_active && transform.to_affine().is_finite());
-        shown.filter_map(|(index, (row, transform))| Some((index, row.mesh?, *transform)))
+        let found = rows.filter(|(_, (row, _))| row.is_active);
+        let found =
+            found.filter_map(move |(index, (row, at))| Some((index, part(&row.parts)?, *at)));
+        found.filter(|(.., transform)| transform.to_affine().is_finite())
+    }
+
+    /// What there is to draw.
+    pub fn visible(&self) -> impl Iterator<Item = (usize, Mesh, Transform)> {
+        self.with(|parts| parts.mesh)
     }
 }

@@ -39,11 +39,13 @@ enum Action {
     /// Build, then check every scene and prefab against the behaviours
     Check {
         /// The project's folder
+        #[arg(default_value = ".")]
         project: PathBuf,
     },
     /// Run a session with no window, controlled by JSON-RPC on stdin and stdout
     Serve {
         /// The project's folder
+        #[arg(default_value = ".")]
         project: PathBuf,
     },
 }

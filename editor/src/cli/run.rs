@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 #[derive(Args, Default)]
 pub(super) struct RunArgs {
     /// The project's folder
+    #[arg(default_value = ".")]
     project: PathBuf,
     /// The scene to play, from the project's folder or the current one
     #[arg(long, value_name = "FILE")]

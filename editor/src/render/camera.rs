@@ -1,83 +1,127 @@
 use super::shapes::half_size;
 use glam::camera::rh::{proj::directx, view};
-use glam::{EulerRot, Mat4, Quat, Vec2, Vec3};
+use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use rekindle_host::view::Stage;
 
-const FIELD_OF_VIEW: f32 = 0.7;
+const ORBIT_FIELD_OF_VIEW: f32 = 0.7;
 const RADIANS_PER_POINT: f32 = 0.008;
 
-/// A camera that orbits a point.
+/// A point of view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Camera {
-    pub target: Vec3,
-    pub distance: f32,
+pub(crate) struct Eye {
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// How far away the things of interest are. Shadows and the depth range follow it.
+    pub focus: f32,
+    field_of_view: f32,
+}
+
+impl Eye {
+    /// The scene's first active camera, or else a view of all of it.
+    pub(super) fn of_game(stage: &Stage) -> Self {
+        let Some((_, camera, at)) = stage.with(|parts| parts.camera).next() else {
+            return Orbit::around(stage).eye();
+        };
+        let to_ground = at.position.y / -at.forward().y;
+        let focus = if to_ground > 0.0 { to_ground.clamp(8.0, 60.0) } else { 20.0 };
+        let field_of_view = camera.field_of_view.clamp(1.0, 179.0).to_radians();
+        Self { position: at.position, rotation: at.rotation, focus, field_of_view }
+    }
+
+    pub(crate) fn view(&self) -> Mat4 {
+        view::look_to_mat4(self.position, self.rotation * Vec3::NEG_Z, self.rotation * Vec3::Y)
+    }
+
+    pub(crate) fn projection(&self, aspect_ratio: f32) -> Mat4 {
+        directx::perspective(
+            self.field_of_view,
+            aspect_ratio,
+            self.focus / 100.0,
+            self.focus * 100.0,
+        )
+    }
+
+    /// Where a point is in a picture of `size`, if it is in front.
+    pub(crate) fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
+        let clip = self.projection(size.x / size.y) * self.view() * point.extend(1.0);
+        (clip.w > 0.0).then(|| (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size)
+    }
+
+    /// The nearest entity whose box is under `pointer`, in a picture of `size`.
+    pub(crate) fn pick(&self, stage: &Stage, pointer: Vec2, size: Vec2) -> Option<usize> {
+        let offset = (pointer - size / 2.0) / size.y * 2.0 * (self.field_of_view / 2.0).tan();
+        let direction = self.rotation * Vec3::new(offset.x, -offset.y, -1.0);
+        let hits = stage.visible().filter_map(|(index, mesh, transform)| {
+            let (to_local, half) = (transform.to_affine().inverse(), half_size(mesh.shape));
+            let (from, along) =
+                (to_local.transform_point3(self.position), to_local.transform_vector3(direction));
+            let (a, b) = ((half - from) / along, (-half - from) / along);
+            let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
+            (0.0 < enter && enter <= leave).then_some((enter, index))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+    }
+}
+
+/// The editor's camera, which circles a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Orbit {
+    target: Vec3,
+    distance: f32,
     yaw: f32,
     pitch: f32,
 }
 
-impl Camera {
+impl Orbit {
     /// Sees all of the stage.
-    pub(crate) fn framing(stage: &Stage) -> Self {
+    pub(crate) fn around(stage: &Stage) -> Self {
+        let mut orbit = Self { target: Vec3::ZERO, distance: 8.0, yaw: 0.5, pitch: -0.5 };
+        orbit.frame(stage, &[]);
+        orbit
+    }
+
+    /// Moves to see the entities at these ascending indices, or all if there are none.
+    pub(crate) fn frame(&mut self, stage: &Stage, selected: &[usize]) {
         let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
-        for (_, mesh, transform) in stage.visible() {
-            let reach = transform.to_affine().matrix3.abs() * half_size(mesh.shape);
-            (low, high) =
-                (low.min(transform.position - reach), high.max(transform.position + reach));
+        for (index, mesh, transform) in stage.with(|parts| Some(parts.mesh)) {
+            if if selected.is_empty() {
+                mesh.is_some()
+            } else {
+                selected.binary_search(&index).is_ok()
+            } {
+                let half = mesh.map_or(Vec3::splat(0.5), |mesh| half_size(mesh.shape));
+                let reach = transform.to_affine().matrix3.abs() * half;
+                (low, high) =
+                    (low.min(transform.position - reach), high.max(transform.position + reach));
+            }
         }
-        if low.x > high.x {
-            (low, high) = (Vec3::NEG_ONE, Vec3::ONE);
-        }
-        let target = low.midpoint(high).with_y(low.y + (high.y - low.y) * 0.1);
-        Self {
-            target,
-            distance: (low.distance(high) * 1.05).clamp(5.0, 1e5),
-            yaw: 0.5,
-            pitch: -0.5,
+        if low.x <= high.x {
+            // A whole scene is mostly ground, and wider than it is tall.
+            let (height, margin, nearest) =
+                if selected.is_empty() { (0.1, 1.05, 6.0) } else { (0.5, 2.2, 1.0) };
+            self.target = low.midpoint(high).with_y(low.y + (high.y - low.y) * height);
+            self.distance = (low.distance(high) * margin).clamp(nearest, 1e5);
         }
     }
 
-    pub(crate) fn orbit(&mut self, points: Vec2) {
+    pub(crate) fn turn(&mut self, points: Vec2) {
         self.yaw -= points.x * RADIANS_PER_POINT;
         self.pitch = (self.pitch - points.y * RADIANS_PER_POINT).clamp(-1.55, 1.55);
     }
 
     /// `by` is in heights of the picture.
     pub(crate) fn pan(&mut self, by: Vec2) {
-        let height = 2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan();
-        self.target += self.rotation() * Vec3::new(-by.x, by.y, 0.0) * height;
+        let height = 2.0 * self.distance * (ORBIT_FIELD_OF_VIEW / 2.0).tan();
+        self.target += self.eye().rotation * Vec3::new(-by.x, by.y, 0.0) * height;
     }
 
     pub(crate) fn zoom(&mut self, factor: f32) {
         self.distance = (self.distance / factor).clamp(0.1, 1e5);
     }
 
-    pub(super) fn eye(&self) -> Vec3 {
-        self.target + self.rotation() * Vec3::Z * self.distance
-    }
-
-    pub(super) fn world_to_clip(&self, size: Vec2) -> Mat4 {
-        let (near, far) = (self.distance / 50.0, self.distance * 50.0);
-        directx::perspective(FIELD_OF_VIEW, size.x / size.y, near, far)
-            * view::look_at_mat4(self.eye(), self.target, Vec3::Y)
-    }
-
-    /// The nearest entity whose box is under `pointer`, in a picture of `size`.
-    pub(crate) fn pick(&self, stage: &Stage, pointer: Vec2, size: Vec2) -> Option<usize> {
-        let offset = (pointer - size / 2.0) / size.y * 2.0 * (FIELD_OF_VIEW / 2.0).tan();
-        let direction = self.rotation() * Vec3::new(offset.x, -offset.y, -1.0);
-        let hits = stage.visible().filter_map(|(index, mesh, transform)| {
-            let to_local = transform.to_affine().inverse();
-            let (from, along) =
-                (to_local.transform_point3(self.eye()), to_local.transform_vector3(direction));
-            let (a, b) =
-                ((half_size(mesh.shape) - from) / along, (-half_size(mesh.shape) - from) / along);
-            let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
-            (0.0 < enter && enter <= leave).then_some((enter, index))
-        });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
-    }
-
-    fn rotation(&self) -> Quat {
-        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    pub(crate) fn eye(&self) -> Eye {
+        let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
+        let position = self.target + rotation * Vec3::Z * self.distance;
+        Eye { position, rotation, focus: self.distance, field_of_view: ORBIT_FIELD_OF_VIEW }
     }
 }

@@ -25,6 +25,7 @@ const SHAPE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
 pub(super) struct Pipelines {
     pub shadows: wgpu::RenderPipeline,
     pub shapes: wgpu::RenderPipeline,
+    pub outline: wgpu::RenderPipeline,
     pub grid: wgpu::RenderPipeline,
 }
 
@@ -32,52 +33,55 @@ pub(super) struct Pipelines {
 enum Pass {
     Shadows,
     Shapes,
+    Outline,
     Grid,
 }
 
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let [shadows, shapes, grid] = [Pass::Shadows, Pass::Shapes, Pass::Grid].map(|pass| {
-            let (vertex, fragment) = match pass {
-                Pass::Shadows => ("shadow_vertex", None),
-                Pass::Shapes => ("shape_vertex", Some("shape_fragment")),
-                Pass::Grid => ("grid_vertex", Some("grid_fragment")),
-            };
-            let blend = (pass == Pass::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING);
-            let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: Some(&layout(device, pass)),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(vertex),
-                    buffers: if pass == Pass::Grid { &[] } else { &SHAPE_BUFFERS },
-                    compilation_options: Default::default(),
-                },
-                fragment: fragment.map(|entry_point| wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(entry_point),
-                    targets: &targets,
-                    compilation_options: Default::default(),
-                }),
-                primitive: Default::default(),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(pass != Pass::Grid),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState {
-                    count: if pass == Pass::Shadows { 1 } else { SAMPLES },
-                    ..Default::default()
-                },
-                multiview_mask: None,
-                cache: None,
-            })
-        });
-        Self { shadows, shapes, grid }
+        let [shadows, shapes, outline, grid] =
+            [Pass::Shadows, Pass::Shapes, Pass::Outline, Pass::Grid].map(|pass| {
+                let (vertex, fragment) = match pass {
+                    Pass::Shadows => ("shadow_vertex", None),
+                    Pass::Shapes => ("shape_vertex", Some("shape_fragment")),
+                    Pass::Outline => ("outline_vertex", Some("outline_fragment")),
+                    Pass::Grid => ("grid_vertex", Some("grid_fragment")),
+                };
+                let blend = (pass == Pass::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING);
+                let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })];
+                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(vertex),
+                    layout: Some(&layout(device, pass)),
+                    vertex: wgpu::VertexState {
+                        module: &module,
+                        entry_point: Some(vertex),
+                        buffers: if pass == Pass::Grid { &[] } else { &SHAPE_BUFFERS },
+                        compilation_options: Default::default(),
+                    },
+                    fragment: fragment.map(|entry_point| wgpu::FragmentState {
+                        module: &module,
+                        entry_point: Some(entry_point),
+                        targets: &targets,
+                        compilation_options: Default::default(),
+                    }),
+                    primitive: Default::default(),
+                    depth_stencil: Some(wgpu::DepthStencilState {
+                        format: DEPTH_FORMAT,
+                        depth_write_enabled: Some(matches!(pass, Pass::Shadows | Pass::Shapes)),
+                        depth_compare: Some(wgpu::CompareFunction::Less),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                    multisample: wgpu::MultisampleState {
+                        count: if pass == Pass::Shadows { 1 } else { SAMPLES },
+                        ..Default::default()
+                    },
+                    multiview_mask: None,
+                    cache: None,
+                })
+            });
+        Self { shadows, shapes, outline, grid }
     }
 
     /// The bindings of the shadow pass, and those of the others.

@@ -1,8 +1,15 @@
+struct PointLight {
+    position: vec4f, // w: its reach
+    color: vec4f,
+}
+
 struct Globals {
     world_to_clip: mat4x4f,
     world_to_shadow: mat4x4f,
     eye: vec4f, // w: the camera's distance from its target
     sun: vec4f, // w: the size of a shadow texel in metres
+    sunlight: vec4f,
+    points: array<PointLight, 8>,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -10,10 +17,9 @@ struct Globals {
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
 const GAMMA = 2.2;
-const SUNLIGHT = vec3f(0.95, 0.88, 0.78);
 const SKYLIGHT = vec3f(0.27, 0.31, 0.40);
 const GROUNDLIGHT = vec3f(0.11, 0.10, 0.11);
-const HIGHLIGHT = vec3f(1.0, 0.62, 0.25);
+const OUTLINE = vec4f(1.0, 0.72, 0.4, 1.0);
 
 struct ShapeInput {
     @location(0) position: vec3f,
@@ -22,7 +28,7 @@ struct ShapeInput {
     @location(3) y_axis: vec4f,
     @location(4) z_axis: vec4f,
     @location(5) origin: vec4f,
-    @location(6) color: vec4f, // w: 1 if selected
+    @location(6) color: vec4f,
 }
 
 struct Surface {
@@ -67,15 +73,38 @@ fn sunshine(position: vec3f, normal: vec3f) -> f32 {
     return select(lit, 1.0, max(abs(at.x), abs(at.y)) > 1.0 || at.z > 1.0);
 }
 
+fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var index = 0; index < 8; index++) {
+        let point = globals.points[index];
+        if point.position.w > 0.0 {
+            let to_light = point.position.xyz - position;
+            let fade = max(1.0 - length(to_light) / point.position.w, 0.0);
+            sum += point.color.rgb * 2.0 * fade * fade * max(dot(normal, normalize(to_light)), 0.0);
+        }
+    }
+    return sum;
+}
+
+@vertex
+fn outline_vertex(in: ShapeInput) -> @builtin(position) vec4f {
+    let clip = globals.world_to_clip * to_world(in);
+    return clip + vec4f(in.color.xy * clip.w, 0.0, 0.0);
+}
+
+@fragment
+fn outline_fragment() -> @location(0) vec4f {
+    return OUTLINE;
+}
+
 @fragment
 fn shape_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let normal = normalize(select(-in.normal, in.normal, is_front));
     let to_eye = normalize(globals.eye.xyz - in.position);
-    let sun = SUNLIGHT * sunshine(in.position, normal) * max(dot(normal, globals.sun.xyz), 0.0);
+    let sun = globals.sunlight.rgb * sunshine(in.position, normal) * max(dot(normal, globals.sun.xyz), 0.0);
     let ambient = mix(GROUNDLIGHT, SKYLIGHT, normal.y * 0.5 + 0.5);
     let gloss = pow(max(dot(normal, normalize(to_eye + globals.sun.xyz)), 0.0), 48.0) * 0.22;
-    let rim = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 3.0);
-    let light = in.color.rgb * (ambient + sun) + gloss * sun + HIGHLIGHT * in.color.w * (0.03 + 0.35 * rim);
+    let light = in.color.rgb * (ambient + sun + lamplight(in.position, normal)) + gloss * sun;
     return vec4f(pow(light, vec3f(1.0 / GAMMA)), 1.0);
 }
 

@@ -1,4 +1,4 @@
-use super::{Camera, Renderer, Shot};
+use super::{Renderer, Shot};
 use anyhow::{Context, Result};
 use eframe::wgpu;
 use glam::UVec2;
@@ -6,7 +6,7 @@ use image::RgbaImage;
 use rekindle_host::view::Stage;
 
 /// The width makes rows a multiple of 256 bytes, as copies must be.
-const SIZE: UVec2 = UVec2::new(1280, 720);
+pub(super) const SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Draws the stage with no window.
 pub(crate) fn screenshot(stage: &Stage) -> Result<RgbaImage> {
@@ -17,9 +17,7 @@ pub(crate) fn screenshot(stage: &Stage) -> Result<RgbaImage> {
     let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
 
-    let shot =
-        Shot { stage, camera: Camera::framing(stage), size: SIZE, selected: None, has_grid: false };
-    let picture = Renderer::new(&device, &queue).draw(&shot);
+    let picture = Renderer::new(&device, &queue).draw(stage, &Shot::of_game(stage));
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: u64::from(SIZE.element_product() * 4),

@@ -1,87 +1,206 @@
-//! The one table of what the user can do, with each label, icon and shortcut.
+//! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
+use super::gizmo::Tool;
+use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::Client;
-use egui::{Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
-use rekindle_host::session::{Command, PlayOptions, State, Status};
+use rekindle_host::component::Shape;
+use std::path::PathBuf;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
+    NewProject,
+    AskForProject,
+    OpenProject(PathBuf),
+    AskForNewScene,
+    NewScene(PathBuf),
+    OpenScene(PathBuf),
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    Copy,
+    Paste(String),
+    Duplicate,
+    Delete,
+    Rename,
+    SelectAll,
+    CreateEmpty,
+    Create(Shape),
+    CreateCamera,
+    CreateLight,
+    NewBehaviour,
+    /// A file of the project, and a line in it.
+    OpenSource(String, u32),
     Play,
     Pause,
     Step,
     Stop,
     Build,
-    ToggleAutoBuild,
     RevertBuild,
-    Save,
+    ToggleAutoBuild,
+    ToggleBuildOnFocus,
+    UseTool(Tool),
+    ToggleSnapping,
+    FrameSelection,
+    Palette,
+    ResetLayout,
 }
 
-/// In the order to test shortcuts in: those with Shift before those without.
-const ALL: [Action; 8] = {
+pub(super) struct Entry {
+    pub menu: &'static str,
+    pub label: &'static str,
+    pub icon: Icon,
+    pub shortcut: Option<KeyboardShortcut>,
+    pub action: Action,
+}
+
+pub(super) const MENUS: [&str; 5] = ["File", "Edit", "Create", "Run", "View"];
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+
+const fn entry(
+    menu: &'static str,
+    label: &'static str,
+    icon: Icon,
+    keys: Option<(Modifiers, Key)>,
+    action: Action,
+) -> Entry {
+    let shortcut = match keys {
+        Some((modifiers, key)) => Some(KeyboardShortcut::new(modifiers, key)),
+        None => None,
+    };
+    Entry { menu, label, icon, shortcut, action }
+}
+
+#[rustfmt::skip]
+pub(super) static TABLE: &[Entry] = {
     use Action::*;
-    [Stop, Play, Pause, Step, RevertBuild, Build, ToggleAutoBuild, Save]
+    &[
+        entry("File", "New project…", Icon::FolderPlus, None, NewProject),
+        entry("File", "Open project…", Icon::FolderOpen, Some((CTRL, Key::O)), AskForProject),
+        entry("File", "New scene…", Icon::FilePlus, Some((CTRL, Key::N)), AskForNewScene),
+        entry("File", "Save", Icon::Save, Some((CTRL, Key::S)), Save),
+        entry("File", "Save as…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S)), SaveAs),
+        entry("File", "Quit", Icon::LogOut, Some((CTRL, Key::Q)), Quit),
+        entry("Edit", "Undo", Icon::Undo2, Some((CTRL, Key::Z)), Undo),
+        entry("Edit", "Redo", Icon::Redo2, Some((CTRL_SHIFT, Key::Z)), Redo),
+        entry("Edit", "Copy", Icon::Copy, Some((CTRL, Key::C)), Copy),
+        entry("Edit", "Paste", Icon::ClipboardPaste, Some((CTRL, Key::V)), Paste(String::new())),
+        entry("Edit", "Duplicate", Icon::CopyPlus, Some((CTRL, Key::D)), Duplicate),
+        entry("Edit", "Rename", Icon::Pencil, Some((PLAIN, Key::F2)), Rename),
+        entry("Edit", "Delete", Icon::Trash2, Some((PLAIN, Key::Delete)), Delete),
+        entry("Edit", "Select all", Icon::ListChecks, Some((CTRL, Key::A)), SelectAll),
+        entry("Create", "New empty entity", Icon::CircleDashed, Some((CTRL_SHIFT, Key::N)), CreateEmpty),
+        entry("Create", "New cube", Icon::Box, None, Create(Shape::Cube)),
+        entry("Create", "New sphere", Icon::Circle, None, Create(Shape::Sphere)),
+        entry("Create", "New capsule", Icon::Pill, None, Create(Shape::Capsule)),
+        entry("Create", "New cylinder", Icon::Cylinder, None, Create(Shape::Cylinder)),
+        entry("Create", "New tube", Icon::Torus, None, Create(Shape::Tube)),
+        entry("Create", "New plane", Icon::Square, None, Create(Shape::Plane)),
+        entry("Create", "New camera", Icon::Video, None, CreateCamera),
+        entry("Create", "New light", Icon::Lightbulb, None, CreateLight),
+        entry("Create", "New behaviour…", Icon::Braces, None, NewBehaviour),
+        entry("Run", "Play", Icon::Play, Some((PLAIN, Key::F5)), Play),
+        entry("Run", "Pause", Icon::Pause, Some((PLAIN, Key::F6)), Pause),
+        entry("Run", "Step", Icon::StepForward, Some((PLAIN, Key::F10)), Step),
+        entry("Run", "Stop", Icon::Square, Some((Modifiers::SHIFT, Key::F5)), Stop),
+        entry("Run", "Build", Icon::Hammer, Some((CTRL, Key::B)), Build),
+        entry("Run", "Go back to the previous build", Icon::History, None, RevertBuild),
+        entry("Run", "Build on save", Icon::Zap, None, ToggleAutoBuild),
+        entry("Run", "Build only while focused", Icon::AppWindow, None, ToggleBuildOnFocus),
+        entry("View", "Move", Icon::Move, Some((PLAIN, Key::W)), UseTool(Tool::Move)),
+        entry("View", "Rotate", Icon::RotateCw, Some((PLAIN, Key::E)), UseTool(Tool::Rotate)),
+        entry("View", "Scale", Icon::Scaling, Some((PLAIN, Key::R)), UseTool(Tool::Scale)),
+        entry("View", "Snap", Icon::Magnet, Some((PLAIN, Key::Y)), ToggleSnapping),
+        entry("View", "Frame selection", Icon::Focus, Some((PLAIN, Key::F)), FrameSelection),
+        entry("View", "Command palette…", Icon::Search, Some((CTRL, Key::P)), Palette),
+        entry("View", "Reset layout", Icon::LayoutDashboard, None, ResetLayout),
+    ]
 };
 
 impl Action {
-    fn look(self) -> (&'static str, Icon, Option<KeyboardShortcut>) {
-        let keys = |modifiers, key| Some(KeyboardShortcut::new(modifiers, key));
+    pub(super) fn entry(&self) -> &'static Entry {
+        TABLE.iter().find(|entry| entry.action == *self).expect("only listed actions have buttons")
+    }
+
+    pub(super) fn is_enabled(&self, shell: &Shell<'_>) -> bool {
+        let (is_editing, has_selection) =
+            (!shell.is_in_play(), shell.selection.primary().is_some());
         match self {
-            Self::Play => ("Play", Icon::Play, keys(Modifiers::NONE, Key::F5)),
-            Self::Pause => ("Pause", Icon::Pause, keys(Modifiers::NONE, Key::F6)),
-            Self::Step => ("Step", Icon::StepForward, keys(Modifiers::NONE, Key::F10)),
-            Self::Stop => ("Stop", Icon::Square, keys(Modifiers::SHIFT, Key::F5)),
-            Self::Build => ("Build", Icon::Hammer, keys(Modifiers::COMMAND, Key::B)),
-            Self::ToggleAutoBuild => ("Build on save", Icon::Zap, None),
-            Self::RevertBuild => ("Go back to the previous build", Icon::History, None),
-            Self::Save => ("Save", Icon::Save, keys(Modifiers::COMMAND, Key::S)),
+            Self::Undo => shell.status.can_undo,
+            Self::Redo => shell.status.can_redo,
+            Self::Pause | Self::Step | Self::Stop => !is_editing,
+            Self::RevertBuild => shell.status.can_revert_build,
+            Self::Rename => has_selection,
+            Self::Copy | Self::Duplicate | Self::Delete => is_editing && has_selection,
+            Self::CreateEmpty | Self::Create(_) | Self::CreateCamera | Self::CreateLight => {
+                is_editing
+            }
+            Self::Paste(_) | Self::AskForNewScene => is_editing,
+            _ => true,
         }
     }
 
-    /// What it does now, if it can be done.
-    fn command(self, status: &Status) -> Option<Command> {
-        let is_in_play = status.state != State::Editing;
-        match self {
-            Self::Play if is_in_play => Some(Command::Resume),
-            Self::Play => Some(Command::Play(PlayOptions::default())),
-            Self::Pause if status.state == State::Paused => Some(Command::Resume),
-            Self::Pause => is_in_play.then_some(Command::Pause),
-            Self::Step => is_in_play.then_some(Command::Step(1)),
-            Self::Stop => is_in_play.then_some(Command::Stop),
-            Self::Build => Some(Command::Build),
-            Self::ToggleAutoBuild => Some(Command::SetAutoBuild(!status.auto_build)),
-            Self::RevertBuild => status.can_revert_build.then_some(Command::RevertBuild),
-            Self::Save => Some(Command::Save { overwrite: false }),
+    pub(super) fn button(self, ui: &mut Ui, shell: &mut Shell<'_>, is_on: bool) {
+        let entry = self.entry();
+        let keys = entry.shortcut.map(|keys| format!(" ({})", ui.ctx().format_shortcut(&keys)));
+        let tooltip = entry.label.to_owned() + &keys.unwrap_or_default();
+        let draw = |ui: &mut Ui| {
+            widgets::icon_toggle(ui, entry.icon, entry.label, theme::ROW + 2.0, is_on)
+        };
+        let response = ui.add_enabled(self.is_enabled(shell), draw);
+        if response.on_hover_text(&tooltip).on_disabled_hover_text(tooltip).clicked() {
+            shell.actions.push(self);
         }
-    }
-
-    pub(super) fn button(self, ui: &mut Ui, client: &Client, status: &Status) {
-        let (label, icon, shortcut) = self.look();
-        let is_on = match self {
-            Self::Play => status.state == State::Playing,
-            Self::Pause => status.state == State::Paused,
-            _ => false,
-        };
-        let (icon, mut tooltip) = match self {
-            Self::ToggleAutoBuild if status.auto_build => (icon, format!("{label} is on")),
-            Self::ToggleAutoBuild => (Icon::ZapOff, format!("{label} is off")),
-            _ => (icon, label.to_owned()),
-        };
-        tooltip.extend(shortcut.map(|keys| format!(" ({})", ui.ctx().format_shortcut(&keys))));
-        let command = self.command(status);
-        let draw = |ui: &mut Ui| widgets::icon_toggle(ui, icon, label, theme::ROW + 4.0, is_on);
-        let response = ui.add_enabled(command.is_some(), draw);
-        let is_clicked = response.on_hover_text(&tooltip).on_disabled_hover_text(tooltip).clicked();
-        command.filter(|_| is_clicked).into_iter().for_each(|command| client.send(command));
     }
 }
 
-pub(super) fn handle_shortcuts(ui: &Ui, client: &Client, status: &Status) {
-    for action in ALL {
-        let (_, _, shortcut) = action.look();
-        if shortcut.is_some_and(|keys| ui.input_mut(|input| input.consume_shortcut(&keys))) {
-            action.command(status).into_iter().for_each(|command| client.send(command));
+/// The entries of one menu. `is_on` tells which of them are ticked.
+pub(super) fn menu_items(
+    ui: &mut Ui,
+    shell: &mut Shell<'_>,
+    menu: &str,
+    is_on: &dyn Fn(&Action) -> bool,
+) {
+    for entry in TABLE.iter().filter(|entry| entry.menu == menu) {
+        let keys = entry.shortcut.map(|keys| ui.ctx().format_shortcut(&keys));
+        let end = if is_on(&entry.action) { "on".to_owned() } else { keys.unwrap_or_default() };
+        let item = |ui: &mut Ui| widgets::menu_item(ui, entry.icon, entry.label, &end, false);
+        if ui.add_enabled(entry.action.is_enabled(shell), item).clicked() {
+            shell.actions.push(entry.action.clone());
         }
     }
+}
+
+pub(super) fn handle_shortcuts(ui: &Ui, shell: &mut Shell<'_>) {
+    // A text box keeps the keys that mean something to it.
+    let is_typing = ui.ctx().text_edit_focused();
+    let is_listening = |entry: &Entry| !is_typing || entry.menu == "Run" || entry.menu == "File";
+    let pressed = |event: &Event| match *event {
+        Event::Key { key, modifiers, pressed: true, .. } => {
+            let is_pressed = |keys: KeyboardShortcut| {
+                keys.logical_key == key && modifiers.matches_exact(keys.modifiers)
+            };
+            let entry = TABLE
+                .iter()
+                .find(|entry| is_listening(entry) && entry.shortcut.is_some_and(is_pressed))?;
+            Some(entry.action.clone())
+        }
+        Event::Copy if !is_typing => Some(Action::Copy),
+        Event::Paste(ref text) if !is_typing => Some(Action::Paste(text.clone())),
+        _ => None,
+    };
+    let mut actions: Vec<Action> =
+        ui.input(|input| input.events.iter().filter_map(pressed).collect());
+    actions.retain(|action| action.is_enabled(shell));
+    if is_typing && !actions.is_empty() {
+        // The box enters its text as it loses the focus, which is before the action is performed.
+        ui.memory_mut(|memory| memory.stop_text_input());
+    }
+    shell.actions.extend(actions);
 }

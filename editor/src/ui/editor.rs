@@ -1,46 +1,59 @@
-//! The editor's window: where its panels go, and how it closes.
+//! The editor's window: what it holds, and one frame of it.
 
-use super::console::Console;
-use super::hierarchy::Hierarchy;
-use super::viewport::Viewport;
-use super::{actions, inspector, notices, theme, transport, widgets};
+use super::actions::{self, Action};
+use super::dialogs::{Dialog, Outcome};
+use super::panels::Panels;
+use super::preferences::{Preferences, Tab, default_layout};
+use super::selection::Selection;
+use super::shell::Shell;
+use super::{notices, theme, transport};
 use crate::client::Client;
-use egui::{CentralPanel, Frame, Id, Modal, Panel, Stroke, StrokeKind, Ui, ViewportCommand};
-use rekindle_host::session::{Command, State, Status};
+use egui::{CentralPanel, Panel, Ui, ViewportCommand};
+use egui_dock::DockState;
+use rekindle_host::edit::Edit;
+use rekindle_host::session::{Command, Status};
+use std::sync::Arc;
+
+const PREFERENCES: &str = "preferences";
+const LAYOUT: &str = "layout";
 
 /// The editor, as an eframe app.
 pub struct Editor {
-    client: Client,
-    hierarchy: Hierarchy,
-    console: Console,
-    /// Absent without a graphics adapter, as in tests.
-    viewport: Option<Viewport>,
-    selected: Option<String>,
-    closing: Closing,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Closing {
-    No,
-    Asking,
-    /// As soon as nothing is unsaved, which a failed save prevents.
-    WhenClean,
+    pub(super) client: Client,
+    pub(super) panels: Panels,
+    pub(super) layout: DockState<Tab>,
+    pub(super) preferences: Preferences,
+    pub(super) selection: Selection,
+    pub(super) dialog: Option<Dialog>,
+    /// What to do as soon as nothing is unsaved, unless saving fails.
+    when_clean: Option<Action>,
+    /// What the session was last told, and what the user was last asked.
+    told: (Option<String>, bool),
+    offered: Arc<[Edit]>,
 }
 
 impl Editor {
     /// An editor for the session of `client`.
     pub fn new(context: &eframe::CreationContext<'_>, client: Client) -> Self {
         theme::apply(&context.egui_ctx);
-        let egui = context.egui_ctx.clone();
-        client.on_change(move || egui.request_repaint());
-        Self {
+        let storage = context.storage;
+        let mut editor = Self {
             client,
-            hierarchy: Hierarchy::default(),
-            console: Console::default(),
-            viewport: context.wgpu_render_state.as_ref().map(|gpu| Viewport::new(gpu, true)),
-            selected: None,
-            closing: Closing::No,
-        }
+            panels: Panels::new(context.wgpu_render_state.as_ref()),
+            layout: storage
+                .and_then(|it| eframe::get_value(it, LAYOUT))
+                .unwrap_or_else(default_layout),
+            preferences: storage
+                .and_then(|it| eframe::get_value(it, PREFERENCES))
+                .unwrap_or_default(),
+            selection: Selection::default(),
+            dialog: None,
+            when_clean: None,
+            told: (None, false),
+            offered: Arc::default(),
+        };
+        editor.greet_client(&context.egui_ctx);
+        editor
     }
 
     /// Its session.
@@ -48,101 +61,91 @@ impl Editor {
         &self.client
     }
 
-    fn show_panels(&mut self, ui: &mut Ui, status: &Status) {
-        let (client, view) = (&self.client, self.client.heard().view.clone());
-        let is_in_play = status.state != State::Editing;
-        let plain = Frame::new().fill(theme::PANEL);
-        Panel::top("transport")
-            .exact_size(theme::BAR_HEIGHT)
-            .frame(theme::band(if is_in_play { theme::PLAY_TINT } else { theme::BACKDROP }))
-            .show(ui, |ui| transport::show(ui, client, status));
-        Panel::right("inspector")
-            .default_size(theme::INSPECTOR_WIDTH)
-            .min_size(theme::HIERARCHY_WIDTH)
-            .frame(plain)
-            .show(ui, |ui| inspector::show(ui, client, &view, is_in_play));
-        Panel::bottom("console")
-            .resizable(true)
-            .default_size(theme::CONSOLE_HEIGHT)
-            .frame(plain)
-            .show(ui, |ui| {
-                ui.take_available_space();
-                self.console.show(ui, client, status);
-            });
-        Panel::left("hierarchy")
-            .default_size(theme::HIERARCHY_WIDTH)
-            .frame(plain)
-            .show(ui, |ui| self.hierarchy.show(ui, &view.stage.outline, &mut self.selected));
-        CentralPanel::no_frame().show(ui, |ui| {
-            notices::show(ui, client, status);
-            let rect = ui.available_rect_before_wrap();
-            self.viewport
-                .iter_mut()
-                .for_each(|viewport| viewport.show(ui, &view, &mut self.selected));
-            if is_in_play {
-                ui.painter().rect_stroke(
-                    rect,
-                    0,
-                    Stroke::new(1.5, theme::ACCENT),
-                    StrokeKind::Inside,
-                );
-            }
-        });
+    pub(super) fn greet_client(&mut self, context: &egui::Context) {
+        let (project, egui) = (&self.client.options().project, context.clone());
+        self.client.on_change(move || egui.request_repaint());
+        context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Rekindle", project.name())));
+        self.preferences.remember(project.root());
+        self.told = (None, false);
     }
 
-    fn ask_about_unsaved_edits(&mut self, ui: &Ui, status: &Status) {
-        let modal = Modal::new(Id::unique("closing")).show(ui.ctx(), |ui| {
-            ui.set_width(theme::DIALOG_WIDTH);
-            ui.spacing_mut().item_spacing.y = theme::GAP;
-            ui.label(widgets::strong("Save before closing?"));
-            ui.label(format!("{} has unsaved edits.", status.document.name));
-            widgets::row(ui, |ui| {
-                widgets::at_right(ui, |ui| {
-                    let choices = [
-                        ("Save and close", Some(Command::Save { overwrite: false })),
-                        ("Discard and close", Some(Command::RevertScene)),
-                        ("Cancel", None),
-                    ];
-                    for (label, command) in choices {
-                        if ui.button(label).clicked() {
-                            self.closing =
-                                command.as_ref().map_or(Closing::No, |_| Closing::WhenClean);
-                            command.into_iter().for_each(|command| self.client.send(command));
-                        }
-                    }
-                });
-            });
+    fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) -> Option<Outcome> {
+        let view = self.client.heard().view.clone();
+        let shell = &mut Shell {
+            client: &self.client,
+            status,
+            view: &view,
+            selection: &mut self.selection,
+            actions,
+        };
+        if self.dialog.is_none() {
+            actions::handle_shortcuts(ui, shell);
+        }
+        let tint = if shell.is_in_play() { theme::PLAY_TINT } else { theme::BACKDROP };
+        let bar = Panel::top("transport").exact_size(theme::BAR_HEIGHT).frame(theme::band(tint));
+        bar.show(ui, |ui| transport::show(ui, shell, &self.preferences));
+        CentralPanel::no_frame().show(ui, |ui| {
+            notices::show(ui, shell);
+            self.panels.show(ui, shell, &mut self.layout, self.preferences.snaps);
         });
-        if modal.should_close() {
-            self.closing = Closing::No;
+        self.dialog.as_mut()?.show(ui, shell)
+    }
+
+    /// Brings the session up to date with the selection and the window's focus.
+    fn tell_session(&mut self, ui: &Ui) {
+        let is_held = self.preferences.builds_on_focus && !ui.input(|input| input.focused);
+        let (selected, was_held) =
+            std::mem::replace(&mut self.told, (self.selection.primary().cloned(), is_held));
+        if selected != self.told.0 {
+            self.client.send(Command::Select(self.told.0.clone()));
+        }
+        if was_held != is_held {
+            self.client.send(Command::HoldBuilds(is_held));
         }
     }
 }
 
 impl eframe::App for Editor {
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        let has_unsaved_edits = self.client.status().document.has_unsaved_edits;
-        if has_unsaved_edits && context.input(|input| input.viewport().close_requested()) {
+        let status = self.client.status();
+        let is_clean = !status.document.has_unsaved_edits;
+        if !is_clean && context.input(|input| input.viewport().close_requested()) {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.closing = Closing::Asking;
+            self.dialog = Some(Dialog::Unsaved(Action::Quit));
         }
-        if self.closing == Closing::WhenClean && !has_unsaved_edits {
-            context.send_viewport_cmd(ViewportCommand::Close);
-        } else if self.closing == Closing::WhenClean && self.client.take_refusal() {
-            self.closing = Closing::No;
+        let was_refused = self.client.take_refusal();
+        if let Some(action) =
+            self.when_clean.take_if(|_| is_clean || was_refused).filter(|_| is_clean)
+        {
+            self.perform(action, context);
         }
+        if self.dialog.is_none()
+            && !status.play_edits.is_empty()
+            && !Arc::ptr_eq(&self.offered, &status.play_edits)
+        {
+            self.dialog = Some(Dialog::PlayEdits(vec![true; status.play_edits.len()]));
+            self.offered = status.play_edits;
+        }
+        self.selection.0 =
+            self.client.take_created().unwrap_or_else(|| std::mem::take(&mut self.selection.0));
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let (status, was_selected) = (self.client.status(), self.selected.clone());
-        actions::handle_shortcuts(ui, &self.client, &status);
-        self.show_panels(ui, &status);
-        if self.closing == Closing::Asking {
-            self.client.take_refusal();
-            self.ask_about_unsaved_edits(ui, &status);
+        let mut actions = Vec::new();
+        if let Some(outcome) = self.show(ui, &self.client.status(), &mut actions) {
+            self.dialog = None;
+            match outcome {
+                Outcome::Dismissed => {}
+                Outcome::Answered(question, text) => self.answer(question, &text, ui.ctx()),
+                Outcome::WhenClean(action) => self.when_clean = Some(action),
+            }
         }
-        if self.selected != was_selected {
-            self.client.send(Command::Select(self.selected.clone()));
-        }
+        actions.into_iter().for_each(|action| self.perform(action, ui.ctx()));
+        self.tell_session(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, PREFERENCES, &self.preferences);
+        eframe::set_value(storage, LAYOUT, &self.layout);
     }
 }

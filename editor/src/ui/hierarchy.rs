@@ -1,18 +1,27 @@
 //! The tree of entities.
 
+use super::actions::{self, Action};
+use super::shell::{DraggedEntities, Shell, payload};
 use super::{theme, widgets};
-use egui::{Label, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::component::Shape;
+use rekindle_host::edit::Change;
+use rekindle_host::scene::Arrangement;
+use rekindle_host::session::Command;
 use rekindle_host::view::OutlineRow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Hierarchy {
+    search: String,
     collapsed: HashSet<String>,
+    /// The entity that is being renamed, and the name so far.
+    renaming: Option<(String, Option<String>)>,
     /// The lines to show, with the outline that they are for.
-    lines: Option<(Arc<Vec<OutlineRow>>, Vec<Line>)>,
+    lines: Option<(Arc<Vec<OutlineRow>>, Arc<[Line]>)>,
+    /// The entity that was last scrolled to.
+    revealed: Option<String>,
 }
 
 struct Line {
@@ -22,89 +31,141 @@ struct Line {
 }
 
 impl Hierarchy {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        outline: &Arc<Vec<OutlineRow>>,
-        selected: &mut Option<String>,
-    ) {
-        widgets::header(ui, |ui| drop(ui.label(widgets::strong("Hierarchy"))));
+    pub(super) fn rename(&mut self, id: &str) {
+        (self.renaming, self.revealed) = (Some((id.to_owned(), None)), None);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        widgets::toolbar(ui, |ui| {
+            let add = widgets::icon_button(ui, Icon::Plus, "Add an entity");
+            egui::Popup::menu(&add).show(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
+            if widgets::search_box(ui, &mut self.search, "Search").changed() {
+                self.lines = None;
+            }
+        });
+        let background = ui.interact(
+            ui.available_rect_before_wrap(),
+            ui.scope_id().with("background"),
+            Sense::click(),
+        );
+        background.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Top level"));
+        let outline = &shell.view.stage.outline;
         if outline.is_empty() {
-            return widgets::hint(
-                ui,
-                "No entities yet. Add an [[entity]] block to the scene file.",
-            );
+            widgets::hint(ui, "No entities yet. Add one with the + above.");
         }
         let cached = self.lines.take().filter(|(known, _)| Arc::ptr_eq(known, outline));
-        let (outline, lines) =
-            cached.unwrap_or_else(|| (Arc::clone(outline), self.flatten(outline)));
-        let mut toggled = None;
+        let lines = cached.map_or_else(|| self.flatten(outline), |(_, lines)| lines);
+        self.lines = Some((Arc::clone(outline), Arc::clone(&lines)));
+
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             theme::ROW,
             lines.len(),
             |ui, visible| {
-                for line in &lines[visible] {
-                    let row = &outline[line.index];
-                    if widgets::row(ui, |ui| self.show_line(ui, line, row, selected)) {
-                        toggled = Some(row.id.clone());
-                    }
+                if let Some(id) =
+                    shell.selection.primary().filter(|id| self.revealed.as_ref() != Some(id))
+                    && let Some(position) =
+                        lines.iter().position(|line| outline[line.index].id == *id)
+                {
+                    let top =
+                        ui.cursor().min.y + (position as f32 - visible.start as f32) * theme::ROW;
+                    ui.scroll_to_rect(
+                        ui.max_rect().with_min_y(top).with_max_y(top + theme::ROW),
+                        None,
+                    );
+                    self.revealed = Some(id.clone());
                 }
+                visible.for_each(|position| {
+                    widgets::row(ui, |ui| self.show_line(ui, shell, &lines, position))
+                });
             },
         );
-        match toggled {
-            Some(id) if self.collapsed.contains(&id) => drop(self.collapsed.remove(&id)),
-            Some(id) => drop(self.collapsed.insert(id)),
-            None => self.lines = Some((outline, lines)),
+        if background.clicked() {
+            shell.selection.0.clear();
         }
+        accept_entities(shell, &background, None);
+        background.context_menu(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
     }
 
-    /// Returns whether its arrow was clicked.
-    fn show_line(
-        &self,
-        ui: &mut Ui,
-        line: &Line,
-        row: &OutlineRow,
-        selected: &mut Option<String>,
-    ) -> bool {
-        let is_selected = selected.as_ref() == Some(&row.id);
-        let response = ui.interact(ui.max_rect(), ui.scope_id().with(&row.id), Sense::click());
-        let label = format!("Select {}", row.name);
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &label));
-        if response.clicked() {
-            *selected = Some(row.id.clone());
-        }
-        if is_selected || response.contains_pointer() {
-            let fill = if is_selected { theme::ACCENT_DIM } else { theme::HEADER };
-            ui.painter().rect_filled(ui.max_rect(), 0, fill);
-        }
+    fn show_line(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, lines: &[Line], position: usize) {
+        let (line, row) = (&lines[position], &shell.view.stage.outline[lines[position].index]);
+        let is_selected = shell.selection.contains(&row.id);
+        let response =
+            widgets::row_background(ui, &row.id, &format!("Select {}", row.name), is_selected);
+        respond(ui, shell, &response, lines, position);
 
         ui.add_space(theme::GAP / 2.0 + line.depth as f32 * theme::INDENT);
-        let (arrow, verb) = match self.collapsed.contains(&row.id) {
-            true => (Icon::ChevronRight, "Expand"),
-            false => (Icon::ChevronDown, "Collapse"),
+        let is_collapsed = self.collapsed.contains(&row.id);
+        let (arrow, verb) = if is_collapsed {
+            (Icon::ChevronRight, "Expand")
+        } else {
+            (Icon::ChevronDown, "Collapse")
         };
         let arrow = |ui: &mut Ui| {
             widgets::icon_toggle(ui, arrow, &format!("{verb} {}", row.name), 16.0, false)
         };
-        let is_toggled = ui.add_visible(line.has_children, arrow).clicked();
-        let color = match (row.is_active, is_selected) {
-            (false, _) => theme::TEXT_FAINT,
-            (true, true) => theme::TEXT_STRONG,
-            (true, false) => theme::TEXT,
-        };
-        widgets::icon(ui, icon_of(row), theme::TEXT_FAINT);
-        ui.add(Label::new(RichText::new(&row.name).color(color)).truncate());
-        if !row.behaviours.is_empty() && ui.available_width() > theme::ROW {
-            widgets::at_right(ui, |ui| {
-                ui.add_space(theme::GAP);
-                widgets::icon(ui, Icon::Braces, theme::TEXT_FAINT);
-            });
+        if ui.add_visible(line.has_children, arrow).clicked() {
+            if !self.collapsed.remove(&row.id) {
+                self.collapsed.insert(row.id.clone());
+            }
+            self.lines = None;
         }
-        is_toggled
+        widgets::icon(ui, icon_of(row), theme::TEXT_FAINT);
+        widgets::at_right(ui, |ui| {
+            ui.add_space(theme::GAP);
+            if response.contains_pointer() || !row.active {
+                let (icon, verb) =
+                    if row.active { (Icon::Eye, "Deactivate") } else { (Icon::EyeOff, "Activate") };
+                if widgets::icon_button(ui, icon, &format!("{verb} {}", row.name)).clicked() {
+                    shell.change(&row.id, Change::Activate { active: !row.active });
+                }
+            } else if !row.behaviours.is_empty() {
+                widgets::icon(ui, Icon::Braces, theme::TEXT_FAINT);
+            }
+            widgets::at_left(ui, |ui| self.show_name(ui, shell, row, is_selected));
+        });
     }
 
-    fn flatten(&self, outline: &[OutlineRow]) -> Vec<Line> {
+    fn show_name(&mut self, ui: &mut Ui, shell: &Shell<'_>, row: &OutlineRow, is_selected: bool) {
+        let Some((_, draft)) = self.renaming.as_mut().filter(|(id, _)| *id == row.id) else {
+            let color = match (row.is_active, is_selected) {
+                (false, _) => theme::TEXT_FAINT,
+                (true, true) => theme::TEXT_STRONG,
+                (true, false) => theme::TEXT,
+            };
+            ui.add(Label::new(RichText::new(&row.name).color(color)).truncate());
+            return;
+        };
+        let is_new = draft.is_none();
+        let name = draft.get_or_insert_with(|| row.name.clone());
+        let response =
+            widgets::focused_text(ui, TextEdit::singleline(name).hint_text("Name"), is_new);
+        if response.lost_focus() {
+            if !name.trim().is_empty()
+                && *name != row.name
+                && !ui.input(|it| it.key_pressed(Key::Escape))
+            {
+                shell.change(&row.id, Change::Rename { name: name.trim().to_owned() });
+            }
+            self.renaming = None;
+        }
+    }
+
+    fn flatten(&self, outline: &[OutlineRow]) -> Arc<[Line]> {
+        if !self.search.is_empty() {
+            let search = self.search.to_lowercase();
+            let is_match = |index: &usize| {
+                let row = &outline[*index];
+                row.behaviours
+                    .iter()
+                    .chain([&row.name])
+                    .any(|text| text.to_lowercase().contains(&search))
+            };
+            return (0..outline.len())
+                .filter(is_match)
+                .map(|index| Line { index, depth: 0, has_children: false })
+                .collect();
+        }
         let mut children = vec![Vec::new(); outline.len()];
         let mut pending = Vec::new();
         for (index, row) in outline.iter().enumerate().rev() {
@@ -116,22 +177,64 @@ impl Hierarchy {
         let mut lines = Vec::new();
         while let Some((index, depth)) = pending.pop() {
             lines.push(Line { index, depth, has_children: !children[index].is_empty() });
-            if !self.collapsed.contains(&outline[index].id) {
+            if self.collapsed.is_empty() || !self.collapsed.contains(&outline[index].id) {
                 pending.extend(children[index].iter().map(|&child| (child, depth + 1)));
             }
         }
-        lines
+        lines.into()
     }
 }
 
-fn icon_of(row: &OutlineRow) -> Icon {
-    match row.mesh.map(|mesh| mesh.shape) {
-        None => Icon::CircleDashed,
-        Some(Shape::Cube) => Icon::Box,
-        Some(Shape::Sphere) => Icon::Circle,
-        Some(Shape::Capsule) => Icon::Pill,
-        Some(Shape::Cylinder) => Icon::Cylinder,
-        Some(Shape::Tube) => Icon::Torus,
-        Some(Shape::Plane) => Icon::Square,
+/// Clicks, drags and drops on one line.
+fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], position: usize) {
+    let outline = &shell.view.stage.outline;
+    let id_at = |position: usize| &outline[lines[position].index].id;
+    let (id, modifiers) = (id_at(position), ui.input(|input| input.modifiers));
+    if response.clicked() || response.secondary_clicked() && !shell.selection.contains(id) {
+        let is_anchor =
+            |it: &usize| modifiers.shift && Some(id_at(*it)) == shell.selection.primary();
+        match (0..lines.len()).find(is_anchor) {
+            Some(anchor) => {
+                let others =
+                    (anchor.min(position)..=anchor.max(position)).filter(|&it| it != anchor);
+                shell.selection.0 = others.chain([anchor]).map(|it| id_at(it).clone()).collect();
+            }
+            None => shell.selection.click(Some(id), modifiers),
+        }
     }
+    if response.double_clicked() {
+        shell.actions.push(Action::FrameSelection);
+    }
+    // Dragging does not select, so that an entity can be dropped on a field of another.
+    if response.drag_started() {
+        let dragged =
+            if shell.selection.contains(id) { shell.selection.0.clone() } else { vec![id.clone()] };
+        response.dnd_set_drag_payload(DraggedEntities(dragged));
+    }
+    accept_entities(shell, response, Some(id));
+    for component in shell.dropped_behaviours(response) {
+        shell.change(id, Change::Attach { component });
+        shell.selection.0 = vec![id.clone()];
+    }
+    response.context_menu(|ui| actions::menu_items(ui, shell, "Edit", &|_| false));
+}
+
+fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&String>) {
+    let dragged = payload::<DraggedEntities>(response)
+        .filter(|it| parent.is_none_or(|parent| !it.0.contains(parent)));
+    if let Some(dragged) = dragged {
+        let reparent =
+            Arrangement::Reparent { entities: dragged.0.clone(), parent: parent.cloned() };
+        shell.client.send(Command::Arrange(reparent));
+    }
+}
+
+pub(super) fn icon_of(row: &OutlineRow) -> Icon {
+    let creator = match row.parts.mesh {
+        Some(mesh) => Action::Create(mesh.shape),
+        None if row.parts.camera.is_some() => Action::CreateCamera,
+        None if row.parts.light.is_some() => Action::CreateLight,
+        None => Action::CreateEmpty,
+    };
+    creator.entry().icon
 }

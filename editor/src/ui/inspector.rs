@@ -1,35 +1,41 @@
 //! The selected entity's components and scripts.
 
 use super::fields::Form;
+use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::Client;
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
 use lucide_icons::Icon;
 use rekindle_host::component::built_in_schema;
 use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
-use rekindle_host::session::{Command, View};
+use rekindle_host::session::View;
+use rekindle_host::value::FieldPath;
 use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan};
+use std::collections::HashSet;
 
-pub(super) fn show(ui: &mut Ui, client: &Client, view: &View, is_in_play: bool) {
-    widgets::header(ui, |ui| {
-        ui.label(widgets::strong("Inspector"));
-        if is_in_play {
-            widgets::at_right(ui, |ui| {
-                ui.label(RichText::new("Edits last until Stop").color(theme::ACCENT))
-            });
-        }
-    });
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
+    let (view, is_in_play) = (&**shell.view, shell.is_in_play());
     let Some(entity) = &view.selected else {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
     };
-    let mut inspector = Inspector { view, is_in_play, changes: Vec::new() };
+    let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
+    let changes =
+        shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
+    let mut inspector = Inspector { view, is_in_play, changes: changes.collect() };
+    let others = shell.selection.0.len().saturating_sub(1);
     // Ids include the entity's, so that half-typed text never lands on the next one selected.
     ScrollArea::vertical()
         .auto_shrink(false)
-        .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity)));
-    for change in inspector.changes {
-        client.send(Command::Edit(Edit { entity: entity.id.clone(), change }));
+        .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
+    if !inspector.changes.is_empty() {
+        let selected: HashSet<&String> = shell.selection.0.iter().collect();
+        let rows = view.stage.outline.iter().filter(|row| selected.contains(&row.id));
+        let edits = rows.flat_map(|row| {
+            let suitable =
+                inspector.changes.iter().filter(|change| row.id == entity.id || change.suits(row));
+            suitable.map(|change| Edit { entity: row.id.clone(), change: change.clone() })
+        });
+        shell.edit(ui, edits.collect());
     }
 }
 
@@ -40,7 +46,7 @@ struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    fn entity(&mut self, ui: &mut Ui, entity: &EntityView) {
+    fn entity(&mut self, ui: &mut Ui, entity: &EntityView, others: usize) {
         body(ui, |ui| {
             widgets::row(ui, |ui| {
                 self.changes.extend(
@@ -51,14 +57,32 @@ impl Inspector<'_> {
                     ui.add(Label::new(widgets::faint(&entity.id)).truncate())
                 });
             });
+            if others > 0 {
+                widgets::row(ui, |ui| {
+                    ui.colored_label(
+                        theme::ACCENT,
+                        format!("Edits also go to {others} more selected"),
+                    )
+                });
+            }
         });
+        let built_ins =
+            entity.components.iter().filter(|it| it.kind == ComponentKind::BuiltIn).count();
         for (position, component) in entity.components.iter().enumerate() {
-            ui.push_id(&component.name, |ui| self.component(ui, component, position > 0));
+            let above = position.checked_sub(built_ins + 1).filter(|_| !self.is_in_play);
+            ui.push_id(&component.name, |ui| self.component(ui, component, position > 0, above));
         }
         body(ui, |ui| widgets::row(ui, |ui| self.attach_menu(ui, entity)));
     }
 
-    fn component(&mut self, ui: &mut Ui, component: &ComponentView, is_removable: bool) {
+    /// `above` is the position that a script can move up to.
+    fn component(
+        &mut self,
+        ui: &mut Ui,
+        component: &ComponentView,
+        is_removable: bool,
+        above: Option<usize>,
+    ) {
         let name = &component.name;
         let schema = if component.kind == ComponentKind::BuiltIn {
             built_in_schema()
@@ -80,12 +104,28 @@ impl Inspector<'_> {
                 None if self.view.schema.behaviours.is_empty() => {
                     drop(ui.label(widgets::faint("not built yet")))
                 }
-                None => drop(ui.colored_label(theme::WARNING, "missing from the build")),
+                None => drop(ui.colored_label(theme::WARNING, "missing")),
             }
-            let remove = |ui: &mut Ui| widgets::icon_button(ui, Icon::X, &format!("Remove {name}"));
-            if is_removable && widgets::at_right(ui, remove).clicked() {
-                self.changes.push(Change::Detach { component: name.clone() });
-            }
+            widgets::at_right(ui, |ui| {
+                if is_removable
+                    && widgets::icon_button(ui, Icon::X, &format!("Remove {name}")).clicked()
+                {
+                    self.changes.push(Change::Detach { component: name.clone() });
+                }
+                if let Some(position) = above
+                    && widgets::icon_button(ui, Icon::ArrowUp, &format!("Move {name} up")).clicked()
+                {
+                    self.changes.push(Change::Reorder { behaviour: name.clone(), position });
+                }
+                if described.is_none() {
+                    self.reassign_menu(
+                        ui,
+                        name,
+                        None,
+                        self.view.schema.behaviours.iter().map(|it| &it.name).collect(),
+                    );
+                }
+            });
         });
         body(ui, |ui| {
             described
@@ -108,7 +148,7 @@ impl Inspector<'_> {
             .iter()
             .filter_map(|it| Some((described.field(&it.name)?.1, it)))
             .collect();
-        fields.sort_by_key(|(member, _)| !member.public);
+        fields.sort_by_key(|(member, _)| (!member.public, !member.group.is_empty()));
         let mut heading = "";
         for (member, field) in fields {
             let group = if member.public { member.group.as_str() } else { "State" };
@@ -118,7 +158,7 @@ impl Inspector<'_> {
             if form.field(ui, member, field) {
                 self.changes.push(Change::Reset {
                     component: component.name.clone(),
-                    field: field.name.clone(),
+                    path: FieldPath::new(&field.name),
                 });
             }
         }
@@ -146,20 +186,53 @@ impl Inspector<'_> {
         let label = RichText::new(path.to_string()).color(theme::WARNING);
         let label = widgets::property(ui, 0, label, |ui, _| {
             widgets::at_right(ui, |ui| {
-                if path.steps.is_empty()
-                    && widgets::icon_button(ui, Icon::Trash2, &format!("Discard {path}")).clicked()
-                {
+                if widgets::icon_button(ui, Icon::Trash2, &format!("Discard {path}")).clicked() {
                     self.changes.push(Change::Reset {
                         component: component.name.clone(),
-                        field: path.field.clone(),
+                        path: path.clone(),
                     });
                 }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(Label::new(widgets::faint(value.brief())).truncate());
+                if let Some(described) =
+                    self.view.schema.behaviour(&component.name).filter(|_| path.steps.is_empty())
+                {
+                    let fields = described
+                        .fields
+                        .iter()
+                        .filter(|field| field.public)
+                        .map(|field| &field.name);
+                    self.reassign_menu(ui, &component.name, Some(&path.field), fields.collect());
+                }
+                widgets::at_left(ui, |ui| {
+                    ui.add(Label::new(widgets::faint(value.brief())).truncate())
                 });
             });
         });
         label.on_hover_text(format!("Kept, but not used: {reason}"));
+    }
+
+    fn reassign_menu(
+        &mut self,
+        ui: &mut Ui,
+        component: &str,
+        orphan: Option<&str>,
+        choices: Vec<&String>,
+    ) {
+        if self.is_in_play || choices.is_empty() {
+            return;
+        }
+        let button = widgets::icon_button(
+            ui,
+            Icon::Replace,
+            &format!("Reassign {}", orphan.unwrap_or(component)),
+        );
+        egui::Popup::menu(&button).show(|ui| {
+            for to in
+                choices.into_iter().filter(|choice| ui.button(format!("To {choice}")).clicked())
+            {
+                let (component, orphan) = (component.to_owned(), orphan.map(str::to_owned));
+                self.changes.push(Change::Reassign { component, orphan, to: to.clone() });
+            }
+        });
     }
 
     fn attach_menu(&mut self, ui: &mut Ui, entity: &EntityView) {

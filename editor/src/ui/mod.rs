@@ -2,12 +2,21 @@
 
 mod actions;
 mod console;
+mod dialogs;
 mod editor;
 mod fields;
+mod gizmo;
 mod hierarchy;
 mod inspector;
 mod notices;
+mod panels;
+mod perform;
 mod player;
+mod preferences;
+mod problems;
+mod project;
+mod selection;
+mod shell;
 mod theme;
 mod transport;
 mod viewport;

@@ -1,16 +1,18 @@
-//! The bands above the viewport, for what needs the user's decision.
+//! The bands above the panels, for what needs the user's decision.
 
+use super::actions::Action;
+use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::Client;
 use egui::{Color32, Label, RichText, Ui};
 use lucide_icons::Icon;
 use rekindle_host::edit::{Change, Edit};
 use rekindle_host::runner::Fault;
-use rekindle_host::session::{Command, Status};
+use rekindle_host::session::Command;
 
-pub(super) fn show(ui: &mut Ui, client: &Client, status: &Status) {
-    let document = &status.document;
-    let mut chosen = status.fault.as_ref().map(|fault| show_fault(ui, fault)).unwrap_or_default();
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
+    let (client, document) = (shell.client, &shell.status.document);
+    let mut chosen =
+        shell.status.fault.as_ref().map(|fault| show_fault(ui, shell, fault)).unwrap_or_default();
     if let Some(problem) = &document.problem {
         notice(
             ui,
@@ -51,11 +53,10 @@ pub(super) fn show(ui: &mut Ui, client: &Client, status: &Status) {
     chosen.into_iter().for_each(|command| client.send(command));
 }
 
-fn show_fault(ui: &mut Ui, fault: &Fault) -> Vec<Command> {
+fn show_fault(ui: &mut Ui, shell: &mut Shell<'_>, fault: &Fault) -> Vec<Command> {
     let mut choices = vec![("Retry", vec![Command::Resume])];
     if let (Some(entity), Some(behaviour)) = (fault.entity.clone(), fault.behaviour.clone()) {
-        let disable =
-            Command::Edit(Edit { entity, change: Change::Enable { behaviour, enabled: false } });
+        let disable = Edit { entity, change: Change::Enable { behaviour, enabled: false } }.into();
         choices.push(("Disable script", vec![disable, Command::Resume]));
     }
     notice(
@@ -65,11 +66,21 @@ fn show_fault(ui: &mut Ui, fault: &Fault) -> Vec<Command> {
         &fault.to_string(),
         choices,
         |ui| {
-            if let (Some(line), Some(source)) = (fault.line, &fault.source) {
+            if let (Some(file), Some(line), Some(source)) = (&fault.file, fault.line, &fault.source)
+            {
                 let text = RichText::new(format!("{line} | {source}"))
                     .monospace()
                     .color(theme::TEXT_STRONG);
-                widgets::row(ui, |ui| ui.add(Label::new(text).truncate()));
+                let code = widgets::row(ui, |ui| {
+                    ui.add(Label::new(text).truncate().sense(egui::Sense::click()))
+                });
+                if code
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .on_hover_text(format!("Open {file}"))
+                    .clicked()
+                {
+                    shell.actions.push(Action::OpenSource(file.clone(), line));
+                }
             }
         },
     )

@@ -31,10 +31,8 @@ pub(super) const LABEL_SHARE: f32 = 0.34;
 pub(super) const WINDOW_SIZE: Vec2 = vec2(1280.0, 720.0);
 pub(super) const MIN_WINDOW_SIZE: Vec2 = vec2(900.0, 500.0);
 pub(super) const BAR_HEIGHT: f32 = 40.0;
-pub(super) const HIERARCHY_WIDTH: f32 = 220.0;
-pub(super) const INSPECTOR_WIDTH: f32 = 330.0;
-pub(super) const CONSOLE_HEIGHT: f32 = 170.0;
-pub(super) const DIALOG_WIDTH: f32 = 360.0;
+pub(super) const MENU_WIDTH: f32 = 250.0;
+pub(super) const DIALOG_WIDTH: f32 = 400.0;
 
 const TEXT_SIZE: f32 = 12.5;
 
@@ -112,4 +110,34 @@ fn fonts() -> FontDefinitions {
         fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }
     fonts
+}
+
+pub(super) fn dock_style(style: &egui::Style) -> egui_dock::Style {
+    let mut dock = egui_dock::Style::from_egui(style);
+    dock.main_surface_border_stroke = Stroke::NONE;
+    (dock.separator.width, dock.separator.extra) = (2.0, ROW * 4.0);
+    (dock.separator.color_idle, dock.separator.color_hovered, dock.separator.color_dragged) =
+        (BACKDROP, HOVER, ACCENT);
+    (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) =
+        (HEADER, HEADER, ROW + 2.0);
+    dock.tab_bar.corner_radius = CornerRadius::ZERO;
+    dock.overlay.selection_color = ACCENT.gamma_multiply(0.3);
+    let tab = &mut dock.tab;
+    (tab.tab_body.inner_margin, tab.tab_body.stroke, tab.tab_body.bg_fill) =
+        (Margin::ZERO, Stroke::NONE, PANEL);
+    tab.tab_body.corner_radius = CornerRadius::ZERO;
+    for (look, bg_fill, text_color) in [
+        (&mut tab.active, PANEL, TEXT_STRONG),
+        (&mut tab.focused, PANEL, TEXT_STRONG),
+        (&mut tab.inactive, HEADER, TEXT_FAINT),
+        (&mut tab.hovered, WELL, TEXT_STRONG),
+    ] {
+        *look = egui_dock::TabInteractionStyle {
+            outline_color: bg_fill,
+            corner_radius: CornerRadius::ZERO,
+            bg_fill,
+            text_color,
+        };
+    }
+    dock
 }

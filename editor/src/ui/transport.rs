@@ -1,41 +1,70 @@
-//! The bar at the top: the scene, the transport buttons and the build's status.
+//! The bar at the top: the menus, the transport buttons and the build's status.
 
-use super::actions::Action;
+use super::actions::{self, Action, MENUS};
+use super::preferences::Preferences;
+use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::Client;
-use egui::{Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, MenuBar, Rect, RichText, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use rekindle_host::session::{BuildState, State, Status};
 
-const TRANSPORT: [Action; 4] = [Action::Play, Action::Pause, Action::Step, Action::Stop];
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences) {
+    let (bar, status) = (ui.max_rect(), shell.status);
+    let mut part = |rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
 
-pub(super) fn show(ui: &mut Ui, client: &Client, status: &Status) {
-    let bar = ui.max_rect();
-    let part =
-        |ui: &mut Ui, rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-
-    let left = &mut part(ui, bar, Layout::left_to_right(Align::Center));
-    Action::Save.button(left, client, status);
-    left.label(widgets::strong(&status.document.name));
-    if status.document.has_unsaved_edits {
-        left.label(widgets::faint("unsaved"));
-    }
-
-    let width = TRANSPORT.len() as f32 * (theme::ROW + theme::GAP);
+    let width = 4.0 * (theme::ROW + theme::GAP);
     let middle =
         Rect::from_center_size(bar.center(), vec2(width, bar.height())).with_max_x(bar.max.x);
-    let middle = &mut part(ui, middle, Layout::left_to_right(Align::Center));
-    TRANSPORT.into_iter().for_each(|action| action.button(middle, client, status));
-    if status.state != State::Editing {
+    let left =
+        bar.with_max_x(middle.min.x).shrink2(vec2(0.0, (bar.height() - theme::ROW + 4.0) / 2.0));
+    MenuBar::new().ui(&mut part(left, Layout::left_to_right(Align::Center)), |ui| {
+        MENUS.into_iter().for_each(|menu| {
+            drop(ui.menu_button(menu, |ui| show_menu(ui, shell, preferences, menu)))
+        });
+        ui.add_space(theme::GAP);
+        let mark = if status.document.has_unsaved_edits { " • unsaved" } else { "" };
+        ui.add(
+            egui::Label::new(widgets::faint(format!("{}{mark}", status.document.name))).truncate(),
+        );
+    });
+
+    let middle = &mut part(middle, Layout::left_to_right(Align::Center));
+    Action::Play.button(middle, shell, status.state == State::Playing);
+    Action::Pause.button(middle, shell, status.state == State::Paused);
+    [Action::Step, Action::Stop].into_iter().for_each(|action| action.button(middle, shell, false));
+    if shell.is_in_play() {
         middle.add_space(theme::GAP);
         middle.label(RichText::new(format!("Tick {}", status.frame)).color(theme::ACCENT));
     }
 
-    let right = &mut part(ui, bar, Layout::right_to_left(Align::Center));
-    for action in [Action::Build, Action::ToggleAutoBuild, Action::RevertBuild] {
-        action.button(right, client, status);
-    }
+    let right = &mut part(bar, Layout::right_to_left(Align::Center));
+    Action::Build.button(right, shell, false);
     right.add_space(theme::GAP);
+    show_build(right, status);
+}
+
+fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu: &str) {
+    let auto_build = shell.status.auto_build;
+    actions::menu_items(ui, shell, menu, &|action| match action {
+        Action::ToggleAutoBuild => auto_build,
+        Action::ToggleBuildOnFocus => preferences.builds_on_focus,
+        Action::ToggleSnapping => preferences.snaps,
+        _ => false,
+    });
+    if menu == "File" && !preferences.recent.is_empty() {
+        ui.separator();
+        for project in &preferences.recent {
+            let name = project.file_name().unwrap_or_default().to_string_lossy();
+            let item = widgets::menu_item(ui, Icon::Folder, &name, "recent", false);
+            if item.on_hover_text(project.display().to_string()).clicked() {
+                shell.actions.push(Action::OpenProject(project.clone()));
+            }
+        }
+    }
+}
+
+fn show_build(ui: &mut Ui, status: &Status) {
+    let generation = status.generation;
     let (icon, color, text) = match &status.build {
         BuildState::Building(it) if it.done < it.total => (
             Icon::Loader,
@@ -43,18 +72,14 @@ pub(super) fn show(ui: &mut Ui, client: &Client, status: &Status) {
             format!("Building {}/{} · {}", it.done, it.total, it.package),
         ),
         BuildState::Building(_) => (Icon::Loader, theme::ACCENT, "Building".to_owned()),
-        BuildState::Loaded => {
-            (Icon::Check, theme::GOOD, format!("Build {} loaded", status.generation))
-        }
-        BuildState::Failed if status.generation == 0 => {
+        BuildState::Loaded => (Icon::Check, theme::GOOD, format!("Build {generation} loaded")),
+        BuildState::Failed if generation == 0 => {
             (Icon::CircleX, theme::ERROR, "Build failed".into())
         }
-        BuildState::Failed => (
-            Icon::CircleX,
-            theme::ERROR,
-            format!("Build failed, keeping build {}", status.generation),
-        ),
+        BuildState::Failed => {
+            (Icon::CircleX, theme::ERROR, format!("Build failed, keeping build {generation}"))
+        }
     };
-    right.label(text);
-    widgets::icon(right, icon, color);
+    ui.label(text);
+    widgets::icon(ui, icon, color);
 }

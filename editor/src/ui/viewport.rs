@@ -1,94 +1,201 @@
-//! The 3D view, with its camera.
+//! The 3D views: the scene, to work in, and the game, through its own camera.
 
-use crate::render::{Camera, Renderer, Shot};
+use super::actions::Action;
+use super::gizmo::{Gizmo, Tool};
+use super::shell::Shell;
+use super::{hierarchy, theme, widgets};
+use crate::render::{Eye, Orbit, Renderer, Shot};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
-use egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
-use glam::{UVec2, Vec2};
+use egui::{
+    Align2, Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, UiBuilder, pos2, vec2,
+};
+use glam::Vec2;
+use rekindle_host::edit::Change;
 use rekindle_host::session::View;
+use rekindle_host::view::Stage;
+use std::collections::HashSet;
 use std::sync::Arc;
 
-pub(super) struct Viewport {
-    gpu: RenderState,
-    renderer: Renderer,
-    has_grid: bool,
-    /// Absent until there is something to look at.
-    camera: Option<Camera>,
+/// More markers than this would hide the scene.
+const MAX_MARKERS: usize = 100;
+
+/// A rendered stage, drawn again only when something has changed.
+pub(super) struct Picture {
+    /// Absent without a graphics adapter, as in tests.
+    gpu: Option<(RenderState, Renderer)>,
     texture: Option<TextureId>,
-    /// What the texture shows.
-    drawn: Option<(Arc<View>, Camera, UVec2)>,
+    drawn: Option<(Arc<View>, Shot)>,
 }
 
-impl Viewport {
-    pub(super) fn new(gpu: &RenderState, has_grid: bool) -> Self {
-        let renderer = Renderer::new(&gpu.device, &gpu.queue);
-        Self { gpu: gpu.clone(), renderer, has_grid, camera: None, texture: None, drawn: None }
+impl Picture {
+    pub(super) fn new(gpu: Option<&RenderState>) -> Self {
+        let gpu = gpu.map(|gpu| (gpu.clone(), Renderer::new(&gpu.device, &gpu.queue)));
+        Self { gpu, texture: None, drawn: None }
     }
 
-    /// Fills the space that is left. A click on it changes `selected`.
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &Arc<View>, selected: &mut Option<String>) {
+    pub(super) fn show_game(&mut self, ui: &mut Ui, view: &Arc<View>) {
+        let (_, rect) = ui.allocate_space(ui.available_size());
+        self.paint(ui, rect, view, Shot::of_game(&view.stage));
+    }
+
+    fn paint(&mut self, ui: &Ui, rect: Rect, view: &Arc<View>, shot: Shot) {
+        let Some((gpu, renderer)) = &mut self.gpu else { return };
+        let shot = Shot {
+            size: (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2(),
+            ..shot
+        };
+        if !self.drawn.as_ref().is_some_and(|drawn| Arc::ptr_eq(&drawn.0, view) && drawn.1 == shot)
+        {
+            let (picture, mut egui) = (renderer.draw(&view.stage, &shot), gpu.renderer.write());
+            match self.texture {
+                Some(id) => egui.update_egui_texture_from_wgpu_texture(
+                    &gpu.device,
+                    &picture,
+                    FilterMode::Linear,
+                    id,
+                ),
+                None => {
+                    self.texture = Some(egui.register_native_texture(
+                        &gpu.device,
+                        &picture,
+                        FilterMode::Linear,
+                    ))
+                }
+            }
+            self.drawn = Some((Arc::clone(view), shot));
+        }
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        self.texture.map(|texture| ui.painter().image(texture, rect, whole, Color32::WHITE));
+    }
+}
+
+pub(super) struct SceneView {
+    pub gizmo: Gizmo,
+    /// Absent until there is something to look at.
+    pub orbit: Option<Orbit>,
+    picture: Picture,
+}
+
+impl SceneView {
+    pub(super) fn new(gpu: Option<&RenderState>) -> Self {
+        Self { gizmo: Gizmo::default(), orbit: None, picture: Picture::new(gpu) }
+    }
+
+    pub(super) fn frame(&mut self, stage: &Stage, selection: &[String]) {
+        self.orbit.iter_mut().for_each(|orbit| orbit.frame(stage, &indices_of(stage, selection)));
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, snaps: bool) {
+        let stage = &shell.view.stage;
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
-        let mut camera = self.camera.unwrap_or_else(|| Camera::framing(&view.stage));
-        steer(&mut camera, ui, &response);
-        self.camera = Some(camera).filter(|_| !view.stage.outline.is_empty());
-
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let picked =
-                camera.pick(&view.stage, to_glam(pointer - rect.min), to_glam(rect.size()));
-            *selected = picked.map(|index| view.stage.outline[index].id.clone());
-        }
-        let size =
-            (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2().max(UVec2::ONE);
-        let is_drawn = |it: &(Arc<View>, Camera, UVec2)| {
-            Arc::ptr_eq(&it.0, view) && (it.1, it.2) == (camera, size)
+        let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(stage));
+        let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
+        let shot = Shot {
+            eye,
+            selected: selected.clone(),
+            has_grid: true,
+            ..Shot::of_game(&Stage::default())
         };
-        if !self.drawn.as_ref().is_some_and(is_drawn) {
-            self.draw(view, camera, size);
+        self.picture.paint(ui, rect, shell.view, shot);
+
+        let marked = show_markers(ui, &response, stage, &eye, &selected);
+        let pointed = || {
+            let pointer = ui.input(|input| input.pointer.interact_pos())?;
+            let index = marked
+                .or_else(|| eye.pick(stage, to_glam(pointer - rect.min), to_glam(rect.size())))?;
+            Some(stage.outline[index].id.as_str())
+        };
+        for component in shell.dropped_behaviours(&response) {
+            pointed()
+                .into_iter()
+                .for_each(|id| shell.change(id, Change::Attach { component: component.clone() }));
         }
-        if let Some(texture) = self.texture {
-            ui.painter().image(
-                texture,
-                rect,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+        let is_taken = self.gizmo.show(ui, shell, &response, &eye, &selected, snaps);
+        if response.clicked() && !is_taken {
+            shell.selection.click(pointed(), ui.input(|input| input.modifiers));
         }
+        steer(&mut orbit, ui, &response, is_taken);
+        if orbit.eye() != eye {
+            ui.ctx().request_repaint();
+        }
+        self.orbit = Some(orbit).filter(|_| !stage.outline.is_empty());
+        self.show_tools(
+            &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP))),
+            shell,
+            snaps,
+        );
     }
 
-    fn draw(&mut self, view: &Arc<View>, camera: Camera, size: UVec2) {
-        let id = view.selected.as_ref().map(|entity| &entity.id);
-        let selected = id.and_then(|id| view.stage.outline.iter().position(|row| row.id == *id));
-        let picture = self.renderer.draw(&Shot {
-            stage: &view.stage,
-            camera,
-            size,
-            selected,
-            has_grid: self.has_grid,
+    fn show_tools(&self, ui: &mut Ui, shell: &mut Shell<'_>, snaps: bool) {
+        theme::band(theme::PANEL).inner_margin(2).corner_radius(theme::RADIUS).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
+                    Action::UseTool(tool).button(ui, shell, self.gizmo.tool == tool);
+                }
+                Action::ToggleSnapping.button(ui, shell, snaps);
+                Action::FrameSelection.button(ui, shell, false);
+            });
         });
-        let (mut egui, device) = (self.gpu.renderer.write(), &self.gpu.device);
-        match self.texture {
-            Some(id) => {
-                egui.update_egui_texture_from_wgpu_texture(device, &picture, FilterMode::Linear, id)
-            }
-            None => {
-                self.texture =
-                    Some(egui.register_native_texture(device, &picture, FilterMode::Linear))
-            }
+        if shell.is_in_play() {
+            widgets::outline(ui, ui.max_rect().expand(theme::GAP), theme::ACCENT);
         }
-        self.drawn = Some((Arc::clone(view), camera, size));
     }
 }
 
-fn steer(camera: &mut Camera, ui: &Ui, response: &Response) {
-    let drag = to_glam(response.drag_delta());
+/// In ascending order.
+fn indices_of(stage: &Stage, ids: &[String]) -> Vec<usize> {
+    let rows = stage.outline.iter().enumerate();
+    if let [only] = ids {
+        return rows.filter(|(_, row)| row.id == *only).map(|(index, _)| index).collect();
+    }
+    let ids: HashSet<&String> = ids.iter().collect();
+    rows.filter(|(_, row)| ids.contains(&row.id)).map(|(index, _)| index).collect()
+}
+
+/// Icons for cameras and lights, which have no shape. Returns the one under the pointer.
+fn show_markers(
+    ui: &Ui,
+    response: &Response,
+    stage: &Stage,
+    eye: &Eye,
+    selected: &[usize],
+) -> Option<usize> {
+    let (rect, mut pointed) = (response.rect, None);
+    let unseen = stage.with(|parts| {
+        (parts.mesh.is_none() && (parts.camera.is_some() || parts.light.is_some())).then_some(())
+    });
+    for (index, (), transform) in unseen.take(MAX_MARKERS) {
+        let Some(at) = eye.project(transform.position, to_glam(rect.size())) else { continue };
+        let at = rect.min + vec2(at.x, at.y);
+        let color = if selected.contains(&index) { theme::ACCENT } else { theme::TEXT_STRONG };
+        let painter = ui.painter_at(rect);
+        painter.circle_filled(at, theme::ROW / 2.0, theme::PANEL.gamma_multiply(0.7));
+        painter.text(
+            at,
+            Align2::CENTER_CENTER,
+            hierarchy::icon_of(&stage.outline[index]).unicode(),
+            theme::icon_font(),
+            color,
+        );
+        if response.hover_pos().is_some_and(|pointer| pointer.distance(at) < theme::ROW / 2.0) {
+            pointed = Some(index);
+        }
+    }
+    pointed
+}
+
+fn steer(orbit: &mut Orbit, ui: &Ui, response: &Response, is_drag_taken: bool) {
+    let is_ours = !(is_drag_taken && response.dragged_by(PointerButton::Primary));
+    let drag = if is_ours { to_glam(response.drag_delta()) } else { Vec2::ZERO };
     if response.dragged_by(PointerButton::Middle) || ui.input(|input| input.modifiers.shift) {
-        camera.pan(drag / response.rect.height().max(1.0));
+        orbit.pan(drag / response.rect.height().max(1.0));
     } else {
-        camera.orbit(drag);
+        orbit.turn(drag);
     }
     if response.hovered() {
-        camera.zoom(
+        orbit.zoom(
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp()),
         );
     }

@@ -1,6 +1,7 @@
 //! The few pieces that all panels are made of.
 
 use super::theme;
+use egui::TextEdit;
 use egui::{Align, Align2, Color32, Label, Layout, Response, RichText, Sense, Ui, UiBuilder};
 use egui::{Role, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -100,4 +101,86 @@ pub(super) fn sentence_case(name: &str) -> String {
     let spaced = name.trim_matches('_').replace('_', " ");
     let mut letters = spaced.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn at_left<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents).inner
+}
+
+/// The row at the top of a panel, filled from the right.
+pub(super) fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    theme::band(Color32::TRANSPARENT).show(ui, |ui| row(ui, |ui| at_right(ui, contents)));
+}
+
+pub(super) fn search_box(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(ui.available_width()))
+}
+
+/// A text box that takes the focus, with all its text selected, when it `is_new`.
+pub(super) fn focused_text(ui: &mut Ui, text_box: TextEdit<'_>, is_new: bool) -> Response {
+    let mut output = text_box.desired_width(f32::INFINITY).show(ui);
+    let response = output.response.response;
+    if is_new {
+        output
+            .state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+        output.state.store(ui.ctx(), response.id);
+        response.request_focus();
+    }
+    response
+}
+
+/// Makes a whole [`row`] something to click, drag and drop on.
+pub(super) fn row_background(ui: &Ui, id: &str, label: &str, is_selected: bool) -> Response {
+    let response = ui.interact(ui.max_rect(), ui.scope_id().with(id), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, label));
+    if is_selected || response.contains_pointer() || response.dragged() {
+        ui.painter().rect_filled(
+            response.rect,
+            0,
+            if is_selected { theme::ACCENT_DIM } else { theme::HEADER },
+        );
+    }
+    if response.contains_pointer() && egui::DragAndDrop::has_any_payload(ui.ctx()) {
+        outline(ui, response.rect, theme::ACCENT);
+    }
+    response
+}
+
+pub(super) fn outline(ui: &Ui, rect: egui::Rect, color: Color32) {
+    ui.painter().rect_stroke(rect, 0, egui::Stroke::new(1.5, color), egui::StrokeKind::Inside);
+}
+
+/// A line of a menu or of the palette, with a shortcut or a remark at its `end`.
+pub(super) fn menu_item(
+    ui: &mut Ui,
+    icon: Icon,
+    label: &str,
+    end: &str,
+    is_current: bool,
+) -> Response {
+    let width = theme::MENU_WIDTH.max(ui.min_rect().width());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, theme::ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
+    let (painter, inner) = (ui.painter(), rect.shrink2(vec2(theme::GAP / 2.0, 0.0)));
+    if is_current || response.hovered() || response.has_focus() {
+        painter.rect_filled(
+            rect,
+            theme::RADIUS,
+            if is_current { theme::ACCENT_DIM } else { theme::HOVER },
+        );
+    }
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    painter.text(
+        inner.left_center(),
+        Align2::LEFT_CENTER,
+        icon.unicode(),
+        theme::icon_font(),
+        theme::TEXT_FAINT,
+    );
+    let start = inner.left_center() + vec2(theme::ROW, 0.0);
+    painter.text(start, Align2::LEFT_CENTER, label, font.clone(), theme::TEXT_STRONG);
+    painter.text(inner.right_center(), Align2::RIGHT_CENTER, end, font, theme::TEXT_FAINT);
+    response
 }

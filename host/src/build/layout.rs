@@ -6,6 +6,7 @@ use cargo_metadata::{DependencyKind, Metadata, Package, PackageId};
 use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
 const SDK_PACKAGES: [&str; 3] = ["rekindle", "rekindle-abi", "rekindle-derive"];
@@ -117,6 +118,7 @@ pub(crate) struct Sources {
     workspace: PathBuf,
     users: Vec<PathBuf>,
     sdk: Vec<PathBuf>,
+    built_at: SystemTime,
 }
 
 impl Sources {
@@ -128,7 +130,7 @@ impl Sources {
             list.push(package.folder.clone());
         }
         let workspace = layout.map_or(project.root(), |layout| &layout.workspace).to_owned();
-        Self { project: project.clone(), workspace, users, sdk }
+        Self { project: project.clone(), workspace, users, sdk, built_at: SystemTime::now() }
     }
 
     /// Whether the user wrote this file, as opposed to std, the SDK or a published crate.
@@ -138,9 +140,11 @@ impl Sources {
         is_in(&self.users) && !is_in(&self.sdk) && path.is_file()
     }
 
-    /// The text of a line, counted from 1.
+    /// The text of a line, counted from 1, unless the file has changed since the build.
     pub(crate) fn line(&self, file: &str, line: u32) -> Option<String> {
-        let text = std::fs::read_to_string(self.resolve(file)).ok()?;
+        let path = self.resolve(file);
+        let is_as_built = path.metadata().ok()?.modified().ok()? <= self.built_at;
+        let text = std::fs::read_to_string(path).ok().filter(|_| is_as_built)?;
         Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().to_owned())
     }
 

@@ -25,6 +25,8 @@ pub(crate) enum BuildRequest {
     Check,
     /// Overrides the `auto-build` setting.
     SetAutomatic(bool),
+    /// While true, no change starts a build.
+    Hold(bool),
     Quit,
 }
 

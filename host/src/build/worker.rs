@@ -25,6 +25,7 @@ pub(super) struct Worker {
     events: Sender<BuildEvent>,
     settings: Result<Settings, Diagnostic>,
     automatic: Option<bool>,
+    is_held: bool,
     watch: Watch,
     inputs: Inputs,
     /// With the configuration that it was read from.
@@ -68,6 +69,7 @@ impl Worker {
             watches,
             events,
             automatic: None,
+            is_held: false,
             inputs: Inputs::default(),
             layout: None,
             attempt: None,
@@ -89,6 +91,7 @@ impl Worker {
                         self.emit(BuildEvent::Checked);
                     }
                     BuildRequest::SetAutomatic(automatic) => self.automatic = Some(automatic),
+                    BuildRequest::Hold(is_held) => (self.is_held, look_at) = (is_held, Instant::now()),
                     BuildRequest::Quit => return,
                 },
                 recv(self.watch.events) -> event => {
@@ -96,10 +99,12 @@ impl Worker {
                         self.watch = Watch::off();
                         continue;
                     };
-                    self.watch.digest(event).iter().for_each(|path| self.inputs.forget(path));
-                    // A library is left until it is quiet; a busy log file must not delay sources.
+                    let paths = self.watch.digest(event);
+                    paths.iter().for_each(|path| self.inputs.forget(path));
+                    // A library is left until it is quiet; a busy log file must delay nothing.
                     look_at = match self.prebuilt() {
-                        Some(_) => Instant::now() + SETTLE_LIBRARY,
+                        Some(library) if paths.contains(&library) => Instant::now() + SETTLE_LIBRARY,
+                        Some(_) => look_at,
                         None => look_at.min(Instant::now() + SETTLE),
                     };
                 },
@@ -153,13 +158,14 @@ impl Worker {
 
     /// Starts, restarts or stops a build, as the files now call for.
     fn look(&mut self) {
-        if !self.watches {
+        if !self.watches || self.is_held {
             return;
         }
         let now = self.scan();
         let latest = self.attempt.as_ref().map(|it| &it.contents).or(self.concluded.as_ref());
         let is_changed = latest != Some(&now);
-        let is_wanted = self.user_has_built() || self.is_automatic();
+        // Without a layout there is no telling where the user's own build would show.
+        let is_wanted = self.user_has_built() || self.is_automatic() || self.layout.is_none();
         if !is_changed || !is_wanted {
             return;
         }

@@ -2,6 +2,7 @@
 
 use super::{Error, INVALID_PARAMS, METHOD_NOT_FOUND};
 use crate::edit::{Change, Edit};
+use crate::scene::Arrangement;
 use crate::session::{Command, PlayOptions};
 use crate::value::FieldPath;
 use serde::de::DeserializeOwned;
@@ -35,10 +36,22 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
         "revert_scene" => Command::RevertScene,
         "recover" => Command::Recover,
         "discard_recovery" => Command::DiscardRecovery,
-        _ => Command::Edit(Edit {
-            change: params.change(method)?,
-            entity: params.required("entity")?,
+        "undo" => Command::Undo,
+        "redo" => Command::Redo,
+        "keep_play_edits" => Command::KeepPlayEdits(params.required("indices")?),
+        "create" => Command::Arrange(Arrangement::Create {
+            name: params.required("name")?,
+            pose: rekindle::Field::initial(),
+            parts: Default::default(),
+            parent: params.optional("parent")?,
         }),
+        "duplicate" => Command::Arrange(Arrangement::Duplicate(params.required("entities")?)),
+        "delete" => Command::Arrange(Arrangement::Delete(params.required("entities")?)),
+        "reparent" => Command::Arrange(Arrangement::Reparent {
+            entities: params.required("entities")?,
+            parent: params.optional("parent")?,
+        }),
+        _ => Edit { change: params.change(method)?, entity: params.required("entity")? }.into(),
     };
     match params.0.keys().next() {
         Some(extra) => Err((INVALID_PARAMS, format!("`{method}` has no parameter `{extra}`"))),
@@ -57,16 +70,14 @@ impl Params {
                 path: self.path()?,
                 value: self.required::<Json>("value")?.into(),
             },
-            "reset" => Change::Reset {
-                component: self.required("component")?,
-                field: self.required("field")?,
-            },
+            "reset" => Change::Reset { component: self.required("component")?, path: self.path()? },
             "attach" => Change::Attach { component: self.required("component")? },
             "detach" => Change::Detach { component: self.required("component")? },
             "enable" => match (self.optional("component")?, self.required("enabled")?) {
                 (Some(behaviour), enabled) => Change::Enable { behaviour, enabled },
                 (None, active) => Change::Activate { active },
             },
+            "rename" => Change::Rename { name: self.required("name")? },
             "press" => Change::Press {
                 behaviour: self.required("component")?,
                 button: self.required("button")?,

@@ -110,13 +110,14 @@ impl Connection {
 
     fn execute(&mut self, command: Command, id: Option<Json>) {
         // Fields mean little until there is a schema, and a script may ask straight away.
-        let needs_schema = matches!(command, Command::Get { .. } | Command::Edit(_));
+        let needs_schema =
+            matches!(command, Command::Get { .. } | Command::Edit { .. } | Command::Arrange(_));
         if needs_schema && !std::mem::replace(&mut self.has_awaited_build, true) {
             let _ = self.session.call(Command::AwaitBuild);
         }
         // These wait for a build while the session goes on, so later requests are held back here.
         let is_deferred = matches!(command, Command::Play(_) | Command::Build);
-        let is_edit = matches!(command, Command::Edit(_));
+        let is_edit = matches!(command, Command::Edit { .. });
         self.has_awaited_build |= is_deferred;
         let (output, unanswered) = (self.output.clone(), self.unanswered.clone());
         let respond = move |outcome: Result<_, String>| {

@@ -36,6 +36,7 @@ fn status_to_json(status: &Status) -> Json {
         },
         "fault": status.fault,
         "history_bytes": status.history_bytes,
+        "play_edits": status.play_edits.iter().map(|it| format!("{}: {}", it.entity, it.change)).collect::<Json>(),
         "scene": status.document.name,
         "unsaved": status.document.has_unsaved_edits,
         "conflict": status.document.has_conflict,

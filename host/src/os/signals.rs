@@ -9,10 +9,13 @@ use std::sync::OnceLock;
 use std::thread::JoinHandle;
 
 /// Why the observer is called.
+#[derive(Default)]
 pub(crate) struct Trap {
     /// The instruction that was interrupted, if one was.
     pub instruction: Option<u64>,
     pub is_stack_overflow: bool,
+    /// Whether it is an abort that follows a failed allocation.
+    pub is_out_of_memory: bool,
 }
 
 /// Debuggers pass this one on without stopping.
@@ -76,10 +79,14 @@ pub(crate) fn sample<T>(thread: &JoinHandle<T>) {
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the kernel passes both to an `SA_SIGINFO` handler.
     let (address, instruction) = unsafe { ((*info).si_addr().addr(), instruction_of(context)) };
+    let errno = std::io::Error::last_os_error().raw_os_error();
+    let is_out_of_memory = signal == libc::SIGABRT && errno == Some(libc::ENOMEM);
     let end = STACK_END.get();
     let is_stack_overflow =
         signal == libc::SIGSEGV && end != 0 && address.abs_diff(end) < OVERFLOW_MARGIN;
-    OBSERVER.get().inspect(|observe| observe(Trap { instruction, is_stack_overflow }));
+    OBSERVER
+        .get()
+        .inspect(|observe| observe(Trap { instruction, is_stack_overflow, is_out_of_memory }));
     if signal != SAMPLE {
         // SAFETY: allowed in a handler. The default action is back, and ends the process.
         unsafe { libc::raise(signal) };
@@ -87,7 +94,7 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut
 }
 
 extern "C" fn on_exit() {
-    OBSERVER.get().inspect(|observe| observe(Trap { instruction: None, is_stack_overflow: false }));
+    OBSERVER.get().inspect(|observe| observe(Trap::default()));
 }
 
 /// # Safety

@@ -1,9 +1,11 @@
 //! A project on disk: its settings, its files, and how a new one is made.
 
+mod new_behaviour;
 mod scaffold;
 mod scratch;
 mod settings;
 mod storage;
+mod text_editor;
 
 pub use scaffold::create;
 pub(crate) use scratch::{Leftover, Scratch, Unsaved};
@@ -11,7 +13,9 @@ pub use settings::Settings;
 pub(crate) use storage::{FileStamp, write_atomically};
 
 use crate::diagnostic::Diagnostic;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// A folder with a `Cargo.toml`.
 #[derive(Clone, Debug)]
@@ -42,6 +46,18 @@ impl Project {
     /// Its folder's name.
     pub fn name(&self) -> String {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Every scene and prefab.
+    pub(crate) fn scene_files(&self) -> BTreeSet<PathBuf> {
+        let walk = |folder: &str| {
+            let entries = WalkDir::new(self.root().join(folder)).follow_links(true);
+            entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten()
+        };
+        let paths = ["scenes", "prefabs"].into_iter().flat_map(walk).map(|entry| entry.into_path());
+        let found =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
+        found.chain(self.settings().ok().map(|settings| self.root().join(settings.scene))).collect()
     }
 
     /// How messages name a file: relative to the project if it is inside it.

@@ -1,7 +1,7 @@
 //! From the remains of a runner to a report that names the line.
 
 use super::symbols::{self, Frame};
-use crate::black_box::{BlackBox, HUNG, NO_ENTITY, STACK_OVERFLOW};
+use crate::black_box::{BlackBox, HUNG, NO_ENTITY, OUT_OF_MEMORY, STACK_OVERFLOW};
 use crate::build::Sources;
 use crate::diagnostic::{Diagnostic, Level};
 use crate::library::Panic;
@@ -62,6 +62,7 @@ pub(crate) struct Wreck {
     pub entity: Option<u32>,
     /// The last tick that ran to its end.
     pub finished_frame: u64,
+    pub is_out_of_memory: bool,
     frame: u64,
     behaviour: Option<String>,
     stack: Vec<u64>,
@@ -81,6 +82,7 @@ impl Wreck {
             frame: black_box.frame.load(Relaxed),
             behaviour: black_box.behaviour().filter(|_| was_running),
             stack: black_box.stack(),
+            is_out_of_memory: black_box.has(OUT_OF_MEMORY),
             is_hang: black_box.has(HUNG),
             is_stack_overflow: black_box.has(STACK_OVERFLOW),
             limits,
@@ -124,9 +126,10 @@ impl Wreck {
             Cause::Ended(status) => *status,
         };
         let (hang_limit, memory_limit) = self.limits;
-        let is_out_of_memory = frames.iter().any(|frame| {
-            ["handle_alloc_error", "rust_oom"].iter().any(|name| frame.function.contains(name))
-        });
+        let is_out_of_memory = self.is_out_of_memory
+            || frames.iter().any(|frame| {
+                ["handle_alloc_error", "rust_oom"].iter().any(|name| frame.function.contains(name))
+            });
         match os::death_of(status) {
             _ if self.is_hang => (
                 FaultKind::Hang,

@@ -70,8 +70,6 @@ pub(crate) enum Message {
     /// One for each request.
     Reply(Result<Answer, Failure>),
     Log(LogLine),
-    /// One call into the library is taking suspiciously long.
-    Stalled,
 }
 
 const LENGTH_BYTES: usize = size_of::<u32>();

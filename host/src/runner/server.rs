@@ -4,6 +4,7 @@ use super::generation::{Generation, Outcome};
 use super::protocol::{Answer, Message, Request, Setup, read_frame};
 use super::uplink;
 use crate::black_box::{self, HUNG, Mapped};
+use crate::library::Mapping;
 use crate::os;
 use crossbeam_channel::RecvTimeoutError;
 use std::io::{self, BufReader};
@@ -14,7 +15,6 @@ pub const SUBCOMMAND: &str = "__runner";
 
 /// Hangs are counted in beats rather than by the clock: a debugger's pause stops this thread too.
 const BEAT: Duration = Duration::from_millis(20);
-const BEATS_UNTIL_STALLED: u32 = 10;
 /// How much a runner may grow, over its reloads, before it is replaced.
 const LEAK_ALLOWANCE_BYTES: u64 = 12 << 20;
 
@@ -64,7 +64,7 @@ impl Server {
                 match outcome {
                     Ok(_) => self.replaced = self.current.replace(generation),
                     // It may have left threads behind, so its code stays mapped.
-                    Err(_) => std::mem::forget(generation.thread.join()),
+                    Err(_) => std::mem::forget(self.join(generation)),
                 }
                 outcome
             }
@@ -86,19 +86,22 @@ impl Server {
 
     fn retire(&self, generation: Generation) -> io::Result<Outcome> {
         let outcome = self.ask(&generation, Request::Retire)?;
-        // The library's thread-local destructors run now, and may hang like any of its code.
-        let Generation { thread, .. } = generation;
-        let mut waited = Duration::ZERO;
-        while !thread.is_finished() && waited < self.hang_limit {
-            let pause = (waited / 4).max(Duration::from_micros(50));
-            std::thread::sleep(pause);
-            waited += pause;
-        }
-        let mapping = thread.is_finished().then(|| thread.join());
+        let mapping = self.join(generation);
         if self.has_stray_threads() {
             std::mem::forget(mapping);
         }
         Ok(outcome)
+    }
+
+    /// The library's thread-local destructors run as its thread ends, and may never return.
+    fn join(&self, Generation { thread, .. }: Generation) -> Option<Mapping> {
+        let mut waited = Duration::ZERO;
+        while !thread.is_finished() && waited < self.hang_limit {
+            let pause = (waited / 4).clamp(Duration::from_micros(50), BEAT);
+            std::thread::sleep(pause);
+            waited += pause;
+        }
+        thread.is_finished().then(|| thread.join().ok()?)?
     }
 
     /// Whether a thread that a behaviour spawned may be running library code.
@@ -132,9 +135,6 @@ impl Server {
             let call = black_box::own().running_call();
             beats = if call.is_some() && call == watched { beats + 1 } else { 0 };
             watched = call;
-            if beats == BEATS_UNTIL_STALLED {
-                uplink::send(&Message::Stalled);
-            }
             if BEAT * beats >= self.hang_limit {
                 die_of_hang(generation);
             }

@@ -1,12 +1,11 @@
 //! Edits to the document.
 
 use super::{Entity, Scene, Script};
-use crate::component::{BuiltIn, Mesh, Pose};
+use crate::component::{BuiltIn, Pose};
 use crate::edit::{self, Change, Edit};
 use crate::schema::Schema;
 use crate::value::{FieldPath, Table, Value};
 use crate::view::{ComponentView, not_among};
-use rekindle::Field;
 
 impl Scene {
     /// Makes an edit, or says why not and changes nothing.
@@ -17,20 +16,18 @@ impl Scene {
             Change::Set { component, path, value } => {
                 self.assign(&mut entity, schema, component, path, Some(value))?;
             }
-            Change::Reset { component, field } => {
-                self.assign(&mut entity, schema, component, &FieldPath::new(field), None)?;
+            Change::Reset { component, path } => {
+                self.assign(&mut entity, schema, component, path, None)?;
             }
             Change::Attach { component } if self.has(schema, &entity.id, Some(component)) => {
                 return Err(format!("{} already has a `{component}`", entity.id));
             }
-            Change::Attach { component } if component == Mesh::NAME => {
-                entity.mesh = Some(Mesh::initial());
-            }
+            Change::Attach { component } if entity.parts.set_present(component, true) => {}
             Change::Attach { component } => {
                 let behaviour = edit::find_behaviour(schema, component)?.name.clone();
                 entity.scripts.push(Script { behaviour, enabled: true, fields: Table::default() });
             }
-            Change::Detach { component } if component == Mesh::NAME => entity.mesh = None,
+            Change::Detach { component } if entity.parts.set_present(component, false) => {}
             Change::Detach { component } => {
                 entity.scripts.remove(entity.find_script(schema, component)?);
             }
@@ -38,7 +35,29 @@ impl Scene {
                 let index = entity.find_script(schema, behaviour)?;
                 entity.scripts[index].enabled = *enabled;
             }
+            Change::Reorder { behaviour, position } => {
+                let script = entity.scripts.remove(entity.find_script(schema, behaviour)?);
+                entity.scripts.insert(entity.scripts.len().min(*position), script);
+            }
+            Change::Reassign { component, orphan: None, to } => {
+                let (index, to) =
+                    (entity.find_script(schema, component)?, edit::find_behaviour(schema, to)?);
+                if entity.script_position(schema, &to.name).is_some() {
+                    return Err(format!("{} already has a `{}`", entity.id, to.name));
+                }
+                entity.scripts[index].behaviour.clone_from(&to.name);
+            }
+            Change::Reassign { component, orphan: Some(orphan), to } => {
+                let index = entity.find_script(schema, component)?;
+                let script = &mut entity.scripts[index];
+                let value = script
+                    .fields
+                    .remove(orphan)
+                    .ok_or_else(|| format!("{component} has no `{orphan}`"))?;
+                self.set_field(script, schema, &FieldPath::new(to), &value)?;
+            }
             Change::Activate { active } => entity.active = *active,
+            Change::Rename { name } => entity.name = Some(name.clone()),
             Change::Press { .. } => return Err("buttons work during play".into()),
         }
         self.replace(position, entity);
@@ -67,15 +86,15 @@ impl Scene {
         path: &FieldPath,
         value: Option<&Value>,
     ) -> Result<(), String> {
-        match (component, &mut entity.mesh) {
+        match (component, entity.parts.change(component, path, value)) {
             (Pose::NAME, _) => entity.pose = edit::change_built_in(&entity.pose, path, value)?,
-            (Mesh::NAME, Some(mesh)) => *mesh = edit::change_built_in(mesh, path, value)?,
+            (_, Some(outcome)) => outcome?,
             _ => {
                 let index = entity.find_script(schema, component)?;
                 let script = &mut entity.scripts[index];
                 match value {
                     Some(value) => self.set_field(script, schema, path, value)?,
-                    None => reset_field(script, schema, &path.field),
+                    None => reset_field(script, schema, path)?,
                 }
             }
         }
@@ -103,14 +122,15 @@ impl Scene {
     }
 }
 
-fn reset_field(script: &mut Script, schema: &Schema, name: &str) {
-    let field = schema.behaviour(&script.behaviour).and_then(|behaviour| behaviour.field(name));
-    match field {
-        Some((_, field)) if field.name == name => {
-            field.names().for_each(|name| drop(script.fields.remove(name)));
-        }
-        _ => drop(script.fields.remove(name)),
+fn reset_field(script: &mut Script, schema: &Schema, path: &FieldPath) -> Result<(), String> {
+    let fields = schema.behaviour(&script.behaviour).map_or(&[][..], |behaviour| &behaviour.fields);
+    let field = fields.iter().find(|field| field.name == path.field);
+    schema.rename_fields(field.map_or(&[], std::slice::from_ref), &mut script.fields);
+    let is_whole_field = field.is_some() && path.steps.is_empty();
+    if script.fields.remove_at(path).is_none() && !is_whole_field {
+        return Err(format!("{}.{path} is not a member that is set", script.behaviour));
     }
+    Ok(())
 }
 
 impl Entity {

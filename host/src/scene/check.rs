@@ -3,16 +3,18 @@
 use super::read::parse_toml;
 use super::write::line_ends;
 use super::{Block, Scene, Script};
-use crate::component::{BuiltIn, Mesh};
 use crate::diagnostic::{Diagnostic, Level, line_at};
+use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::Value;
 use crate::view::{ComponentKind, ComponentView, not_among};
 use toml_edit::Item;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
-const ENTITY_KEYS: &[&str] =
-    &["id", "name", "parent", "active", "position", "rotation", "scale", "mesh", "script"];
+const ENTITY_KEYS: &[&str] = &[
+    "id", "name", "parent", "active", "position", "rotation", "scale", "mesh", "camera", "light",
+    "script",
+];
 const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
 
 impl Scene {
@@ -100,8 +102,10 @@ fn unknown_keys_in(text: &str) -> Vec<(usize, String)> {
     look(Some(document.as_item()), "a scene", SCENE_KEYS);
     let entity = document.get("entity").and_then(|list| list.get(0));
     look(entity, "an entity", ENTITY_KEYS);
-    let mesh_keys: Vec<&str> = Mesh::described().fields.iter().map(|it| it.name.as_str()).collect();
-    look(entity.and_then(|entity| entity.get("mesh")), "a mesh", &mesh_keys);
+    for slot in Parts::default().slots() {
+        let keys: Vec<&str> = slot.described().fields.iter().map(|it| it.name.as_str()).collect();
+        look(entity.and_then(|entity| entity.get(slot.key())), &format!("a {}", slot.key()), &keys);
+    }
     for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {
         look(Some(script), "a script", SCRIPT_KEYS);
     }

@@ -11,7 +11,7 @@ impl Scene {
     pub fn inspect(&self, id: &str, schema: &Schema) -> Result<EntityView, String> {
         let entity = &self.blocks[self.position_of(id)?].entity;
         let mut components = vec![ComponentView::built_in(&entity.pose)];
-        components.extend(entity.mesh.as_ref().map(ComponentView::built_in));
+        components.extend(entity.parts.views());
         components.extend(entity.script_views(schema));
         Ok(EntityView {
             id: entity.id.clone(),
@@ -33,8 +33,9 @@ impl Scene {
             id: entity.id.clone(),
             name: entity.label().to_owned(),
             parent: parents[index],
+            active: entity.active,
             is_active: active[index],
-            mesh: entity.mesh,
+            parts: entity.parts,
             behaviours: entity.scripts.iter().map(|script| current(&script.behaviour)).collect(),
         };
         Stage { outline: Arc::new(self.entities().enumerate().map(row).collect()), transforms }

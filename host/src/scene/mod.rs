@@ -4,6 +4,7 @@
 //! back as it was and an edited one is patched, so comments, unknown keys and line ends survive.
 
 mod apply;
+mod arrange;
 mod check;
 mod hierarchy;
 mod inspect;
@@ -13,9 +14,11 @@ mod split;
 mod tests;
 mod write;
 
+pub use arrange::Arrangement;
 pub(crate) use read::read_text;
 
-use crate::component::{BuiltIn, Mesh, Pose};
+use crate::component::{BuiltIn, Pose};
+use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::Table;
 use serde::{Deserialize, Serialize};
@@ -59,8 +62,8 @@ pub struct Entity {
     pub active: bool,
     /// Its local transform.
     pub pose: Pose,
-    /// Its look.
-    pub mesh: Option<Mesh>,
+    /// Its mesh, camera and light.
+    pub parts: Parts,
     /// Its behaviours, at most one of each.
     pub scripts: Vec<Script>,
 }
@@ -107,8 +110,7 @@ impl Scene {
     fn has(&self, schema: &Schema, id: &str, component: Option<&str>) -> bool {
         self.entity(id).is_some_and(|entity| match component {
             None | Some(Pose::NAME) => true,
-            Some(Mesh::NAME) => entity.mesh.is_some(),
-            Some(behaviour) => entity.script_position(schema, behaviour).is_some(),
+            Some(name) => entity.parts.has(name) || entity.script_position(schema, name).is_some(),
         })
     }
 

@@ -1,8 +1,10 @@
 //! From text to a scene.
 
 use super::{Block, Entity, FORMAT, MAX_BYTES, MAX_ENTITIES, Scene, Script, split};
-use crate::component::{BuiltIn, Mesh, Pose};
+use crate::component::{BuiltIn, Pose};
 use crate::diagnostic::{Diagnostic, line_at};
+use crate::parts::Parts;
+use crate::schema::{Behaviour, Misfit};
 use crate::value::{Table, Value};
 use std::io::Read;
 use std::path::Path;
@@ -112,14 +114,19 @@ pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
     if id.is_empty() || id.contains(['#', '/']) {
         return Err(flaw(&item["id"], "an `id` cannot be empty, or hold `#` or `/`"));
     }
-    let mesh = item.get("mesh").map(|mesh| Keys::of(mesh, "`mesh`")?.component::<Mesh>());
+    let mut parts = Parts::default();
+    for slot in parts.slots_mut() {
+        let Some(part) = item.get(slot.key()) else { continue };
+        let keys = Keys::of(part, &format!("`{}`", slot.key()))?;
+        keys.component(slot.described(), |table| slot.put(Some(table)))?;
+    }
     Ok(Entity {
         id,
         name: keys.text("name")?,
         parent: keys.text("parent")?,
         active: keys.switch("active")?,
-        pose: keys.component::<Pose>()?,
-        mesh: mesh.transpose()?,
+        pose: keys.component(Pose::described(), Pose::from_table)?,
+        parts,
         scripts: item.get("script").map_or(Ok(Vec::new()), read_scripts)?,
     })
 }
@@ -166,10 +173,14 @@ impl<'a> Keys<'a> {
         item.as_bool().ok_or_else(|| flaw(item, &format!("`{key}` must be true or false")))
     }
 
-    fn component<T: BuiltIn>(&self) -> Result<T, Flaw> {
-        let names = T::described().fields.iter().map(|field| &field.name);
+    fn component<T>(
+        &self,
+        described: &Behaviour,
+        read: impl FnOnce(&Table) -> Result<T, Misfit>,
+    ) -> Result<T, Flaw> {
+        let names = described.fields.iter().map(|field| &field.name);
         let given = names.filter_map(|name| Some((name.clone(), value_of(self.0.get(name)?))));
-        T::from_table(&given.collect()).map_err(|misfit| {
+        read(&given.collect()).map_err(|misfit| {
             flaw(self.0.get(&misfit.path.field).unwrap_or(&Item::None), &misfit.to_string())
         })
     }

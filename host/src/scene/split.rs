@@ -9,7 +9,7 @@ pub(super) fn block_starts(text: &str) -> impl Iterator<Item = usize> {
     let mut depth = 0usize;
     let mut is_line_blank = true;
     // Just past the last line that held more than a comment.
-    let mut after_content = 0;
+    let mut after_content = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     Source::new(text).lex().filter_map(move |token| {
         let span = token.span();
         match token.kind() {

@@ -59,7 +59,7 @@ fn an_edit_touches_only_its_own_value_whatever_the_line_ends() {
         assert_eq!(parse(&text).entities().len(), 2);
         assert_eq!(edited(&text, []), text);
         let moved = edited(&text, [set("Transform", "position.y", 0.1)]);
-        assert_eq!(moved, text.replace("[1, 2, 3]", "[1.0, 0.1, 3.0]"));
+        assert_eq!(moved, text.replace("[1, 2, 3]", "[1, 0.1, 3]"));
         let there_and_back = [set("Mesh", "shape", "tube"), set("Mesh", "shape", "cube")];
         assert_eq!(edited(&text, there_and_back), text);
         let painted = edited(&text, [set("Mesh", "color", "#F00")]);
@@ -72,7 +72,7 @@ fn an_edit_touches_only_its_own_value_whatever_the_line_ends() {
 
 #[test]
 fn scripts_are_changed_without_disturbing_their_neighbours() {
-    let reset = Change::Reset { component: "First".into(), field: "x".into() };
+    let reset = Change::Reset { component: "First".into(), path: FieldPath::new("x") };
     assert_eq!(edited(BY_HAND, [reset]), BY_HAND.replace("x = 1.50, ", ""));
     let first =
         "[[entity.script]]\nbehaviour = \"First\" # why\nfields = { x = 1.50, y = 0x10 }\n\n";
@@ -179,7 +179,7 @@ prop_compose! {
             parent: None,
             active,
             pose: Pose { position, rotation, scale },
-            mesh: mesh.map(|(shape, color)| Mesh { shape, color: color.into() }),
+            parts: Parts { mesh: mesh.map(|(shape, color)| crate::component::Mesh { shape, color: color.into() }), ..Parts::default() },
             scripts: scripts.into_iter().rev().map(script).collect(),
         }
     }

@@ -7,8 +7,6 @@ use crate::diagnostic::line_at;
 use crate::value::{Table, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, TableLike};
 
-const BOM: char = '\u{feff}';
-
 impl Scene {
     /// The text of the scene file.
     pub fn to_text(&self) -> String {
@@ -56,21 +54,25 @@ fn patch(source: &str, new: &Entity) -> String {
     if source.contains("\r\n") {
         text = text.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    if source.starts_with(BOM) && !text.starts_with(BOM) {
-        text.insert(0, BOM);
-    }
     text
 }
 
 impl Entity {
     /// The keys of its table, but for the scripts.
     fn keys(&self) -> Table {
-        let mut keys = self.pose.to_table();
-        keys.insert("active", self.active.into());
-        for (key, text) in [("name", &self.name), ("parent", &self.parent)] {
+        let mut keys = Table::default();
+        for (key, text) in
+            [("id", Some(&self.id)), ("name", self.name.as_ref()), ("parent", self.parent.as_ref())]
+        {
             text.iter().for_each(|text| keys.insert(key, text.as_str().into()));
         }
-        self.mesh.iter().for_each(|mesh| keys.insert("mesh", Value::Table(mesh.to_table())));
+        keys.insert("active", self.active.into());
+        self.pose.to_table().into_iter().for_each(|(key, value)| keys.insert(&key, value));
+        for slot in self.parts.slots() {
+            slot.table()
+                .into_iter()
+                .for_each(|table| keys.insert(&slot.key(), Value::Table(table)));
+        }
         keys
     }
 }
@@ -134,21 +136,9 @@ fn patch_table(table: &mut dyn TableLike, old: &Table, new: &Table) {
             rename_key(table, gone.remove(index).0, key);
             before = Some(value);
         }
-        match (table.get_mut(key), before, value) {
-            (Some(item), Some(Value::Table(old)), Value::Table(new)) if item.is_table_like() => {
-                item.as_table_like_mut().into_iter().for_each(|it| patch_table(it, old, new));
-                tidy(item);
-            }
-            (Some(item), ..) if value_of(item) == *value => {}
-            (Some(Item::Value(slot)), ..) => {
-                let decor = slot.decor().clone();
-                *slot = to_toml(value);
-                *slot.decor_mut() = decor;
-            }
-            _ => {
-                table.remove(key);
-                table.insert(key, Item::Value(to_toml(value)));
-            }
+        if !table.get_mut(key).is_some_and(|item| patch_item(item, before, value)) {
+            table.remove(key);
+            table.insert(key, Item::Value(to_toml(value)));
         }
     }
     for (key, _) in gone {
@@ -156,10 +146,43 @@ fn patch_table(table: &mut dyn TableLike, old: &Table, new: &Table) {
     }
 }
 
+/// False if the item is of a form that cannot hold `new`.
+fn patch_item(item: &mut Item, old: Option<&Value>, new: &Value) -> bool {
+    match (old, new) {
+        (Some(Value::Table(old)), Value::Table(new)) if item.is_table_like() => {
+            item.as_table_like_mut().into_iter().for_each(|table| patch_table(table, old, new));
+            tidy(item);
+            true
+        }
+        (Some(Value::List(old)), Value::List(new))
+            if old.len() == new.len() && item.get(0).is_some() =>
+        {
+            let is_written_so =
+                value_of(item).as_list().is_some_and(|items| items.len() == old.len());
+            let mut changed = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
+            is_written_so
+                && changed.all(|(index, (old, new))| patch_item(&mut item[index], Some(old), new))
+        }
+        _ if value_of(item) == *new => true,
+        _ => item.as_value_mut().is_some_and(|slot| {
+            let decor = slot.decor().clone();
+            *slot = to_toml(new);
+            *slot.decor_mut() = decor;
+            true
+        }),
+    }
+}
+
+/// A table only appends, so the keys after it are taken out and put back too.
 fn rename_key(table: &mut dyn TableLike, from: &str, to: &str) {
-    let decor = table.key(from).map(|key| key.leaf_decor().clone()).unwrap_or_default();
-    if let Some(item) = table.remove(from) {
-        table.entry_format(&toml_edit::Key::new(to).with_leaf_decor(decor)).or_insert(item);
+    let names = table.iter().map(|(name, _)| name).skip_while(|name| *name != from);
+    let keys: Vec<toml_edit::Key> = names.filter_map(|name| table.key(name).cloned()).collect();
+    for mut key in keys {
+        let item = table.remove(key.get()).unwrap_or_default();
+        if key.get() == from {
+            key = toml_edit::Key::new(to).with_leaf_decor(key.leaf_decor().clone());
+        }
+        table.entry_format(&key).or_insert(item);
     }
 }
 

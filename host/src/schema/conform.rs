@@ -47,15 +47,14 @@ impl fmt::Display for Misfit {
 impl Schema {
     /// Fits `value` to `field`. What it lacks, or gets wrong, comes from `base`, a complete value.
     pub(crate) fn conform(&self, field: &Member, value: &Value, base: &Value) -> Fit {
-        let mut fitter = Fitter {
-            schema: self,
-            path: FieldPath::new(&field.name),
-            depth: 0,
-            misfits: Vec::new(),
-            references: Vec::new(),
-        };
+        let mut fitter = Fitter::new(self, &field.name);
         let value = fitter.or_base(field.ty, value, base);
         Fit { value, misfits: fitter.misfits, references: fitter.references }
+    }
+
+    /// Whether `value` is used at all, if perhaps not every member of it.
+    pub(crate) fn fits(&self, ty: TypeRef, value: &Value) -> bool {
+        Fitter::new(self, "").fit(ty, value, None).is_ok()
     }
 
     /// The type in words, for messages.
@@ -100,7 +99,17 @@ struct Fitter<'a> {
 
 type Fitted = Result<Value, Misfit>;
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
+    fn new(schema: &'a Schema, field: &str) -> Self {
+        Self {
+            schema,
+            path: FieldPath::new(field),
+            depth: 0,
+            misfits: Vec::new(),
+            references: Vec::new(),
+        }
+    }
+
     fn or_base(&mut self, ty: TypeRef, value: &Value, base: &Value) -> Value {
         self.fit(ty, value, Some(base)).unwrap_or_else(|misfit| {
             self.misfits.push(Misfit { unused_depth: self.path.steps.len(), ..misfit });

@@ -137,7 +137,17 @@ impl Schema {
                     );
                 }
                 if !source.same_type {
-                    note(Retyped, name, &format!("is now {}", self.type_name(field.ty)));
+                    let (before, now) =
+                        (from.type_name(old.fields[source.field].ty), self.type_name(field.ty));
+                    note(
+                        Retyped,
+                        name,
+                        &if before == now {
+                            "has changed inside".into()
+                        } else {
+                            format!("is now {now}")
+                        },
+                    );
                 } else if !source.same_default {
                     let default = self.default_of(new, index, Precision::Readable).brief();
                     note(DefaultChanged, name, &format!("now defaults to {default}"));

@@ -1,7 +1,9 @@
 use super::{Status, View};
 use crate::edit::Edit;
+use crate::scene::Arrangement;
 use crate::value::{FieldPath, Value};
 use crate::view::EntityView;
+use std::path::PathBuf;
 
 /// All that can be asked of a session. The reply is the [`Status`] unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -14,6 +16,8 @@ pub enum Command {
     Build,
     /// Overrides the `auto-build` setting for this session.
     SetAutoBuild(bool),
+    /// While true, saves start no build; they are caught up with afterwards.
+    HoldBuilds(bool),
     /// Loads the previous good build again.
     RevertBuild,
 
@@ -37,8 +41,25 @@ pub enum Command {
         /// The field.
         path: FieldPath,
     },
-    /// Changes the world during play, and else the document.
-    Edit(Edit),
+    /// Changes the world during play, and else the document, as one step of the undo stack.
+    Edit {
+        /// In order. The document takes all of them or none.
+        edits: Vec<Edit>,
+        /// A number for the drag that they come from. Edits that repeat it join the same step.
+        gesture: Option<u64>,
+    },
+    /// Changes the document's entities, and replies with a [`Reply::Value`]: a list of new ids.
+    Arrange(Arrangement),
+    /// Replies with a [`Reply::Value`]: the text of these entities, to paste.
+    Copy(Vec<String>),
+    /// Takes back the last step: of the world during play, and else of the document.
+    Undo,
+    /// Takes it again.
+    Redo,
+    /// Ends the offer of the last play's edits, and makes those at these indices as one step.
+    KeepPlayEdits(Vec<usize>),
+    /// Writes a new behaviour of this name, and builds it.
+    NewBehaviour(String),
     /// Replies with [`Reply::Entities`]: all of them.
     Entities,
     /// Replies with a [`Reply::View`].
@@ -51,12 +72,24 @@ pub enum Command {
         /// Whether to write over changes that someone else made to the file.
         overwrite: bool,
     },
+    /// Writes the document to a file that does not exist yet, and goes on with that one.
+    SaveAs(PathBuf),
+    /// Opens another scene of the project. Refused during play, or with unsaved edits.
+    OpenScene(PathBuf),
+    /// The same for an empty scene, in a file that does not exist yet.
+    NewScene(PathBuf),
     /// Gives up the unsaved edits, and reads the file again.
     RevertScene,
     /// Takes up the unsaved edits that an earlier session left.
     Recover,
     /// Deletes them.
     DiscardRecovery,
+}
+
+impl From<Edit> for Command {
+    fn from(edit: Edit) -> Self {
+        Self::Edit { edits: vec![edit], gesture: None }
+    }
 }
 
 /// How to play.

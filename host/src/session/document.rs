@@ -1,12 +1,12 @@
 //! The open scene and its file. Neither side's changes are ever dropped without a word.
 
 use super::DocumentStatus;
+use super::undo::{Direction, UndoStack};
 use crate::diagnostic::Diagnostic;
-use crate::edit::Edit;
 use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
 use crate::scene::{Scene, read_text};
 use crate::schema::Schema;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,6 +17,8 @@ pub(super) struct Document {
     open: Option<Open>,
     /// The file as it was last looked at.
     seen: Option<FileStamp>,
+    /// Each step is the scene on the other side of it.
+    pub undo: UndoStack<Scene>,
     leftover: Option<Leftover>,
     is_backup_stale: bool,
     next_backup: Instant,
@@ -29,6 +31,8 @@ struct Open {
     saved_hash: u64,
 }
 
+/// Undo steps share their blocks, but each lists them all. This bounds the sum of those lists.
+const UNDO_ENTITIES: usize = 2_000_000;
 /// Backups of a large scene take at most one part in this many of the time.
 const BACKUP_DUTY: u32 = 10;
 
@@ -36,17 +40,21 @@ impl Document {
     pub(super) fn open(path: PathBuf, name: String, leftover: Option<Leftover>) -> Self {
         let status = DocumentStatus { name, ..DocumentStatus::default() };
         let (open, seen, next_backup) = (None, None, Instant::now());
-        let mut document =
-            Self { path, status, open, seen, leftover, is_backup_stale: false, next_backup };
+        let mut document = Self {
+            path,
+            status,
+            open,
+            seen,
+            undo: UndoStack::default(),
+            leftover,
+            is_backup_stale: false,
+            next_backup,
+        };
         document.status.problem = document.revert().err();
         let text = document.scene().map(Scene::to_text).ok();
         let was_saved_after_all = |it: &mut Leftover| Some(&it.unsaved.text) == text.as_ref();
         document.leftover.take_if(was_saved_after_all).into_iter().for_each(Leftover::discard);
         document
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.path
     }
 
     pub(super) fn status(&self) -> DocumentStatus {
@@ -61,9 +69,29 @@ impl Document {
         self.status.problem.as_ref().map(Diagnostic::to_string).unwrap_or_default()
     }
 
-    pub(super) fn apply(&mut self, edit: &Edit, schema: &Schema) -> Result<(), String> {
+    /// Changes the scene as one step that can be undone, or else not at all.
+    pub(super) fn change<R>(
+        &mut self,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Scene) -> Result<R, String>,
+    ) -> Result<R, String> {
         let Some(open) = &mut self.open else { return Err(self.why_closed()) };
-        open.scene.apply(edit, schema)?;
+        let mut changed = open.scene.clone();
+        let result = change(&mut changed)?;
+        if changed != open.scene {
+            let before = std::mem::replace(&mut open.scene, changed);
+            if self.undo.continued_by(gesture).is_none() {
+                let limit = (UNDO_ENTITIES / before.entities().len().max(1)).clamp(10, 1000);
+                self.undo.push(before, gesture, limit);
+            }
+            self.note_edit();
+        }
+        Ok(result)
+    }
+
+    pub(super) fn travel(&mut self, direction: Direction) -> Result<(), String> {
+        let Some(open) = &mut self.open else { return Err(self.why_closed()) };
+        std::mem::swap(&mut open.scene, self.undo.travel(direction)?);
         self.note_edit();
         Ok(())
     }
@@ -83,6 +111,8 @@ impl Document {
         self.seen = FileStamp::of(&self.path);
         let text = read_text(&self.path, &self.status.name)?;
         self.settle(Scene::parse(&text, &self.status.name)?, &text);
+        // Undoing would take back what others wrote, without a word.
+        self.undo = UndoStack::default();
         Ok(())
     }
 
@@ -146,20 +176,28 @@ impl Document {
     }
 
     pub(super) fn recover(&mut self, scratch: &Scratch) -> Result<(), String> {
+        if self.status.has_unsaved_edits {
+            return Err(
+                "recovering would replace your unsaved edits: save or undo them first".into()
+            );
+        }
         let unsaved = &self.leftover.as_ref().ok_or("no unsaved edits were left")?.unsaved;
         let scene = Scene::parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
         let saved = self.open.take().map(|open| open.saved).unwrap_or_default();
         self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on });
+        self.undo = UndoStack::default();
         self.status.has_conflict = self.differs_on_disk();
         self.note_edit();
         // The old copy goes only once there is a new one.
         self.back_up(scratch)?;
-        self.discard_recovery();
+        self.discard_recovery(scratch);
         Ok(())
     }
 
-    pub(super) fn discard_recovery(&mut self) {
+    /// Several editors may have left edits, so the next are offered in turn.
+    pub(super) fn discard_recovery(&mut self, scratch: &Scratch) {
         self.leftover.take().into_iter().for_each(Leftover::discard);
+        self.leftover = scratch.sweep(&self.status.name);
     }
 
     /// When the copy of the unsaved edits should next be brought up to date.

@@ -5,14 +5,20 @@ use super::link::{Link, Trouble};
 use super::play::Play;
 use super::publish::Viewer;
 use super::reload::Builds;
+use super::undo::Direction;
 use super::{Command, Envelope, Event, Listener, Options, Reply, Status};
 use crate::build::{BuildRequest, Builder};
 use crate::diagnostic::Level;
-use crate::project::{Scratch, Settings};
+use crate::edit::Edit;
+use crate::project::{Scratch, Settings, write_atomically};
 use crate::runner::{Message, Runner};
+use crate::scene::Scene;
+use crate::value::Value;
 use crossbeam_channel::{Receiver, never, select};
 use std::collections::VecDeque;
 use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How often an idle session looks at its scene file.
@@ -30,6 +36,8 @@ pub(super) struct Engine {
     pub builds: Builds,
     pub play: Option<Play>,
     pub document: Document,
+    /// What the user changed by hand in the last play, on offer to the document.
+    pub play_edits: Arc<[Edit]>,
     pub viewer: Viewer,
     /// The commands that wait for the running build.
     waiting: Vec<Envelope>,
@@ -57,6 +65,7 @@ impl Engine {
             builds: Builds::default(),
             play: None,
             document: open_document(&options, &settings, &scratch),
+            play_edits: Arc::default(),
             viewer: Viewer::default(),
             waiting: Vec::new(),
             options,
@@ -95,7 +104,7 @@ impl Engine {
             },
             recv(messages) -> message => match message {
                 Ok(Message::Log(line)) => self.link.emit(Event::Log(line)),
-                Ok(_) => {}
+                Ok(Message::Reply(_)) => {}
                 Err(_) => self.mourn_idle_runner(),
             },
             default(deadline.saturating_duration_since(Instant::now())) => {},
@@ -130,7 +139,7 @@ impl Engine {
         self.answer(envelope);
     }
 
-    fn answer(&mut self, Envelope { command, reply }: Envelope) {
+    fn answer(&mut self, Envelope { command, reply, .. }: Envelope) {
         self.follow_file();
         let outcome = self.execute(command).map_err(|trouble| self.deal_with(trouble));
         self.back_up_if_due();
@@ -148,6 +157,7 @@ impl Engine {
                 self.builds.automatic = Some(automatic);
                 self.builder.request(BuildRequest::SetAutomatic(automatic));
             }
+            Command::HoldBuilds(is_held) => self.builder.request(BuildRequest::Hold(is_held)),
             Command::RevertBuild => self.revert_build()?,
             Command::Play(options) => self.start_play(&options)?,
             Command::Pause => self.playing()?.pause(),
@@ -163,16 +173,48 @@ impl Engine {
             Command::Entities => return Ok(Some(Reply::Entities(self.inspect(None)?))),
             Command::View => return Ok(Some(Reply::View(self.view()?))),
             Command::Select(entity) => self.viewer.select(entity),
-            Command::Edit(edit) => {
-                self.viewer.invalidate();
-                match self.play {
-                    Some(_) => self.edit_world(edit)?,
-                    None => self.document.apply(&edit, &self.builds.schema())?,
-                }
+            Command::Edit { edits, gesture } => self.edit(edits, gesture)?,
+            Command::Arrange(arrangement) => {
+                let added = self.arrange(&arrangement)?;
+                return Ok(Some(Reply::Value(added.iter().map(String::as_str).collect())));
+            }
+            Command::Copy(ids) => {
+                return Ok(Some(Reply::Value(Value::Text(self.document.scene()?.copy(&ids)?))));
+            }
+            Command::Undo => self.undo_or_redo(Direction::Back)?,
+            Command::Redo => self.undo_or_redo(Direction::Forward)?,
+            Command::KeepPlayEdits(indices) => {
+                let offered = self.play_edits.iter().enumerate();
+                let kept =
+                    offered.filter(|(index, _)| indices.contains(index)).map(|it| it.1.clone());
+                self.edit(kept.collect(), None)?;
+                self.play_edits = Arc::default();
+            }
+            Command::NewBehaviour(name) => {
+                let file = self.options.project.add_behaviour(&name)?;
+                self.link
+                    .log(Level::Info, format!("Wrote {}", self.options.project.display(&file)));
+                self.builder.request(BuildRequest::Build);
             }
             Command::Save { overwrite } => {
                 self.viewer.invalidate();
                 self.document.save(&self.builds.schema(), overwrite, &self.scratch)?;
+            }
+            Command::SaveAs(path) => {
+                let mut scene = self.document.scene()?.clone();
+                scene.use_current_names(&self.builds.schema());
+                self.write_new_scene(&path, &scene)?;
+                self.switch_scene(path);
+            }
+            Command::OpenScene(_) | Command::NewScene(_)
+                if self.play.is_some() || self.document.status().has_unsaved_edits =>
+            {
+                return Err("stop the game and save the open scene first".to_owned().into());
+            }
+            Command::OpenScene(path) => self.switch_scene(path),
+            Command::NewScene(path) => {
+                self.write_new_scene(&path, &Scene::default())?;
+                self.switch_scene(path);
             }
             Command::RevertScene => {
                 self.viewer.invalidate();
@@ -183,19 +225,44 @@ impl Engine {
                 self.viewer.invalidate();
                 self.document.recover(&self.scratch)?;
             }
-            Command::DiscardRecovery => self.document.discard_recovery(),
+            Command::DiscardRecovery => self.document.discard_recovery(&self.scratch),
         }
         Ok(None)
     }
 
     pub(super) fn adopt_settings(&mut self, settings: Settings) {
-        let is_elsewhere = scene_path(&self.options, &settings) != self.document.path();
-        if is_elsewhere && !self.document.status().has_unsaved_edits {
-            self.document = open_document(&self.options, &settings, &self.scratch);
-            self.viewer.invalidate();
-            self.report_document();
+        let is_elsewhere =
+            scene_path(&self.options, &settings) != scene_path(&self.options, &self.settings);
+        if is_elsewhere && self.document.status().has_unsaved_edits {
+            self.link.log(
+                Level::Warning,
+                "the `scene` setting has changed; the open scene stays, as it has unsaved edits",
+            );
+        } else if is_elsewhere {
+            self.load_document(&settings);
         }
         self.settings = settings;
+    }
+
+    fn write_new_scene(&self, path: &Path, scene: &Scene) -> Result<(), String> {
+        let (file, name) = (self.options.project.root().join(path), path.display());
+        if file.exists() {
+            return Err(format!("{name} exists already: choose another name"));
+        }
+        write_atomically(&file, scene.to_text().as_bytes())
+            .map_err(|error| format!("cannot write {name}: {error}"))
+    }
+
+    fn switch_scene(&mut self, path: PathBuf) {
+        self.options.scene = Some(path);
+        self.load_document(&self.settings.clone());
+    }
+
+    fn load_document(&mut self, settings: &Settings) {
+        self.document = open_document(&self.options, settings, &self.scratch);
+        self.play_edits = Arc::default();
+        self.viewer.invalidate();
+        self.report_document();
     }
 
     fn follow_file(&mut self) {
@@ -248,7 +315,7 @@ impl Engine {
     }
 }
 
-fn scene_path(options: &Options, settings: &Settings) -> std::path::PathBuf {
+fn scene_path(options: &Options, settings: &Settings) -> PathBuf {
     options.project.root().join(options.scene.as_ref().unwrap_or(&settings.scene))
 }
 

@@ -1,5 +1,6 @@
 use super::{LogLine, Progress};
 use crate::diagnostic::Diagnostic;
+use crate::edit::Edit;
 use crate::runner::Fault;
 use crate::schema::{Migration, Schema};
 use crate::view::{EntityView, Stage};
@@ -58,6 +59,14 @@ pub struct Status {
     pub auto_build: bool,
     /// Whether there is a previous good build.
     pub can_revert_build: bool,
+    /// Whether there is a step to take back.
+    pub can_undo: bool,
+    /// Whether there is one to take again.
+    pub can_redo: bool,
+    /// What the user changed by hand in the last play, until they keep it or not.
+    pub play_edits: Arc<[Edit]>,
+    /// The project's scene files, if the session sends views.
+    pub scenes: Arc<[String]>,
     /// How the document stands to its file.
     pub document: DocumentStatus,
 }

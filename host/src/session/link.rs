@@ -4,8 +4,14 @@ use super::{Command, Envelope, Event, Listener, LogLine, Reply, State, Status};
 use crate::diagnostic::Level;
 use crate::library::Failure;
 use crate::runner::{Answer, Message, Request, Runner, Wreck};
-use crossbeam_channel::{Receiver, TryRecvError, never, select};
+use crossbeam_channel::{Receiver, TryRecvError, after, never, select};
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// After this long without an answer, the runner may be stuck, or stopped in a debugger.
+const STALL: Duration = Duration::from_millis(200);
+/// Commands sent this soon after a request began are the rest of a script, and keep their turn.
+const BURST: Duration = Duration::from_millis(20);
 
 /// Why a request has no answer.
 pub(super) enum Trouble {
@@ -64,7 +70,7 @@ impl Link {
         request: &Request,
     ) -> Result<Answer, Trouble> {
         runner.send(request);
-        let mut commands = never();
+        let (began, mut stall, mut commands) = (Instant::now(), after(STALL), never());
         loop {
             select! {
                 recv(runner.messages) -> message => match message {
@@ -77,25 +83,38 @@ impl Link {
                         self.emit(Event::Log(line));
                         continue;
                     }
-                    Ok(Message::Stalled) => commands = self.commands.clone(),
                     Err(_) => return Err(Trouble::Wrecked(runner.autopsy().into())),
                 },
+                recv(stall) -> _ => (stall, commands) = (after(STALL), self.commands.clone()),
                 recv(commands) -> envelope => self.backlog.extend(envelope),
             }
-            self.serve_while_stuck()?;
+            self.serve_while_stuck(began)?;
         }
     }
 
-    fn serve_while_stuck(&mut self) -> Result<(), Trouble> {
+    /// Answers the questions about the status that are next, and were asked during a long job.
+    pub(super) fn report_progress(&mut self, began: Instant) {
         self.collect();
-        while let Some(envelope) =
-            self.backlog.pop_front_if(|it| matches!(it.command, Command::Status))
-        {
+        let is_due = |it: &mut Envelope| {
+            matches!(it.command, Command::Status)
+                && (it.sent_at > began + BURST || began.elapsed() > 5 * STALL)
+        };
+        while let Some(envelope) = self.backlog.pop_front_if(is_due) {
             (envelope.reply)(Ok(Reply::Status(self.status.clone().into())));
         }
-        let is_in_play = self.status.state != State::Editing;
-        let stop =
-            self.backlog.iter().position(|it| is_in_play && matches!(it.command, Command::Stop));
+    }
+
+    fn serve_while_stuck(&mut self, began: Instant) -> Result<(), Trouble> {
+        self.report_progress(began);
+        let may_jump = |(position, it): (usize, &Envelope)| {
+            matches!(it.command, Command::Stop) && (position == 0 || it.sent_at > began + BURST)
+        };
+        let stop = self
+            .backlog
+            .iter()
+            .enumerate()
+            .position(may_jump)
+            .filter(|_| self.status.state != State::Editing);
         let Some(stop) = stop else {
             return if self.is_closed { Err(Trouble::Interrupted) } else { Ok(()) };
         };
@@ -103,7 +122,11 @@ impl Link {
         let later = self.backlog.split_off(stop);
         for envelope in std::mem::take(&mut self.backlog) {
             match envelope.command {
-                Command::Edit(_) | Command::Get { .. } | Command::Entities => {
+                Command::Edit { .. }
+                | Command::Undo
+                | Command::Redo
+                | Command::Get { .. }
+                | Command::Entities => {
                     (envelope.reply)(Err("the game was stopped first".into()));
                 }
                 _ => self.backlog.push_back(envelope),

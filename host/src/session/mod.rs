@@ -4,6 +4,7 @@
 
 mod command;
 mod document;
+mod editing;
 mod engine;
 mod event;
 mod link;
@@ -11,6 +12,7 @@ mod play;
 mod publish;
 mod recover;
 mod reload;
+mod undo;
 
 pub use crate::build::Progress;
 pub use crate::world::LogLine;
@@ -23,6 +25,7 @@ use crossbeam_channel::Sender;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::Instant;
 
 /// How a session is set up.
 #[derive(Clone, Debug)]
@@ -52,6 +55,7 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
 struct Envelope {
     command: Command,
+    sent_at: Instant,
     reply: Box<dyn FnOnce(Result<Reply, String>) + Send>,
 }
 
@@ -75,7 +79,7 @@ impl Session {
         command: Command,
         reply: impl FnOnce(Result<Reply, String>) + Send + 'static,
     ) {
-        let envelope = Envelope { command, reply: Box::new(reply) };
+        let envelope = Envelope { command, sent_at: Instant::now(), reply: Box::new(reply) };
         if let Some(inbox) = &self.inbox
             && let Err(refused) = inbox.send(envelope)
         {

@@ -1,7 +1,9 @@
 //! Play, Pause, Step and Stop.
 
+use super::editing::LiveStep;
 use super::engine::Engine;
 use super::link::Trouble;
+use super::undo::UndoStack;
 use super::{BuildState, Command, PlayOptions};
 use crate::diagnostic::Level;
 use crate::edit::Edit;
@@ -21,6 +23,7 @@ const STEP_PATIENCE: Duration = Duration::from_secs(1);
 pub(super) struct Play {
     pub frame: u64,
     pub history: History,
+    pub undo: UndoStack<LiveStep>,
     /// The fault that it is paused at.
     pub fault: Option<Fault>,
     /// Whether the first `start`s may have yet to run.
@@ -98,6 +101,7 @@ impl Engine {
         self.play = Some(Play {
             frame: 0,
             history: History::new(self.take_checkpoint(0)?, budget),
+            undo: UndoStack::default(),
             fault: None,
             needs_begin: true,
             wants_to_run: !options.paused,
@@ -105,6 +109,7 @@ impl Engine {
             period: Duration::from_secs_f64(if options.unpaced { 0.0 } else { tick_rate.recip() }),
             tick_at: Instant::now(),
         });
+        self.play_edits = Default::default();
         self.viewer.invalidate();
         self.publish_status();
         self.or_pause(Self::begin);
@@ -113,12 +118,19 @@ impl Engine {
 
     /// Statics and all go with the runner. The next one is ready before Play is pressed again.
     pub(super) fn stop(&mut self) {
-        if self.play.take().is_some() {
-            self.runner = None;
-            self.viewer.invalidate();
+        if self.play.is_some() {
+            self.end_play();
         }
         if !self.link.is_closed {
             self.or_pause(Self::ensure_runner);
+        }
+    }
+
+    pub(super) fn end_play(&mut self) {
+        self.runner = None;
+        self.viewer.invalidate();
+        if let Some(play) = self.play.take() {
+            self.play_edits = self.worth_keeping(&play.undo).into();
         }
     }
 
@@ -133,7 +145,8 @@ impl Engine {
         {
             let left = target - play.frame;
             self.or_pause(|engine| engine.advance(left));
-            self.link.collect();
+            self.publish_status();
+            self.link.report_progress(began);
             let next = self.link.backlog.front().map(|envelope| &envelope.command);
             let is_unwanted =
                 self.link.is_closed || matches!(next, Some(Command::Pause | Command::Stop));

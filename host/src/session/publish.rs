@@ -6,6 +6,9 @@ use super::{Event, State, Status, View};
 use crate::runner::{Answer, Request};
 use crate::view::{EntityView, Stage};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const RELIST: Duration = Duration::from_secs(1);
 
 /// What the front end is looking at, and whether it has seen the latest.
 #[derive(Default)]
@@ -14,6 +17,8 @@ pub(super) struct Viewer {
     is_up_to_date: bool,
     /// Absent when the outline may have changed.
     stage: Option<Stage>,
+    scenes: Arc<[String]>,
+    scenes_listed_at: Option<Instant>,
 }
 
 impl Viewer {
@@ -34,6 +39,13 @@ impl Viewer {
 
 impl Engine {
     pub(super) fn publish(&mut self) {
+        if self.options.views && self.viewer.scenes_listed_at.is_none_or(|at| at.elapsed() > RELIST)
+        {
+            let project = &self.options.project;
+            self.viewer.scenes =
+                project.scene_files().iter().map(|path| project.display(path)).collect();
+            self.viewer.scenes_listed_at = Some(Instant::now());
+        }
         self.publish_status();
         if self.options.views && !self.viewer.is_up_to_date {
             match self.view() {
@@ -51,7 +63,13 @@ impl Engine {
 
     pub(super) fn publish_status(&mut self) {
         let play = self.play.as_ref();
+        let (can_undo, can_redo) =
+            play.map_or(self.document.undo.reach(), |play| play.undo.reach());
         let status = Status {
+            scenes: Arc::clone(&self.viewer.scenes),
+            can_undo,
+            can_redo,
+            play_edits: Arc::clone(&self.play_edits),
             state: play.map_or(State::Editing, |play| match play.next_tick() {
                 Some(_) => State::Playing,
                 None => State::Paused,

@@ -5,22 +5,19 @@ use super::link::Trouble;
 use super::{Event, LogLine};
 use crate::build::Artifact;
 use crate::diagnostic::Level;
-use crate::history::{Entry, History};
+use crate::history::{Entry, Keep};
 use crate::runner::{Answer, Fault, Request, Runner, RunnerOptions, Wreck};
 use crate::world::Restore;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How to restore, and what to drop from the log first.
-type Attempt = (Restore, fn(&mut History));
-
 /// The ways to bring a world back, each asking less of the behaviours than the one before. The
 /// later ones are for behaviours that are not deterministic, and fault where they did not before.
-const ATTEMPTS: [Attempt; 4] = [
-    (Restore::Recover, |_| {}),
-    (Restore::RecoverQuietly, |_| {}),
-    (Restore::RecoverQuietly, History::keep_only_edits),
-    (Restore::RecoverQuietly, History::keep_only_checkpoint),
+const ATTEMPTS: [(Restore, Keep); 4] = [
+    (Restore::Recover, Keep::All),
+    (Restore::RecoverQuietly, Keep::All),
+    (Restore::RecoverQuietly, Keep::Edits),
+    (Restore::RecoverQuietly, Keep::Nothing),
 ];
 
 impl Engine {
@@ -70,8 +67,7 @@ impl Engine {
                 self.pause_at(&wreck, &build.artifact, 0).to_string()
             }
             _ => {
-                (self.runner, self.play) = (None, None);
-                self.viewer.invalidate();
+                self.end_play();
                 "the game was stopped".into()
             }
         }
@@ -88,6 +84,9 @@ impl Engine {
         self.pause_at(&wreck, &build.artifact, usize::from(!is_innocent));
         if is_innocent {
             self.or_pause(Self::ensure_runner);
+        } else if self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty()) {
+            // So might a hook in the log, were it replayed each time.
+            self.or_pause(Self::checkpoint);
         }
     }
 
@@ -119,8 +118,8 @@ impl Engine {
     pub(super) fn restore(&mut self, first_attempt: usize) {
         self.viewer.invalidate();
         let Some(reached) = self.play.as_ref().map(|play| play.frame) else { return };
-        for (how, lower_aim) in &ATTEMPTS[first_attempt..] {
-            self.play.iter_mut().for_each(|play| lower_aim(&mut play.history));
+        for (how, keep) in &ATTEMPTS[first_attempt..] {
+            self.trim_log(*keep);
             match self.replay(*how) {
                 Ok(frame) if frame == reached => return,
                 Ok(frame) => {
@@ -135,6 +134,15 @@ impl Engine {
             }
         }
         self.give_up("the game cannot be restored");
+    }
+
+    pub(super) fn trim_log(&mut self, keep: Keep) {
+        for edit in self.play.iter_mut().flat_map(|play| play.history.trim_log(keep)) {
+            self.link.log(
+                Level::Warning,
+                format!("a live edit is lost: {}: {}", edit.entity, edit.change),
+            );
+        }
     }
 
     /// Returns the tick that it reached.

@@ -5,6 +5,7 @@ use super::link::Trouble;
 use super::{BuildState, Event, Progress, Reloaded};
 use crate::build::{Artifact, BuildEvent};
 use crate::diagnostic::{Diagnostic, Level};
+use crate::history::Keep;
 use crate::runner::{Answer, Cause, Request};
 use crate::schema::{Migration, Schema};
 use crate::world::Restore;
@@ -112,8 +113,14 @@ impl Engine {
     ) -> Result<(), Option<Diagnostic>> {
         let began = Instant::now();
         self.secure_world();
+        let mut opened = self.open(artifact);
+        // These say more about the runner than about the build, so a fresh one gets a try.
+        if matches!(&opened, Err(Trouble::Wrecked(it)) if it.is_from_outside() || it.is_out_of_memory)
+        {
+            opened = self.open(artifact);
+        }
         let Opened { schema, orphaned } =
-            self.open(artifact).map_err(|it| self.refuse(it, artifact))?;
+            opened.map_err(|trouble| self.refuse(trouble, artifact))?;
 
         let mut migrations =
             self.builds.current.as_ref().map_or(Vec::new(), |it| schema.changes_since(&it.schema));
@@ -156,9 +163,7 @@ impl Engine {
         {
             let is_innocent =
                 matches!(&trouble, Trouble::Wrecked(wreck) if wreck.is_from_outside());
-            if let (false, Some(play)) = (is_innocent, &mut self.play) {
-                play.history.keep_only_checkpoint();
-            }
+            self.trim_log(if is_innocent { Keep::All } else { Keep::Nothing });
             self.deal_with(trouble);
             self.secure_world();
         }

@@ -1,4 +1,4 @@
-use super::Value;
+use super::{Table, Value};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -101,5 +101,16 @@ impl Value {
             (Self::List(items), _) => items.get_mut(step.index()?),
             _ => None,
         })
+    }
+}
+
+impl Table {
+    /// Takes out the entry at `path`, however deep it is.
+    pub(crate) fn remove_at(&mut self, path: &FieldPath) -> Option<Value> {
+        let Some((last, outer)) = path.steps.split_last() else { return self.remove(&path.field) };
+        match (self.get_mut(&path.field)?.at_mut(outer)?, last) {
+            (Value::Table(table), Step::Key(key)) => table.remove(key),
+            _ => None,
+        }
     }
 }

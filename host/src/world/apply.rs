@@ -1,14 +1,14 @@
 //! Edits to the running world.
 
 use super::{Script, World};
-use crate::component::{BuiltIn, Mesh, Pose};
+use crate::component::{BuiltIn, Pose};
 use crate::edit::{self, Change, Edit};
 use crate::library::Failure;
 use crate::scene;
 use crate::schema::Precision;
 use crate::value::{FieldPath, Table, Value};
 use crate::view::not_among;
-use rekindle::{Field, Transform};
+use rekindle::Transform;
 use rekindle_abi::*;
 use std::collections::HashSet;
 
@@ -20,9 +20,7 @@ impl World {
             Change::Set { component, path, value } => {
                 self.assign(entity, component, path, Some(value))
             }
-            Change::Reset { component, field } => {
-                self.assign(entity, component, &FieldPath::new(field), None)
-            }
+            Change::Reset { component, path } => self.assign(entity, component, path, None),
             Change::Attach { component } => self.attach(entity, component),
             Change::Detach { component } => self.detach(entity, component),
             Change::Enable { behaviour, enabled } => {
@@ -31,6 +29,13 @@ impl World {
             }
             Change::Activate { active } => {
                 self.switch(|world| world.state.entities.nodes[entity].active = *active)
+            }
+            Change::Rename { name } => {
+                self.state.entities.nodes[entity].name = Some(name.clone());
+                Ok(())
+            }
+            Change::Reorder { .. } | Change::Reassign { .. } => {
+                Err("this works while editing: stop first".to_owned().into())
             }
             Change::Press { behaviour, button } => {
                 let index = self.find_script(entity, behaviour)?;
@@ -50,7 +55,7 @@ impl World {
         path: &FieldPath,
         value: Option<&Value>,
     ) -> Result<(), Failure> {
-        match (component, &mut self.state.entities.nodes[entity].mesh) {
+        match (component, self.state.entities.nodes[entity].parts.change(component, path, value)) {
             (Pose::NAME, _) => {
                 let transform = &mut self.state.transforms[entity];
                 let edited = edit::change_built_in(&Pose::from(*transform), path, value)?;
@@ -59,7 +64,7 @@ impl World {
                 *transform = Transform::from(edited);
                 transform.rotation = kept.unwrap_or(transform.rotation);
             }
-            (Mesh::NAME, Some(mesh)) => *mesh = edit::change_built_in(mesh, path, value)?,
+            (_, Some(outcome)) => outcome?,
             _ => {
                 let index = self.find_script(entity, component)?;
                 self.assign_field(entity, index, path, value)?;
@@ -84,8 +89,10 @@ impl World {
                 .iter()
                 .any(|field| field.name == path.field)
         });
-        if value.is_none() && !is_field && script.orphans.remove(&path.field).is_some() {
-            script.given.remove(&path.field);
+        let is_only_an_orphan = !is_field
+            || script.stand_ins.get(&path.field).is_some_and(|live| live.at(&path.steps).is_none());
+        if value.is_none() && is_only_an_orphan && script.orphans.remove_at(path).is_some() {
+            script.given.remove_at(path);
             return Ok(());
         }
         let script = &self.state.scripts[entity][index];
@@ -94,16 +101,18 @@ impl World {
         };
         let behaviour = &schema.behaviours[instance.behaviour];
         let (position, field) = edit::find_field(behaviour, &path.field)?;
-        let complete = match value {
-            Some(value) => {
-                let current = self.read_field(instance, entity, position)??;
-                let exists = |id: &str, component: Option<&str>| {
-                    let found = self.state.entities.index_of(id);
-                    found.is_some_and(|it| component.is_none_or(|name| self.has(it, name)))
-                };
-                edit::assign(schema, field, &current, (&path.steps, value), &exists)?
-            }
-            None => schema.default_of(behaviour, position, Precision::Exact),
+        let default = schema.default_of(behaviour, position, Precision::Exact);
+        let wanted =
+            value.or(default.at(&path.steps)).ok_or_else(|| format!("`{path}` has no default"))?;
+        let complete = if value.is_none() && path.steps.is_empty() {
+            default
+        } else {
+            let current = self.read_field(instance, entity, position)??;
+            let exists = |id: &str, component: Option<&str>| {
+                let found = self.state.entities.index_of(id);
+                found.is_some_and(|it| component.is_none_or(|name| self.has(it, name)))
+            };
+            edit::assign(schema, field, &current, (&path.steps, wanted), &exists)?
         };
         let bytes = schema.encode(field.ty, &complete, &self.state.entities);
         self.library.load(instance, entity as u32, position, &bytes)?;
@@ -114,7 +123,7 @@ impl World {
             script.stand_ins.remove(&field.name);
         }
         if value.is_none() {
-            script.given.remove(&field.name);
+            script.given.remove_at(path);
         } else if field.public {
             edit::record(schema, field, &path.steps, &complete, &mut script.given);
         }
@@ -129,8 +138,7 @@ impl World {
                 format!("{} already has a `{name}`", self.state.entities.nodes[entity].id).into()
             );
         }
-        if name == Mesh::NAME {
-            self.state.entities.nodes[entity].mesh = Some(Mesh::initial());
+        if self.state.entities.nodes[entity].parts.set_present(name, true) {
             return Ok(());
         }
         let behaviour = edit::find_behaviour(schema, name)?.name.clone();
@@ -144,8 +152,7 @@ impl World {
     }
 
     fn detach(&mut self, entity: usize, component: &str) -> Result<(), Failure> {
-        if component == Mesh::NAME {
-            self.state.entities.nodes[entity].mesh = None;
+        if self.state.entities.nodes[entity].parts.set_present(component, false) {
             return Ok(());
         }
         let index = self.find_script(entity, component)?;
@@ -189,11 +196,9 @@ impl World {
     }
 
     fn has(&self, entity: usize, component: &str) -> bool {
-        match component {
-            Pose::NAME => true,
-            Mesh::NAME => self.state.entities.nodes[entity].mesh.is_some(),
-            behaviour => self.find_script(entity, behaviour).is_ok(),
-        }
+        component == Pose::NAME
+            || self.state.entities.nodes[entity].parts.has(component)
+            || self.find_script(entity, component).is_ok()
     }
 
     fn find_script(&self, entity: usize, behaviour: &str) -> Result<usize, String> {

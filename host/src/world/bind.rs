@@ -3,8 +3,8 @@
 use super::entities::Entities;
 use super::{Script, State};
 use crate::library::{Failure, Instance, Library};
+use crate::schema::reunite;
 use crate::schema::{Behaviour, Member, Migration, MigrationKind, Plan, Precision, Schema, Source};
-use crate::schema::{Type, reunite};
 use crate::value::Value;
 use std::collections::{BTreeMap, HashMap};
 
@@ -103,9 +103,9 @@ impl Binder<'_> {
         let schema = &self.library.schema;
         let field = &schema.behaviours[instance.behaviour].fields[index];
         let old_name = &old.behaviour.fields[old.index].name;
-        // A field that has become public, or a serde type, may take its orphan with no other change.
-        let may_adopt = script.orphans.get(old_name).is_some()
-            && (script.stand_ins.get(old_name).is_none() || schema[field.ty] == Type::Json);
+        // A new `was`, `pub` or serde type may give an orphan a home with no other change.
+        let may_adopt =
+            field.names().chain([old_name.as_str()]).any(|name| script.orphans.get(name).is_some());
         let is_copied = source.same_type
             && source.same_default
             && !may_adopt

@@ -1,4 +1,4 @@
-use crate::component::Mesh;
+use crate::parts::Parts;
 use crate::scene;
 use crate::schema::Handles;
 use crate::view::{inherit, not_among};
@@ -20,11 +20,11 @@ pub(super) struct Entities {
 pub(super) struct Node {
     generation: u32,
     pub id: String,
-    name: Option<String>,
+    pub name: Option<String>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     pub active: bool,
-    pub mesh: Option<Mesh>,
+    pub parts: Parts,
 }
 
 impl Node {
@@ -42,7 +42,7 @@ impl Entities {
             parent: None,
             children: Vec::new(),
             active: entity.active,
-            mesh: entity.mesh,
+            parts: entity.parts,
         };
         let nodes = scene.iter().map(node).collect();
         let mut entities = Self { nodes, random_state: Cell::new(seed), by_id: OnceCell::new() };

@@ -27,8 +27,9 @@ impl World {
             id: node.id.clone(),
             name: node.label().to_owned(),
             parent: node.parent,
+            active: node.active,
             is_active,
-            mesh: node.mesh,
+            parts: node.parts,
             behaviours: scripts.iter().map(|script| script.behaviour.clone()).collect(),
         });
         rows.collect()
@@ -61,7 +62,7 @@ impl World {
         let node = &nodes[entity];
         let mut components =
             vec![ComponentView::built_in(&Pose::from(self.state.transforms[entity]))];
-        components.extend(node.mesh.as_ref().map(ComponentView::built_in));
+        components.extend(node.parts.views());
         for script in &self.state.scripts[entity] {
             components.push(self.script_view(entity, script)?);
         }

@@ -1,6 +1,7 @@
 //! The editors that fit on one row.
 
 use super::{Form, Slot};
+use crate::ui::shell::{DraggedEntities, payload};
 use crate::ui::widgets;
 use egui::{ComboBox, DragValue, Response, Slider, SliderClamping, TextEdit, Ui, vec2};
 use rekindle::Color;
@@ -93,8 +94,8 @@ impl Form<'_> {
             }
             chosen
         });
-        menu.response.labelled_by(label.id);
-        menu.inner.flatten()
+        let dropped = payload::<DraggedEntities>(&menu.response.labelled_by(label.id));
+        menu.inner.flatten().or_else(|| Some(dropped?.0.last()?.as_str().into()))
     }
 }
 

@@ -1,0 +1,190 @@
+//! The modal dialogs: each asks one thing.
+
+use super::actions::{Action, TABLE};
+use super::shell::Shell;
+use super::{theme, widgets};
+use egui::{Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui};
+use lucide_icons::Icon;
+use rekindle_host::session::Command;
+
+const PALETTE_ROWS: usize = 12;
+
+pub(super) enum Dialog {
+    Text {
+        question: Question,
+        text: String,
+        is_new: bool,
+    },
+    Palette {
+        query: String,
+        row: usize,
+        is_new: bool,
+    },
+    /// Asks about unsaved edits before `Action` leaves them behind.
+    Unsaved(Action),
+    /// Which of the last play's edits are ticked.
+    PlayEdits(Vec<bool>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    NewProject,
+    OpenProject,
+    NewScene,
+    SaveAs,
+    NewBehaviour,
+}
+
+/// How a dialog ended.
+pub(super) enum Outcome {
+    Dismissed,
+    Answered(Question, String),
+    /// The action is to go ahead once nothing is unsaved.
+    WhenClean(Action),
+}
+
+impl Dialog {
+    pub(super) fn ask(question: Question, text: impl Into<String>) -> Self {
+        Self::Text { question, text: text.into(), is_new: true }
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Outcome> {
+        let frame = egui::Frame::popup(ui.style()).inner_margin(theme::GAP * 2.0);
+        let modal = Modal::new(Id::unique("dialog")).frame(frame).show(ui.ctx(), |ui| {
+            ui.set_width(theme::DIALOG_WIDTH);
+            ui.visuals_mut().extreme_bg_color = theme::BACKDROP;
+            match self {
+                Self::Text { question, text, is_new } => {
+                    ask_text(ui, *question, text, std::mem::take(is_new))
+                }
+                Self::Palette { query, row, is_new } => {
+                    palette(ui, shell, query, row, std::mem::take(is_new))
+                }
+                Self::Unsaved(action) => ask_about_unsaved(ui, shell, action),
+                Self::PlayEdits(ticks) => offer_play_edits(ui, shell, ticks),
+            }
+        });
+        let is_dismissed = modal.should_close();
+        if is_dismissed && matches!(self, Self::PlayEdits(_)) {
+            shell.client.send(Command::KeepPlayEdits(Vec::new()));
+        }
+        modal.inner.or(is_dismissed.then_some(Outcome::Dismissed))
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str, detail: &str) {
+    ui.label(widgets::strong(title));
+    ui.add_space(theme::GAP / 2.0);
+    ui.label(detail);
+    ui.add_space(theme::GAP);
+}
+
+/// The position of the button that was clicked. The first is at the right.
+fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(theme::GAP);
+    let each =
+        |ui: &mut Ui| labels.iter().map(|label| ui.button(*label).clicked()).collect::<Vec<bool>>();
+    widgets::row(ui, |ui| widgets::at_right(ui, each)).iter().position(|&is_clicked| is_clicked)
+}
+
+fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) -> Option<Outcome> {
+    let (title, detail, verb) = match question {
+        Question::NewProject => ("New project", "A new or empty folder", "Make project"),
+        Question::OpenProject => ("Open project", "The folder with its Cargo.toml", "Open"),
+        Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
+        Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
+        Question::NewBehaviour => {
+            ("New behaviour", "Its name, such as EnemySpawner", "Make behaviour")
+        }
+    };
+    heading(ui, title, detail);
+    let is_entered =
+        widgets::focused_text(ui, TextEdit::singleline(text).hint_text(detail), is_new)
+            .lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter));
+    match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {
+        0 if !text.trim().is_empty() => Some(Outcome::Answered(question, text.trim().to_owned())),
+        _ => Some(Outcome::Dismissed),
+    }
+}
+
+fn palette(
+    ui: &mut Ui,
+    shell: &mut Shell<'_>,
+    query: &mut String,
+    row: &mut usize,
+    is_new: bool,
+) -> Option<Outcome> {
+    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let (is_up, is_down, is_entered) =
+        (pressed(Key::ArrowUp), pressed(Key::ArrowDown), pressed(Key::Enter));
+    widgets::focused_text(ui, TextEdit::singleline(query).hint_text("Type a command"), is_new)
+        .request_focus();
+    ui.add_space(theme::GAP);
+
+    let listed =
+        TABLE.iter().filter(|it| it.action.is_enabled(shell) && it.action != Action::Palette);
+    let listed = listed.map(|it| (it.icon, it.label.to_owned(), it.shortcut, it.action.clone()));
+    let scenes = shell
+        .status
+        .scenes
+        .iter()
+        .map(|it| (Icon::File, format!("Open {it}"), None, Action::OpenScene(it.into())));
+    let query = query.to_lowercase();
+    let is_match =
+        |label: &str| query.split_whitespace().all(|word| label.to_lowercase().contains(word));
+    let matches: Vec<_> =
+        listed.chain(scenes).filter(|it| is_match(&it.1)).take(PALETTE_ROWS).collect();
+    *row = (*row + usize::from(is_down))
+        .saturating_sub(usize::from(is_up))
+        .min(matches.len().saturating_sub(1));
+    // The same height whatever matches, so that the box does not jump about.
+    ui.set_min_height(PALETTE_ROWS as f32 * theme::ROW);
+    let mut outcome = None;
+    for (index, (icon, label, shortcut, action)) in matches.into_iter().enumerate() {
+        let keys = shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+        if widgets::menu_item(ui, icon, &label, &keys, index == *row).clicked()
+            || is_entered && index == *row
+        {
+            shell.actions.push(action);
+            outcome = Some(Outcome::Dismissed);
+        }
+    }
+    outcome
+}
+
+fn ask_about_unsaved(ui: &mut Ui, shell: &Shell<'_>, action: &Action) -> Option<Outcome> {
+    heading(
+        ui,
+        "Save before closing?",
+        &format!("{} has unsaved edits.", shell.status.document.name),
+    );
+    shell.client.send(match buttons(ui, &["Save and close", "Discard and close", "Cancel"])? {
+        0 => Command::Save { overwrite: false },
+        1 => Command::RevertScene,
+        _ => return Some(Outcome::Dismissed),
+    });
+    Some(Outcome::WhenClean(action.clone()))
+}
+
+fn offer_play_edits(ui: &mut Ui, shell: &Shell<'_>, ticks: &mut [bool]) -> Option<Outcome> {
+    heading(
+        ui,
+        "Keep your changes from play?",
+        "The scene is back as it was. You changed these by hand.",
+    );
+    let edits = &shell.status.play_edits;
+    let area = ScrollArea::vertical().max_height(PALETTE_ROWS as f32 * theme::ROW);
+    area.show_rows(ui, theme::ROW, edits.len().min(ticks.len()), |ui, visible| {
+        for index in visible {
+            let label = format!("{}: {}", edits[index].entity, edits[index].change);
+            widgets::row(ui, |ui| ui.checkbox(&mut ticks[index], label));
+        }
+    });
+    let keep = if ticks.iter().all(|&it| it) { "Keep all" } else { "Keep ticked" };
+    let is_keeping = buttons(ui, &[keep, "Keep none"])? == 0;
+    shell.client.send(Command::KeepPlayEdits(
+        (0..ticks.len()).filter(|&it| is_keeping && ticks[it]).collect(),
+    ));
+    Some(Outcome::Dismissed)
+}

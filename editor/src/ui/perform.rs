@@ -1,0 +1,164 @@
+//! What each action does.
+
+use super::actions::Action;
+use super::dialogs::{Dialog, Question};
+use super::editor::Editor;
+use super::preferences::default_layout;
+use crate::client::Client;
+use egui::{Context, ViewportCommand};
+use rekindle::Field;
+use rekindle_host::component::{Camera, Light, Mesh, Pose};
+use rekindle_host::parts::Parts;
+use rekindle_host::project::{self, Project};
+use rekindle_host::scene::Arrangement;
+use rekindle_host::session::{Command, Options, PlayOptions, Reply, State};
+use std::path::{Path, PathBuf};
+
+impl Editor {
+    pub(super) fn perform(&mut self, action: Action, context: &Context) {
+        let (status, view) = (self.client.status(), self.client.heard().view.clone());
+        // An undo may have removed what was selected.
+        let existing = view.stage.outline.iter().map(|row| &row.id);
+        let selected =
+            || existing.clone().filter(|id| self.selection.contains(id)).cloned().collect();
+        let beside = self.client.options().project.root().with_file_name("");
+        match action {
+            Action::OpenProject(_) | Action::OpenScene(_) | Action::NewScene(_)
+                if status.document.has_unsaved_edits =>
+            {
+                self.dialog = Some(Dialog::Unsaved(action));
+            }
+            Action::NewProject => self.ask(Question::NewProject, beside.join("my-game").display()),
+            Action::AskForProject => self.ask(Question::OpenProject, beside.display()),
+            Action::OpenProject(folder) => self.open_project(&folder, context),
+            Action::AskForNewScene => self.ask(Question::NewScene, ""),
+            Action::NewScene(path) => self.leave_scene(Command::NewScene(path)),
+            Action::OpenScene(path) => self.leave_scene(Command::OpenScene(path)),
+            Action::Save => self.client.send(Command::Save { overwrite: false }),
+            Action::SaveAs => self.ask(Question::SaveAs, ""),
+            Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+
+            Action::Undo => self.client.send(Command::Undo),
+            Action::Redo => self.client.send(Command::Redo),
+            Action::Copy => {
+                let context = context.clone();
+                self.client.send_then(Command::Copy(selected()), move |reply| {
+                    if let Reply::Value(text) = reply {
+                        context.copy_text(text.as_str().unwrap_or_default().to_owned());
+                    }
+                });
+            }
+            Action::Paste(text) if text.is_empty() => {
+                context.send_viewport_cmd(ViewportCommand::RequestPaste)
+            }
+            Action::Paste(text) => self.client.arrange(Arrangement::Paste(text)),
+            Action::Duplicate => self.client.arrange(Arrangement::Duplicate(selected())),
+            Action::Delete => self.client.arrange(Arrangement::Delete(selected())),
+            Action::Rename => {
+                self.selection.primary().into_iter().for_each(|id| self.panels.hierarchy.rename(id))
+            }
+            Action::SelectAll => self.selection.0 = existing.cloned().collect(),
+
+            Action::CreateEmpty => self.create("Entity", Parts::default()),
+            Action::Create(shape) => {
+                let mesh = Some(Mesh { shape, ..Mesh::initial() });
+                self.create(&format!("{shape:?}"), Parts { mesh, ..Parts::default() });
+            }
+            Action::CreateCamera => {
+                self.create("Camera", Parts { camera: Some(Camera::initial()), ..Parts::default() })
+            }
+            Action::CreateLight => {
+                self.create("Light", Parts { light: Some(Light::initial()), ..Parts::default() })
+            }
+            Action::NewBehaviour => self.ask(Question::NewBehaviour, ""),
+            Action::OpenSource(file, line) => {
+                self.client
+                    .options()
+                    .project
+                    .open_in_editor(&file, line)
+                    .unwrap_or_else(|it| self.client.complain(it));
+            }
+
+            Action::Play => self.client.send(Command::Play(PlayOptions::default())),
+            Action::Pause if status.state == State::Paused => self.client.send(Command::Resume),
+            Action::Pause => self.client.send(Command::Pause),
+            Action::Step => self.client.send(Command::Step(1)),
+            Action::Stop => self.client.send(Command::Stop),
+            Action::Build => self.client.send(Command::Build),
+            Action::RevertBuild => self.client.send(Command::RevertBuild),
+            Action::ToggleAutoBuild => self.client.send(Command::SetAutoBuild(!status.auto_build)),
+            Action::ToggleBuildOnFocus => self.preferences.builds_on_focus ^= true,
+
+            Action::UseTool(tool) => self.panels.scene.gizmo.tool = tool,
+            Action::ToggleSnapping => self.preferences.snaps ^= true,
+            Action::FrameSelection => self.panels.scene.frame(&view.stage, &self.selection.0),
+            Action::Palette => {
+                self.dialog = Some(Dialog::Palette { query: String::new(), row: 0, is_new: true })
+            }
+            Action::ResetLayout => self.layout = default_layout(),
+        }
+        context.request_repaint();
+    }
+
+    pub(super) fn answer(&mut self, question: Question, text: &str, context: &Context) {
+        let scene = || {
+            PathBuf::from(format!(
+                "scenes/{}.toml",
+                text.trim_start_matches("scenes/").trim_end_matches(".toml")
+            ))
+        };
+        match question {
+            Question::NewProject => match project::create(text.as_ref()) {
+                Ok(project) => self.perform(Action::OpenProject(project.root().into()), context),
+                Err(problem) => self.client.complain(problem.to_string()),
+            },
+            Question::OpenProject => self.perform(Action::OpenProject(text.into()), context),
+            Question::NewScene => self.perform(Action::NewScene(scene()), context),
+            Question::SaveAs => self.client.send(Command::SaveAs(scene())),
+            Question::NewBehaviour => self.client.send(Command::NewBehaviour(text.to_owned())),
+        }
+    }
+
+    fn ask(&mut self, question: Question, suggestion: impl ToString) {
+        self.dialog = Some(Dialog::ask(question, suggestion.to_string()));
+    }
+
+    /// A camera starts where the user is looking from, and anything else on the ground ahead.
+    fn create(&self, name: &str, parts: Parts) {
+        let mut pose = Pose::initial();
+        if let Some(eye) = self.panels.scene.orbit.map(|orbit| orbit.eye()) {
+            let ahead = (eye.position + eye.rotation * glam::Vec3::NEG_Z * eye.focus).round();
+            pose.position = ahead.with_y(if parts.light.is_some() { 3.0 } else { 0.0 }) + 0.0;
+            if parts.camera.is_some() {
+                let at = rekindle::Transform {
+                    rotation: eye.rotation,
+                    ..rekindle::Transform::at(eye.position)
+                };
+                pose = Pose::relative_to(rekindle::Transform::IDENTITY, at);
+            }
+        }
+        self.client.arrange(Arrangement::Create {
+            name: name.to_owned(),
+            pose,
+            parts,
+            parent: None,
+        });
+    }
+
+    fn leave_scene(&mut self, command: Command) {
+        self.client.send(command);
+        self.selection.0.clear();
+    }
+
+    fn open_project(&mut self, folder: &Path, context: &Context) {
+        let options = |project| Options { project, scene: None, ..self.client.options().clone() };
+        match Project::open(folder).and_then(|project| Client::open(options(project), |_| {})) {
+            Ok(client) => {
+                (self.client, self.panels.scene.orbit) = (client, None);
+                self.selection.0.clear();
+                self.greet_client(context);
+            }
+            Err(problem) => self.client.complain(problem.to_string()),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+use super::actions::Action;
+use super::selection::Selection;
+use crate::client::Client;
+use egui::Ui;
+use rekindle_host::edit::{Change, Edit};
+use rekindle_host::session::{Command, State, Status, View};
+use std::sync::Arc;
+
+/// What every panel is given for one frame.
+pub(super) struct Shell<'a> {
+    pub client: &'a Client,
+    pub status: &'a Status,
+    pub view: &'a Arc<View>,
+    pub selection: &'a mut Selection,
+    /// What the editor is to do once the panels are drawn.
+    pub actions: &'a mut Vec<Action>,
+}
+
+/// A behaviour that is being dragged, by its name.
+pub(super) struct DraggedBehaviour(pub String);
+
+/// Entities that are being dragged, by their ids.
+pub(super) struct DraggedEntities(pub Vec<String>);
+
+impl Shell<'_> {
+    pub(super) fn is_in_play(&self) -> bool {
+        self.status.state != State::Editing
+    }
+
+    /// Sends edits as one undo step. All that one press of the pointer causes is one step too.
+    pub(super) fn edit(&self, ui: &Ui, edits: Vec<Edit>) {
+        let gesture = ui.input(|input| input.pointer.press_start_time()).map(f64::to_bits);
+        if !edits.is_empty() {
+            self.client.send(Command::Edit { edits, gesture });
+        }
+    }
+
+    pub(super) fn change(&self, entity: &str, change: Change) {
+        self.client.send(Edit { entity: entity.to_owned(), change }.into());
+    }
+
+    /// The behaviours that were dropped in this frame, from the project panel or as `.rs` files.
+    pub(super) fn dropped_behaviours(&self, response: &egui::Response) -> Vec<String> {
+        if let Some(dragged) = payload::<DraggedBehaviour>(response) {
+            return vec![dragged.0.clone()];
+        }
+        let files = response.ctx.input(|input| input.raw.dropped_files.clone());
+        let is_dropped = |file: &str| files.iter().any(|dropped| dropped.path().ends_with(file));
+        let behaviours = self.view.schema.behaviours.iter().filter(|_| response.contains_pointer());
+        behaviours
+            .filter(|it| !it.file.is_empty() && is_dropped(&it.file))
+            .map(|it| it.name.clone())
+            .collect()
+    }
+}
+
+/// What was let go over a widget. Asking egui for the wrong type would throw the payload away.
+pub(super) fn payload<T: Send + Sync + 'static>(response: &egui::Response) -> Option<Arc<T>> {
+    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload())
+}

@@ -1,0 +1,33 @@
+use super::Project;
+use std::process::{Command, Stdio};
+
+/// The commands to try if `REKINDLE_EDITOR` is not set. `VISUAL` may well need a terminal.
+const FALLBACKS: [&str; 3] = ["code --goto {file}:{line}", "xdg-open {file}", "open {file}"];
+
+impl Project {
+    /// Shows a line in the user's text editor. `file` is as the compiler names it.
+    pub fn open_in_editor(&self, file: &str, line: u32) -> Result<(), String> {
+        // In a workspace, the compiler's names start from a folder further out.
+        let mut candidates = self.root.ancestors().map(|folder| folder.join(file));
+        let path = candidates
+            .find(|path| path.is_file())
+            .ok_or_else(|| format!("there is no file `{file}`"))?;
+        let launch = |template: &str| {
+            // The name is put in after splitting, so that it stays one argument, and text.
+            let fill = |word: &str| {
+                word.replace("{line}", &line.to_string()).replace("{file}", &path.to_string_lossy())
+            };
+            let mut words = template.split_whitespace().map(fill);
+            Command::new(words.next()?).args(words).stdin(Stdio::null()).spawn().ok()
+        };
+        let launched = match std::env::var("REKINDLE_EDITOR") {
+            Ok(template) if template.contains("{file}") => launch(&template),
+            Ok(program) => launch(&format!("{program} {{file}}")),
+            Err(_) => FALLBACKS.into_iter().find_map(launch),
+        };
+        let advice = "cannot start a text editor: set REKINDLE_EDITOR, as in `zed {file}:{line}`";
+        let mut child = launched.ok_or(advice)?;
+        std::thread::spawn(move || child.wait());
+        Ok(())
+    }
+}

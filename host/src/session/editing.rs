@@ -1,0 +1,101 @@
+//! Edits and their undo. During play they touch only the world, and Stop then offers to keep them.
+
+use super::engine::Engine;
+use super::link::Trouble;
+use super::undo::{Direction, UndoStack};
+use crate::edit::{Change, Edit};
+use crate::scene::{Arrangement, Scene};
+use std::collections::HashSet;
+
+const MAX_LIVE_STEPS: usize = 10_000;
+
+/// One step of the undo stack of a running world.
+pub(super) struct LiveStep {
+    edits: Vec<Edit>,
+    reversal: Vec<Edit>,
+}
+
+impl Engine {
+    /// Makes the edits as one step, or as more of the step that `gesture` began.
+    pub(super) fn edit(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
+        self.viewer.invalidate();
+        if self.play.is_some() {
+            return self.edit_live(edits, gesture);
+        }
+        let schema = self.builds.schema();
+        let apply_all =
+            |scene: &mut Scene| edits.iter().try_for_each(|edit| scene.apply(edit, &schema));
+        Ok(self.document.change(gesture, apply_all)?)
+    }
+
+    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, Trouble> {
+        if self.play.is_some() {
+            return Err("entities are added, removed and moved while editing: stop first"
+                .to_owned()
+                .into());
+        }
+        self.viewer.invalidate();
+        let schema = self.builds.schema();
+        Ok(self.document.change(None, |scene| scene.arrange(arrangement, &schema))?)
+    }
+
+    pub(super) fn undo_or_redo(&mut self, direction: Direction) -> Result<(), Trouble> {
+        self.viewer.invalidate();
+        let Some(play) = &mut self.play else { return Ok(self.document.travel(direction)?) };
+        let step = play.undo.travel(direction)?;
+        let edits = if direction == Direction::Back { &step.reversal } else { &step.edits };
+        edits.clone().into_iter().try_for_each(|edit| self.edit_world(edit))
+    }
+
+    fn edit_live(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
+        let mut step = LiveStep { edits: Vec::new(), reversal: Vec::new() };
+        // Those before a refusal have happened, and so must be undoable too.
+        let outcome = edits.into_iter().try_for_each(|edit| {
+            let before = self.inspect(Some(edit.entity.clone()))?;
+            self.edit_world(edit.clone())?;
+            let reversal = before.iter().flat_map(|entity| entity.reversal_of(&edit.change));
+            step.reversal
+                .splice(..0, reversal.map(|change| Edit { entity: edit.entity.clone(), change }));
+            step.edits.push(edit);
+            Ok(())
+        });
+        if let Some(play) = self.play.as_mut().filter(|_| !step.reversal.is_empty()) {
+            match play.undo.continued_by(gesture) {
+                Some(begun) => {
+                    begun.edits = last_of_each(begun.edits.drain(..).chain(step.edits));
+                    begun.reversal =
+                        last_of_each(step.reversal.into_iter().chain(begun.reversal.drain(..)));
+                }
+                None => play.undo.push(step, gesture, MAX_LIVE_STEPS),
+            }
+        }
+        outcome
+    }
+
+    /// The edits of a finished play that would change the document.
+    pub(super) fn worth_keeping(&self, undo: &UndoStack<LiveStep>) -> Vec<Edit> {
+        let Ok(mut scene) = self.document.scene().cloned() else { return Vec::new() };
+        let schema = self.builds.schema();
+        let mut edits =
+            last_of_each(undo.done().iter().flat_map(|step| step.edits.iter().cloned()));
+        edits.retain(|edit| {
+            let before = scene.entity(&edit.entity).cloned();
+            scene.apply(edit, &schema).is_ok() && scene.entity(&edit.entity) != before.as_ref()
+        });
+        edits
+    }
+}
+
+/// Leaves out each `Set` that a later one of the same place makes pointless.
+fn last_of_each(edits: impl DoubleEndedIterator<Item = Edit>) -> Vec<Edit> {
+    let mut seen = HashSet::new();
+    let is_last = |edit: &Edit| match &edit.change {
+        Change::Set { component, path, .. } => {
+            seen.insert((edit.entity.clone(), component.clone(), path.clone()))
+        }
+        _ => true,
+    };
+    let mut kept: Vec<Edit> = edits.rev().filter(is_last).collect();
+    kept.reverse();
+    kept
+}
