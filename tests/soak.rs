@@ -68,12 +68,6 @@ fn usage(server: &mut Server) -> Usage {
     }
 }
 
-fn summary(mut milliseconds: Vec<f64>) -> String {
-    milliseconds.sort_by(f64::total_cmp);
-    let at = |share: f64| milliseconds[(milliseconds.len() as f64 * share) as usize];
-    format!("median {:.1} ms, 95th percentile {:.1} ms", at(0.5), at(0.95))
-}
-
 fn main() {
     let others = (1..ENTITIES)
         .map(|n| format!("[[entity]]\nid = \"e{n}\"\nscript = [{{ behaviour = \"Probe\" }}]\n"));

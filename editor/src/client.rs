@@ -1,7 +1,6 @@
 //! A session, with the latest of what it has said.
 
 use rekindle_host::diagnostic::{Diagnostic, Level};
-use rekindle_host::scene::Arrangement;
 use rekindle_host::schema::MigrationKind;
 use rekindle_host::session::{Command, Event, LogLine, Options, Reply, Session, Status, View};
 use rekindle_host::value::Value;
@@ -78,9 +77,9 @@ impl Client {
     }
 
     /// Changes the scene's entities; [`Self::take_created`] then gives the new ones.
-    pub(crate) fn arrange(&self, arrangement: Arrangement) {
+    pub(crate) fn arrange(&self, command: impl Into<Command>) {
         let shared = Arc::clone(&self.shared);
-        self.send_then(Command::Arrange(arrangement), move |reply| {
+        self.send_then(command.into(), move |reply| {
             if let Reply::Value(Value::List(ids)) = reply {
                 let ids = ids.iter().filter_map(Value::as_str).map(str::to_owned).collect();
                 shared.update(|heard| heard.created = Some(ids));

@@ -27,13 +27,15 @@ pub struct Pose {
 }
 
 /// What an entity looks like.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Field, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mesh {
     /// One metre across, about the entity's origin. A capsule is two metres tall.
     pub shape: Shape,
     /// The colour of its surface.
     #[field(default = Color::hex(0xc8ccd4))]
     pub color: Color,
+    /// A glTF file in the project, to show instead of the shape. The colour then tints it.
+    pub model: String,
 }
 
 /// A point of view, along the entity's -Z. The game is seen through the first active one.

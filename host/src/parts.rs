@@ -8,7 +8,7 @@ use crate::view::ComponentView;
 use serde::{Deserialize, Serialize};
 
 /// An entity's optional built-in components.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each type says what it is")]
 pub struct Parts {
     pub mesh: Option<Mesh>,
@@ -62,6 +62,12 @@ impl Parts {
         self.slot_mut(component)?.change(path, value)
     }
 
+    /// Takes over each component that `other` has.
+    pub(crate) fn fill_from(&mut self, other: &Self) {
+        self.mesh = other.mesh.clone().or(self.mesh.take());
+        (self.camera, self.light) = (other.camera.or(self.camera), other.light.or(self.light));
+    }
+
     pub(crate) fn views(&self) -> impl Iterator<Item = ComponentView> {
         self.slots().into_iter().filter_map(Slot::view)
     }
@@ -81,7 +87,9 @@ impl<T: BuiltIn> Slot for Option<T> {
     }
 
     fn table(&self) -> Option<Table> {
-        self.as_ref().map(T::to_table)
+        // An empty path is the same as none, and not worth writing.
+        let is_telling = |(_, value): &(String, Value)| value.as_str() != Some("");
+        self.as_ref().map(|component| component.to_table().into_iter().filter(is_telling).collect())
     }
 
     fn view(&self) -> Option<ComponentView> {

@@ -1,7 +1,7 @@
 //! What the document and the running world look like from outside. Front ends cannot tell the
 //! two apart, so whatever works while editing also works during play.
 
-use crate::component::{BuiltIn, Mesh, Pose};
+use crate::component::{BuiltIn, Pose};
 use crate::parts::Parts;
 use crate::schema::{Behaviour, Precision, Schema};
 use crate::value::{FieldPath, Table, Value};
@@ -33,6 +33,10 @@ pub struct OutlineRow {
     pub is_active: bool,
     /// Its mesh, camera and light.
     pub parts: Parts,
+    /// The prefab that it is an instance of, while editing.
+    pub prefab: Option<String>,
+    /// Whether that instance differs from its prefab.
+    pub has_overrides: bool,
     /// The behaviours attached to it.
     pub behaviours: Vec<String>,
 }
@@ -238,19 +242,14 @@ pub(crate) fn inherit<T: Copy>(
 
 impl Stage {
     /// The active entities that have a `part`: the index, that part and the world transform of each.
-    pub fn with<T>(
-        &self,
-        part: fn(&Parts) -> Option<T>,
+    pub fn with<'a, T>(
+        &'a self,
+        part: fn(&'a Parts) -> Option<T>,
     ) -> impl Iterator<Item = (usize, T, Transform)> {
         let rows = self.outline.iter().zip(&self.transforms).enumerate();
         let found = rows.filter(|(_, (row, _))| row.is_active);
         let found =
             found.filter_map(move |(index, (row, at))| Some((index, part(&row.parts)?, *at)));
         found.filter(|(.., transform)| transform.to_affine().is_finite())
-    }
-
-    /// What there is to draw.
-    pub fn visible(&self) -> impl Iterator<Item = (usize, Mesh, Transform)> {
-        self.with(|parts| parts.mesh)
     }
 }

@@ -1,92 +1,13 @@
-//! The panels, driven by their labels against a real session.
+//! Playing and inspecting in the editor, against a real session.
 
 use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
-use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use rekindle_editor::{Client, Editor};
-use rekindle_host::session::{Command, Options, Reply, State, Status};
-use serde_json::{Value as Json, json};
+use rekindle_host::session::{State, Status};
+use serde_json::json;
 
 const SCENE: &str = "scenes/main.toml";
-
-struct Window(Harness<'static, Editor>);
-
-impl Window {
-    fn open(project: &Project) -> Self {
-        let options = Options {
-            project: rekindle_host::project::Project::open(&project.root).unwrap(),
-            executable: env!("CARGO_BIN_EXE_rekindle").into(),
-            scene: None,
-            watch: true,
-            views: true,
-            edits: true,
-        };
-        let client = Client::open(options, |_| {}).unwrap();
-        client.call(Command::AwaitBuild).unwrap();
-        Self(
-            Harness::builder()
-                .with_size([1280.0, 2400.0])
-                .build_eframe(|context| Editor::new(context, client)),
-        )
-    }
-
-    /// Runs frames until `is_so`.
-    #[track_caller]
-    fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
-        eventually(what, || {
-            self.0.step();
-            is_so(self)
-        });
-        self.0.run_steps(2);
-    }
-
-    #[track_caller]
-    fn see(&mut self, text: &str) {
-        self.until(text, |it| it.0.query_all_by_label_contains(text).next().is_some());
-    }
-
-    #[track_caller]
-    fn click(&mut self, label: &str) {
-        self.see(label);
-        self.0.get_by_label(label).click();
-        self.0.run_steps(2);
-    }
-
-    #[track_caller]
-    fn type_into(&mut self, role: Role, label: &str, text: &str) {
-        self.see(label);
-        self.0.get_by_role_and_label(role, label).focus();
-        self.0.run_steps(2);
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.event(egui::Event::Text(text.into()));
-        self.0.key_press(Key::Enter);
-        self.0.run_steps(2);
-    }
-
-    /// The status once all commands so far have run.
-    fn status(&self) -> Status {
-        self.0.state().client().call(Command::Status).unwrap();
-        self.0.state().client().status()
-    }
-
-    fn get(&self, field: &str) -> Json {
-        let get = Command::Get {
-            entity: "cube".into(),
-            component: "Probe".into(),
-            path: field.parse().unwrap(),
-        };
-        match self.0.state().client().call(get) {
-            Ok(Reply::Value(value)) => value.to_json(),
-            other => panic!("{other:?}"),
-        }
-    }
-
-    fn has_sent(&self, command: &ViewportCommand) -> bool {
-        self.0.output().viewport_output[&ViewportId::ROOT].commands.contains(command)
-    }
-}
 
 fn mover() -> Project {
     let update = "fn update(&mut self, _: &mut Ctx, _: f32) { self.last = self.speed; assert!(self.speed < 100.0); }";
@@ -126,9 +47,9 @@ fn a_behaviour_is_attached_set_and_saved() {
     let project = mover();
     project.write(SCENE, "[[entity]]\nid = \"cube\"\n");
     let mut window = Window::open(&project);
-    for label in ["Select cube", "Add behaviour", "Probe"] {
-        window.click(label);
-    }
+    window.click("Select cube");
+    window.click("Add behaviour");
+    window.0.get_by_role_and_label(Role::Button, "Probe").click();
     window.type_into(Role::SpinButton, "Speed", "7");
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::S);
     let saved = "[[entity]]\nid = \"cube\"\n\n[[entity.script]]\nbehaviour = \"Probe\"\nfields = { speed = 7.0 }\n";
@@ -147,7 +68,7 @@ fn looking_at_values_never_changes_them_and_nested_ones_can_be_edited() {
     window.0.run_steps(3);
     window.click("Select cube");
     assert!(!window.status().document.has_unsaved_edits);
-    assert_eq!(window.0.unnamed_widgets(), [""; 0]);
+    assert!(window.0.unnamed_widgets().iter().all(|it| it.starts_with("Splitter")));
 
     for label in ["Add to moods", "Add to by_name", "Add to unique", "Discard gone", "Reset small"]
     {
@@ -198,7 +119,8 @@ fn closing_with_unsaved_edits_asks_first() {
             .push(ViewportEvent::Close);
         window.0.step();
         assert!(window.has_sent(&ViewportCommand::CancelClose));
-        window.click(choice);
+        window.see(choice);
+        window.0.get_by_label(choice).click();
         window.until("the window closes", |it| it.has_sent(&ViewportCommand::Close));
         assert_eq!(project.read(SCENE), scene_with(expected));
     }

@@ -270,3 +270,37 @@ fn a_behaviour_that_cannot_be_replayed_falls_back_to_the_checkpoint() {
     server.log_with("could not be played again");
     assert_eq!(server.get("answer"), 42);
 }
+
+#[test]
+fn stop_works_while_the_runner_is_stopped_as_at_a_breakpoint() {
+    let project = Project::new(&answering("1"), &scene_with(""));
+    let mut server = project.play_paused();
+    signal("STOP", server.runner_pid());
+    server.send("step", json!({}));
+    assert_eq!(server.ask("stop")["state"], "editing");
+}
+
+#[test]
+fn a_thread_that_crashes_while_paused_does_not_restart_for_ever() {
+    let start = "fn start(&mut self, _: &mut Ctx) {
+        std::thread::spawn(|| { while std::fs::remove_file(\"go\").is_err() {} std::process::abort() });
+    }";
+    let project = Project::new(&probe("", start), &scene_with(""));
+    let mut server = project.play_paused();
+    for _ in 0..2 {
+        project.write("go", "");
+        assert_eq!(server.fault()["line"], project.line_of("abort"));
+    }
+    assert_eq!(proc_status(server.runner_pid(), "Threads"), 2, "`start` was not replayed again");
+}
+
+#[test]
+fn kept_state_that_outgrows_the_limit_is_a_memory_fault() {
+    let update =
+        "fn update(&mut self, _: &mut Ctx, _: f32) { self.hoard.push(\"x\".repeat(4 << 20)); }";
+    let project = Project::new(&probe("hoard: Vec<String>,", update), &scene_with(""));
+    project.configure("memory-limit-mib = 128");
+    let mut server = project.play_paused();
+    server.step(100);
+    assert_eq!(server.fault()["kind"], "memory");
+}

@@ -173,3 +173,19 @@ fn setting_a_field_to_its_default_pins_it_and_reset_frees_it() {
     server.call("reset", json!({"entity": "cube", "component": "Probe", "field": "set"}));
     assert_eq!(server.get("set"), 9);
 }
+
+#[test]
+fn editing_one_item_of_a_list_leaves_the_rest_as_it_was_written() {
+    let source = probe("pub squad: Vec<Unit>,", "")
+        + "#[derive(Field)] pub struct Unit { hp: u8, tint: Color }";
+    let scene = scene_with("")
+        .replace("fields = {  }\n", "[[entity.script.fields.squad]]\nhp = 3 # weak\ngone = 1\n");
+    let project = Project::new(&source, &scene);
+    let mut server = project.open();
+    server.set("squad[0].hp", json!(4));
+    let reset = |field: &str| json!({"entity": "cube", "component": "Probe", "field": field});
+    server.call("reset", reset("squad[0].gone"));
+    assert_says!(server.refusal("reset", reset("nonsense")), "not a member that is set");
+    server.ask("save");
+    assert_eq!(project.read(SCENE), scene.replace("hp = 3", "hp = 4").replace("gone = 1\n", ""));
+}

@@ -150,3 +150,18 @@ fn the_user_can_go_back_to_the_previous_build() {
     assert_eq!(server.ask("revert_build")["generation"], 3);
     assert_eq!([server.answer(), server.get("ticks")], [1, 7]);
 }
+
+#[test]
+fn a_was_that_comes_a_save_late_still_adopts_the_orphan() {
+    let source = probe("pub speed: u8, pub stats: Stats,", "")
+        + "#[derive(Field)] pub struct Stats { tint: u8 }";
+    let project = Project::new(&source, &scene_with("stats = { tint = 3 }"));
+    let mut server = project.play_paused();
+    server.set("speed", json!(4));
+    project.write(LIB, &source.replace("speed", "pace").replace("tint", "colour"));
+    server.reloaded();
+    let aliased = source.replace("pub speed", "#[field(was = \"speed\")] pub pace");
+    project.write(LIB, &aliased.replace("tint", "#[field(was = \"tint\")] colour"));
+    server.reloaded();
+    assert_eq!([server.get("pace"), server.get("stats.colour")], [4, 3]);
+}

@@ -68,6 +68,9 @@ fn unsaved_edits_are_offered_back_until_they_are_taken_or_discarded() {
 
     let mut server = project.open();
     assert_eq!(server.get("speed"), 1);
+    server.set("speed", json!(9));
+    assert_says!(server.refusal("recover", json!({})), "would replace your unsaved edits");
+    server.ask("undo");
     let status = server.ask("recover");
     assert_eq!(
         json!([status["unsaved"], status["conflict"], server.get("speed")]),

@@ -2,15 +2,17 @@
 
 mod project;
 mod server;
+mod window;
 
 pub use project::{Project, checkout, rekindle};
 pub use server::Server;
+pub use window::Window;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// Only a test that is going to fail waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(300);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 /// One entity, `cube`, with the behaviour `Probe`.
 pub fn scene_with(fields: &str) -> String {
@@ -60,4 +62,11 @@ pub fn proc_status(pid: impl std::fmt::Display, key: &str) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
     let line = status.lines().find(|line| line.starts_with(key)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+#[allow(dead_code, reason = "for the benchmarks")]
+pub fn summary(mut milliseconds: Vec<f64>) -> String {
+    milliseconds.sort_by(f64::total_cmp);
+    let at = |share: f64| milliseconds[(milliseconds.len() as f64 * share) as usize];
+    format!("median {:.1} ms, 95th percentile {:.1} ms", at(0.5), at(0.95))
 }

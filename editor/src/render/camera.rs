@@ -1,10 +1,19 @@
-use super::shapes::half_size;
 use glam::camera::rh::{proj::directx, view};
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
+use rekindle::Transform;
 use rekindle_host::view::Stage;
 
 const ORBIT_FIELD_OF_VIEW: f32 = 0.7;
 const RADIANS_PER_POINT: f32 = 0.008;
+
+/// The box around what an entity shows.
+pub(crate) struct Extent {
+    /// An index into the outline.
+    pub index: usize,
+    pub transform: Transform,
+    /// In the entity's own space.
+    pub corners: [Vec3; 2],
+}
 
 /// A point of view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,9 +27,9 @@ pub(crate) struct Eye {
 
 impl Eye {
     /// The scene's first active camera, or else a view of all of it.
-    pub(super) fn of_game(stage: &Stage) -> Self {
+    pub(super) fn of_game(stage: &Stage, extents: &[Extent]) -> Self {
         let Some((_, camera, at)) = stage.with(|parts| parts.camera).next() else {
-            return Orbit::around(stage).eye();
+            return Orbit::around(extents).eye();
         };
         let to_ground = at.position.y / -at.forward().y;
         let focus = if to_ground > 0.0 { to_ground.clamp(8.0, 60.0) } else { 20.0 };
@@ -48,17 +57,20 @@ impl Eye {
     }
 
     /// The nearest entity whose box is under `pointer`, in a picture of `size`.
-    pub(crate) fn pick(&self, stage: &Stage, pointer: Vec2, size: Vec2) -> Option<usize> {
+    pub(crate) fn pick(&self, extents: &[Extent], pointer: Vec2, size: Vec2) -> Option<usize> {
         let offset = (pointer - size / 2.0) / size.y * 2.0 * (self.field_of_view / 2.0).tan();
         let direction = self.rotation * Vec3::new(offset.x, -offset.y, -1.0);
-        let hits = stage.visible().filter_map(|(index, mesh, transform)| {
-            let (to_local, half) = (transform.to_affine().inverse(), half_size(mesh.shape));
-            let (from, along) =
-                (to_local.transform_point3(self.position), to_local.transform_vector3(direction));
-            let (a, b) = ((half - from) / along, (-half - from) / along);
-            let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
-            (0.0 < enter && enter <= leave).then_some((enter, index))
-        });
+        let hits =
+            extents.iter().filter_map(|&Extent { index, transform, corners: [low, high] }| {
+                let to_local = transform.to_affine().inverse();
+                let (from, along) = (
+                    to_local.transform_point3(self.position),
+                    to_local.transform_vector3(direction),
+                );
+                let (a, b) = ((high - from) / along, (low - from) / along);
+                let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
+                (0.0 < enter && enter <= leave).then_some((enter, index))
+            });
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
     }
 }
@@ -74,33 +86,20 @@ pub(crate) struct Orbit {
 
 impl Orbit {
     /// Sees all of the stage.
-    pub(crate) fn around(stage: &Stage) -> Self {
+    pub(crate) fn around(extents: &[Extent]) -> Self {
         let mut orbit = Self { target: Vec3::ZERO, distance: 8.0, yaw: 0.5, pitch: -0.5 };
-        orbit.frame(stage, &[]);
+        // A whole scene is mostly ground, and wider than it is tall.
+        if let Some((low, high)) = enclose(extents) {
+            orbit.target = low.midpoint(high).with_y(low.y + (high.y - low.y) * 0.1);
+            orbit.distance = (low.distance(high) * 1.05).clamp(6.0, 1e5);
+        }
         orbit
     }
 
-    /// Moves to see the entities at these ascending indices, or all if there are none.
-    pub(crate) fn frame(&mut self, stage: &Stage, selected: &[usize]) {
-        let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
-        for (index, mesh, transform) in stage.with(|parts| Some(parts.mesh)) {
-            if if selected.is_empty() {
-                mesh.is_some()
-            } else {
-                selected.binary_search(&index).is_ok()
-            } {
-                let half = mesh.map_or(Vec3::splat(0.5), |mesh| half_size(mesh.shape));
-                let reach = transform.to_affine().matrix3.abs() * half;
-                (low, high) =
-                    (low.min(transform.position - reach), high.max(transform.position + reach));
-            }
-        }
-        if low.x <= high.x {
-            // A whole scene is mostly ground, and wider than it is tall.
-            let (height, margin, nearest) =
-                if selected.is_empty() { (0.1, 1.05, 6.0) } else { (0.5, 2.2, 1.0) };
-            self.target = low.midpoint(high).with_y(low.y + (high.y - low.y) * height);
-            self.distance = (low.distance(high) * margin).clamp(nearest, 1e5);
+    pub(crate) fn frame(&mut self, extents: &[Extent]) {
+        if let Some((low, high)) = enclose(extents) {
+            (self.target, self.distance) =
+                (low.midpoint(high), (low.distance(high) * 1.6).clamp(2.0, 1e5));
         }
     }
 
@@ -124,4 +123,13 @@ impl Orbit {
         let position = self.target + rotation * Vec3::Z * self.distance;
         Eye { position, rotation, focus: self.distance, field_of_view: ORBIT_FIELD_OF_VIEW }
     }
+}
+
+fn enclose(extents: &[Extent]) -> Option<(Vec3, Vec3)> {
+    let boxes = extents.iter().map(|&Extent { transform, corners: [low, high], .. }| {
+        let reach = transform.to_affine().matrix3.abs() * (high - low) / 2.0;
+        let middle = transform.transform_point(low.midpoint(high));
+        (middle - reach, middle + reach)
+    });
+    boxes.filter(|(low, high)| (high - low).is_finite()).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

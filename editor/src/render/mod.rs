@@ -2,20 +2,24 @@
 //! WebGL 2's limits, which are all that a software adapter may offer.
 
 mod camera;
+mod meshes;
+mod model;
 mod pipelines;
 mod screenshot;
 mod shapes;
 
-pub(crate) use camera::{Eye, Orbit};
+pub(crate) use camera::{Extent, Eye, Orbit};
 pub(crate) use screenshot::screenshot;
 
 use bytemuck::{Pod, Zeroable};
 use eframe::wgpu::{self, util::DeviceExt};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use meshes::{Geometry, Meshes};
 use pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Pipelines, SAMPLES};
-use rekindle_host::component::{LightKind, Shape};
+use rekindle_host::component::LightKind;
 use rekindle_host::view::Stage;
-use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 const SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);
 const SUNLIGHT: Vec4 = Vec4::new(0.95, 0.88, 0.78, 0.0);
@@ -33,18 +37,6 @@ pub(crate) struct Shot {
     /// Ascending indices into the outline.
     pub selected: Vec<usize>,
     pub has_grid: bool,
-}
-
-impl Shot {
-    /// What a player sees.
-    pub(crate) fn of_game(stage: &Stage) -> Self {
-        Self {
-            eye: Eye::of_game(stage),
-            size: screenshot::SIZE,
-            selected: Vec::new(),
-            has_grid: false,
-        }
-    }
 }
 
 #[repr(C)]
@@ -77,9 +69,7 @@ pub(crate) struct Renderer {
     shadow_map: wgpu::TextureView,
     shadow_bindings: wgpu::BindGroup,
     scene_bindings: wgpu::BindGroup,
-    vertices: wgpu::Buffer,
-    /// Where each shape is in `vertices`.
-    shapes: [Range<u32>; Shape::ALL.len()],
+    meshes: Meshes,
     target: Option<Target>,
 }
 
@@ -92,19 +82,13 @@ struct Target {
 
 impl Renderer {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let mut vertices = Vec::new();
-        let shapes = Shape::ALL.map(|shape| {
-            let start = vertices.len() as u32;
-            vertices.extend(shapes::triangles(shape));
-            start..vertices.len() as u32
-        });
         let pipelines = Pipelines::new(device);
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let globals = buffer(device, &[Globals::zeroed()], usage);
         let shadow_map = texture(device, UVec2::splat(SHADOW_MAP_SIZE), DEPTH_FORMAT, 1);
         let (shadow_bindings, scene_bindings) = pipelines.bind(device, &globals, &shadow_map);
         Self {
-            vertices: buffer(device, &vertices, wgpu::BufferUsages::VERTEX),
+            meshes: Meshes::new(device, queue, pipelines.shapes.get_bind_group_layout(1)),
             device: device.clone(),
             queue: queue.clone(),
             target: None,
@@ -113,8 +97,29 @@ impl Renderer {
             shadow_map,
             shadow_bindings,
             scene_bindings,
-            shapes,
         }
+    }
+
+    /// Sets the project's folder, for models. They are read again when the revision changes.
+    pub(crate) fn read_from(&mut self, source: &(PathBuf, u64)) {
+        self.meshes.read_from(source);
+    }
+
+    pub(crate) fn take_complaints(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.meshes.complaints)
+    }
+
+    pub(crate) fn extents(&mut self, stage: &Stage) -> Vec<Extent> {
+        let extent = |(index, parts, transform)| {
+            Some(Extent { index, transform, corners: self.meshes.of(parts)?.bounds })
+        };
+        stage.with(Some).filter_map(extent).collect()
+    }
+
+    /// What a player sees.
+    pub(crate) fn game_shot(&mut self, stage: &Stage) -> Shot {
+        let eye = Eye::of_game(stage, &self.extents(stage));
+        Shot { eye, size: screenshot::SIZE, selected: Vec::new(), has_grid: false }
     }
 
     /// Returns the picture, in sRGB.
@@ -136,10 +141,12 @@ impl Renderer {
         );
         let [plain, outlines, selected] = self.batches(stage, shot, size);
         let draw_shapes = |pass: &mut wgpu::RenderPass<'_>, batches: &[Batch]| {
-            pass.set_vertex_buffer(0, self.vertices.slice(..));
-            for (vertices, instances, count) in batches {
+            for (geometry, surface, instances, count) in batches {
+                let surface = &geometry.surfaces[*surface];
+                pass.set_bind_group(1, &surface.texture, &[]);
+                pass.set_vertex_buffer(0, surface.vertices.slice(..));
                 pass.set_vertex_buffer(1, instances.slice(..));
-                pass.draw(vertices.clone(), 0..*count);
+                pass.draw(0..surface.vertex_count, 0..*count);
             }
         };
 
@@ -174,33 +181,60 @@ impl Renderer {
     }
 
     /// The unselected shapes, the outlines, and the selected shapes.
-    fn batches(&self, stage: &Stage, shot: &Shot, size: UVec2) -> [Vec<Batch>; 3] {
-        let mut layers = [(); 3].map(|()| Shape::ALL.map(|_| Vec::new()));
-        for (index, mesh, transform) in stage.visible() {
-            let (shape, model) = (mesh.shape as usize, transform.to_affine().into());
-            let is_selected = shot.selected.binary_search(&index).is_ok();
-            layers[if is_selected { 2 } else { 0 }][shape]
-                .push(Instance { model, color: mesh.color.to_array().into() });
-            for corner in [Vec2::ONE, Vec2::NEG_ONE, Vec2::ONE.perp(), Vec2::NEG_ONE.perp()]
-                .into_iter()
-                .filter(|_| is_selected)
-            {
-                let offset = corner * OUTLINE_PIXELS * 2.0 / size.as_vec2();
-                layers[1][shape].push(Instance { model, color: (offset, Vec2::ZERO).into() });
+    fn batches(&mut self, stage: &Stage, shot: &Shot, size: UVec2) -> [Vec<Batch>; 3] {
+        let mut groups: Vec<(Arc<Geometry>, [Vec<Instance>; 3])> = Vec::new();
+        for (index, parts, transform) in stage.with(Some) {
+            let Some((geometry, mesh)) = self.meshes.of(parts).zip(parts.mesh.as_ref()) else {
+                continue;
+            };
+            let known = groups.iter().position(|(known, _)| Arc::ptr_eq(known, &geometry));
+            let (_, [plain, outlines, selected]) = match known {
+                Some(position) => &mut groups[position],
+                None => groups.push_mut((geometry, Default::default())),
+            };
+            let instance = Instance {
+                model: transform.to_affine().into(),
+                color: mesh.color.to_array().into(),
+            };
+            if shot.selected.binary_search(&index).is_err() {
+                plain.push(instance);
+                continue;
+            }
+            selected.push(instance);
+            outlines.extend(
+                [Vec2::ONE, Vec2::NEG_ONE, Vec2::ONE.perp(), Vec2::NEG_ONE.perp()].map(|corner| {
+                    Instance {
+                        color: (corner * OUTLINE_PIXELS * 2.0 / size.as_vec2(), Vec2::ZERO).into(),
+                        ..instance
+                    }
+                }),
+            );
+        }
+        let mut layers: [Vec<Batch>; 3] = Default::default();
+        for (geometry, by_layer) in &groups {
+            for (layer, instances) in by_layer.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+                for (index, surface) in geometry.surfaces.iter().enumerate() {
+                    let tint = if layer == 1 { Vec4::ONE } else { surface.color };
+                    let tinted: Vec<Instance> = instances
+                        .iter()
+                        .map(|it| Instance { color: it.color * tint, ..*it })
+                        .collect();
+                    let uploaded = buffer(&self.device, &tinted, wgpu::BufferUsages::VERTEX);
+                    layers[layer].push((
+                        Arc::clone(geometry),
+                        index,
+                        uploaded,
+                        tinted.len() as u32,
+                    ));
+                }
             }
         }
-        let upload = |(vertices, instances): (&Range<u32>, Vec<Instance>)| {
-            let uploaded = buffer(&self.device, &instances, wgpu::BufferUsages::VERTEX);
-            (vertices.clone(), uploaded, instances.len() as u32)
-        };
-        layers.map(|layer| {
-            self.shapes.iter().zip(layer).filter(|it| !it.1.is_empty()).map(upload).collect()
-        })
+        layers
     }
 }
 
-/// The vertices of one shape, its instances, and their number.
-type Batch = (Range<u32>, wgpu::Buffer, u32);
+/// A geometry, the index of one of its surfaces, the instances, and their number.
+type Batch = (Arc<Geometry>, usize, wgpu::Buffer, u32);
 
 fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
     use glam::camera::rh::{proj::directx, view};
@@ -265,7 +299,18 @@ fn texture(
     let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
     usage.set(wgpu::TextureUsages::TEXTURE_BINDING, sample_count == 1);
     usage.set(wgpu::TextureUsages::COPY_SRC, sample_count == 1 && format == COLOR_FORMAT);
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
+    device
+        .create_texture(&describe_texture(size, format, sample_count, usage))
+        .create_view(&Default::default())
+}
+
+fn describe_texture(
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -274,6 +319,5 @@ fn texture(
         format,
         usage,
         view_formats: &[],
-    });
-    texture.create_view(&Default::default())
+    }
 }

@@ -11,7 +11,7 @@ const SHAPE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 7 => Float32x2],
     }),
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
@@ -128,11 +128,26 @@ fn layout(device: &wgpu::Device, pass: Pass) -> wgpu::PipelineLayout {
         .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
     // The shadow pass writes the map, and so must not have it bound.
     let entries = if pass == Pass::Shadows { &entries[..1] } else { &entries };
-    let group =
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+    let base_color = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let material =
+        [(0, base_color), (1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))]
+            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            });
+    let groups = [entries, &material].map(|entries| {
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+    });
+    let groups = groups.each_ref().map(Some);
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
-        bind_group_layouts: &[Some(&group)],
+        bind_group_layouts: if pass == Pass::Grid { &groups[..1] } else { &groups },
         immediate_size: 0,
     })
 }

@@ -15,6 +15,8 @@ struct Globals {
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var shadow_map: texture_depth_2d;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
+@group(1) @binding(0) var base_color: texture_2d<f32>;
+@group(1) @binding(1) var base_sampler: sampler;
 
 const GAMMA = 2.2;
 const SKYLIGHT = vec3f(0.27, 0.31, 0.40);
@@ -29,6 +31,7 @@ struct ShapeInput {
     @location(4) z_axis: vec4f,
     @location(5) origin: vec4f,
     @location(6) color: vec4f,
+    @location(7) uv: vec2f,
 }
 
 struct Surface {
@@ -36,6 +39,7 @@ struct Surface {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) color: vec4f,
+    @location(3) uv: vec2f,
 }
 
 fn to_world(in: ShapeInput) -> vec4f {
@@ -56,7 +60,7 @@ fn shape_vertex(in: ShapeInput) -> Surface {
     let z = in.z_axis.xyz;
     let normal = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * in.normal;
     let color = vec4f(pow(max(in.color.rgb, vec3f(0.0)), vec3f(GAMMA)), in.color.w);
-    return Surface(globals.world_to_clip * world, world.xyz, normal, color);
+    return Surface(globals.world_to_clip * world, world.xyz, normal, color, in.uv);
 }
 
 // How much of the sun reaches a point, from 0 to 1.
@@ -104,7 +108,8 @@ fn shape_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @locati
     let sun = globals.sunlight.rgb * sunshine(in.position, normal) * max(dot(normal, globals.sun.xyz), 0.0);
     let ambient = mix(GROUNDLIGHT, SKYLIGHT, normal.y * 0.5 + 0.5);
     let gloss = pow(max(dot(normal, normalize(to_eye + globals.sun.xyz)), 0.0), 48.0) * 0.22;
-    let light = in.color.rgb * (ambient + sun + lamplight(in.position, normal)) + gloss * sun;
+    let albedo = in.color.rgb * textureSample(base_color, base_sampler, in.uv).rgb;
+    let light = albedo * (ambient + sun + lamplight(in.position, normal)) + gloss * sun;
     return vec4f(pow(light, vec3f(1.0 / GAMMA)), 1.0);
 }
 

@@ -1,15 +1,16 @@
-use super::{Renderer, Shot};
+use super::Renderer;
 use anyhow::{Context, Result};
 use eframe::wgpu;
 use glam::UVec2;
 use image::RgbaImage;
 use rekindle_host::view::Stage;
+use std::path::Path;
 
 /// The width makes rows a multiple of 256 bytes, as copies must be.
 pub(super) const SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Draws the stage with no window.
-pub(crate) fn screenshot(stage: &Stage) -> Result<RgbaImage> {
+pub(crate) fn screenshot(stage: &Stage, project: &Path) -> Result<RgbaImage> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
@@ -17,7 +18,11 @@ pub(crate) fn screenshot(stage: &Stage) -> Result<RgbaImage> {
     let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
 
-    let picture = Renderer::new(&device, &queue).draw(stage, &Shot::of_game(stage));
+    let mut renderer = Renderer::new(&device, &queue);
+    renderer.read_from(&(project.to_owned(), 0));
+    let shot = renderer.game_shot(stage);
+    let picture = renderer.draw(stage, &shot);
+    renderer.take_complaints().pop().map_or(Ok(()), |complaint| Err(anyhow::anyhow!(complaint)))?;
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: u64::from(SIZE.element_product() * 4),

@@ -12,8 +12,9 @@ const BORE: f32 = 0.35;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Vertex {
-    position: Vec3,
-    normal: Vec3,
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
 }
 
 /// A point of an outline to spin about Y: its radius and height, and its normal.
@@ -35,20 +36,15 @@ pub(super) fn triangles(shape: Shape) -> Vec<Vertex> {
     }
 }
 
-/// Half the size of the box around a shape.
-pub(super) fn half_size(shape: Shape) -> Vec3 {
-    match shape {
-        Shape::Plane => Vec3::new(0.5, 0.0, 0.5),
-        Shape::Capsule => Vec3::new(0.5, 1.0, 0.5),
-        _ => Vec3::splat(0.5),
-    }
-}
-
 fn face(normal: Vec3, distance: f32) -> [Vertex; 6] {
     let across = Vec3::new(normal.y, normal.z, normal.x) * 0.5;
     let up = normal.cross(across);
     let corners = [-across - up, across - up, across + up, up - across];
-    quad(corners.map(|corner| Vertex { position: normal * distance + corner, normal }))
+    quad(corners.map(|corner| Vertex {
+        position: normal * distance + corner,
+        normal,
+        uv: Vec2::ZERO,
+    }))
 }
 
 fn quad([a, b, c, d]: [Vertex; 4]) -> [Vertex; 6] {
@@ -79,7 +75,7 @@ fn spin(outline: &[Point]) -> Vec<Vertex> {
     let vertex = |(point, normal): Point, segment: usize| {
         let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
         let turn = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
-        Vertex { position: turn(point), normal: turn(normal) }
+        Vertex { position: turn(point), normal: turn(normal), uv: Vec2::ZERO }
     };
     let band = |&[low, high]: &[Point; 2]| {
         (0..SEGMENTS).flat_map(move |at| {
@@ -102,7 +98,12 @@ mod tests {
                 assert!(facing.dot(a.normal) > -1e-6, "{shape:?}");
             }
             let reach = vertices.iter().fold(Vec3::ZERO, |reach, it| reach.max(it.position.abs()));
-            assert!(reach.abs_diff_eq(half_size(shape), 1e-5), "{shape:?}");
+            let height = match shape {
+                Shape::Plane => 0.0,
+                Shape::Capsule => 1.0,
+                _ => 0.5,
+            };
+            assert!(reach.abs_diff_eq(Vec3::new(0.5, height, 0.5), 1e-5), "{shape:?}");
         }
     }
 }

@@ -31,6 +31,9 @@ pub(super) enum Action {
     Create(Shape),
     CreateCamera,
     CreateLight,
+    /// Adds a prefab or a model, by its path.
+    Place(String),
+    MakePrefab,
     NewBehaviour,
     /// A file of the project, and a line in it.
     OpenSource(String, u32),
@@ -94,6 +97,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("Edit", "Duplicate", Icon::CopyPlus, Some((CTRL, Key::D)), Duplicate),
         entry("Edit", "Rename", Icon::Pencil, Some((PLAIN, Key::F2)), Rename),
         entry("Edit", "Delete", Icon::Trash2, Some((PLAIN, Key::Delete)), Delete),
+        entry("Edit", "Make prefab", Icon::Package, None, MakePrefab),
         entry("Edit", "Select all", Icon::ListChecks, Some((CTRL, Key::A)), SelectAll),
         entry("Create", "New empty entity", Icon::CircleDashed, Some((CTRL_SHIFT, Key::N)), CreateEmpty),
         entry("Create", "New cube", Icon::Box, None, Create(Shape::Cube)),
@@ -137,7 +141,9 @@ impl Action {
             Self::Pause | Self::Step | Self::Stop => !is_editing,
             Self::RevertBuild => shell.status.can_revert_build,
             Self::Rename => has_selection,
-            Self::Copy | Self::Duplicate | Self::Delete => is_editing && has_selection,
+            Self::MakePrefab | Self::Copy | Self::Duplicate | Self::Delete => {
+                is_editing && has_selection
+            }
             Self::CreateEmpty | Self::Create(_) | Self::CreateCamera | Self::CreateLight => {
                 is_editing
             }

@@ -127,8 +127,9 @@ fn palette(
     let listed = listed.map(|it| (it.icon, it.label.to_owned(), it.shortcut, it.action.clone()));
     let scenes = shell
         .status
-        .scenes
+        .files
         .iter()
+        .filter(|it| it.ends_with(".toml"))
         .map(|it| (Icon::File, format!("Open {it}"), None, Action::OpenScene(it.into())));
     let query = query.to_lowercase();
     let is_match =

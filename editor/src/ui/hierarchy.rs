@@ -1,7 +1,7 @@
 //! The tree of entities.
 
 use super::actions::{self, Action};
-use super::shell::{DraggedEntities, Shell, payload};
+use super::shell::{DraggedEntities, DraggedFile, Shell, payload};
 use super::{theme, widgets};
 use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
 use lucide_icons::Icon;
@@ -84,6 +84,9 @@ impl Hierarchy {
             shell.selection.0.clear();
         }
         accept_entities(shell, &background, None);
+        shell
+            .actions
+            .extend(payload::<DraggedFile>(&background).map(|file| Action::Place(file.0.clone())));
         background.context_menu(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
     }
 
@@ -110,7 +113,12 @@ impl Hierarchy {
             }
             self.lines = None;
         }
-        widgets::icon(ui, icon_of(row), theme::TEXT_FAINT);
+        let is_of_prefab = row.prefab.is_some() || row.id.contains('/');
+        widgets::icon(
+            ui,
+            icon_of(row),
+            if is_of_prefab { theme::ACCENT } else { theme::TEXT_FAINT },
+        );
         widgets::at_right(ui, |ui| {
             ui.add_space(theme::GAP);
             if response.contains_pointer() || !row.active {
@@ -230,7 +238,8 @@ fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&Strin
 }
 
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {
-    let creator = match row.parts.mesh {
+    let creator = match &row.parts.mesh {
+        _ if row.prefab.is_some() => Action::MakePrefab,
         Some(mesh) => Action::Create(mesh.shape),
         None if row.parts.camera.is_some() => Action::CreateCamera,
         None if row.parts.light.is_some() => Action::CreateLight,

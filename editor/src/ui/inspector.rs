@@ -1,5 +1,6 @@
 //! The selected entity's components and scripts.
 
+use super::actions::Action;
 use super::fields::Form;
 use super::shell::Shell;
 use super::{theme, widgets};
@@ -8,7 +9,7 @@ use lucide_icons::Icon;
 use rekindle_host::component::built_in_schema;
 use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
-use rekindle_host::session::View;
+use rekindle_host::session::{Command, View};
 use rekindle_host::value::FieldPath;
 use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan};
 use std::collections::HashSet;
@@ -19,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
     };
     let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
+    show_prefab(ui, shell, &entity.id);
     let changes =
         shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
     let mut inspector = Inspector { view, is_in_play, changes: changes.collect() };
@@ -37,6 +39,31 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         });
         shell.edit(ui, edits.collect());
     }
+}
+
+/// The row for the instance that an entity is, or is part of.
+fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, id: &str) {
+    let root = id.split('/').next();
+    let instance = shell.view.stage.outline.iter().find(|row| Some(row.id.as_str()) == root);
+    let Some((instance, prefab)) = instance.and_then(|row| Some((row, row.prefab.as_ref()?)))
+    else {
+        return;
+    };
+    widgets::toolbar(ui, |ui| {
+        for (label, command) in
+            [("Revert", Command::RevertOverrides as fn(_) -> _), ("Apply", Command::ApplyOverrides)]
+        {
+            if ui.add_enabled(instance.has_overrides, egui::Button::new(label)).clicked() {
+                shell.client.send(command(instance.id.clone()));
+            }
+        }
+        widgets::at_left(ui, |ui| {
+            if widgets::icon_button(ui, Icon::Package, "Open the prefab").clicked() {
+                shell.actions.push(Action::OpenScene(prefab.into()));
+            }
+            ui.add(Label::new(widgets::faint(prefab)).truncate());
+        });
+    });
 }
 
 struct Inspector<'a> {

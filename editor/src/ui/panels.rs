@@ -86,7 +86,7 @@ impl TabViewer for Viewer<'_, '_> {
             Tab::Game if shell.view.stage.with(|parts| parts.camera).next().is_none() => {
                 widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
             }
-            Tab::Game => panels.game.show_game(ui, shell.view),
+            Tab::Game => panels.game.show_game(ui, shell.client, shell.view),
             Tab::Inspector => inspector::show(ui, shell),
             Tab::Console => panels.console.show(ui, shell),
             Tab::Problems => problems::show(ui, shell),

@@ -6,12 +6,14 @@ use super::editor::Editor;
 use super::preferences::default_layout;
 use crate::client::Client;
 use egui::{Context, ViewportCommand};
-use rekindle::Field;
+use glam::Vec3;
+use rekindle::{Field, Transform};
 use rekindle_host::component::{Camera, Light, Mesh, Pose};
 use rekindle_host::parts::Parts;
 use rekindle_host::project::{self, Project};
 use rekindle_host::scene::Arrangement;
 use rekindle_host::session::{Command, Options, PlayOptions, Reply, State};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Editor {
@@ -19,8 +21,10 @@ impl Editor {
         let (status, view) = (self.client.status(), self.client.heard().view.clone());
         // An undo may have removed what was selected.
         let existing = view.stage.outline.iter().map(|row| &row.id);
-        let selected =
-            || existing.clone().filter(|id| self.selection.contains(id)).cloned().collect();
+        let selected = || {
+            let ids: HashSet<&String> = self.selection.0.iter().collect();
+            existing.clone().filter(|id| ids.contains(id)).cloned().collect()
+        };
         let beside = self.client.options().project.root().with_file_name("");
         match action {
             Action::OpenProject(_) | Action::OpenScene(_) | Action::NewScene(_)
@@ -69,6 +73,24 @@ impl Editor {
             }
             Action::CreateLight => {
                 self.create("Light", Parts { light: Some(Light::initial()), ..Parts::default() })
+            }
+            Action::Place(prefab) if prefab.ends_with(".toml") => {
+                self.client.arrange(Command::PlacePrefab { prefab, position: self.ground_ahead() });
+            }
+            Action::Place(model) => {
+                let name = Path::new(&model)
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+                let mesh = Some(Mesh { model, color: rekindle::Color::WHITE, ..Mesh::initial() });
+                self.create(&name, Parts { mesh, ..Parts::default() });
+            }
+            Action::MakePrefab => {
+                self.selection
+                    .primary()
+                    .into_iter()
+                    .for_each(|id| self.client.send(Command::MakePrefab(id.clone())));
             }
             Action::NewBehaviour => self.ask(Question::NewBehaviour, ""),
             Action::OpenSource(file, line) => {
@@ -125,24 +147,35 @@ impl Editor {
 
     /// A camera starts where the user is looking from, and anything else on the ground ahead.
     fn create(&self, name: &str, parts: Parts) {
-        let mut pose = Pose::initial();
-        if let Some(eye) = self.panels.scene.orbit.map(|orbit| orbit.eye()) {
-            let ahead = (eye.position + eye.rotation * glam::Vec3::NEG_Z * eye.focus).round();
-            pose.position = ahead.with_y(if parts.light.is_some() { 3.0 } else { 0.0 }) + 0.0;
-            if parts.camera.is_some() {
-                let at = rekindle::Transform {
-                    rotation: eye.rotation,
-                    ..rekindle::Transform::at(eye.position)
-                };
-                pose = Pose::relative_to(rekindle::Transform::IDENTITY, at);
-            }
-        }
+        let lift = Vec3::Y * if parts.light.is_some() { 3.0 } else { 0.0 };
+        let pose = match self
+            .panels
+            .scene
+            .orbit
+            .map(|orbit| orbit.eye())
+            .filter(|_| parts.camera.is_some())
+        {
+            Some(eye) => Pose::relative_to(
+                Transform::IDENTITY,
+                Transform { rotation: eye.rotation, ..Transform::at(eye.position) },
+            ),
+            None => Pose { position: self.ground_ahead() + lift, ..Pose::initial() },
+        };
         self.client.arrange(Arrangement::Create {
             name: name.to_owned(),
             pose,
             parts,
             parent: None,
         });
+    }
+
+    fn ground_ahead(&self) -> Vec3 {
+        let ahead = |eye: crate::render::Eye| eye.position + eye.rotation * Vec3::NEG_Z * eye.focus;
+        // Adding zero turns -0 into 0.
+        self.panels
+            .scene
+            .orbit
+            .map_or(Vec3::ZERO, |orbit| ahead(orbit.eye()).round().with_y(0.0) + 0.0)
     }
 
     fn leave_scene(&mut self, command: Command) {

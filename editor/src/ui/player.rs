@@ -52,6 +52,6 @@ impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {
             let panel = Panel::bottom("notice").frame(theme::band(theme::PANEL));
             panel.show(ui, |ui| widgets::row(ui, |ui| ui.label(notice)));
         }
-        CentralPanel::no_frame().show(ui, |ui| self.picture.show_game(ui, &view));
+        CentralPanel::no_frame().show(ui, |ui| self.picture.show_game(ui, self.client, &view));
     }
 }

@@ -1,7 +1,7 @@
-//! The project's behaviours and scenes.
+//! The project's behaviours, scenes, prefabs and models.
 
 use super::actions::Action;
-use super::shell::{DraggedBehaviour, Shell};
+use super::shell::{DraggedBehaviour, DraggedFile, Shell};
 use super::{theme, widgets};
 use egui::{Label, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -21,14 +21,47 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
             response.on_hover_text(format!("{}\n{advice}", behaviour.doc).trim_start());
         }
         heading(ui, shell, "Scenes", Action::AskForNewScene);
-        for scene in shell.status.scenes.iter() {
-            let is_open = *scene == shell.status.document.name;
-            let response =
-                item(ui, Icon::File, scene.strip_prefix("scenes/").unwrap_or(scene), is_open);
-            if response.on_hover_text("Double-click to open it.").double_clicked() && !is_open {
-                shell.actions.push(Action::OpenScene(scene.into()));
-            }
+        let files = shell.status.files.iter();
+        let is_prefab = |file: &&String| file.starts_with("prefabs/");
+        for scene in files
+            .clone()
+            .filter(|it| it.ends_with(".toml") && !is_prefab(it) && !it.starts_with("assets/"))
+        {
+            file(ui, shell, Icon::File, scene, false);
         }
+        let models = files.clone().filter(|it| it.ends_with(".gltf") || it.ends_with(".glb"));
+        let placeable = files
+            .filter(is_prefab)
+            .map(|it| (Icon::Package, it))
+            .chain(models.map(|it| (Icon::Shapes, it)));
+        for (index, (icon, path)) in placeable.enumerate() {
+            if index == 0 {
+                widgets::toolbar(ui, |ui| {
+                    drop(widgets::at_left(ui, |ui| ui.label(widgets::faint("Prefabs and models"))))
+                });
+            }
+            file(ui, shell, icon, path, true);
+        }
+    });
+}
+
+fn file(ui: &mut Ui, shell: &mut Shell<'_>, icon: Icon, path: &str, is_placeable: bool) {
+    let is_open = path == shell.status.document.name;
+    let response = item(ui, icon, path.split_once('/').map_or(path, |(_, name)| name), is_open);
+    if is_placeable {
+        response.dnd_set_drag_payload(DraggedFile(path.to_owned()));
+    }
+    if response.double_clicked() && !is_open {
+        shell.actions.push(if path.ends_with(".toml") {
+            Action::OpenScene(path.into())
+        } else {
+            Action::Place(path.into())
+        });
+    }
+    response.on_hover_text(if is_placeable {
+        "Drag it into the scene."
+    } else {
+        "Double-click to open it."
     });
 }
 

@@ -19,6 +19,9 @@ pub(super) struct Shell<'a> {
 /// A behaviour that is being dragged, by its name.
 pub(super) struct DraggedBehaviour(pub String);
 
+/// A prefab or model that is being dragged, by its path.
+pub(super) struct DraggedFile(pub String);
+
 /// Entities that are being dragged, by their ids.
 pub(super) struct DraggedEntities(pub Vec<String>);
 

@@ -18,6 +18,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences
     let left =
         bar.with_max_x(middle.min.x).shrink2(vec2(0.0, (bar.height() - theme::ROW + 4.0) / 2.0));
     MenuBar::new().ui(&mut part(left, Layout::left_to_right(Align::Center)), |ui| {
+        ui.spacing_mut().button_padding.x = theme::GAP - 2.0;
         MENUS.into_iter().for_each(|menu| {
             drop(ui.menu_button(menu, |ui| show_menu(ui, shell, preferences, menu)))
         });

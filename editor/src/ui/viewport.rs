@@ -2,9 +2,10 @@
 
 use super::actions::Action;
 use super::gizmo::{Gizmo, Tool};
-use super::shell::Shell;
+use super::shell::{DraggedFile, Shell, payload};
 use super::{hierarchy, theme, widgets};
-use crate::render::{Eye, Orbit, Renderer, Shot};
+use crate::client::Client;
+use crate::render::{Extent, Eye, Orbit, Renderer, Shot};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{
@@ -15,6 +16,7 @@ use rekindle_host::edit::Change;
 use rekindle_host::session::View;
 use rekindle_host::view::Stage;
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// More markers than this would hide the scene.
@@ -26,17 +28,37 @@ pub(super) struct Picture {
     gpu: Option<(RenderState, Renderer)>,
     texture: Option<TextureId>,
     drawn: Option<(Arc<View>, Shot)>,
+    /// The project, and the revision of its assets.
+    source: (PathBuf, u64),
 }
 
 impl Picture {
     pub(super) fn new(gpu: Option<&RenderState>) -> Self {
         let gpu = gpu.map(|gpu| (gpu.clone(), Renderer::new(&gpu.device, &gpu.queue)));
-        Self { gpu, texture: None, drawn: None }
+        Self { gpu, texture: None, drawn: None, source: Default::default() }
     }
 
-    pub(super) fn show_game(&mut self, ui: &mut Ui, view: &Arc<View>) {
+    pub(super) fn show_game(&mut self, ui: &mut Ui, client: &Client, view: &Arc<View>) {
+        self.follow_assets(client);
         let (_, rect) = ui.allocate_space(ui.available_size());
-        self.paint(ui, rect, view, Shot::of_game(&view.stage));
+        if let Some(shot) = self.gpu.as_mut().map(|(_, renderer)| renderer.game_shot(&view.stage)) {
+            self.paint(ui, rect, view, shot);
+        }
+    }
+
+    fn follow_assets(&mut self, client: &Client) {
+        let source =
+            (client.options().project.root().to_owned(), client.heard().status.assets_revision);
+        let Some((_, renderer)) = &mut self.gpu else { return };
+        renderer.take_complaints().into_iter().for_each(|complaint| client.complain(complaint));
+        if self.source != source {
+            renderer.read_from(&source);
+            (self.source, self.drawn) = (source, None);
+        }
+    }
+
+    fn extents(&mut self, stage: &Stage) -> Vec<Extent> {
+        self.gpu.as_mut().map(|(_, renderer)| renderer.extents(stage)).unwrap_or_default()
     }
 
     fn paint(&mut self, ui: &Ui, rect: Rect, view: &Arc<View>, shot: Shot) {
@@ -83,34 +105,51 @@ impl SceneView {
     }
 
     pub(super) fn frame(&mut self, stage: &Stage, selection: &[String]) {
-        self.orbit.iter_mut().for_each(|orbit| orbit.frame(stage, &indices_of(stage, selection)));
+        let (selected, mut extents) = (indices_of(stage, selection), self.picture.extents(stage));
+        // An entity without a mesh counts as a point, and a parent takes its children along.
+        let point = |&index: &usize| Extent {
+            index,
+            transform: stage.transforms[index],
+            corners: [glam::Vec3::ZERO; 2],
+        };
+        let lineage =
+            |index| std::iter::successors(Some(index), |&it: &usize| stage.outline[it].parent);
+        extents.retain(|it| {
+            selected.is_empty() || lineage(it.index).any(|it| selected.binary_search(&it).is_ok())
+        });
+        extents.extend(selected.iter().map(point));
+        self.orbit.iter_mut().for_each(|orbit| orbit.frame(&extents));
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, snaps: bool) {
         let stage = &shell.view.stage;
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
-        let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(stage));
+        self.picture.follow_assets(shell.client);
+        let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(stage)));
         let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
-        let shot = Shot {
-            eye,
-            selected: selected.clone(),
-            has_grid: true,
-            ..Shot::of_game(&Stage::default())
-        };
+        let shot = Shot { eye, selected: selected.clone(), has_grid: true, size: glam::UVec2::ONE };
         self.picture.paint(ui, rect, shell.view, shot);
 
         let marked = show_markers(ui, &response, stage, &eye, &selected);
-        let pointed = || {
+        let mut pointed = || {
             let pointer = ui.input(|input| input.pointer.interact_pos())?;
-            let index = marked
-                .or_else(|| eye.pick(stage, to_glam(pointer - rect.min), to_glam(rect.size())))?;
+            let index = marked.or_else(|| {
+                eye.pick(
+                    &self.picture.extents(stage),
+                    to_glam(pointer - rect.min),
+                    to_glam(rect.size()),
+                )
+            })?;
             Some(stage.outline[index].id.as_str())
         };
         for component in shell.dropped_behaviours(&response) {
             pointed()
                 .into_iter()
                 .for_each(|id| shell.change(id, Change::Attach { component: component.clone() }));
+        }
+        if let Some(file) = payload::<DraggedFile>(&response) {
+            shell.actions.push(Action::Place(file.0.clone()));
         }
         let is_taken = self.gizmo.show(ui, shell, &response, &eye, &selected, snaps);
         if response.clicked() && !is_taken {

@@ -45,6 +45,13 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
             parts: Default::default(),
             parent: params.optional("parent")?,
         }),
+        "place_prefab" => Command::PlacePrefab {
+            prefab: params.required("prefab")?,
+            position: params.optional("position")?.unwrap_or_default(),
+        },
+        "make_prefab" => Command::MakePrefab(params.required("entity")?),
+        "apply_overrides" => Command::ApplyOverrides(params.required("entity")?),
+        "revert_overrides" => Command::RevertOverrides(params.required("entity")?),
         "duplicate" => Command::Arrange(Arrangement::Duplicate(params.required("entities")?)),
         "delete" => Command::Arrange(Arrangement::Delete(params.required("entities")?)),
         "reparent" => Command::Arrange(Arrangement::Reparent {

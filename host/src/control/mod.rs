@@ -110,8 +110,14 @@ impl Connection {
 
     fn execute(&mut self, command: Command, id: Option<Json>) {
         // Fields mean little until there is a schema, and a script may ask straight away.
-        let needs_schema =
-            matches!(command, Command::Get { .. } | Command::Edit { .. } | Command::Arrange(_));
+        let needs_schema = matches!(
+            command,
+            Command::Get { .. }
+                | Command::Edit { .. }
+                | Command::Arrange(_)
+                | Command::MakePrefab(_)
+                | Command::ApplyOverrides(_)
+        );
         if needs_schema && !std::mem::replace(&mut self.has_awaited_build, true) {
             let _ = self.session.call(Command::AwaitBuild);
         }

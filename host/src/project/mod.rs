@@ -13,6 +13,7 @@ pub use settings::Settings;
 pub(crate) use storage::{FileStamp, write_atomically};
 
 use crate::diagnostic::Diagnostic;
+use crate::scene::Scene;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -50,14 +51,21 @@ impl Project {
 
     /// Every scene and prefab.
     pub(crate) fn scene_files(&self) -> BTreeSet<PathBuf> {
-        let walk = |folder: &str| {
-            let entries = WalkDir::new(self.root().join(folder)).follow_links(true);
-            entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten()
-        };
-        let paths = ["scenes", "prefabs"].into_iter().flat_map(walk).map(|entry| entry.into_path());
+        let is_toml =
+            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "toml");
         let found =
-            paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
-        found.chain(self.settings().ok().map(|settings| self.root().join(settings.scene))).collect()
+            ["scenes", "prefabs"].into_iter().flat_map(|it| self.files_in(it)).filter(is_toml);
+        found.chain(self.settings().ok().map(|settings| self.root.join(settings.scene))).collect()
+    }
+
+    pub(crate) fn files_in(&self, folder: &str) -> impl Iterator<Item = PathBuf> {
+        let entries = WalkDir::new(self.root.join(folder)).follow_links(true).sort_by_file_name();
+        let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten();
+        entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+    }
+
+    pub(crate) fn read_prefab(&self, path: &str) -> Result<Scene, String> {
+        Scene::read(&self.root.join(path), path).map_err(|problem| problem.to_string())
     }
 
     /// How messages name a file: relative to the project if it is inside it.

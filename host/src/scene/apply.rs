@@ -74,6 +74,12 @@ impl Scene {
     }
 
     pub(super) fn position_of(&self, id: &str) -> Result<usize, String> {
+        if let Some((instance, _)) = id.split_once('/').filter(|_| !self.positions.contains_key(id))
+        {
+            return Err(format!(
+                "`{id}` would be part of the instance `{instance}`: open its prefab to change that"
+            ));
+        }
         let ids = self.entities().map(|entity| entity.id.as_str());
         self.positions.get(id).copied().ok_or_else(|| not_among("the scene", id, ids))
     }

@@ -4,7 +4,7 @@ use super::{Block, Entity, MAX_ENTITIES, Scene};
 use crate::component::Pose;
 use crate::parts::Parts;
 use crate::schema::Schema;
-use crate::value::Value;
+use crate::value::{Table, Value};
 use heck::ToKebabCase;
 use rekindle::Transform;
 use std::collections::{HashMap, HashSet};
@@ -17,6 +17,8 @@ use toml_edit::DocumentMut;
 pub enum Arrangement {
     /// Adds an entity, whose id follows from its name.
     Create { name: String, pose: Pose, parts: Parts, parent: Option<String> },
+    /// Adds an instance of a prefab.
+    Place { name: String, pose: Pose, prefab: String },
     /// Adds copies beside the originals. References between the copied entities follow the copies.
     Duplicate(Vec<String>),
     /// Adds the entities of a scene's text, such as [`Scene::copy`] gives.
@@ -38,7 +40,12 @@ impl Scene {
         let mut scene = self.clone();
         let added = match arrangement {
             Arrangement::Create { name, pose, parts, parent } => {
-                vec![scene.create(name, *pose, *parts, parent.clone())]
+                let entity = scene.blank(name, *pose);
+                scene.add(Entity { parts: parts.clone(), parent: parent.clone(), ..entity })
+            }
+            Arrangement::Place { name, pose, prefab } => {
+                let entity = scene.blank(name, *pose);
+                scene.add(Entity { prefab: Some(prefab.clone()), ..entity })
             }
             Arrangement::Duplicate(ids) => {
                 scene.adopt(self.families(ids)?.map(Arc::as_ref), schema)
@@ -83,7 +90,7 @@ impl Scene {
     /// The blocks of these entities and of all below them, in the order of the file.
     fn families(&self, ids: &[String]) -> Result<impl Iterator<Item = &Arc<Block>>, String> {
         let mut is_member = vec![false; self.blocks.len()];
-        for id in ids {
+        for id in without_parts(ids) {
             is_member[self.position_of(id)?] = true;
         }
         crate::view::inherit(
@@ -98,14 +105,28 @@ impl Scene {
             .filter_map(|(block, is_member)| is_member.then_some(block)))
     }
 
-    fn create(&mut self, name: &str, pose: Pose, parts: Parts, parent: Option<String>) -> String {
+    fn blank(&mut self, name: &str, pose: Pose) -> Entity {
         let wanted = Some(name.to_kebab_case()).filter(|id| !id.is_empty());
         let id = self.fresh_id(wanted.as_deref().unwrap_or("entity"), &mut HashMap::new());
-        let name = Some(numbered(name, &id));
-        let entity =
-            Entity { id: id.clone(), name, parent, active: true, pose, parts, scripts: Vec::new() };
+        let (name, parts, scripts, overrides) =
+            (Some(numbered(name, &id)), Parts::default(), Vec::new(), Table::default());
+        Entity {
+            id,
+            name,
+            parent: None,
+            active: true,
+            pose,
+            parts,
+            scripts,
+            prefab: None,
+            overrides,
+        }
+    }
+
+    fn add(&mut self, entity: Entity) -> Vec<String> {
+        let id = entity.id.clone();
         self.push(entity, "[[entity]]\nid = \"new\"\n");
-        id
+        vec![id]
     }
 
     fn adopt<'a>(
@@ -167,7 +188,7 @@ impl Scene {
         }));
     }
 
-    fn delete(&mut self, ids: &HashSet<&str>) {
+    pub(super) fn delete(&mut self, ids: &HashSet<&str>) {
         for block in self.blocks.extract_if(.., |block| ids.contains(block.entity.id.as_str())) {
             let (_, foreign) = split_off_foreign(&block.source);
             if !foreign.is_empty() {
@@ -178,13 +199,14 @@ impl Scene {
 
     fn reparent(&mut self, ids: &[String], parent: Option<&str>) -> Result<(), String> {
         let (before, around) = (self.clone(), self.world_transform(parent));
-        for id in ids {
+        let moved: HashSet<&String> = ids.iter().collect();
+        for id in without_parts(ids) {
             let position = self.position_of(id)?;
             let mut ancestors =
                 std::iter::successors(Some(position), |&it| before.parent_position(it)).skip(1);
             let mut entity = self.blocks[position].entity.clone();
             if entity.parent.as_deref() == parent
-                || ancestors.any(|it| ids.contains(&before.blocks[it].entity.id))
+                || ancestors.any(|it| moved.contains(&before.blocks[it].entity.id))
             {
                 continue;
             }
@@ -204,7 +226,7 @@ impl Scene {
 }
 
 impl Entity {
-    fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {
+    pub(super) fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {
         for script in &mut self.scripts {
             for field in schema.behaviour(&script.behaviour).iter().flat_map(|it| &it.fields) {
                 let name = field.names().find(|name| script.fields.get(name).is_some());
@@ -222,6 +244,13 @@ impl Entity {
             }
         }
     }
+}
+
+/// Leaves out the parts of an instance that is among `ids` itself.
+fn without_parts(ids: &[String]) -> impl Iterator<Item = &String> {
+    let all: HashSet<&str> = ids.iter().map(String::as_str).collect();
+    ids.iter()
+        .filter(move |id| id.split_once('/').is_none_or(|(instance, _)| !all.contains(instance)))
 }
 
 /// `Cube` and `cube-2` give `Cube 2`.

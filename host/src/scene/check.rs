@@ -12,19 +12,36 @@ use toml_edit::Item;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
 const ENTITY_KEYS: &[&str] = &[
-    "id", "name", "parent", "active", "position", "rotation", "scale", "mesh", "camera", "light",
+    "id",
+    "name",
+    "parent",
+    "active",
+    "position",
+    "rotation",
+    "scale",
+    "mesh",
+    "camera",
+    "light",
+    "prefab",
+    "overrides",
     "script",
 ];
 const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
 
 impl Scene {
-    /// Missing behaviours, orphans and broken references. `name` is what messages call the file.
-    pub fn check(&self, name: &str, schema: &Schema) -> impl Iterator<Item = Diagnostic> {
+    /// Missing behaviours, orphans and broken references. `name` is what messages call the file, and
+    /// `expanded` is this scene with its instances filled in.
+    pub fn check(
+        &self,
+        name: &str,
+        schema: &Schema,
+        expanded: &Self,
+    ) -> impl Iterator<Item = Diagnostic> {
         self.blocks_with_lines().flat_map(move |(lines_before, block)| {
             let views = block.entity.script_views(schema);
             let scripts = block.entity.scripts.iter().zip(views).enumerate();
             let findings = scripts.flat_map(move |(index, (script, view))| {
-                self.check_script(schema, script, view).into_iter().map(move |it| (index, it))
+                expanded.check_script(schema, script, view).into_iter().map(move |it| (index, it))
             });
             findings.map(move |(index, (field, cause))| {
                 let index = index.to_string();

@@ -35,7 +35,9 @@ impl Scene {
             parent: parents[index],
             active: entity.active,
             is_active: active[index],
-            parts: entity.parts,
+            parts: entity.parts.clone(),
+            prefab: entity.prefab.clone(),
+            has_overrides: !entity.overrides.is_empty(),
             behaviours: entity.scripts.iter().map(|script| current(&script.behaviour)).collect(),
         };
         Stage { outline: Arc::new(self.entities().enumerate().map(row).collect()), transforms }

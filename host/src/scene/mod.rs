@@ -8,6 +8,8 @@ mod arrange;
 mod check;
 mod hierarchy;
 mod inspect;
+mod overrides;
+mod prefab;
 mod read;
 mod split;
 #[cfg(test)]
@@ -15,6 +17,7 @@ mod tests;
 mod write;
 
 pub use arrange::Arrangement;
+pub(crate) use prefab::Expander;
 pub(crate) use read::read_text;
 
 use crate::component::{BuiltIn, Pose};
@@ -66,6 +69,10 @@ pub struct Entity {
     pub parts: Parts,
     /// Its behaviours, at most one of each.
     pub scripts: Vec<Script>,
+    /// The path of the prefab that it is an instance of.
+    pub prefab: Option<String>,
+    /// How the instance differs, by the ids in the prefab.
+    pub overrides: Table,
 }
 
 /// A behaviour on an entity.

@@ -127,6 +127,8 @@ pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
         active: keys.switch("active")?,
         pose: keys.component(Pose::described(), Pose::from_table)?,
         parts,
+        prefab: keys.text("prefab")?,
+        overrides: keys.table("overrides")?,
         scripts: item.get("script").map_or(Ok(Vec::new()), read_scripts)?,
     })
 }
@@ -144,8 +146,7 @@ fn read_scripts(list: &Item) -> Result<Vec<Script>, Flaw> {
         if scripts.iter().any(|script| script.behaviour == behaviour) {
             return Err(flaw(item, &format!("this entity already has a `{behaviour}` script")));
         }
-        let fields = item.get("fields").map(|fields| Keys::of(fields, "`fields`"));
-        let fields = fields.transpose()?.map(|keys| table_of(keys.0)).unwrap_or_default();
+        let fields = keys.table("fields")?;
         scripts.push(Script { behaviour, enabled: keys.switch("enabled")?, fields });
     }
     Ok(scripts)
@@ -166,6 +167,11 @@ impl<'a> Keys<'a> {
             text.ok_or_else(|| flaw(item, &format!("`{key}` must be a string, in quotes")))
         };
         self.0.get(key).map(read).transpose()
+    }
+
+    fn table(&self, key: &str) -> Result<Table, Flaw> {
+        let inner = self.0.get(key).map(|item| Keys::of(item, &format!("`{key}`")));
+        Ok(inner.transpose()?.map(|keys| table_of(keys.0)).unwrap_or_default())
     }
 
     fn switch(&self, key: &str) -> Result<bool, Flaw> {

@@ -101,7 +101,7 @@ fn errors_name_the_line_and_the_cause() {
         ("\nformat = 2\n[[entity]]\nnew = 'syntax".into(), "2: format 2 is newer"),
         (
             entity("a", "name =\u{a0}'A'"),
-            "3: string values must be quoted, expected literal string (this line has a no-break",
+            "3: missing opening quote, expected `'` (this line has a no-break",
         ),
         ("format = \"one\"".into(), "1: `format` must be the number 1"),
         ("[entity]\nid = \"a\"".into(), "1: start each entity with `[[entity]]`"),
@@ -176,13 +176,36 @@ prop_compose! {
         Entity {
             id: "a".into(),
             name,
-            parent: None,
+            parent: None, prefab: None, overrides: Table::default(),
             active,
             pose: Pose { position, rotation, scale },
-            parts: Parts { mesh: mesh.map(|(shape, color)| crate::component::Mesh { shape, color: color.into() }), ..Parts::default() },
+            parts: Parts { mesh: mesh.map(|(shape, color)| crate::component::Mesh { shape, color: color.into(), model: String::new() }), ..Parts::default() },
             scripts: scripts.into_iter().rev().map(script).collect(),
         }
     }
+}
+
+#[test]
+fn entities_come_and_go_without_disturbing_the_rest_of_the_file() {
+    let (mut scene, schema) = (parse(BY_HAND), Schema::default());
+    let added = scene.arrange(&Arrangement::Duplicate(vec!["a".into()]), &schema).unwrap();
+    assert_eq!(added, ["a-2"]);
+    scene.arrange(&Arrangement::Delete(vec!["a".into()]), &schema).unwrap();
+    let text = scene.to_text();
+    assert_eq!(
+        [text.matches("[extra]").count(), text.matches("# The hero").count()],
+        [1, 1],
+        "{text}"
+    );
+    assert!(parse(&text).entities().eq(scene.entities()));
+
+    let under = |child: &str, parent: &str| Arrangement::Reparent {
+        entities: vec![child.into()],
+        parent: Some(parent.into()),
+    };
+    scene.arrange(&under("b", "a-2"), &schema).unwrap();
+    assert_eq!(scene.entity("b").unwrap().pose.position, glam::vec3(-1.0, -2.0, -3.0));
+    assert!(scene.arrange(&under("a-2", "b"), &schema).unwrap_err().contains("a parent cycle"));
 }
 
 proptest! {
@@ -208,7 +231,7 @@ proptest! {
             Ok(scene) => {
                 prop_assert_eq!(scene.to_text(), &*text);
                 let schema = Schema::default();
-                prop_assert!(scene.unknown_keys("s").chain(scene.check("s", &schema)).all(|it| it.line.is_some()));
+                prop_assert!(scene.unknown_keys("s").chain(scene.check("s", &schema, &scene)).all(|it| it.line.is_some()));
             }
             Err(error) => prop_assert!(error.line.is_some()),
         }

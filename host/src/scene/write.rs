@@ -59,11 +59,14 @@ fn patch(source: &str, new: &Entity) -> String {
 
 impl Entity {
     /// The keys of its table, but for the scripts.
-    fn keys(&self) -> Table {
+    pub(super) fn keys(&self) -> Table {
         let mut keys = Table::default();
-        for (key, text) in
-            [("id", Some(&self.id)), ("name", self.name.as_ref()), ("parent", self.parent.as_ref())]
-        {
+        for (key, text) in [
+            ("id", Some(&self.id)),
+            ("name", self.name.as_ref()),
+            ("parent", self.parent.as_ref()),
+            ("prefab", self.prefab.as_ref()),
+        ] {
             text.iter().for_each(|text| keys.insert(key, text.as_str().into()));
         }
         keys.insert("active", self.active.into());
@@ -72,6 +75,9 @@ impl Entity {
             slot.table()
                 .into_iter()
                 .for_each(|table| keys.insert(&slot.key(), Value::Table(table)));
+        }
+        if !self.overrides.is_empty() {
+            keys.insert("overrides", Value::Table(self.overrides.clone()));
         }
         keys
     }

@@ -52,6 +52,19 @@ pub enum Command {
     Arrange(Arrangement),
     /// Replies with a [`Reply::Value`]: the text of these entities, to paste.
     Copy(Vec<String>),
+    /// Adds an instance, and replies as [`Command::Arrange`] does.
+    PlacePrefab {
+        /// Its path in the project.
+        prefab: String,
+        /// Where to put it.
+        position: glam::Vec3,
+    },
+    /// Moves an entity and its children into a new file in `prefabs/`, and leaves an instance.
+    MakePrefab(String),
+    /// Writes an instance's overrides into its prefab's file.
+    ApplyOverrides(String),
+    /// Drops an instance's overrides.
+    RevertOverrides(String),
     /// Takes back the last step: of the world during play, and else of the document.
     Undo,
     /// Takes it again.
@@ -89,6 +102,12 @@ pub enum Command {
 impl From<Edit> for Command {
     fn from(edit: Edit) -> Self {
         Self::Edit { edits: vec![edit], gesture: None }
+    }
+}
+
+impl From<Arrangement> for Command {
+    fn from(arrangement: Arrangement) -> Self {
+        Self::Arrange(arrangement)
     }
 }
 

@@ -4,7 +4,7 @@ use super::engine::Engine;
 use super::link::Trouble;
 use super::undo::{Direction, UndoStack};
 use crate::edit::{Change, Edit};
-use crate::scene::{Arrangement, Scene};
+use crate::scene::Arrangement;
 use std::collections::HashSet;
 
 const MAX_LIVE_STEPS: usize = 10_000;
@@ -22,21 +22,12 @@ impl Engine {
         if self.play.is_some() {
             return self.edit_live(edits, gesture);
         }
-        let schema = self.builds.schema();
-        let apply_all =
-            |scene: &mut Scene| edits.iter().try_for_each(|edit| scene.apply(edit, &schema));
-        Ok(self.document.change(gesture, apply_all)?)
+        Ok(self.change_document(gesture, |scene, expander| expander.apply(scene, &edits))?)
     }
 
-    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, Trouble> {
-        if self.play.is_some() {
-            return Err("entities are added, removed and moved while editing: stop first"
-                .to_owned()
-                .into());
-        }
-        self.viewer.invalidate();
+    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, String> {
         let schema = self.builds.schema();
-        Ok(self.document.change(None, |scene| scene.arrange(arrangement, &schema))?)
+        self.change_document(None, |scene, _| scene.arrange(arrangement, &schema))
     }
 
     pub(super) fn undo_or_redo(&mut self, direction: Direction) -> Result<(), Trouble> {
@@ -73,8 +64,8 @@ impl Engine {
     }
 
     /// The edits of a finished play that would change the document.
-    pub(super) fn worth_keeping(&self, undo: &UndoStack<LiveStep>) -> Vec<Edit> {
-        let Ok(mut scene) = self.document.scene().cloned() else { return Vec::new() };
+    pub(super) fn worth_keeping(&mut self, undo: &UndoStack<LiveStep>) -> Vec<Edit> {
+        let Ok(mut scene) = self.expanded() else { return Vec::new() };
         let schema = self.builds.schema();
         let mut edits =
             last_of_each(undo.done().iter().flat_map(|step| step.edits.iter().cloned()));

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::link::{Link, Trouble};
 use super::play::Play;
+use super::prefabs::Prefabs;
 use super::publish::Viewer;
 use super::reload::Builds;
 use super::undo::Direction;
@@ -24,7 +25,7 @@ use std::time::{Duration, Instant};
 /// How often an idle session looks at its scene file.
 const IDLE: Duration = Duration::from_millis(250);
 /// More findings than this are for `rekindle check` to list.
-const MAX_FINDINGS: usize = 20;
+pub(super) const MAX_FINDINGS: usize = 20;
 
 // Fields drop in order: processes end before their files go.
 pub(super) struct Engine {
@@ -36,6 +37,7 @@ pub(super) struct Engine {
     pub builds: Builds,
     pub play: Option<Play>,
     pub document: Document,
+    pub prefabs: Prefabs,
     /// What the user changed by hand in the last play, on offer to the document.
     pub play_edits: Arc<[Edit]>,
     pub viewer: Viewer,
@@ -64,6 +66,7 @@ impl Engine {
             )?,
             builds: Builds::default(),
             play: None,
+            prefabs: Prefabs::new(options.project.clone()),
             document: open_document(&options, &settings, &scratch),
             play_edits: Arc::default(),
             viewer: Viewer::default(),
@@ -178,6 +181,15 @@ impl Engine {
                 let added = self.arrange(&arrangement)?;
                 return Ok(Some(Reply::Value(added.iter().map(String::as_str).collect())));
             }
+            Command::PlacePrefab { prefab, position } => {
+                let added = self.place_prefab(&prefab, position)?;
+                return Ok(Some(Reply::Value(added.iter().map(String::as_str).collect())));
+            }
+            Command::MakePrefab(entity) => self.make_prefab(&entity)?,
+            Command::ApplyOverrides(entity) => self.apply_overrides(&entity)?,
+            Command::RevertOverrides(entity) => {
+                self.change_document(None, |scene, _| scene.clear_overrides(&entity))?
+            }
             Command::Copy(ids) => {
                 return Ok(Some(Reply::Value(Value::Text(self.document.scene()?.copy(&ids)?))));
             }
@@ -266,13 +278,16 @@ impl Engine {
     }
 
     fn follow_file(&mut self) {
+        if self.prefabs.refresh() {
+            self.viewer.invalidate();
+        }
         if self.document.refresh() {
             self.viewer.invalidate();
             self.report_document();
         }
     }
 
-    fn report_document(&self) {
+    fn report_document(&mut self) {
         let status = self.document.status();
         match (&status.problem, self.document.scene()) {
             // Without a scene, a session that only plays fails with this very message.
@@ -293,12 +308,13 @@ impl Engine {
         }
     }
 
-    pub(super) fn report_orphans(&self) {
+    pub(super) fn report_orphans(&mut self) {
+        let Ok(expanded) = self.expanded() else { return };
         let (Some(build), Ok(scene)) = (&self.builds.current, self.document.scene()) else {
             return;
         };
         let name = self.document.status().name;
-        let findings = scene.check(&name, &build.schema).take(MAX_FINDINGS);
+        let findings = scene.check(&name, &build.schema, &expanded).take(MAX_FINDINGS);
         findings.for_each(|finding| self.link.log(Level::Warning, finding.summary()));
     }
 

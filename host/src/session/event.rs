@@ -65,8 +65,10 @@ pub struct Status {
     pub can_redo: bool,
     /// What the user changed by hand in the last play, until they keep it or not.
     pub play_edits: Arc<[Edit]>,
-    /// The project's scene files, if the session sends views.
-    pub scenes: Arc<[String]>,
+    /// The project's scenes, prefabs and assets, if the session sends views.
+    pub files: Arc<[String]>,
+    /// Changes whenever an asset does.
+    pub assets_revision: u64,
     /// How the document stands to its file.
     pub document: DocumentStatus,
 }

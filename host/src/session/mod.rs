@@ -9,6 +9,7 @@ mod engine;
 mod event;
 mod link;
 mod play;
+mod prefabs;
 mod publish;
 mod recover;
 mod reload;

@@ -86,7 +86,7 @@ impl Engine {
             }
             return Ok(());
         }
-        let entities = self.document.scene()?.entities().cloned().collect();
+        let entities = self.expanded()?.entities().cloned().collect();
         if self.builds.current.is_none() {
             return Err("there is nothing to play until a build succeeds".to_owned().into());
         }

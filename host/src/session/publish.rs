@@ -3,8 +3,11 @@
 use super::engine::Engine;
 use super::link::Trouble;
 use super::{Event, State, Status, View};
+use crate::project::FileStamp;
 use crate::runner::{Answer, Request};
 use crate::view::{EntityView, Stage};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,8 +20,9 @@ pub(super) struct Viewer {
     is_up_to_date: bool,
     /// Absent when the outline may have changed.
     stage: Option<Stage>,
-    scenes: Arc<[String]>,
-    scenes_listed_at: Option<Instant>,
+    files: Arc<[String]>,
+    assets_revision: u64,
+    files_listed_at: Option<Instant>,
 }
 
 impl Viewer {
@@ -39,12 +43,16 @@ impl Viewer {
 
 impl Engine {
     pub(super) fn publish(&mut self) {
-        if self.options.views && self.viewer.scenes_listed_at.is_none_or(|at| at.elapsed() > RELIST)
+        if self.options.views && self.viewer.files_listed_at.is_none_or(|at| at.elapsed() > RELIST)
         {
             let project = &self.options.project;
-            self.viewer.scenes =
-                project.scene_files().iter().map(|path| project.display(path)).collect();
-            self.viewer.scenes_listed_at = Some(Instant::now());
+            let assets: Vec<PathBuf> = project.files_in("assets").collect();
+            let stamps: Vec<_> = assets.iter().map(|path| FileStamp::of(path)).collect();
+            self.viewer.assets_revision =
+                BuildHasherDefault::<DefaultHasher>::new().hash_one(stamps);
+            let files = project.scene_files().into_iter().chain(assets);
+            self.viewer.files = files.map(|path| project.display(&path)).collect();
+            self.viewer.files_listed_at = Some(Instant::now());
         }
         self.publish_status();
         if self.options.views && !self.viewer.is_up_to_date {
@@ -66,7 +74,8 @@ impl Engine {
         let (can_undo, can_redo) =
             play.map_or(self.document.undo.reach(), |play| play.undo.reach());
         let status = Status {
-            scenes: Arc::clone(&self.viewer.scenes),
+            files: Arc::clone(&self.viewer.files),
+            assets_revision: self.viewer.assets_revision,
             can_undo,
             can_redo,
             play_edits: Arc::clone(&self.play_edits),
@@ -94,9 +103,7 @@ impl Engine {
         let schema = self.builds.schema();
         let stage = match (self.viewer.stage.take(), &self.play) {
             (Some(stage), None) => stage,
-            (None, None) => {
-                self.document.scene().map(|scene| scene.stage(&schema)).unwrap_or_default()
-            }
+            (None, None) => self.expanded().map(|scene| scene.stage(&schema)).unwrap_or_default(),
             (known, Some(_)) => {
                 match self.ask(&Request::Stage { with_outline: known.is_none() })? {
                     Answer::Stage { outline, transforms } => {
@@ -123,7 +130,7 @@ impl Engine {
                 _ => Err(Trouble::garbled()),
             };
         }
-        let (scene, schema) = (self.document.scene()?, self.builds.schema());
+        let (scene, schema) = (self.expanded()?, self.builds.schema());
         let views: Result<Vec<EntityView>, String> = match id {
             Some(id) => scene.inspect(&id, &schema).map(|view| vec![view]),
             None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),

@@ -42,7 +42,7 @@ impl Entities {
             parent: None,
             children: Vec::new(),
             active: entity.active,
-            parts: entity.parts,
+            parts: entity.parts.clone(),
         };
         let nodes = scene.iter().map(node).collect();
         let mut entities = Self { nodes, random_state: Cell::new(seed), by_id: OnceCell::new() };

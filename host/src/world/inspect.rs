@@ -29,7 +29,9 @@ impl World {
             parent: node.parent,
             active: node.active,
             is_active,
-            parts: node.parts,
+            parts: node.parts.clone(),
+            prefab: None,
+            has_overrides: false,
             behaviours: scripts.iter().map(|script| script.behaviour.clone()).collect(),
         });
         rows.collect()

@@ -1,0 +1,109 @@
+//! Reads glTF files: triangles, base colour and its texture. Animation and other materials are ignored.
+
+use super::shapes::Vertex;
+use anyhow::{Context, Result, ensure};
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use gltf::image::Format;
+use std::path::Path;
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Nodes may be shared or, in a damaged file, form a cycle.
+const MAX_NODES: usize = 100_000;
+
+/// Triangles of one material, in the model's own space.
+pub(super) struct Piece {
+    pub vertices: Vec<Vertex>,
+    /// Linear.
+    pub color: Vec4,
+    /// Its size, and sRGB pixels with alpha.
+    pub texture: Option<(UVec2, Vec<u8>)>,
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<Piece>> {
+    ensure!(
+        path.metadata()?.len() <= MAX_FILE_BYTES,
+        "it is larger than {} MiB",
+        MAX_FILE_BYTES >> 20
+    );
+    // The crate's readers panic on some accessors that its validation lets through.
+    std::panic::catch_unwind(|| import(path)).ok().context("it is damaged")?
+}
+
+fn import(path: &Path) -> Result<Vec<Piece>> {
+    let (document, buffers, images) = gltf::import(path)?;
+    let scene = document.default_scene().or(document.scenes().next()).context("it has no scene")?;
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let (mut pieces, mut visited) = (Vec::new(), 0);
+    while let Some((node, around)) = pending.pop() {
+        visited += 1;
+        ensure!(visited <= MAX_NODES, "it has more than {MAX_NODES} nodes");
+        let placement = around * Mat4::from_cols_array_2d(&node.transform().matrix());
+        pending.extend(node.children().map(|child| (child, placement)));
+        let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
+        for primitive in primitives.filter(|it| it.mode() == gltf::mesh::Mode::Triangles) {
+            let material = primitive.material().pbr_metallic_roughness();
+            let image = material
+                .base_color_texture()
+                .and_then(|it| images.get(it.texture().source().index()));
+            pieces.push(Piece {
+                vertices: triangles(&primitive, &buffers, placement)
+                    .context("a mesh is damaged")?,
+                color: material.base_color_factor().into(),
+                texture: image.and_then(to_rgba),
+            });
+        }
+    }
+    pieces.retain(|piece| !piece.vertices.is_empty());
+    Ok(pieces)
+}
+
+fn triangles(
+    primitive: &gltf::Primitive<'_>,
+    buffers: &[gltf::buffer::Data],
+    placement: Mat4,
+) -> Option<Vec<Vertex>> {
+    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| &data[..]));
+    let positions: Vec<Vec3> =
+        reader.read_positions()?.map(|it| placement.transform_point3(it.into())).collect();
+    let for_normals = Mat3::from_mat4(placement).inverse().transpose();
+    let normals: Vec<Vec3> = reader
+        .read_normals()
+        .into_iter()
+        .flatten()
+        .map(|it| for_normals * Vec3::from(it))
+        .collect();
+    let uvs: Vec<Vec2> = reader
+        .read_tex_coords(0)
+        .into_iter()
+        .flat_map(|it| it.into_f32())
+        .map(Vec2::from)
+        .collect();
+    let indices: Vec<usize> = match reader.read_indices() {
+        Some(indices) => indices.into_u32().map(|index| index as usize).collect(),
+        None => (0..positions.len()).collect(),
+    };
+    let mut vertices = Vec::with_capacity(indices.len());
+    for &[a, b, c] in indices.as_chunks().0 {
+        let corners = if placement.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
+        let [a, b, c] = corners.map(|index| positions.get(index).copied());
+        let flat = (b? - a?).cross(c? - a?);
+        vertices.extend(corners.map(|index| Vertex {
+            position: positions[index],
+            normal: normals.get(index).copied().unwrap_or(flat),
+            uv: uvs.get(index).copied().unwrap_or_default(),
+        }));
+    }
+    Some(vertices)
+}
+
+fn to_rgba(image: &gltf::image::Data) -> Option<(UVec2, Vec<u8>)> {
+    let pixels = match image.format {
+        Format::R8 => image.pixels.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect(),
+        Format::R8G8B8 => {
+            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect()
+        }
+        Format::R8G8B8A8 => image.pixels.clone(),
+        _ => return None,
+    };
+    Some((UVec2::new(image.width, image.height), pixels))
+}

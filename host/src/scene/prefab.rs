@@ -1,0 +1,247 @@
+//! Prefabs: scene files with one root, which other scenes hold instances of.
+//!
+//! The document stores an instance as one entity with overrides. All else sees the *expanded*
+//! scene, in which the prefab's other entities stand as `instance/child`.
+
+use super::{Block, Entity, MAX_ENTITIES, Scene};
+use crate::component::{BuiltIn, Pose};
+use crate::edit::{Change, Edit};
+use crate::parts::Parts;
+use crate::schema::Schema;
+use crate::value::{Table, Value};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+const MAX_NESTING: usize = 16;
+
+/// Expands scenes, reading each prefab once.
+pub(crate) struct Expander<'a> {
+    /// Gives the prefab at a path in the project.
+    read: &'a dyn Fn(&str) -> Result<Scene, String>,
+    schema: &'a Schema,
+    expanded: HashMap<String, Result<Scene, String>>,
+    open: Vec<String>,
+    /// Why some instances stay empty.
+    pub problems: Vec<String>,
+}
+
+impl<'a> Expander<'a> {
+    pub(crate) fn new(read: &'a dyn Fn(&str) -> Result<Scene, String>, schema: &'a Schema) -> Self {
+        Self { read, schema, expanded: HashMap::new(), open: Vec::new(), problems: Vec::new() }
+    }
+
+    /// The result is for looking at and playing; it cannot be saved.
+    pub(crate) fn expand(&mut self, scene: &Scene) -> Scene {
+        if scene.entities().all(|entity| entity.prefab.is_none()) {
+            return scene.clone();
+        }
+        let mut flat = Scene { blocks: Vec::new(), ..scene.clone() };
+        for block in &scene.blocks {
+            let members = block.entity.prefab.as_ref().map(|_| self.members(&block.entity, true));
+            match members.transpose() {
+                Ok(Some(members)) if flat.blocks.len() + members.len() <= MAX_ENTITIES => {
+                    let source = &block.source;
+                    let block = |(_, entity)| {
+                        Arc::new(Block { entity, source: Arc::clone(source), patched: None })
+                    };
+                    flat.blocks.extend(members.into_iter().map(block));
+                    continue;
+                }
+                Ok(Some(_)) => {
+                    self.problems.push(format!("a scene holds at most {MAX_ENTITIES} entities"))
+                }
+                Ok(None) => {}
+                Err(cause) => self.problems.push(format!("entity `{}`: {cause}", block.entity.id)),
+            }
+            flat.blocks.push(Arc::clone(block));
+        }
+        flat.link().map(|()| flat).unwrap_or_else(|(.., cause)| {
+            self.problems.push(cause);
+            scene.clone()
+        })
+    }
+
+    /// The expanded prefab, and its root.
+    pub(crate) fn prefab(&mut self, path: &str) -> Result<(Scene, Entity), String> {
+        if self.open.iter().any(|open| open == path) || self.open.len() == MAX_NESTING {
+            return Err(format!(
+                "{path} holds itself, or prefabs nest more than {MAX_NESTING} deep"
+            ));
+        }
+        if !self.expanded.contains_key(path) {
+            self.open.push(path.to_owned());
+            let expanded = (self.read)(path).map(|prefab| self.expand(&prefab));
+            self.open.pop();
+            self.expanded.insert(path.to_owned(), expanded);
+        }
+        let prefab = self.expanded[path].clone()?;
+        let roots: Vec<&Entity> =
+            prefab.entities().filter(|entity| entity.parent.is_none()).collect();
+        match roots[..] {
+            [root] => Ok((prefab.clone(), root.clone())),
+            _ => Err(format!(
+                "{path} has {} entities without a parent, and a prefab has one",
+                roots.len()
+            )),
+        }
+    }
+
+    /// The entities of an instance, each with its id in the prefab.
+    fn members(
+        &mut self,
+        instance: &Entity,
+        with_overrides: bool,
+    ) -> Result<Vec<(String, Entity)>, String> {
+        let (prefab, root) = self.prefab(instance.prefab.as_deref().unwrap_or_default())?;
+        let outer = |id: &str| {
+            if id == root.id { instance.id.clone() } else { format!("{}/{id}", instance.id) }
+        };
+        let ids: HashMap<&str, String> =
+            prefab.entities().map(|it| (it.id.as_str(), outer(&it.id))).collect();
+        let member = |inner: &Entity| {
+            let mut entity = Entity { prefab: None, overrides: Table::default(), ..inner.clone() };
+            entity.rename_ids(&ids, self.schema);
+            entity.name.get_or_insert_with(|| inner.id.clone());
+            if inner.id == root.id {
+                let mut own = instance.clone();
+                entity
+                    .scripts
+                    .retain(|it| own.scripts.iter().all(|own| own.behaviour != it.behaviour));
+                entity.scripts.append(&mut own.scripts);
+                entity.parts.fill_from(&own.parts);
+                entity = Entity {
+                    name: own.name.take().or(entity.name),
+                    parts: entity.parts,
+                    scripts: entity.scripts,
+                    ..own
+                };
+            }
+            let overrides = instance.overrides.get(&inner.id).and_then(Value::as_table);
+            overrides.filter(|_| with_overrides).into_iter().for_each(|it| entity.lay_over(it));
+            (inner.id.clone(), entity)
+        };
+        Ok(prefab.entities().map(member).collect())
+    }
+
+    /// Makes edits that address the expanded scene. In an instance, they become overrides.
+    pub(crate) fn apply(&mut self, scene: &mut Scene, edits: &[Edit]) -> Result<(), String> {
+        let mut flat = self.expand(scene);
+        for edit in edits {
+            // An instance has its own name and place.
+            let is_own = match &edit.change {
+                Change::Set { component, .. } | Change::Reset { component, .. } => {
+                    component == Pose::NAME
+                }
+                change => matches!(change, Change::Rename { .. } | Change::Activate { .. }),
+            };
+            flat.apply(edit, self.schema)?;
+            if is_own && scene.entity(&edit.entity).is_some() {
+                scene.apply(edit, self.schema)?;
+            } else if let Some(edited) = flat.entity(&edit.entity) {
+                self.store(scene, edited)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts an entity of the expanded scene into the document.
+    fn store(&mut self, scene: &mut Scene, edited: &Entity) -> Result<(), String> {
+        let position = scene.position_of(edited.id.split('/').next().unwrap_or_default())?;
+        let mut owner = scene.blocks[position].entity.clone();
+        let members = owner.prefab.as_ref().and_then(|_| self.members(&owner, false).ok());
+        match members.into_iter().flatten().find(|(_, base)| base.id == edited.id) {
+            None => owner = edited.clone(),
+            Some((key, base)) => {
+                let mut edited = edited.clone();
+                if edited.id == owner.id {
+                    (edited.name, edited.active, edited.pose) =
+                        (base.name.clone(), base.active, base.pose);
+                }
+                match edited.overrides_of(&base) {
+                    none if none.is_empty() => drop(owner.overrides.remove(&key)),
+                    overrides => owner.overrides.insert(&key, Value::Table(overrides)),
+                }
+            }
+        }
+        scene.replace(position, owner);
+        Ok(())
+    }
+
+    /// The path of an instance's prefab, and that prefab with the instance's overrides in it.
+    pub(crate) fn absorb_overrides(
+        &mut self,
+        scene: &Scene,
+        id: &str,
+    ) -> Result<(String, Scene), String> {
+        let instance = &scene.blocks[scene.position_of(id)?].entity;
+        let path = instance
+            .prefab
+            .clone()
+            .ok_or_else(|| format!("{id} is not an instance of a prefab"))?;
+        let (mut prefab, (flat, _)) = ((self.read)(&path)?, self.prefab(&path)?);
+        let members = self.members(instance, false)?;
+        let inner_ids: HashMap<&str, String> =
+            members.iter().map(|(key, it)| (it.id.as_str(), key.clone())).collect();
+        for (key, overrides) in instance.overrides.iter() {
+            let (Some(entity), Some(overrides)) = (flat.entity(key), overrides.as_table()) else {
+                continue;
+            };
+            let mut entity = entity.clone();
+            entity.lay_over(overrides);
+            entity.redirect_references(&inner_ids, self.schema);
+            self.store(&mut prefab, &entity)?;
+        }
+        Ok((path, prefab))
+    }
+}
+
+impl Scene {
+    pub(crate) fn clear_overrides(&mut self, id: &str) -> Result<(), String> {
+        let position = self.position_of(id)?;
+        self.replace(
+            position,
+            Entity { overrides: Table::default(), ..self.blocks[position].entity.clone() },
+        );
+        Ok(())
+    }
+
+    /// Turns an entity and its children into an instance of `path`, and returns the text for that.
+    pub(crate) fn extract_prefab(
+        &mut self,
+        id: &str,
+        path: &str,
+        schema: &Schema,
+    ) -> Result<String, String> {
+        let mut prefab =
+            Self::parse(&self.copy(&[id.to_owned()])?, path).map_err(|it| it.to_string())?;
+        let root = prefab.position_of(id)?;
+        let mut placed = prefab.blocks[root].entity.clone();
+        placed.pose.position = glam::Vec3::ZERO;
+        prefab.replace(root, placed);
+
+        let children: HashSet<&str> =
+            prefab.entities().map(|it| it.id.as_str()).filter(|it| *it != id).collect();
+        let moved = children.iter().map(|child| (*child, format!("{id}/{child}"))).collect();
+        self.delete(&children);
+        for position in 0..self.blocks.len() {
+            let mut entity = self.blocks[position].entity.clone();
+            if entity.id == id {
+                (entity.parts, entity.scripts, entity.overrides) =
+                    (Parts::default(), Vec::new(), Table::default());
+                entity.prefab = Some(path.to_owned());
+            }
+            entity.redirect_references(&moved, schema);
+            self.replace(position, entity);
+        }
+        self.link().map_err(|(.., cause)| cause)?;
+        Ok(prefab.to_text())
+    }
+}
+
+impl Entity {
+    fn rename_ids(&mut self, ids: &HashMap<&str, String>, schema: &Schema) {
+        self.id = ids[self.id.as_str()].clone();
+        self.parent = self.parent.as_deref().map(|parent| ids[parent].clone());
+        self.redirect_references(ids, schema);
+    }
+}

@@ -1,0 +1,146 @@
+use super::{Project, eventually};
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, Pos2, ViewportCommand, ViewportId};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder};
+use rekindle_editor::{Client, Editor};
+use rekindle_host::session::{Command, Options, Reply, Status};
+use serde_json::Value as Json;
+
+/// The editor, driven by the labels of its widgets.
+pub struct Window(pub Harness<'static, Editor>);
+
+impl Window {
+    /// Tall enough for any inspector, and with nothing drawn in its viewport.
+    pub fn open(project: &Project) -> Self {
+        Self::with(project, Harness::builder().with_size([1280.0, 2400.0]))
+    }
+
+    pub fn drawn(project: &Project) -> Self {
+        Self::with(
+            project,
+            Harness::builder().with_size([1280.0, 720.0]).with_render_cursor(false).wgpu(),
+        )
+    }
+
+    pub fn with(project: &Project, builder: HarnessBuilder<Editor>) -> Self {
+        let options = Options {
+            project: rekindle_host::project::Project::open(&project.root).unwrap(),
+            executable: env!("CARGO_BIN_EXE_rekindle").into(),
+            scene: None,
+            watch: true,
+            views: true,
+            edits: true,
+        };
+        let client = Client::open(options, |_| {}).unwrap();
+        client.call(Command::AwaitBuild).unwrap();
+        // The dock's splitters have no names.
+        let builder = builder.with_accessibility_check(false).with_max_steps(100);
+        Self(builder.build_eframe(|context| Editor::new(context, client)))
+    }
+
+    /// Runs frames until `is_so`.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
+        eventually(what, || {
+            self.0.step();
+            is_so(self)
+        });
+        self.0.run_steps(2);
+    }
+
+    #[track_caller]
+    pub fn see(&mut self, text: &str) {
+        self.until(text, |it| it.0.query_all_by_label_contains(text).next().is_some());
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.see(label);
+        self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    /// Lets the session do what it was sent, and the panels show the result.
+    pub fn settle(&mut self) {
+        for _ in 0..2 {
+            self.0.run_steps(2);
+            self.0.state().client().call(Command::AwaitBuild).unwrap();
+        }
+        self.0.run_steps(2);
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Types into whatever has the focus, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.0.event(egui::Event::Text(text.into()));
+        self.0.run_steps(2);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn run_from_palette(&mut self, command: &str) {
+        self.press(Modifiers::COMMAND, Key::P);
+        self.enter(command);
+    }
+
+    #[track_caller]
+    pub fn middle_of(&mut self, label: &str) -> Pos2 {
+        self.see(label);
+        self.0.get_by_label(label).rect().center()
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.0.run_steps(2);
+        self.0.drag_at(from);
+        for share in [0.0, 0.3, 0.6, 1.0] {
+            self.0.hover_at(from.lerp(to, share));
+            self.0.run_steps(2);
+        }
+        self.0.drop_at(to);
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn drag_onto(&mut self, from: &str, to: &str) {
+        let (from, to) = (self.middle_of(from), self.middle_of(to));
+        self.drag(from, to);
+    }
+
+    #[track_caller]
+    pub fn type_into(&mut self, role: Role, label: &str, text: &str) {
+        self.see(label);
+        self.0.get_by_role_and_label(role, label).focus();
+        self.0.run_steps(2);
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.event(egui::Event::Text(text.into()));
+        self.0.key_press(Key::Enter);
+        self.0.run_steps(2);
+    }
+
+    /// The status once all commands so far have run.
+    pub fn status(&self) -> Status {
+        self.0.state().client().call(Command::Status).unwrap();
+        self.0.state().client().status()
+    }
+
+    pub fn get(&self, field: &str) -> Json {
+        let get = Command::Get {
+            entity: "cube".into(),
+            component: "Probe".into(),
+            path: field.parse().unwrap(),
+        };
+        match self.0.state().client().call(get) {
+            Ok(Reply::Value(value)) => value.to_json(),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub fn has_sent(&self, command: &ViewportCommand) -> bool {
+        self.0.output().viewport_output[&ViewportId::ROOT].commands.contains(command)
+    }
+}
