@@ -16,6 +16,14 @@ pub struct Edit {
     pub change: Change,
 }
 
+impl Edit {
+    /// The entity, component and path that it sets, if it is a `Set`.
+    pub(crate) fn place(&self) -> Option<(&str, &str, &FieldPath)> {
+        let Change::Set { component, path, .. } = &self.change else { return None };
+        Some((&self.entity, component, path))
+    }
+}
+
 /// What an [`Edit`] does. A component is a built-in one, such as `"Transform"`, or a behaviour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]

@@ -114,6 +114,16 @@ impl OutlineRow {
 }
 
 impl EntityView {
+    /// In an instance, a field counts as set only if it differs from the prefab's.
+    pub(crate) fn mark_overrides(&mut self, inherited: &Self) {
+        for component in &mut self.components {
+            for field in &mut component.fields {
+                let base = inherited.get(&component.name, &FieldPath::new(&field.name));
+                field.is_set = base.map_or(field.is_set, |base| *base != field.value);
+            }
+        }
+    }
+
     /// The value at `path`, or a message that says what there is instead.
     pub fn get(&self, component: &str, path: &FieldPath) -> Result<&Value, String> {
         let Some(found) = self.components.iter().find(|known| known.name == component) else {

@@ -75,10 +75,16 @@ fn looking_at_values_never_changes_them_and_nested_ones_can_be_edited() {
         window.click(label);
     }
     window.type_into(Role::TextInput, "Text", "typed");
+    window.type_into(Role::TextInput, "Key", "named");
+    window.0.get_by_role_and_label(Role::SpinButton, "Tenth").click();
+    window.settle();
+    window.0.event(egui::Event::Text("0.5".into()));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(window.get("tenth"), -7.123456);
     window.type_into(Role::SpinButton, "Level", "12");
     let values =
         ["moods", "by_name", "unique", "small", "text", "tuned"].map(|field| window.get(field));
-    assert_eq!(json!(values), json!([["Calm"], {"item0": 0}, [0], 0, "typed", {"level": 12}]));
+    assert_eq!(json!(values), json!([["Calm"], {"named": 0}, [0], 0, "typed", {"level": 12}]));
     window.click("Remove moods[0]");
     assert_eq!(window.get("moods"), json!([]));
 }

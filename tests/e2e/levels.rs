@@ -154,6 +154,36 @@ fn scenes_are_saved_as_made_and_opened_and_a_number_being_typed_is_saved_too() {
     window.see("No entities yet");
     window.run_from_palette("open main");
     assert_eq!(window.status().document.name, SCENE);
+
+    let elsewhere = Project::empty();
+    window.run_from_palette("save project as");
+    elsewhere.write("copy/.git/HEAD", "");
+    window.0.event(egui::Event::Text(elsewhere.path("copy").display().to_string()));
+    window.0.key_press(Key::Enter);
+    window.0.run_steps(3);
+    assert_eq!(elsewhere.read("copy/scenes/copy.toml"), project.read(SCENE));
+    assert!(!elsewhere.path("copy/target/rekindle/debug/libgame.so").exists());
+    window.0.get_by_label("File").click();
+    window.see(&project.root.file_name().unwrap().to_string_lossy());
+}
+
+#[test]
+fn a_prefab_is_made_dropped_where_the_pointer_is_overridden_and_applied() {
+    let project = project();
+    project.replace(SCENE, "{  }", "{ speed = 1 }");
+    let mut window = Window::open(&project);
+    window.click("Select cube");
+    window.run_from_palette("make prefab");
+    let (item, viewport) =
+        (window.middle_of("Project item cube.toml"), window.middle_of("Viewport"));
+    window.drag(item, viewport + vec2(200.0, 0.0));
+    assert_says!(saved(&mut window, &project), "prefab = \"prefabs/cube.toml\"\nposition = [");
+    assert!(window.0.query_by_label("Reset speed").is_none(), "an inherited value is not marked");
+    window.type_into(Role::SpinButton, "Speed", "5");
+    window.see("Reset speed");
+    assert_eq!(window.get("speed"), 1.0);
+    window.click("Apply");
+    assert_eq!(window.get("speed"), 5.0);
 }
 
 #[test]
@@ -185,7 +215,7 @@ fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
 
     window.press(Modifiers::NONE, Key::Y);
     window.drag(cube - vec2(0.0, 45.0), cube - vec2(0.0, 85.0));
-    assert_says!(saved(&mut window, &project), "position = [0.0, 2.95, 0.0]");
+    assert_says!(saved(&mut window, &project), "position = [0.0, 2.7, 0.0]");
     window.press(CTRL, Key::Z);
     assert_says!(saved(&mut window, &project), "position = [0.0, 1.7, 0.0]");
     window.press(CTRL, Key::P);

@@ -180,3 +180,37 @@ fn any_sequence_of_edits_undone_gives_back_the_identical_document() {
         });
     outcome.unwrap();
 }
+
+#[test]
+fn overrides_survive_a_rename_a_duplicate_and_being_applied_to_a_nested_root() {
+    let project = project();
+    let mut server = two_towers(&project);
+    server.call(
+        "set",
+        json!({"entity": "tower/gun", "component": "Probe", "field": "aim", "value": "tower/gun"}),
+    );
+    set(&mut server, "tower/gun", "rate", 7);
+    server.call("duplicate", json!({"entities": ["tower"]}));
+    assert_eq!(server.get_of("tower-3/gun", "Probe", "aim"), "tower-3/gun");
+    let inherited = json!({"entity": "tower-2/gun", "component": "Probe", "field": "rate"});
+    assert_says!(server.refusal("reset", inherited), "open the prefab");
+
+    server.call("create", json!({"name": "Fort"}));
+    server.call("reparent", json!({"entities": ["tower-3"], "parent": "fort"}));
+    server.call("make_prefab", json!({"entity": "fort"}));
+    server.call("set", json!({"entity": "fort/tower-3", "component": "Transform", "field": "position.y", "value": 4}));
+    server.call("apply_overrides", json!({"entity": "fort"}));
+    assert_eq!(server.get_of("fort/tower-3", "Transform", "position.y"), 4.0);
+    assert_eq!(server.get_of("fort/tower-3/gun", "Probe", "aim"), "fort/tower-3/gun");
+
+    project.replace("prefabs/tower.toml", "Probe", "Gun");
+    project.write(
+        "src/lib.rs",
+        &project
+            .read("src/lib.rs")
+            .replace("Probe", "Gun")
+            .replace("#[behaviour]", "#[behaviour(was = \"Probe\")]"),
+    );
+    server.reloaded();
+    assert_eq!(server.get_of("tower/gun", "Gun", "rate"), 7);
+}

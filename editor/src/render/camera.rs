@@ -56,10 +56,22 @@ impl Eye {
         (clip.w > 0.0).then(|| (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size)
     }
 
+    fn direction_through(&self, pointer: Vec2, size: Vec2) -> Vec3 {
+        let offset = (pointer - size / 2.0) / size.y * 2.0 * (self.field_of_view / 2.0).tan();
+        self.rotation * Vec3::new(offset.x, -offset.y, -1.0)
+    }
+
+    /// The point of the ground under `pointer`, to a tenth of a metre, unless that is the sky.
+    pub(crate) fn ground_under(&self, pointer: Vec2, size: Vec2) -> Option<Vec3> {
+        let direction = self.direction_through(pointer, size);
+        let distance = Some(self.position.y / -direction.y)
+            .filter(|it| (0.0..self.focus * 10.0).contains(it))?;
+        Some(((self.position + direction * distance) * 10.0).round().with_y(0.0) / 10.0 + 0.0)
+    }
+
     /// The nearest entity whose box is under `pointer`, in a picture of `size`.
     pub(crate) fn pick(&self, extents: &[Extent], pointer: Vec2, size: Vec2) -> Option<usize> {
-        let offset = (pointer - size / 2.0) / size.y * 2.0 * (self.field_of_view / 2.0).tan();
-        let direction = self.rotation * Vec3::new(offset.x, -offset.y, -1.0);
+        let direction = self.direction_through(pointer, size);
         let hits =
             extents.iter().filter_map(|&Extent { index, transform, corners: [low, high] }| {
                 let to_local = transform.to_affine().inverse();

@@ -84,7 +84,7 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
         if point.position.w > 0.0 {
             let to_light = point.position.xyz - position;
             let fade = max(1.0 - length(to_light) / point.position.w, 0.0);
-            sum += point.color.rgb * 2.0 * fade * fade * max(dot(normal, normalize(to_light)), 0.0);
+            sum += point.color.rgb * fade * fade * max(dot(normal, normalize(to_light)), 0.0);
         }
     }
     return sum;

@@ -13,7 +13,9 @@ pub(super) enum Action {
     NewProject,
     AskForProject,
     OpenProject(PathBuf),
+    SaveProjectAs,
     AskForNewScene,
+    AskForScene,
     NewScene(PathBuf),
     OpenScene(PathBuf),
     Save,
@@ -31,8 +33,8 @@ pub(super) enum Action {
     Create(Shape),
     CreateCamera,
     CreateLight,
-    /// Adds a prefab or a model, by its path.
-    Place(String),
+    /// Adds a prefab or a model, by its path, at a point or else in view.
+    Place(String, Option<glam::Vec3>),
     MakePrefab,
     NewBehaviour,
     /// A file of the project, and a line in it.
@@ -86,9 +88,11 @@ pub(super) static TABLE: &[Entry] = {
     &[
         entry("File", "New project…", Icon::FolderPlus, None, NewProject),
         entry("File", "Open project…", Icon::FolderOpen, Some((CTRL, Key::O)), AskForProject),
+        entry("File", "Save project as…", Icon::Folders, None, SaveProjectAs),
         entry("File", "New scene…", Icon::FilePlus, Some((CTRL, Key::N)), AskForNewScene),
+        entry("File", "Open scene…", Icon::File, Some((CTRL_SHIFT, Key::O)), AskForScene),
         entry("File", "Save", Icon::Save, Some((CTRL, Key::S)), Save),
-        entry("File", "Save as…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S)), SaveAs),
+        entry("File", "Save scene as…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S)), SaveAs),
         entry("File", "Quit", Icon::LogOut, Some((CTRL, Key::Q)), Quit),
         entry("Edit", "Undo", Icon::Undo2, Some((CTRL, Key::Z)), Undo),
         entry("Edit", "Redo", Icon::Redo2, Some((CTRL_SHIFT, Key::Z)), Redo),
@@ -140,14 +144,10 @@ impl Action {
             Self::Redo => shell.status.can_redo,
             Self::Pause | Self::Step | Self::Stop => !is_editing,
             Self::RevertBuild => shell.status.can_revert_build,
-            Self::Rename => has_selection,
-            Self::MakePrefab | Self::Copy | Self::Duplicate | Self::Delete => {
-                is_editing && has_selection
+            // During play the session refuses some of these, and says why.
+            Self::Rename | Self::MakePrefab | Self::Copy | Self::Duplicate | Self::Delete => {
+                has_selection
             }
-            Self::CreateEmpty | Self::Create(_) | Self::CreateCamera | Self::CreateLight => {
-                is_editing
-            }
-            Self::Paste(_) | Self::AskForNewScene => is_editing,
             _ => true,
         }
     }

@@ -5,6 +5,7 @@ use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
+use rekindle_host::edit::Edit;
 use rekindle_host::session::Command;
 
 const PALETTE_ROWS: usize = 12;
@@ -30,6 +31,7 @@ pub(super) enum Dialog {
 pub(super) enum Question {
     NewProject,
     OpenProject,
+    SaveProjectAs,
     NewScene,
     SaveAs,
     NewBehaviour,
@@ -48,6 +50,10 @@ impl Dialog {
         Self::Text { question, text: text.into(), is_new: true }
     }
 
+    pub(super) fn palette(query: &str) -> Self {
+        Self::Palette { query: query.to_owned(), row: 0, is_new: true }
+    }
+
     pub(super) fn show(&mut self, ui: &Ui, shell: &mut Shell<'_>) -> Option<Outcome> {
         let frame = egui::Frame::popup(ui.style()).inner_margin(theme::GAP * 2.0);
         let modal = Modal::new(Id::unique("dialog")).frame(frame).show(ui.ctx(), |ui| {
@@ -64,10 +70,8 @@ impl Dialog {
                 Self::PlayEdits(ticks) => offer_play_edits(ui, shell, ticks),
             }
         });
-        let is_dismissed = modal.should_close();
-        if is_dismissed && matches!(self, Self::PlayEdits(_)) {
-            shell.client.send(Command::KeepPlayEdits(Vec::new()));
-        }
+        // A stray click must not throw the edits from play away.
+        let is_dismissed = modal.should_close() && !matches!(self, Self::PlayEdits(_));
         modal.inner.or(is_dismissed.then_some(Outcome::Dismissed))
     }
 }
@@ -91,6 +95,7 @@ fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) ->
     let (title, detail, verb) = match question {
         Question::NewProject => ("New project", "A new or empty folder", "Make project"),
         Question::OpenProject => ("Open project", "The folder with its Cargo.toml", "Open"),
+        Question::SaveProjectAs => ("Save project as", "A new or empty folder", "Copy and open"),
         Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
         Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
         Question::NewBehaviour => {
@@ -141,6 +146,9 @@ fn palette(
         .min(matches.len().saturating_sub(1));
     // The same height whatever matches, so that the box does not jump about.
     ui.set_min_height(PALETTE_ROWS as f32 * theme::ROW);
+    if matches.is_empty() {
+        ui.label(widgets::faint("Nothing that can be done now has that name."));
+    }
     let mut outcome = None;
     for (index, (icon, label, shortcut, action)) in matches.into_iter().enumerate() {
         let keys = shortcut.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
@@ -157,7 +165,7 @@ fn palette(
 fn ask_about_unsaved(ui: &mut Ui, shell: &Shell<'_>, action: &Action) -> Option<Outcome> {
     heading(
         ui,
-        "Save before closing?",
+        "Save this scene before leaving it?",
         &format!("{} has unsaved edits.", shell.status.document.name),
     );
     shell.client.send(match buttons(ui, &["Save and close", "Discard and close", "Cancel"])? {
@@ -178,7 +186,9 @@ fn offer_play_edits(ui: &mut Ui, shell: &Shell<'_>, ticks: &mut [bool]) -> Optio
     let area = ScrollArea::vertical().max_height(PALETTE_ROWS as f32 * theme::ROW);
     area.show_rows(ui, theme::ROW, edits.len().min(ticks.len()), |ui, visible| {
         for index in visible {
-            let label = format!("{}: {}", edits[index].entity, edits[index].change);
+            let Edit { entity, change } = &edits[index];
+            let row = shell.view.stage.outline.iter().find(|row| row.id == *entity);
+            let label = format!("{}: {change}", row.map_or(entity, |row| &row.name));
             widgets::row(ui, |ui| ui.checkbox(&mut ticks[index], label));
         }
     });

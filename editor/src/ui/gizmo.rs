@@ -1,6 +1,7 @@
 //! The handles that move, turn and scale the selection.
 
 use super::shell::Shell;
+use super::theme;
 use crate::render::Eye;
 use egui::{PointerButton, Response, Rgba, Ui, pos2};
 use glam::{DQuat, DVec3, Mat4};
@@ -103,6 +104,8 @@ impl Gizmo {
         let rows =
             |matrix: Mat4| mint::RowMatrix4::from(matrix.transpose().as_dmat4().to_cols_array());
         let rect = response.rect;
+        let [x_color, y_color, z_color, _] =
+            theme::AXES.map(|it| transform_gizmo::Color32::from_rgb(it.r(), it.g(), it.b()));
         let (modes, orientation) = match self.tool {
             Tool::Move => (GizmoMode::all_translate(), GizmoOrientation::Global),
             Tool::Rotate => (
@@ -127,7 +130,13 @@ impl Gizmo {
             snap_angle: SNAP_DEGREES.to_radians(),
             snap_distance: SNAP_METRES,
             snap_scale: SNAP_FACTOR,
-            visuals: GizmoVisuals { stroke_width: 3.0, ..GizmoVisuals::default() },
+            visuals: GizmoVisuals {
+                x_color,
+                y_color,
+                z_color,
+                stroke_width: 3.0,
+                ..GizmoVisuals::default()
+            },
             pixels_per_point: ui.pixels_per_point(),
             ..GizmoConfig::default()
         }

@@ -84,9 +84,9 @@ impl Hierarchy {
             shell.selection.0.clear();
         }
         accept_entities(shell, &background, None);
-        shell
-            .actions
-            .extend(payload::<DraggedFile>(&background).map(|file| Action::Place(file.0.clone())));
+        shell.actions.extend(
+            payload::<DraggedFile>(&background).map(|file| Action::Place(file.0.clone(), None)),
+        );
         background.context_menu(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
     }
 

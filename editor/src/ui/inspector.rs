@@ -20,17 +20,23 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
     };
     let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
+    let is_cancelled = was_escape_just_pressed(ui);
     show_prefab(ui, shell, &entity.id);
     let changes =
         shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
-    let mut inspector = Inspector { view, is_in_play, changes: changes.collect() };
+    let mut inspector =
+        Inspector { view, is_in_play, changes: changes.collect(), wants_new: false };
     let others = shell.selection.0.len().saturating_sub(1);
     // Ids include the entity's, so that half-typed text never lands on the next one selected.
     ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
-    if !inspector.changes.is_empty() {
-        let selected: HashSet<&String> = shell.selection.0.iter().collect();
+    shell.actions.extend(inspector.wants_new.then_some(Action::NewBehaviour));
+    if !inspector.changes.is_empty() && !is_cancelled {
+        // A click that has moved the selection on also enters what was typed for this entity.
+        let others =
+            shell.selection.0.iter().filter(|_| shell.selection.primary() == Some(&entity.id));
+        let selected: HashSet<&String> = others.chain([&entity.id]).collect();
         let rows = view.stage.outline.iter().filter(|row| selected.contains(&row.id));
         let edits = rows.flat_map(|row| {
             let suitable =
@@ -39,6 +45,14 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         });
         shell.edit(ui, edits.collect());
     }
+}
+
+/// egui enters the text of a number box one frame after Escape has cancelled it.
+fn was_escape_just_pressed(ui: &Ui) -> bool {
+    let (id, is_pressed) =
+        (egui::Id::unique("escape"), ui.input(|input| input.key_pressed(egui::Key::Escape)));
+    ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_pressed))
+        || is_pressed
 }
 
 /// The row for the instance that an entity is, or is part of.
@@ -70,6 +84,8 @@ struct Inspector<'a> {
     view: &'a View,
     is_in_play: bool,
     changes: Vec<Change>,
+    /// Whether the user asked to write a new behaviour.
+    wants_new: bool,
 }
 
 impl Inspector<'_> {
@@ -268,11 +284,8 @@ impl Inspector<'_> {
         choices.extend(&built_in_schema().behaviours);
         choices.retain(|choice| entity.components.iter().all(|it| it.name != choice.name));
         ui.menu_button("Add behaviour", |ui| {
-            if choices.is_empty() {
-                ui.label(widgets::faint(
-                    "Write a #[behaviour] struct and save, and it appears here.",
-                ));
-            }
+            self.wants_new = ui.button("New behaviour…").clicked();
+            ui.separator();
             ScrollArea::vertical().show(ui, |ui| {
                 for choice in choices {
                     let button = ui.button(&choice.name);

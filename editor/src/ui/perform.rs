@@ -9,6 +9,7 @@ use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};
 use rekindle_host::component::{Camera, Light, Mesh, Pose};
+use rekindle_host::diagnostic::Diagnostic;
 use rekindle_host::parts::Parts;
 use rekindle_host::project::{self, Project};
 use rekindle_host::scene::Arrangement;
@@ -27,14 +28,20 @@ impl Editor {
         };
         let beside = self.client.options().project.root().with_file_name("");
         match action {
-            Action::OpenProject(_) | Action::OpenScene(_) | Action::NewScene(_)
+            Action::NewProject
+            | Action::SaveProjectAs
+            | Action::OpenProject(_)
+            | Action::OpenScene(_)
+            | Action::NewScene(_)
                 if status.document.has_unsaved_edits =>
             {
                 self.dialog = Some(Dialog::Unsaved(action));
             }
             Action::NewProject => self.ask(Question::NewProject, beside.join("my-game").display()),
             Action::AskForProject => self.ask(Question::OpenProject, beside.display()),
-            Action::OpenProject(folder) => self.open_project(&folder, context),
+            Action::OpenProject(folder) => self.open_project(Project::open(&folder), context),
+            Action::SaveProjectAs => self.ask(Question::SaveProjectAs, beside.display()),
+            Action::AskForScene => self.dialog = Some(Dialog::palette("open .toml ")),
             Action::AskForNewScene => self.ask(Question::NewScene, ""),
             Action::NewScene(path) => self.leave_scene(Command::NewScene(path)),
             Action::OpenScene(path) => self.leave_scene(Command::OpenScene(path)),
@@ -74,17 +81,22 @@ impl Editor {
             Action::CreateLight => {
                 self.create("Light", Parts { light: Some(Light::initial()), ..Parts::default() })
             }
-            Action::Place(prefab) if prefab.ends_with(".toml") => {
-                self.client.arrange(Command::PlacePrefab { prefab, position: self.ground_ahead() });
+            Action::Place(prefab, at) if prefab.ends_with(".toml") => {
+                self.client.arrange(Command::PlacePrefab {
+                    prefab,
+                    position: at.unwrap_or(self.ground_ahead()),
+                });
             }
-            Action::Place(model) => {
+            Action::Place(model, at) => {
                 let name = Path::new(&model)
                     .file_stem()
                     .unwrap_or_default()
                     .to_string_lossy()
                     .into_owned();
                 let mesh = Some(Mesh { model, color: rekindle::Color::WHITE, ..Mesh::initial() });
-                self.create(&name, Parts { mesh, ..Parts::default() });
+                let pose = Pose { position: at.unwrap_or(self.ground_ahead()), ..Pose::initial() };
+                let parts = Parts { mesh, ..Parts::default() };
+                self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
             }
             Action::MakePrefab => {
                 self.selection
@@ -114,9 +126,7 @@ impl Editor {
             Action::UseTool(tool) => self.panels.scene.gizmo.tool = tool,
             Action::ToggleSnapping => self.preferences.snaps ^= true,
             Action::FrameSelection => self.panels.scene.frame(&view.stage, &self.selection.0),
-            Action::Palette => {
-                self.dialog = Some(Dialog::Palette { query: String::new(), row: 0, is_new: true })
-            }
+            Action::Palette => self.dialog = Some(Dialog::palette("")),
             Action::ResetLayout => self.layout = default_layout(),
         }
         context.request_repaint();
@@ -130,10 +140,10 @@ impl Editor {
             ))
         };
         match question {
-            Question::NewProject => match project::create(text.as_ref()) {
-                Ok(project) => self.perform(Action::OpenProject(project.root().into()), context),
-                Err(problem) => self.client.complain(problem.to_string()),
-            },
+            Question::NewProject => self.open_project(project::create(text.as_ref()), context),
+            Question::SaveProjectAs => {
+                self.open_project(self.client.options().project.copy_to(text.as_ref()), context)
+            }
             Question::OpenProject => self.perform(Action::OpenProject(text.into()), context),
             Question::NewScene => self.perform(Action::NewScene(scene()), context),
             Question::SaveAs => self.client.send(Command::SaveAs(scene())),
@@ -147,7 +157,7 @@ impl Editor {
 
     /// A camera starts where the user is looking from, and anything else on the ground ahead.
     fn create(&self, name: &str, parts: Parts) {
-        let lift = Vec3::Y * if parts.light.is_some() { 3.0 } else { 0.0 };
+        let lift = Vec3::Y * if parts.light.is_some() { 1.5 } else { 0.0 };
         let pose = match self
             .panels
             .scene
@@ -179,13 +189,16 @@ impl Editor {
     }
 
     fn leave_scene(&mut self, command: Command) {
+        self.preferences.remember(
+            &self.client.options().project.root().join(self.client.status().document.name),
+        );
         self.client.send(command);
         self.selection.0.clear();
     }
 
-    fn open_project(&mut self, folder: &Path, context: &Context) {
+    fn open_project(&mut self, project: Result<Project, Diagnostic>, context: &Context) {
         let options = |project| Options { project, scene: None, ..self.client.options().clone() };
-        match Project::open(folder).and_then(|project| Client::open(options(project), |_| {})) {
+        match project.and_then(|project| Client::open(options(project), |_| {})) {
             Ok(client) => {
                 (self.client, self.panels.scene.orbit) = (client, None);
                 self.selection.0.clear();

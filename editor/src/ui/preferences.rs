@@ -4,7 +4,7 @@ use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const MAX_RECENT: usize = 6;
+const MAX_RECENT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Tab {
@@ -20,15 +20,16 @@ pub(super) enum Tab {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Preferences {
+    /// Projects and scene files, newest first.
     pub recent: Vec<PathBuf>,
     pub builds_on_focus: bool,
     pub snaps: bool,
 }
 
 impl Preferences {
-    pub(super) fn remember(&mut self, project: &Path) {
-        self.recent.retain(|known| known != project && known.is_dir());
-        self.recent.insert(0, project.to_owned());
+    pub(super) fn remember(&mut self, path: &Path) {
+        self.recent.retain(|known| known != path && known.exists());
+        self.recent.insert(0, path.to_owned());
         self.recent.truncate(MAX_RECENT);
     }
 }

@@ -55,7 +55,7 @@ fn file(ui: &mut Ui, shell: &mut Shell<'_>, icon: Icon, path: &str, is_placeable
         shell.actions.push(if path.ends_with(".toml") {
             Action::OpenScene(path.into())
         } else {
-            Action::Place(path.into())
+            Action::Place(path.into(), None)
         });
     }
     response.on_hover_text(if is_placeable {
@@ -77,6 +77,9 @@ fn heading(ui: &mut Ui, shell: &mut Shell<'_>, title: &str, new: Action) {
 fn item(ui: &mut Ui, icon: Icon, name: &str, is_open: bool) -> Response {
     widgets::row(ui, |ui| {
         let response = widgets::row_background(ui, name, &format!("Project item {name}"), false);
+        if response.dragged() {
+            egui::Tooltip::for_widget(&response).at_pointer().show(|ui| ui.label(name));
+        }
         ui.add_space(theme::GAP);
         widgets::icon(ui, icon, theme::TEXT_FAINT);
         ui.add(Label::new(if is_open { widgets::strong(name) } else { name.into() }).truncate());

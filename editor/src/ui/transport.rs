@@ -52,14 +52,20 @@ fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu
         Action::ToggleSnapping => preferences.snaps,
         _ => false,
     });
-    if menu == "File" && !preferences.recent.is_empty() {
-        ui.separator();
-        for project in &preferences.recent {
-            let name = project.file_name().unwrap_or_default().to_string_lossy();
-            let item = widgets::menu_item(ui, Icon::Folder, &name, "recent", false);
-            if item.on_hover_text(project.display().to_string()).clicked() {
-                shell.actions.push(Action::OpenProject(project.clone()));
-            }
+    let root = shell.client.options().project.root();
+    for path in preferences.recent.iter().filter(|path| menu == "File" && *path != root) {
+        let (icon, action) =
+            match (path.extension().is_some_and(|it| it == "toml"), path.strip_prefix(root)) {
+                (false, _) => (Icon::Folder, Action::OpenProject(path.clone())),
+                (true, Ok(scene)) => (Icon::File, Action::OpenScene(scene.into())),
+                (true, Err(_)) => continue,
+            };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if widgets::menu_item(ui, icon, &name, "recent", false)
+            .on_hover_text(path.display().to_string())
+            .clicked()
+        {
+            shell.actions.push(action);
         }
     }
 }

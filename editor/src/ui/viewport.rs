@@ -112,11 +112,8 @@ impl SceneView {
             transform: stage.transforms[index],
             corners: [glam::Vec3::ZERO; 2],
         };
-        let lineage =
-            |index| std::iter::successors(Some(index), |&it: &usize| stage.outline[it].parent);
-        extents.retain(|it| {
-            selected.is_empty() || lineage(it.index).any(|it| selected.binary_search(&it).is_ok())
-        });
+        let family = with_descendants(stage, &selected);
+        extents.retain(|it| selected.is_empty() || family.binary_search(&it.index).is_ok());
         extents.extend(selected.iter().map(point));
         self.orbit.iter_mut().for_each(|orbit| orbit.frame(&extents));
     }
@@ -128,7 +125,12 @@ impl SceneView {
         self.picture.follow_assets(shell.client);
         let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(stage)));
         let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
-        let shot = Shot { eye, selected: selected.clone(), has_grid: true, size: glam::UVec2::ONE };
+        let shot = Shot {
+            eye,
+            selected: with_descendants(stage, &selected),
+            has_grid: true,
+            size: glam::UVec2::ONE,
+        };
         self.picture.paint(ui, rect, shell.view, shot);
 
         let marked = show_markers(ui, &response, stage, &eye, &selected);
@@ -149,7 +151,9 @@ impl SceneView {
                 .for_each(|id| shell.change(id, Change::Attach { component: component.clone() }));
         }
         if let Some(file) = payload::<DraggedFile>(&response) {
-            shell.actions.push(Action::Place(file.0.clone()));
+            let pointer = ui.input(|input| input.pointer.interact_pos()).unwrap_or(rect.center());
+            let at = eye.ground_under(to_glam(pointer - rect.min), to_glam(rect.size()));
+            shell.actions.push(Action::Place(file.0.clone(), at));
         }
         let is_taken = self.gizmo.show(ui, shell, &response, &eye, &selected, snaps);
         if response.clicked() && !is_taken {
@@ -191,6 +195,13 @@ fn indices_of(stage: &Stage, ids: &[String]) -> Vec<usize> {
     }
     let ids: HashSet<&String> = ids.iter().collect();
     rows.filter(|(_, row)| ids.contains(&row.id)).map(|(index, _)| index).collect()
+}
+
+fn with_descendants(stage: &Stage, selected: &[usize]) -> Vec<usize> {
+    let lineage =
+        |index| std::iter::successors(Some(index), |&it: &usize| stage.outline[it].parent);
+    let is_in = |index: &usize| lineage(*index).any(|it| selected.binary_search(&it).is_ok());
+    (0..stage.outline.len()).filter(is_in).collect()
 }
 
 /// Icons for cameras and lights, which have no shape. Returns the one under the pointer.

@@ -8,13 +8,7 @@ use lucide_icons::Icon;
 
 pub(super) fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(16.0, theme::ROW - 4.0), Sense::hover());
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        icon.unicode(),
-        theme::icon_font(),
-        color,
-    );
+    paint_icon(ui, rect.center(), icon, color);
 }
 
 /// `label` names it for screen readers; the caller adds a tooltip.
@@ -34,13 +28,7 @@ pub(super) fn icon_toggle(
         (false, false) => (Color32::TRANSPARENT, theme::TEXT),
     };
     ui.painter().rect_filled(rect, theme::RADIUS, fill);
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        icon.unicode(),
-        theme::icon_font(),
-        color,
-    );
+    paint_icon(ui, rect.center(), icon, color);
     response
 }
 
@@ -183,4 +171,8 @@ pub(super) fn menu_item(
     painter.text(start, Align2::LEFT_CENTER, label, font.clone(), theme::TEXT_STRONG);
     painter.text(inner.right_center(), Align2::RIGHT_CENTER, end, font, theme::TEXT_FAINT);
     response
+}
+
+fn paint_icon(ui: &Ui, at: egui::Pos2, icon: Icon, color: Color32) {
+    ui.painter().text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(), color);
 }

@@ -1,4 +1,4 @@
-//! `rekindle new`
+//! Makes projects: from the template, or as a copy.
 
 use super::Project;
 use crate::diagnostic::Diagnostic;
@@ -13,14 +13,40 @@ const SDK_FOLDER: &str = "rekindle-sdk";
 
 /// Makes a project in `folder`, which must be new or empty. It carries its own copy of the SDK.
 pub fn create(folder: &Path) -> Result<Project, Diagnostic> {
+    fill_empty(folder, || write_files(folder))
+}
+
+impl Project {
+    /// Copies the project into a new or empty folder, without its builds or its history in git.
+    pub fn copy_to(&self, folder: &Path) -> Result<Project, Diagnostic> {
+        let is_copied = |it: &walkdir::DirEntry| {
+            !["target", ".rekindle", ".git"].iter().any(|name| it.file_name() == *name)
+        };
+        // Listed first, in case the copy is inside the original.
+        let entries: Vec<_> = walkdir::WalkDir::new(&self.root)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_copied)
+            .collect();
+        fill_empty(folder, || {
+            entries.into_iter().try_for_each(|entry| {
+                let from = entry?.into_path();
+                let to = folder.join(from.strip_prefix(&self.root).map_err(io::Error::other)?);
+                if from.is_dir() { fs::create_dir_all(to) } else { fs::copy(from, to).map(drop) }
+            })
+        })
+    }
+}
+
+fn fill_empty(folder: &Path, fill: impl FnOnce() -> io::Result<()>) -> Result<Project, Diagnostic> {
     let failed = |error: io::Error| {
         Diagnostic::error(format!("cannot make a project in `{}`: {error}", folder.display()))
     };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    if entries.into_iter().any(|entry| entry.file_name() != ".git") {
+    if fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() != ".git")
+    {
         return Err(failed(io::Error::other("the folder is not empty")));
     }
-    write_files(folder).map_err(failed)?;
+    fill().map_err(failed)?;
     Project::open(folder)
 }
 

@@ -101,7 +101,7 @@ impl Game {
                 Answer::Ticked(done)
             }
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(world.checkpoint()?)),
-            Request::Inspect(ids) => Answer::Entities(world.inspect(ids.as_deref())?),
+            Request::Inspect(id) => Answer::Entities(world.inspect(id.as_deref())?),
             Request::Stage { with_outline } => Answer::Stage {
                 outline: with_outline.then(|| world.outline()),
                 transforms: world.world_transforms(),

@@ -45,8 +45,8 @@ pub(crate) enum Request {
     },
     Edit(Edit),
     Checkpoint,
-    /// These entities, or all.
-    Inspect(Option<Vec<String>>),
+    /// This entity, or all.
+    Inspect(Option<String>),
     Stage {
         with_outline: bool,
     },

@@ -68,7 +68,7 @@ impl Scene {
     pub fn use_current_names(&mut self, schema: &Schema) {
         for position in 0..self.blocks.len() {
             let mut entity = self.blocks[position].entity.clone();
-            (0..entity.scripts.len()).for_each(|index| entity.rename_script(index, schema));
+            entity.use_current_names(schema);
             self.replace(position, entity);
         }
     }
@@ -77,7 +77,7 @@ impl Scene {
         if let Some((instance, _)) = id.split_once('/').filter(|_| !self.positions.contains_key(id))
         {
             return Err(format!(
-                "`{id}` would be part of the instance `{instance}`: open its prefab to change that"
+                "what is inside `{instance}` comes from its prefab: open its prefab to change that"
             ));
         }
         let ids = self.entities().map(|entity| entity.id.as_str());
@@ -143,15 +143,5 @@ impl Entity {
     fn find_script(&self, schema: &Schema, behaviour: &str) -> Result<usize, String> {
         let names = self.scripts.iter().map(|script| script.behaviour.as_str());
         self.script_position(schema, behaviour).ok_or_else(|| not_among(&self.id, behaviour, names))
-    }
-
-    fn rename_script(&mut self, index: usize, schema: &Schema) {
-        let Some(behaviour) = schema.behaviour(&self.scripts[index].behaviour) else { return };
-        // An entity may hold a behaviour under both its names, and then keeps both.
-        if self.script_position(schema, &behaviour.name) == Some(index) {
-            let script = &mut self.scripts[index];
-            script.behaviour.clone_from(&behaviour.name);
-            schema.rename_fields(&behaviour.fields, &mut script.fields);
-        }
     }
 }

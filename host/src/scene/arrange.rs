@@ -198,6 +198,7 @@ impl Scene {
     }
 
     fn reparent(&mut self, ids: &[String], parent: Option<&str>) -> Result<(), String> {
+        parent.map(|parent| self.position_of(parent)).transpose()?;
         let (before, around) = (self.clone(), self.world_transform(parent));
         let moved: HashSet<&String> = ids.iter().collect();
         for id in without_parts(ids) {
@@ -227,18 +228,24 @@ impl Scene {
 
 impl Entity {
     pub(super) fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {
-        for script in &mut self.scripts {
-            for field in schema.behaviour(&script.behaviour).iter().flat_map(|it| &it.fields) {
-                let name = field.names().find(|name| script.fields.get(name).is_some());
-                let Some(value) = name.and_then(|name| script.fields.get_mut(name)) else {
-                    continue;
-                };
+        // A part of an instance goes where its instance does.
+        let redirect = |id: &str| {
+            let by_instance = || {
+                id.split_once('/')
+                    .and_then(|(it, part)| Some(format!("{}/{part}", new_ids.get(it)?)))
+            };
+            new_ids.get(id).cloned().or_else(by_instance)
+        };
+        for (behaviour, fields) in self.stored_fields_mut() {
+            for field in schema.behaviour(behaviour).iter().flat_map(|it| &it.fields) {
+                let name = field.names().find(|name| fields.get(name).is_some());
+                let Some(value) = name.and_then(|name| fields.get_mut(name)) else { continue };
                 for reference in schema.conform(field, value, &Value::Null).references {
                     let slot = value
                         .at_mut(&reference.path.steps)
                         .filter(|it| it.as_str() == Some(&reference.id));
-                    if let (Some(slot), Some(id)) = (slot, new_ids.get(reference.id.as_str())) {
-                        *slot = id.as_str().into();
+                    if let (Some(slot), Some(id)) = (slot, redirect(&reference.id)) {
+                        *slot = Value::Text(id);
                     }
                 }
             }

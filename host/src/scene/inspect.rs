@@ -9,17 +9,7 @@ use std::sync::Arc;
 impl Scene {
     /// One entity, with its stored values read through `schema`.
     pub fn inspect(&self, id: &str, schema: &Schema) -> Result<EntityView, String> {
-        let entity = &self.blocks[self.position_of(id)?].entity;
-        let mut components = vec![ComponentView::built_in(&entity.pose)];
-        components.extend(entity.parts.views());
-        components.extend(entity.script_views(schema));
-        Ok(EntityView {
-            id: entity.id.clone(),
-            name: entity.label().to_owned(),
-            parent: entity.parent.clone(),
-            active: entity.active,
-            components,
-        })
+        Ok(self.blocks[self.position_of(id)?].entity.view(schema))
     }
 
     pub(crate) fn stage(&self, schema: &Schema) -> Stage {
@@ -45,6 +35,19 @@ impl Scene {
 }
 
 impl Entity {
+    pub(super) fn view(&self, schema: &Schema) -> EntityView {
+        let mut components = vec![ComponentView::built_in(&self.pose)];
+        components.extend(self.parts.views());
+        components.extend(self.script_views(schema));
+        EntityView {
+            id: self.id.clone(),
+            name: self.label().to_owned(),
+            parent: self.parent.clone(),
+            active: self.active,
+            components,
+        }
+    }
+
     pub(super) fn script_views(&self, schema: &Schema) -> impl Iterator<Item = ComponentView> {
         self.scripts.iter().enumerate().map(move |(index, script)| {
             let current = schema.behaviour(&script.behaviour).map(|behaviour| &behaviour.name);

@@ -5,6 +5,7 @@
 
 use super::{Entity, Script};
 use crate::component::{BuiltIn, Pose};
+use crate::schema::Schema;
 use crate::value::{Table, Value};
 
 impl Entity {
@@ -34,6 +35,42 @@ impl Entity {
         self.scripts = scripts.filter(|(_, keys)| keys.as_table().is_some()).map(script).collect();
     }
 
+    /// The stored fields of each script and of each overridden one, with the behaviour's name.
+    pub(super) fn stored_fields_mut(&mut self) -> impl Iterator<Item = (&str, &mut Table)> {
+        let own =
+            self.scripts.iter_mut().map(|script| (script.behaviour.as_str(), &mut script.fields));
+        let overridden = overridden_scripts(&mut self.overrides).flat_map(Table::iter_mut);
+        own.chain(overridden.filter_map(|(name, keys)| {
+            Some((name, keys.as_table_mut()?.get_mut("fields")?.as_table_mut()?))
+        }))
+    }
+
+    /// Replaces every `was` name with the current one. A behaviour that is there under both its
+    /// names keeps both.
+    pub(super) fn use_current_names(&mut self, schema: &Schema) {
+        for index in 0..self.scripts.len() {
+            let current = schema.behaviour(&self.scripts[index].behaviour).map(|it| &it.name);
+            if let Some(current) =
+                current.filter(|it| self.script_position(schema, it) == Some(index))
+            {
+                self.scripts[index].behaviour.clone_from(current);
+            }
+        }
+        for scripts in overridden_scripts(&mut self.overrides) {
+            let aliases = schema
+                .behaviours
+                .iter()
+                .flat_map(|it| it.was.iter().map(move |was| (was, &it.name)));
+            aliases.for_each(|(was, name)| scripts.rename(was, name));
+        }
+        for (name, fields) in self.stored_fields_mut() {
+            let behaviour = schema.behaviour(name).filter(|behaviour| behaviour.name == name);
+            behaviour
+                .into_iter()
+                .for_each(|behaviour| schema.rename_fields(&behaviour.fields, fields));
+        }
+    }
+
     fn overridable(&self) -> Table {
         let mut keys = self.keys();
         ["id", "parent", "prefab", "overrides"].into_iter().for_each(|key| drop(keys.remove(key)));
@@ -50,6 +87,12 @@ impl Entity {
         keys.insert("script", Value::Table(self.scripts.iter().map(script).collect()));
         keys
     }
+}
+
+fn overridden_scripts(overrides: &mut Table) -> impl Iterator<Item = &mut Table> {
+    overrides
+        .values_mut()
+        .filter_map(|entity| entity.as_table_mut()?.get_mut("script")?.as_table_mut())
 }
 
 /// `script`, a behaviour and `fields` lead to a field, which is overridden as a whole.

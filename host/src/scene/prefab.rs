@@ -4,11 +4,12 @@
 //! scene, in which the prefab's other entities stand as `instance/child`.
 
 use super::{Block, Entity, MAX_ENTITIES, Scene};
-use crate::component::{BuiltIn, Pose};
+use crate::component::{BuiltIn, Pose, built_in_schema};
 use crate::edit::{Change, Edit};
 use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::{Table, Value};
+use crate::view::EntityView;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -93,6 +94,8 @@ impl<'a> Expander<'a> {
         with_overrides: bool,
     ) -> Result<Vec<(String, Entity)>, String> {
         let (prefab, root) = self.prefab(instance.prefab.as_deref().unwrap_or_default())?;
+        let mut instance = instance.clone();
+        instance.use_current_names(self.schema);
         let outer = |id: &str| {
             if id == root.id { instance.id.clone() } else { format!("{}/{id}", instance.id) }
         };
@@ -100,6 +103,7 @@ impl<'a> Expander<'a> {
             prefab.entities().map(|it| (it.id.as_str(), outer(&it.id))).collect();
         let member = |inner: &Entity| {
             let mut entity = Entity { prefab: None, overrides: Table::default(), ..inner.clone() };
+            entity.use_current_names(self.schema);
             entity.rename_ids(&ids, self.schema);
             entity.name.get_or_insert_with(|| inner.id.clone());
             if inner.id == root.id {
@@ -123,29 +127,49 @@ impl<'a> Expander<'a> {
         Ok(prefab.entities().map(member).collect())
     }
 
+    /// What an entity of an instance would be without overrides, but for an instance's own place.
+    pub(crate) fn inherited(&mut self, scene: &Scene, id: &str) -> Option<EntityView> {
+        let instance = scene.entity(id.split('/').next()?).filter(|it| it.prefab.is_some())?;
+        let (_, base) =
+            self.members(instance, false).ok()?.into_iter().find(|(_, it)| it.id == id)?;
+        let mut view = base.view(self.schema);
+        view.components.retain(|component| id != instance.id || component.name != Pose::NAME);
+        Some(view)
+    }
+
     /// Makes edits that address the expanded scene. In an instance, they become overrides.
     pub(crate) fn apply(&mut self, scene: &mut Scene, edits: &[Edit]) -> Result<(), String> {
         let mut flat = self.expand(scene);
         for edit in edits {
-            // An instance has its own name and place.
-            let is_own = match &edit.change {
-                Change::Set { component, .. } | Change::Reset { component, .. } => {
-                    component == Pose::NAME
-                }
-                change => matches!(change, Change::Rename { .. } | Change::Activate { .. }),
-            };
-            flat.apply(edit, self.schema)?;
-            if is_own && scene.entity(&edit.entity).is_some() {
-                scene.apply(edit, self.schema)?;
-            } else if let Some(edited) = flat.entity(&edit.entity) {
-                self.store(scene, edited)?;
+            let before = flat.entity(&edit.entity).cloned();
+            // In an instance, a built-in field goes back to the prefab's value, as a script's does.
+            let mut edit = edit.clone();
+            if let Change::Reset { component, path } = &edit.change
+                && built_in_schema().behaviour(component).is_some()
+                && let Some(inherited) = self.inherited(scene, &edit.entity)
+                && let Ok(value) = inherited.get(component, path)
+            {
+                edit.change = Change::Set {
+                    component: component.clone(),
+                    path: path.clone(),
+                    value: value.clone(),
+                };
+            }
+            flat.apply(&edit, self.schema)?;
+            let edited =
+                flat.entity(&edit.entity).filter(|edited| Some(*edited) != before.as_ref());
+            if !edited.map_or(Ok(true), |edited| self.store(scene, edited))? {
+                return Err(format!(
+                    "`{}` has that from its prefab: open the prefab to change it",
+                    edit.entity
+                ));
             }
         }
         Ok(())
     }
 
-    /// Puts an entity of the expanded scene into the document.
-    fn store(&mut self, scene: &mut Scene, edited: &Entity) -> Result<(), String> {
+    /// Puts an entity of the expanded scene into the document, and says whether that changed it.
+    fn store(&mut self, scene: &mut Scene, edited: &Entity) -> Result<bool, String> {
         let position = scene.position_of(edited.id.split('/').next().unwrap_or_default())?;
         let mut owner = scene.blocks[position].entity.clone();
         let members = owner.prefab.as_ref().and_then(|_| self.members(&owner, false).ok());
@@ -153,7 +177,10 @@ impl<'a> Expander<'a> {
             None => owner = edited.clone(),
             Some((key, base)) => {
                 let mut edited = edited.clone();
+                // An instance has its own name, switch and place.
                 if edited.id == owner.id {
+                    (owner.active, owner.pose) = (edited.active, edited.pose);
+                    owner.name = if edited.name == base.name { owner.name } else { edited.name };
                     (edited.name, edited.active, edited.pose) =
                         (base.name.clone(), base.active, base.pose);
                 }
@@ -163,8 +190,9 @@ impl<'a> Expander<'a> {
                 }
             }
         }
+        let is_changed = owner != scene.blocks[position].entity;
         scene.replace(position, owner);
-        Ok(())
+        Ok(is_changed)
     }
 
     /// The path of an instance's prefab, and that prefab with the instance's overrides in it.
@@ -173,7 +201,8 @@ impl<'a> Expander<'a> {
         scene: &Scene,
         id: &str,
     ) -> Result<(String, Scene), String> {
-        let instance = &scene.blocks[scene.position_of(id)?].entity;
+        let instance = &mut scene.blocks[scene.position_of(id)?].entity.clone();
+        instance.use_current_names(self.schema);
         let path = instance
             .prefab
             .clone()
@@ -187,6 +216,7 @@ impl<'a> Expander<'a> {
                 continue;
             };
             let mut entity = entity.clone();
+            entity.use_current_names(self.schema);
             entity.lay_over(overrides);
             entity.redirect_references(&inner_ids, self.schema);
             self.store(&mut prefab, &entity)?;
@@ -216,6 +246,9 @@ impl Scene {
             Self::parse(&self.copy(&[id.to_owned()])?, path).map_err(|it| it.to_string())?;
         let root = prefab.position_of(id)?;
         let mut placed = prefab.blocks[root].entity.clone();
+        if placed.prefab.is_some() {
+            return Err(format!("`{id}` is an instance of a prefab already"));
+        }
         placed.pose.position = glam::Vec3::ZERO;
         prefab.replace(root, placed);
 
@@ -226,8 +259,7 @@ impl Scene {
         for position in 0..self.blocks.len() {
             let mut entity = self.blocks[position].entity.clone();
             if entity.id == id {
-                (entity.parts, entity.scripts, entity.overrides) =
-                    (Parts::default(), Vec::new(), Table::default());
+                (entity.parts, entity.scripts) = (Parts::default(), Vec::new());
                 entity.prefab = Some(path.to_owned());
             }
             entity.redirect_references(&moved, schema);

@@ -1,7 +1,7 @@
 //! From a scene to text.
 
 use super::read::{offset_of, read_block, value_of};
-use super::{Block, Entity, Scene, Script};
+use super::{Block, Entity, MAX_BYTES, Scene, Script};
 use crate::component::BuiltIn;
 use crate::diagnostic::line_at;
 use crate::value::{Table, Value};
@@ -11,6 +11,14 @@ impl Scene {
     /// The text of the scene file.
     pub fn to_text(&self) -> String {
         std::iter::once(&*self.head).chain(self.blocks.iter().map(|block| block.text())).collect()
+    }
+
+    /// The same, unless it is too large to be opened again.
+    pub(crate) fn to_file_text(&self) -> Result<String, String> {
+        let fitting = Some(self.to_text()).filter(|text| text.len() as u64 <= MAX_BYTES);
+        fitting.ok_or_else(|| {
+            format!("the scene is over the limit of {} MiB: remove some entities", MAX_BYTES >> 20)
+        })
     }
 
     /// The line in [`Scene::to_text`] of an entity's item.

@@ -99,6 +99,22 @@ pub enum Command {
     DiscardRecovery,
 }
 
+impl Command {
+    /// Whether this is the next move of the same drag, which leaves `earlier` nothing to do.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        let (Self::Edit { edits, gesture }, Self::Edit { edits: before, gesture: same }) =
+            (self, earlier)
+        else {
+            return false;
+        };
+        let is_all_sets = before.iter().all(|edit| edit.place().is_some());
+        gesture.is_some()
+            && gesture == same
+            && is_all_sets
+            && edits.iter().map(Edit::place).eq(before.iter().map(Edit::place))
+    }
+}
+
 impl From<Edit> for Command {
     fn from(edit: Edit) -> Self {
         Self::Edit { edits: vec![edit], gesture: None }

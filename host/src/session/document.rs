@@ -167,7 +167,7 @@ impl Document {
             ));
         }
         scene.use_current_names(schema);
-        let text = scene.to_text();
+        let text = scene.to_file_text()?;
         if std::fs::read(&self.path).ok().as_deref() != Some(text.as_bytes()) {
             write_atomically(&self.path, text.as_bytes()).map_err(failed)?;
         }

@@ -3,7 +3,8 @@
 use super::engine::Engine;
 use super::link::Trouble;
 use super::undo::{Direction, UndoStack};
-use crate::edit::{Change, Edit};
+use crate::diagnostic::Level;
+use crate::edit::Edit;
 use crate::scene::Arrangement;
 use std::collections::HashSet;
 
@@ -45,11 +46,13 @@ impl Engine {
             let before = self.inspect(Some(edit.entity.clone()))?;
             self.edit_world(edit.clone())?;
             let reversal = before.iter().flat_map(|entity| entity.reversal_of(&edit.change));
-            step.reversal
-                .splice(..0, reversal.map(|change| Edit { entity: edit.entity.clone(), change }));
+            let reversal =
+                reversal.rev().map(|change| Edit { entity: edit.entity.clone(), change });
+            step.reversal.extend(reversal);
             step.edits.push(edit);
             Ok(())
         });
+        step.reversal.reverse();
         if let Some(play) = self.play.as_mut().filter(|_| !step.reversal.is_empty()) {
             match play.undo.continued_by(gesture) {
                 Some(begun) => {
@@ -63,12 +66,27 @@ impl Engine {
         outcome
     }
 
+    /// An edit that needs one that was left out is skipped, rather than spoil the rest.
+    pub(super) fn keep_play_edits(&mut self, indices: &[usize]) -> Result<(), String> {
+        let offered = std::mem::take(&mut self.play_edits);
+        let edits = self
+            .applicable(indices.iter().filter_map(|&index| offered.get(index)).cloned().collect());
+        if edits.len() < indices.len() {
+            self.link.log(Level::Warning, "some edits were not kept, because they need others");
+        }
+        self.change_document(None, |scene, expander| expander.apply(scene, &edits))
+    }
+
     /// The edits of a finished play that would change the document.
     pub(super) fn worth_keeping(&mut self, undo: &UndoStack<LiveStep>) -> Vec<Edit> {
+        self.applicable(last_of_each(
+            undo.done().iter().flat_map(|step| step.edits.iter().cloned()),
+        ))
+    }
+
+    fn applicable(&mut self, mut edits: Vec<Edit>) -> Vec<Edit> {
         let Ok(mut scene) = self.expanded() else { return Vec::new() };
         let schema = self.builds.schema();
-        let mut edits =
-            last_of_each(undo.done().iter().flat_map(|step| step.edits.iter().cloned()));
         edits.retain(|edit| {
             let before = scene.entity(&edit.entity).cloned();
             scene.apply(edit, &schema).is_ok() && scene.entity(&edit.entity) != before.as_ref()
@@ -78,15 +96,11 @@ impl Engine {
 }
 
 /// Leaves out each `Set` that a later one of the same place makes pointless.
-fn last_of_each(edits: impl DoubleEndedIterator<Item = Edit>) -> Vec<Edit> {
-    let mut seen = HashSet::new();
-    let is_last = |edit: &Edit| match &edit.change {
-        Change::Set { component, path, .. } => {
-            seen.insert((edit.entity.clone(), component.clone(), path.clone()))
-        }
-        _ => true,
-    };
-    let mut kept: Vec<Edit> = edits.rev().filter(is_last).collect();
+fn last_of_each(edits: impl Iterator<Item = Edit>) -> Vec<Edit> {
+    let (edits, mut seen): (Vec<Edit>, _) = (edits.collect(), HashSet::new());
+    let last =
+        edits.iter().rev().filter(|edit| edit.place().is_none_or(|place| seen.insert(place)));
+    let mut kept: Vec<Edit> = last.cloned().collect();
     kept.reverse();
     kept
 }

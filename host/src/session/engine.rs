@@ -125,6 +125,11 @@ impl Engine {
     }
 
     fn receive(&mut self, envelope: Envelope) {
+        self.link.collect();
+        if self.link.backlog.front().is_some_and(|next| next.command.supersedes(&envelope.command))
+        {
+            return (envelope.reply)(Ok(Reply::Status(self.link.status.clone().into())));
+        }
         if matches!(envelope.command, Command::Build) {
             self.builder.request(BuildRequest::Build);
         }
@@ -195,13 +200,7 @@ impl Engine {
             }
             Command::Undo => self.undo_or_redo(Direction::Back)?,
             Command::Redo => self.undo_or_redo(Direction::Forward)?,
-            Command::KeepPlayEdits(indices) => {
-                let offered = self.play_edits.iter().enumerate();
-                let kept =
-                    offered.filter(|(index, _)| indices.contains(index)).map(|it| it.1.clone());
-                self.edit(kept.collect(), None)?;
-                self.play_edits = Arc::default();
-            }
+            Command::KeepPlayEdits(indices) => self.keep_play_edits(&indices)?,
             Command::NewBehaviour(name) => {
                 let file = self.options.project.add_behaviour(&name)?;
                 self.link
@@ -221,7 +220,9 @@ impl Engine {
             Command::OpenScene(_) | Command::NewScene(_)
                 if self.play.is_some() || self.document.status().has_unsaved_edits =>
             {
-                return Err("stop the game and save the open scene first".to_owned().into());
+                let step =
+                    if self.play.is_some() { "stop the game" } else { "save the open scene" };
+                return Err(format!("{step} before opening another scene").into());
             }
             Command::OpenScene(path) => self.switch_scene(path),
             Command::NewScene(path) => {
@@ -261,7 +262,7 @@ impl Engine {
         if file.exists() {
             return Err(format!("{name} exists already: choose another name"));
         }
-        write_atomically(&file, scene.to_text().as_bytes())
+        write_atomically(&file, scene.to_file_text()?.as_bytes())
             .map_err(|error| format!("cannot write {name}: {error}"))
     }
 

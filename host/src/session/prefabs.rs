@@ -69,6 +69,9 @@ impl Engine {
     }
 
     pub(super) fn make_prefab(&mut self, id: &str) -> Result<(), String> {
+        if self.builds.current.is_none() {
+            return Err("making a prefab needs a build, to know which fields are references".into());
+        }
         let (root, schema) = (self.options.project.root().to_owned(), self.builds.schema());
         let suffixes =
             std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));

@@ -5,6 +5,7 @@ use super::link::Trouble;
 use super::{Event, State, Status, View};
 use crate::project::FileStamp;
 use crate::runner::{Answer, Request};
+use crate::scene::Expander;
 use crate::view::{EntityView, Stage};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
@@ -115,17 +116,23 @@ impl Engine {
             }
         };
         self.viewer.stage = Some(stage.clone());
-        let selected = match self.viewer.selected.clone().map(|id| self.inspect(Some(id))) {
+        let mut selected = match self.viewer.selected.clone().map(|id| self.inspect(Some(id))) {
             None | Some(Err(Trouble::Refused(_))) => None,
             Some(found) => found?.pop(),
         };
+        let read = |path: &str| self.prefabs.read(path);
+        if let (Some(entity), Ok(scene), None) = (&mut selected, self.document.scene(), &self.play)
+            && let Some(inherited) = Expander::new(&read, &schema).inherited(scene, &entity.id)
+        {
+            entity.mark_overrides(&inherited);
+        }
         Ok(View { stage, selected, schema })
     }
 
     /// One entity or all, from the world during play and else from the document.
     pub(super) fn inspect(&mut self, id: Option<String>) -> Result<Vec<EntityView>, Trouble> {
         if self.play.is_some() {
-            return match self.ask(&Request::Inspect(id.map(|id| vec![id])))? {
+            return match self.ask(&Request::Inspect(id))? {
                 Answer::Entities(entities) => Ok(entities),
                 _ => Err(Trouble::garbled()),
             };

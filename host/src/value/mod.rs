@@ -58,6 +58,11 @@ impl Value {
         if let Self::Table(table) = self { Some(table) } else { None }
     }
 
+    /// The entries, to change, if it is a table.
+    pub(crate) fn as_table_mut(&mut self) -> Option<&mut Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
     /// The entry of a table.
     pub fn entry(&self, key: &str) -> Option<&Value> {
         self.as_table()?.get(key)

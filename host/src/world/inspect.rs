@@ -9,10 +9,10 @@ use crate::view::{ComponentView, EntityView, FieldView, OutlineRow, inherit};
 use rekindle::Transform;
 
 impl World {
-    /// The entities with these ids, or else all of them.
-    pub(crate) fn inspect(&self, ids: Option<&[String]>) -> Result<Vec<EntityView>, Failure> {
-        match ids {
-            Some(ids) => ids.iter().map(|id| self.view(self.state.entities.find(id)?)).collect(),
+    /// The entity with this id, or else all of them.
+    pub(crate) fn inspect(&self, id: Option<&str>) -> Result<Vec<EntityView>, Failure> {
+        match id {
+            Some(id) => Ok(vec![self.view(self.state.entities.find(id)?)?]),
             None => (0..self.state.scripts.len()).map(|entity| self.view(entity)).collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Form, Slot};
 use crate::ui::shell::{DraggedEntities, payload};
-use crate::ui::widgets;
+use crate::ui::{theme, widgets};
 use egui::{ComboBox, DragValue, Response, Slider, SliderClamping, TextEdit, Ui, vec2};
 use rekindle::Color;
 use rekindle_host::schema::{Type, color_from_value, color_to_value};
@@ -53,11 +53,14 @@ impl Form<'_> {
             let mut number = part.as_f64().unwrap_or_default();
             let drag = drag_value(&mut number, element, slot.range);
             let drag = if is_angle { drag.speed(0.5) } else { drag };
-            if ui
-                .add_sized(vec2(width, ui.spacing().interact_size.y), drag)
-                .labelled_by(label.id)
-                .changed()
-            {
+            let response =
+                ui.add_sized(vec2(width, ui.spacing().interact_size.y), drag).labelled_by(label.id);
+            let edge = response
+                .rect
+                .shrink2(vec2(0.0, theme::GAP / 2.0))
+                .with_max_x(response.rect.min.x + 2.0);
+            ui.painter().rect_filled(edge, 1, theme::AXES[index % theme::AXES.len()]);
+            if response.changed() {
                 self.edits.push((slot.path.join(Step::Index(index)), Value::Float(number)));
             }
         }
@@ -83,15 +86,13 @@ impl Form<'_> {
         let menu = menu.show_ui(ui, |ui| {
             let mut chosen =
                 ui.selectable_label(current.is_none(), "None").clicked().then_some(Value::Null);
-            for row in self
-                .outline
-                .iter()
-                .filter(|row| requires.is_none_or(|component| row.has(component)))
-            {
+            let mut rows = self.outline.iter().filter(|row| requires.is_none_or(|it| row.has(it)));
+            for row in rows.by_ref().take(super::PAGE) {
                 if ui.selectable_label(current == Some(&row.id), &row.name).clicked() {
                     chosen = Some(row.id.as_str().into());
                 }
             }
+            rows.next().map(|_| ui.label(widgets::faint("Drag any other from the hierarchy.")));
             chosen
         });
         let dropped = payload::<DraggedEntities>(&menu.response.labelled_by(label.id));
@@ -167,17 +168,17 @@ fn color(ui: &mut Ui, label: &Response, color: Color) -> Option<Value> {
 }
 
 /// Keeps its own text while it has the focus, and returns that when it is entered.
-fn text_box(ui: &mut Ui, label: &Response, current: &str) -> Option<String> {
+pub(super) fn text_box(ui: &mut Ui, label: &Response, current: &str) -> Option<String> {
     let id = ui.scope_id().with("text");
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
     let mut text = draft.clone().unwrap_or_else(|| current.to_owned());
     let response = ui
-        .add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY))
+        .add(TextEdit::singleline(&mut text).id(id).hint_text("None").desired_width(f32::INFINITY))
         .labelled_by(label.id);
     let draft = (draft.is_some() || response.changed()).then_some(text)?;
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft));
         return None;
     }
-    (!ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(draft)
+    Some(draft)
 }

@@ -9,8 +9,8 @@ use rekindle_host::schema::{Member, Record, Schema, Type, TypeRef, pairs_of, var
 use rekindle_host::value::{FieldPath, Step, Value};
 use rekindle_host::view::{FieldView, OutlineRow};
 
-/// A longer collection would cost more to draw than anyone would read.
-const MAX_ITEMS_SHOWN: usize = 100;
+/// How many items of a long list are drawn before the user asks for more.
+const PAGE: usize = 100;
 
 pub(super) struct Form<'a> {
     pub schema: &'a Schema,
@@ -94,15 +94,39 @@ impl Form<'_> {
     }
 
     fn rows_under(&mut self, ui: &mut Ui, depth: usize, owner: &Slot<'_>) {
-        for Part { label, doc, slot, item } in self.parts(owner) {
+        let id = ui.scope_id().with((&owner.path, "shown"));
+        let shown = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
+        let is_table =
+            matches!((&self.schema[owner.ty], owner.value), (Type::Map { .. }, Value::Table(_)));
+        for Part { label, doc, slot, item } in self.parts(owner, shown) {
+            let mut new_key = None;
+            if is_table {
+                let key =
+                    |ui: &mut Ui, name: &Response| new_key = leaves::text_box(ui, name, &label);
+                ui.push_id((&slot.path, "key"), |ui| {
+                    widgets::property(ui, depth, "Key".into(), key)
+                });
+            }
             let remove = item.map(|_| (Icon::Minus, format!("Remove {}", slot.path)));
-            if let (true, Some(index)) =
-                (self.rows(ui, depth, (label.into(), &doc), &slot, remove), item)
-            {
+            let is_removed = self.rows(
+                ui,
+                depth,
+                (if is_table { "Value" } else { &label }.into(), &doc),
+                &slot,
+                remove,
+            );
+            if let Some(index) = item.filter(|_| is_removed || new_key.is_some()) {
                 let mut items = self.items(owner);
                 items.remove(index);
+                items.extend(
+                    new_key.map(|key| Value::List(vec![Value::Text(key), slot.value.clone()])),
+                );
                 self.edits.push((owner.path.clone(), Value::List(items)));
             }
+        }
+        if length_of(owner.value) > shown && widgets::row(ui, |ui| ui.button("Show more")).clicked()
+        {
+            ui.data_mut(|data| data.insert_temp(id, shown + PAGE));
         }
     }
 
@@ -172,13 +196,8 @@ impl Form<'_> {
     }
 
     fn collection(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
-        let count = slot.value.as_list().map(<[Value]>::len);
-        let count = count.or(slot.value.as_table().map(|table| table.iter().len())).unwrap_or(0);
-        ui.label(widgets::faint(match count {
-            1 => "1 item".to_owned(),
-            0..=MAX_ITEMS_SHOWN => format!("{count} items"),
-            _ => format!("{MAX_ITEMS_SHOWN} of {count} items"),
-        }));
+        let count = length_of(slot.value);
+        ui.label(widgets::faint(format!("{count} item{}", if count == 1 { "" } else { "s" })));
         if widgets::at_right(ui, |ui| {
             widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", slot.path))
         })
@@ -202,9 +221,8 @@ impl Form<'_> {
         }
     }
 
-    fn parts<'v>(&self, owner: &Slot<'v>) -> Vec<Part<'v>> {
-        let items =
-            owner.value.as_list().unwrap_or_default().iter().enumerate().take(MAX_ITEMS_SHOWN);
+    fn parts<'v>(&self, owner: &Slot<'v>, shown: usize) -> Vec<Part<'v>> {
+        let items = owner.value.as_list().unwrap_or_default().iter().enumerate().take(shown);
         let part = |label: String, slot, item| Part { label, doc: String::new(), slot, item };
         let numbered = |index: usize, ty, value, is_removable: bool| {
             part(
@@ -249,7 +267,7 @@ impl Form<'_> {
                         Some(index),
                     )
                 };
-                table.iter().enumerate().take(MAX_ITEMS_SHOWN).map(entry).collect()
+                table.iter().enumerate().take(shown).map(entry).collect()
             }
             (Type::Map { key, value: element }, _) => {
                 let pair = |(index, pair): (usize, &'v Value)| {
@@ -266,4 +284,8 @@ impl Form<'_> {
             _ => Vec::new(),
         }
     }
+}
+
+fn length_of(value: &Value) -> usize {
+    value.as_list().map(<[Value]>::len).or(value.as_table().map(|it| it.iter().len())).unwrap_or(0)
 }
