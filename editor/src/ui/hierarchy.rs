@@ -19,10 +19,12 @@ pub(super) struct Hierarchy {
     /// The entity that is being renamed, and the name so far.
     renaming: Option<(String, Option<String>)>,
     /// The lines to show, with the outline that they are for.
-    lines: Option<(Arc<Vec<OutlineRow>>, Arc<[Line]>)>,
+    lines: Option<(Outline, Arc<[Line]>)>,
     /// The entity that was last scrolled to.
     revealed: Option<String>,
 }
+
+type Outline = Arc<Vec<OutlineRow>>;
 
 struct Line {
     index: usize,
