@@ -235,13 +235,13 @@ impl Scene {
         Ok(())
     }
 
-    /// Turns an entity and its children into an instance of `path`, and returns the text for that.
+    /// Turns an entity and its children into an instance of `path`, and returns that prefab.
     pub(crate) fn extract_prefab(
         &mut self,
         id: &str,
         path: &str,
         schema: &Schema,
-    ) -> Result<String, String> {
+    ) -> Result<Self, String> {
         let mut prefab =
             Self::parse(&self.copy(&[id.to_owned()])?, path).map_err(|it| it.to_string())?;
         let root = prefab.position_of(id)?;
@@ -266,7 +266,7 @@ impl Scene {
             self.replace(position, entity);
         }
         self.link().map_err(|(.., cause)| cause)?;
-        Ok(prefab.to_text())
+        Ok(prefab)
     }
 }
 

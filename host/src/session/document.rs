@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
 use crate::scene::{Scene, read_text};
 use crate::schema::Schema;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -157,7 +157,6 @@ impl Document {
     ) -> Result<(), String> {
         let mut scene = self.scene()?.clone();
         let name = self.status.name.clone();
-        let failed = |error| format!("cannot save {name}, which is left as it was: {error}");
         // Two editors must not both find the file unchanged, and then both write it.
         let _turn = scratch.take_turn();
         self.status.has_conflict = self.differs_on_disk();
@@ -167,10 +166,7 @@ impl Document {
             ));
         }
         scene.use_current_names(schema);
-        let text = scene.to_file_text()?;
-        if std::fs::read(&self.path).ok().as_deref() != Some(text.as_bytes()) {
-            write_atomically(&self.path, text.as_bytes()).map_err(failed)?;
-        }
+        let text = write_scene(&scene, &self.path, &name)?;
         self.settle(scene, &text);
         Ok(())
     }
@@ -218,4 +214,14 @@ impl Document {
         self.next_backup = began + (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5));
         kept.map_err(|error| format!("cannot keep a backup of the unsaved edits: {error}"))
     }
+}
+
+/// Writes a scene or a prefab, unless it would be too large to read again. Returns its text.
+pub(super) fn write_scene(scene: &Scene, file: &Path, name: &str) -> Result<String, String> {
+    let text = scene.to_file_text()?;
+    if std::fs::read(file).ok().as_deref() != Some(text.as_bytes()) {
+        write_atomically(file, text.as_bytes())
+            .map_err(|error| format!("cannot save {name}, which is left as it was: {error}"))?;
+    }
+    Ok(text)
 }

@@ -66,15 +66,20 @@ impl Engine {
         outcome
     }
 
-    /// An edit that needs one that was left out is skipped, rather than spoil the rest.
+    /// An edit that needs one that was left out is skipped, rather than spoil the rest. After a
+    /// refusal the offer stands.
     pub(super) fn keep_play_edits(&mut self, indices: &[usize]) -> Result<(), String> {
-        let offered = std::mem::take(&mut self.play_edits);
-        let edits = self
-            .applicable(indices.iter().filter_map(|&index| offered.get(index)).cloned().collect());
+        let chosen = indices.iter().filter_map(|&index| self.play_edits.get(index)).cloned();
+        let edits = self.applicable(chosen.collect());
+        // Declining works even when the document cannot be changed.
+        if !indices.is_empty() {
+            self.change_document(None, |scene, expander| expander.apply(scene, &edits))?;
+        }
         if edits.len() < indices.len() {
             self.link.log(Level::Warning, "some edits were not kept, because they need others");
         }
-        self.change_document(None, |scene, expander| expander.apply(scene, &edits))
+        self.play_edits = Default::default();
+        Ok(())
     }
 
     /// The edits of a finished play that would change the document.

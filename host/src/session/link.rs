@@ -60,7 +60,7 @@ impl Link {
         self.backlog.extend(self.commands.try_iter());
         match self.commands.try_recv() {
             Ok(envelope) => self.backlog.push_back(envelope),
-            Err(error) => self.is_closed = error == TryRecvError::Disconnected,
+            Err(error) => self.is_closed |= error == TryRecvError::Disconnected,
         }
     }
 

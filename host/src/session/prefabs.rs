@@ -1,9 +1,10 @@
 //! The prefabs that the open scene uses, and the commands about them.
 
+use super::document::write_scene;
 use super::engine::Engine;
 use crate::component::Pose;
 use crate::diagnostic::Level;
-use crate::project::{FileStamp, Project, write_atomically};
+use crate::project::{FileStamp, Project};
 use crate::scene::{Arrangement, Expander, Scene};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -79,9 +80,8 @@ impl Engine {
             suffixes.map(|suffix| format!("prefabs/{}{suffix}.toml", id.trim_start_matches('.')));
         let path = paths.find(|path| !root.join(path).exists()).unwrap_or_default();
         self.change_document(None, |scene, _| {
-            let text = scene.extract_prefab(id, &path, &schema)?;
-            write_atomically(&root.join(&path), text.as_bytes())
-                .map_err(|it| format!("cannot write {path}: {it}"))
+            let prefab = scene.extract_prefab(id, &path, &schema)?;
+            write_scene(&prefab, &root.join(&path), &path).map(drop)
         })
     }
 
@@ -105,8 +105,7 @@ impl Engine {
         let root = self.options.project.root().to_owned();
         let applied = self.change_document(None, |scene, expander| {
             let (path, prefab) = expander.absorb_overrides(scene, id)?;
-            let written = write_atomically(&root.join(&path), prefab.to_text().as_bytes());
-            written.map_err(|error| format!("cannot write {path}: {error}"))?;
+            write_scene(&prefab, &root.join(&path), &path)?;
             scene.clear_overrides(id)
         });
         self.prefabs.refresh();
