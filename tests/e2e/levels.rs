@@ -107,6 +107,7 @@ fn stop_offers_the_edits_made_during_play_and_keeps_the_ticked_ones_as_one_step(
     assert_eq!(window.get("speed"), 2.0);
     window.see("× ");
     window.click("Stop");
+    window.see("was 0.0");
     window.click("cube: Probe.size = 3.0");
     window.click("Keep ticked");
     assert_eq!(json!([window.get("speed"), window.get("size")]), json!([2.0, 0.0]));
@@ -184,6 +185,74 @@ fn a_prefab_is_made_dropped_where_the_pointer_is_overridden_and_applied() {
     assert_eq!(window.get("speed"), 1.0);
     window.click("Apply");
     assert_eq!(window.get("speed"), 5.0);
+
+    let place = window.middle_of("Add behaviour");
+    window.click("Play");
+    window.see("Tick ");
+    assert_eq!(window.middle_of("Add behaviour"), place, "the inspector stays still");
+}
+
+#[test]
+fn an_open_prefab_says_so_and_leads_back_to_the_scene_it_was_opened_from() {
+    let project = project();
+    project.write("prefabs/crate.toml", "[[entity]]\nid = \"crate\"\n");
+    project
+        .write("scenes/yard.toml", "[[entity]]\nid = \"box\"\nprefab = \"prefabs/crate.toml\"\n");
+    let mut window = Window::open(&project);
+    window.double_click("Project item yard.toml");
+    window.click("Select box");
+    window.click("Open the prefab");
+    window.see("Editing prefabs/crate.toml");
+    window.click("Back to the scene");
+    assert_eq!(window.status().document.name, "scenes/yard.toml");
+    assert!(window.0.query_by_label("Back to the scene").is_none());
+}
+
+#[test]
+fn a_child_is_created_from_the_context_menu_and_coloured_by_its_hex_code() {
+    let project = project();
+    let mut window = Window::open(&project);
+    window.see("Select other");
+    window.0.get_by_label("Select other").click_secondary();
+    window.see("Create child");
+    window.0.get_by_label_contains("Create child").click();
+    window.click("New sphere");
+    window.type_into(Role::TextInput, "Color", "FF8000");
+    let scene = saved(&mut window, &project);
+    assert_says!(scene, "parent = \"other\"");
+    assert_says!(scene, "#ff8000");
+    window.type_into(Role::TextInput, "Color", "orange");
+    window.see("Refused: ");
+    assert_eq!(saved(&mut window, &project), scene);
+}
+
+#[test]
+fn a_refusal_is_shown_for_a_while() {
+    let project = project();
+    let mut window = Window::open(&project);
+    window.click("Play");
+    window.run_from_palette("new cube");
+    window.see("Refused: entities are added, removed and moved while editing");
+    window.until("it has gone", |it| it.0.query_by_label_contains("Refused: ").is_none());
+}
+
+#[test]
+fn the_console_filters_by_text_and_level_and_a_line_selects_its_entity() {
+    let start = "fn start(&mut self, _: &mut Ctx) { info!(\"hello\"); warn!(\"careful\"); }";
+    let project = Project::new(&probe("", start), &scene_with(""));
+    let mut window = Window::open(&project);
+    let shown = |it: &Window| ["hello", "careful"].map(|text| it.0.query_by_label(text).is_some());
+    window.click("Play");
+    window.until("both lines are there", |it| shown(it) == [true, true]);
+    window.click("Warnings");
+    assert_eq!(shown(&window), [true, false]);
+    window.click("Warnings");
+    window.0.get_by(|node| node.data().placeholder() == Some("Filter")).focus();
+    window.settle();
+    window.enter("CARE");
+    assert_eq!(shown(&window), [false, true]);
+    window.click("careful");
+    window.see("Enable Probe");
 }
 
 #[test]
@@ -220,6 +289,56 @@ fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
     assert_says!(saved(&mut window, &project), "position = [0.0, 1.7, 0.0]");
     window.press(CTRL, Key::P);
     window.0.snapshot_options("palette", &options);
+}
+
+#[test]
+fn holding_ctrl_snaps_a_drag_and_keeps_the_selection() {
+    let project = project();
+    let mut window =
+        Window::with(&project, egui_kittest::Harness::builder().with_size([1280.0, 720.0]));
+    window.click("Select cube");
+    window.press(Modifiers::NONE, Key::F);
+    let handle = window.middle_of("Viewport") - vec2(0.0, 45.0);
+    for (modifiers, snaps) in [(Modifiers::NONE, false), (CTRL, true)] {
+        window.0.event(egui::Event::ModifiersChanged(modifiers));
+        window.drag(handle, handle - vec2(0.0, 83.0));
+        let scene = saved(&mut window, &project);
+        let height: f32 = scene.split(", ").nth(1).unwrap().parse().unwrap();
+        assert!(height > 0.0 && (height % 0.25 == 0.0) == snaps, "{scene}");
+        window.see("Enable Probe");
+        window.press(CTRL, Key::Z);
+    }
+}
+
+/// The triangle of the fixtures, in red, as one binary file.
+fn triangle_glb() -> Vec<u8> {
+    let mut model: serde_json::Value =
+        serde_json::from_str(include_str!("../fixtures/triangle.gltf")).unwrap();
+    model["buffers"] = json!([{ "byteLength": 36 }]);
+    model["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] } }]);
+    (model["textures"], model["images"]) = (json!([]), json!([]));
+    let corners = [-1f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0];
+    let glb = gltf::Glb {
+        header: gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 },
+        json: model.to_string().into_bytes().into(),
+        bin: Some(corners.map(f32::to_le_bytes).concat().into()),
+    };
+    glb.to_vec().unwrap()
+}
+
+#[test]
+fn a_binary_model_is_dragged_from_the_project_panel_and_drawn() {
+    let project = project();
+    std::fs::create_dir(project.path("assets")).unwrap();
+    std::fs::write(project.path("assets/sail.glb"), triangle_glb()).unwrap();
+    let mut window = Window::drawn(&project);
+    window.drag_onto("Project item sail.glb", "Viewport");
+    assert_says!(saved(&mut window, &project), "model = \"assets/sail.glb\"");
+    eventually("the model is drawn", || {
+        window.settle();
+        let is_red = |it: &&image::Rgba<u8>| it[0] > 80 && it[1] < 30 && it[2] < 30;
+        window.0.render().unwrap().pixels().filter(is_red).count() > 500
+    });
 }
 
 #[test]

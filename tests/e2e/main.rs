@@ -8,6 +8,7 @@ mod support;
 
 mod c_abi;
 mod cli;
+mod desktop;
 mod editor;
 mod faults;
 mod fields;

@@ -1,11 +1,13 @@
 use super::{Project, eventually};
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, Pos2, ViewportCommand, ViewportId};
+use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use rekindle_editor::{Client, Editor};
 use rekindle_host::session::{Command, Options, Reply, Status};
 use serde_json::Value as Json;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The editor, driven by the labels of its widgets.
 pub struct Window(pub Harness<'static, Editor>);
@@ -58,6 +60,28 @@ impl Window {
     pub fn click(&mut self, label: &str) {
         self.see(label);
         self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    /// Both clicks fall in one frame, as a frame here is too long for them to count as a pair.
+    #[track_caller]
+    pub fn double_click(&mut self, label: &str) {
+        let pos = self.middle_of(label);
+        self.0.hover_at(pos);
+        self.0.run_steps(2);
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let event = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
+        self.0.input_mut().events.extend([true, false, true, false].map(event));
+        self.settle();
+    }
+
+    /// Drops a file from the desktop, on a widget or else with no word of where the pointer is.
+    #[track_caller]
+    pub fn drop_file(&mut self, path: PathBuf, onto: Option<&str>) {
+        let position = onto.map(|label| self.middle_of(label));
+        self.0.event(position.map_or(egui::Event::PointerGone, egui::Event::PointerMoved));
+        self.0.run_steps(2);
+        self.0.input_mut().dropped_files.push(Arc::new(DesktopFile(path)));
         self.settle();
     }
 
@@ -142,5 +166,18 @@ impl Window {
 
     pub fn has_sent(&self, command: &ViewportCommand) -> bool {
         self.0.output().viewport_output[&ViewportId::ROOT].commands.contains(command)
+    }
+}
+
+#[derive(Debug)]
+struct DesktopFile(PathBuf);
+
+impl egui::DroppedFile for DesktopFile {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
     }
 }

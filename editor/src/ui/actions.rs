@@ -1,7 +1,8 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
 use super::gizmo::Tool;
-use super::shell::Shell;
+use super::preset::Preset;
+use super::shell::{Shell, is_prefab};
 use super::{theme, widgets};
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
@@ -18,6 +19,7 @@ pub(super) enum Action {
     AskForScene,
     NewScene(PathBuf),
     OpenScene(PathBuf),
+    LeavePrefab,
     Save,
     SaveAs,
     Quit,
@@ -29,10 +31,9 @@ pub(super) enum Action {
     Delete,
     Rename,
     SelectAll,
-    CreateEmpty,
-    Create(Shape),
-    CreateCamera,
-    CreateLight,
+    Create(Preset),
+    /// The same under a parent, by its id.
+    CreateChild(Preset, String),
     /// Adds a prefab or a model, by its path, at a point or else in view.
     Place(String, Option<glam::Vec3>),
     MakePrefab,
@@ -91,6 +92,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("File", "Save project as…", Icon::Folders, None, SaveProjectAs),
         entry("File", "New scene…", Icon::FilePlus, Some((CTRL, Key::N)), AskForNewScene),
         entry("File", "Open scene…", Icon::File, Some((CTRL_SHIFT, Key::O)), AskForScene),
+        entry("File", "Back to the scene", Icon::ArrowLeft, None, LeavePrefab),
         entry("File", "Save", Icon::Save, Some((CTRL, Key::S)), Save),
         entry("File", "Save scene as…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S)), SaveAs),
         entry("File", "Quit", Icon::LogOut, Some((CTRL, Key::Q)), Quit),
@@ -103,15 +105,15 @@ pub(super) static TABLE: &[Entry] = {
         entry("Edit", "Delete", Icon::Trash2, Some((PLAIN, Key::Delete)), Delete),
         entry("Edit", "Make prefab", Icon::Package, None, MakePrefab),
         entry("Edit", "Select all", Icon::ListChecks, Some((CTRL, Key::A)), SelectAll),
-        entry("Create", "New empty entity", Icon::CircleDashed, Some((CTRL_SHIFT, Key::N)), CreateEmpty),
-        entry("Create", "New cube", Icon::Box, None, Create(Shape::Cube)),
-        entry("Create", "New sphere", Icon::Circle, None, Create(Shape::Sphere)),
-        entry("Create", "New capsule", Icon::Pill, None, Create(Shape::Capsule)),
-        entry("Create", "New cylinder", Icon::Cylinder, None, Create(Shape::Cylinder)),
-        entry("Create", "New tube", Icon::Torus, None, Create(Shape::Tube)),
-        entry("Create", "New plane", Icon::Square, None, Create(Shape::Plane)),
-        entry("Create", "New camera", Icon::Video, None, CreateCamera),
-        entry("Create", "New light", Icon::Lightbulb, None, CreateLight),
+        entry("Create", "New empty entity", Icon::CircleDashed, Some((CTRL_SHIFT, Key::N)), Create(Preset::Empty)),
+        entry("Create", "New cube", Icon::Box, None, Create(Preset::Shape(Shape::Cube))),
+        entry("Create", "New sphere", Icon::Circle, None, Create(Preset::Shape(Shape::Sphere))),
+        entry("Create", "New capsule", Icon::Pill, None, Create(Preset::Shape(Shape::Capsule))),
+        entry("Create", "New cylinder", Icon::Cylinder, None, Create(Preset::Shape(Shape::Cylinder))),
+        entry("Create", "New tube", Icon::Torus, None, Create(Preset::Shape(Shape::Tube))),
+        entry("Create", "New plane", Icon::Square, None, Create(Preset::Shape(Shape::Plane))),
+        entry("Create", "New camera", Icon::Video, None, Create(Preset::Camera)),
+        entry("Create", "New light", Icon::Lightbulb, None, Create(Preset::Light)),
         entry("Create", "New behaviour…", Icon::Braces, None, NewBehaviour),
         entry("Run", "Play", Icon::Play, Some((PLAIN, Key::F5)), Play),
         entry("Run", "Pause", Icon::Pause, Some((PLAIN, Key::F6)), Pause),
@@ -143,6 +145,7 @@ impl Action {
             Self::Undo => shell.status.can_undo,
             Self::Redo => shell.status.can_redo,
             Self::Pause | Self::Step | Self::Stop => !is_editing,
+            Self::LeavePrefab => is_prefab(&shell.status.document.name),
             Self::RevertBuild => shell.status.can_revert_build,
             // During play the session refuses some of these, and says why.
             Self::Rename | Self::MakePrefab | Self::Copy | Self::Duplicate | Self::Delete => {
@@ -179,6 +182,17 @@ pub(super) fn menu_items(
         let item = |ui: &mut Ui| widgets::menu_item(ui, entry.icon, entry.label, &end, false);
         if ui.add_enabled(entry.action.is_enabled(shell), item).clicked() {
             shell.actions.push(entry.action.clone());
+        }
+    }
+}
+
+/// The entities of the Create menu, as children of `parent`.
+pub(super) fn child_items(ui: &mut Ui, shell: &mut Shell<'_>, parent: &str) {
+    for entry in TABLE {
+        if let Action::Create(preset) = entry.action
+            && widgets::menu_item(ui, entry.icon, entry.label, "", false).clicked()
+        {
+            shell.actions.push(Action::CreateChild(preset, parent.to_owned()));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The modal dialogs: each asks one thing.
 
 use super::actions::{Action, TABLE};
+use super::folder_browser::{FolderBrowser, Purpose};
+use super::play_edits::PlayEdits;
 use super::shell::Shell;
 use super::{theme, widgets};
-use egui::{Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui};
+use egui::{Id, Key, Modal, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::edit::Edit;
 use rekindle_host::session::Command;
+use std::path::PathBuf;
 
 const PALETTE_ROWS: usize = 12;
 
@@ -23,15 +25,12 @@ pub(super) enum Dialog {
     },
     /// Asks about unsaved edits before `Action` leaves them behind.
     Unsaved(Action),
-    /// Which of the last play's edits are ticked.
-    PlayEdits(Vec<bool>),
+    Folder(FolderBrowser),
+    PlayEdits(PlayEdits),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Question {
-    NewProject,
-    OpenProject,
-    SaveProjectAs,
     NewScene,
     SaveAs,
     NewBehaviour,
@@ -41,13 +40,14 @@ pub(super) enum Question {
 pub(super) enum Outcome {
     Dismissed,
     Answered(Question, String),
+    Chose(Purpose, PathBuf),
     /// The action is to go ahead once nothing is unsaved.
     WhenClean(Action),
 }
 
 impl Dialog {
-    pub(super) fn ask(question: Question, text: impl Into<String>) -> Self {
-        Self::Text { question, text: text.into(), is_new: true }
+    pub(super) fn ask(question: Question) -> Self {
+        Self::Text { question, text: String::new(), is_new: true }
     }
 
     pub(super) fn palette(query: &str) -> Self {
@@ -67,7 +67,8 @@ impl Dialog {
                     palette(ui, shell, query, row, std::mem::take(is_new))
                 }
                 Self::Unsaved(action) => ask_about_unsaved(ui, shell, action),
-                Self::PlayEdits(ticks) => offer_play_edits(ui, shell, ticks),
+                Self::Folder(browser) => browser.show(ui),
+                Self::PlayEdits(edits) => edits.show(ui, shell),
             }
         });
         // A stray click must not throw the edits from play away.
@@ -76,7 +77,7 @@ impl Dialog {
     }
 }
 
-fn heading(ui: &mut Ui, title: &str, detail: &str) {
+pub(super) fn heading(ui: &mut Ui, title: &str, detail: &str) {
     ui.label(widgets::strong(title));
     ui.add_space(theme::GAP / 2.0);
     ui.label(detail);
@@ -84,7 +85,7 @@ fn heading(ui: &mut Ui, title: &str, detail: &str) {
 }
 
 /// The position of the button that was clicked. The first is at the right.
-fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+pub(super) fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(theme::GAP);
     let each =
         |ui: &mut Ui| labels.iter().map(|label| ui.button(*label).clicked()).collect::<Vec<bool>>();
@@ -93,9 +94,6 @@ fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
 
 fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) -> Option<Outcome> {
     let (title, detail, verb) = match question {
-        Question::NewProject => ("New project", "A new or empty folder", "Make project"),
-        Question::OpenProject => ("Open project", "The folder with its Cargo.toml", "Open"),
-        Question::SaveProjectAs => ("Save project as", "A new or empty folder", "Copy and open"),
         Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
         Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
         Question::NewBehaviour => {
@@ -174,28 +172,4 @@ fn ask_about_unsaved(ui: &mut Ui, shell: &Shell<'_>, action: &Action) -> Option<
         _ => return Some(Outcome::Dismissed),
     });
     Some(Outcome::WhenClean(action.clone()))
-}
-
-fn offer_play_edits(ui: &mut Ui, shell: &Shell<'_>, ticks: &mut [bool]) -> Option<Outcome> {
-    heading(
-        ui,
-        "Keep your changes from play?",
-        "The scene is back as it was. You changed these by hand.",
-    );
-    let edits = &shell.status.play_edits;
-    let area = ScrollArea::vertical().max_height(PALETTE_ROWS as f32 * theme::ROW);
-    area.show_rows(ui, theme::ROW, edits.len().min(ticks.len()), |ui, visible| {
-        for index in visible {
-            let Edit { entity, change } = &edits[index];
-            let row = shell.view.stage.outline.iter().find(|row| row.id == *entity);
-            let label = format!("{}: {change}", row.map_or(entity, |row| &row.name));
-            widgets::row(ui, |ui| ui.checkbox(&mut ticks[index], label));
-        }
-    });
-    let keep = if ticks.iter().all(|&it| it) { "Keep all" } else { "Keep ticked" };
-    let is_keeping = buttons(ui, &[keep, "Keep none"])? == 0;
-    shell.client.send(Command::KeepPlayEdits(
-        (0..ticks.len()).filter(|&it| is_keeping && ticks[it]).collect(),
-    ));
-    Some(Outcome::Dismissed)
 }

@@ -3,15 +3,17 @@
 use super::actions::{self, Action};
 use super::dialogs::{Dialog, Outcome};
 use super::panels::Panels;
+use super::play_edits::PlayEdits;
 use super::preferences::{Preferences, Tab, default_layout};
 use super::selection::Selection;
-use super::shell::Shell;
-use super::{notices, theme, transport};
+use super::shell::{Shell, is_scene};
+use super::toast::Toast;
+use super::{dropped_files, notices, theme, transport};
 use crate::client::Client;
 use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 use egui_dock::DockState;
 use rekindle_host::edit::Edit;
-use rekindle_host::session::{Command, Status};
+use rekindle_host::session::Command;
 use std::sync::Arc;
 
 const PREFERENCES: &str = "preferences";
@@ -25,6 +27,9 @@ pub struct Editor {
     pub(super) preferences: Preferences,
     pub(super) selection: Selection,
     pub(super) dialog: Option<Dialog>,
+    /// Where leaving a prefab leads.
+    pub(super) last_scene: Option<String>,
+    toast: Option<Toast>,
     /// What to do as soon as nothing is unsaved, unless saving fails.
     when_clean: Option<Action>,
     /// What the session was last told, and what the user was last asked.
@@ -48,6 +53,8 @@ impl Editor {
                 .unwrap_or_default(),
             selection: Selection::default(),
             dialog: None,
+            last_scene: None,
+            toast: None,
             when_clean: None,
             told: (None, false),
             offered: Arc::default(),
@@ -66,16 +73,19 @@ impl Editor {
         self.client.on_change(move || egui.request_repaint());
         context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Rekindle", project.name())));
         self.preferences.remember(project.root());
-        self.told = (None, false);
+        (self.told, self.last_scene) = ((None, false), None);
     }
 
-    fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) -> Option<Outcome> {
+    fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<Outcome> {
+        // In this order, a status of editing never comes with the view of a play that has just begun.
         let view = self.client.heard().view.clone();
+        let status = &self.client.status();
         let shell = &mut Shell {
             client: &self.client,
             status,
             view: &view,
             selection: &mut self.selection,
+            from_desktop: dropped_files::behaviours(ui, &self.client, &view.schema),
             actions,
         };
         if self.dialog.is_none() {
@@ -88,6 +98,8 @@ impl Editor {
             notices::show(ui, shell);
             self.panels.show(ui, shell, &mut self.layout, self.preferences.snaps);
         });
+        dropped_files::attach_rest_to_selection(ui, shell);
+        self.toast.take_if(|toast| !toast.show(ui.ctx()));
         self.dialog.as_mut()?.show(ui, shell)
     }
 
@@ -114,6 +126,14 @@ impl eframe::App for Editor {
             self.dialog = Some(Dialog::Unsaved(Action::Quit));
         }
         let was_refused = self.client.take_refusal();
+        if was_refused {
+            self.toast = Toast::of_last_refusal(&self.client, context);
+            // Edits from play that could not be kept are offered again.
+            self.offered = Arc::default();
+        }
+        if is_scene(&status.document.name) {
+            self.last_scene = Some(status.document.name.clone());
+        }
         if let Some(action) =
             self.when_clean.take_if(|_| is_clean || was_refused).filter(|_| is_clean)
         {
@@ -123,7 +143,8 @@ impl eframe::App for Editor {
             && !status.play_edits.is_empty()
             && !Arc::ptr_eq(&self.offered, &status.play_edits)
         {
-            self.dialog = Some(Dialog::PlayEdits(vec![true; status.play_edits.len()]));
+            let offer = PlayEdits::new(Arc::clone(&status.play_edits), &self.client, context);
+            self.dialog = Some(Dialog::PlayEdits(offer));
             self.offered = status.play_edits;
         }
         self.selection.0 =
@@ -132,11 +153,12 @@ impl eframe::App for Editor {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let mut actions = Vec::new();
-        if let Some(outcome) = self.show(ui, &self.client.status(), &mut actions) {
+        if let Some(outcome) = self.show(ui, &mut actions) {
             self.dialog = None;
             match outcome {
                 Outcome::Dismissed => {}
                 Outcome::Answered(question, text) => self.answer(question, &text, ui.ctx()),
+                Outcome::Chose(purpose, folder) => self.use_folder(purpose, folder, ui.ctx()),
                 Outcome::WhenClean(action) => self.when_clean = Some(action),
             }
         }

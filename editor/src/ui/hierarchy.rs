@@ -1,6 +1,7 @@
 //! The tree of entities.
 
 use super::actions::{self, Action};
+use super::preset::Preset;
 use super::shell::{DraggedEntities, DraggedFile, Shell, payload};
 use super::{theme, widgets};
 use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
@@ -35,6 +36,11 @@ struct Line {
 impl Hierarchy {
     pub(super) fn rename(&mut self, id: &str) {
         (self.renaming, self.revealed) = (Some((id.to_owned(), None)), None);
+    }
+
+    pub(super) fn expand(&mut self, id: &str) {
+        self.collapsed.remove(id);
+        self.lines = None;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
@@ -226,7 +232,12 @@ fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], 
         shell.change(id, Change::Attach { component });
         shell.selection.0 = vec![id.clone()];
     }
-    response.context_menu(|ui| actions::menu_items(ui, shell, "Edit", &|_| false));
+    response.context_menu(|ui| {
+        ui.set_width(theme::MENU_WIDTH);
+        ui.menu_button("Create child", |ui| actions::child_items(ui, shell, id));
+        ui.separator();
+        actions::menu_items(ui, shell, "Edit", &|_| false);
+    });
 }
 
 fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&String>) {
@@ -240,12 +251,9 @@ fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&Strin
 }
 
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {
-    let creator = match &row.parts.mesh {
-        _ if row.prefab.is_some() => Action::MakePrefab,
-        Some(mesh) => Action::Create(mesh.shape),
-        None if row.parts.camera.is_some() => Action::CreateCamera,
-        None if row.parts.light.is_some() => Action::CreateLight,
-        None => Action::CreateEmpty,
+    let creator = match row.prefab {
+        Some(_) => Action::MakePrefab,
+        None => Action::Create(Preset::nearest(&row.parts)),
     };
     creator.entry().icon
 }

@@ -11,17 +11,17 @@ use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
 use rekindle_host::session::{Command, View};
 use rekindle_host::value::FieldPath;
-use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan};
+use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan, OutlineRow};
 use std::collections::HashSet;
 
-pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[OutlineRow]) {
     let (view, is_in_play) = (&**shell.view, shell.is_in_play());
     let Some(entity) = &view.selected else {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
     };
     let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
     let is_cancelled = was_escape_just_pressed(ui);
-    show_prefab(ui, shell, &entity.id);
+    show_prefab(ui, shell, document_outline, &entity.id);
     let changes =
         shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
     let mut inspector =
@@ -56,14 +56,17 @@ fn was_escape_just_pressed(ui: &Ui) -> bool {
 }
 
 /// The row for the instance that an entity is, or is part of.
-fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, id: &str) {
+fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &[OutlineRow], id: &str) {
     let root = id.split('/').next();
-    let instance = shell.view.stage.outline.iter().find(|row| Some(row.id.as_str()) == root);
+    let instance = outline.iter().find(|row| Some(row.id.as_str()) == root);
     let Some((instance, prefab)) = instance.and_then(|row| Some((row, row.prefab.as_ref()?)))
     else {
         return;
     };
     widgets::toolbar(ui, |ui| {
+        if shell.is_in_play() {
+            ui.disable();
+        }
         for (label, command) in
             [("Revert", Command::RevertOverrides as fn(_) -> _), ("Apply", Command::ApplyOverrides)]
         {

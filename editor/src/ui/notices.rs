@@ -1,7 +1,7 @@
-//! The bands above the panels, for what needs the user's decision.
+//! The bands above the panels, for what the user must know or decide.
 
 use super::actions::Action;
-use super::shell::Shell;
+use super::shell::{Shell, is_prefab};
 use super::{theme, widgets};
 use egui::{Color32, Label, RichText, Ui};
 use lucide_icons::Icon;
@@ -51,6 +51,27 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         ));
     }
     chosen.into_iter().for_each(|command| client.send(command));
+    if is_prefab(&document.name) {
+        show_open_prefab(ui, shell);
+    }
+}
+
+fn show_open_prefab(ui: &mut Ui, shell: &mut Shell<'_>) {
+    theme::band(theme::ACCENT_DIM).inner_margin(egui::vec2(theme::GAP, theme::GAP / 2.0)).show(
+        ui,
+        |ui| {
+            widgets::row(ui, |ui| {
+                if ui.button(Action::LeavePrefab.entry().label).clicked() {
+                    shell.actions.push(Action::LeavePrefab);
+                }
+                ui.add_space(theme::GAP);
+                widgets::icon(ui, Icon::Package, theme::ACCENT);
+                ui.label(widgets::strong(format!("Editing {}", shell.status.document.name)));
+                ui.add_space(theme::GAP);
+                ui.add(Label::new("Saving changes every instance of this prefab.").truncate());
+            });
+        },
+    );
 }
 
 fn show_fault(ui: &mut Ui, shell: &mut Shell<'_>, fault: &Fault) -> Vec<Command> {

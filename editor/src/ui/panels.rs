@@ -10,12 +10,16 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
 use rekindle_host::session::BuildState;
+use rekindle_host::view::OutlineRow;
+use std::sync::Arc;
 
 pub(super) struct Panels {
     pub hierarchy: Hierarchy,
     pub scene: SceneView,
     game: Picture,
     console: Console,
+    /// Kept through play, as the world knows nothing of prefabs.
+    document_outline: Arc<Vec<OutlineRow>>,
     was_build_failed: bool,
 }
 
@@ -26,6 +30,7 @@ impl Panels {
             scene: SceneView::new(gpu),
             game: Picture::new(gpu),
             console: Console::default(),
+            document_outline: Arc::default(),
             was_build_failed: false,
         }
     }
@@ -37,6 +42,9 @@ impl Panels {
         layout: &mut DockState<Tab>,
         snaps: bool,
     ) {
+        if !shell.is_in_play() {
+            self.document_outline = Arc::clone(&shell.view.stage.outline);
+        }
         // A failure brings its errors to the front, and the fix puts the log back.
         let is_failed = shell.status.build == BuildState::Failed;
         if !matches!(shell.status.build, BuildState::Building(_))
@@ -87,7 +95,7 @@ impl TabViewer for Viewer<'_, '_> {
                 widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
             }
             Tab::Game => panels.game.show_game(ui, shell.client, shell.view),
-            Tab::Inspector => inspector::show(ui, shell),
+            Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),
             Tab::Console => panels.console.show(ui, shell),
             Tab::Problems => problems::show(ui, shell),
         }

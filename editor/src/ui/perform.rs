@@ -3,12 +3,15 @@
 use super::actions::Action;
 use super::dialogs::{Dialog, Question};
 use super::editor::Editor;
+use super::folder_browser::{FolderBrowser, Purpose};
 use super::preferences::default_layout;
+use super::preset::Preset;
+use super::shell::is_scene;
 use crate::client::Client;
 use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};
-use rekindle_host::component::{Camera, Light, Mesh, Pose};
+use rekindle_host::component::{Mesh, Pose};
 use rekindle_host::diagnostic::Diagnostic;
 use rekindle_host::parts::Parts;
 use rekindle_host::project::{self, Project};
@@ -26,7 +29,6 @@ impl Editor {
             let ids: HashSet<&String> = self.selection.0.iter().collect();
             existing.clone().filter(|id| ids.contains(id)).cloned().collect()
         };
-        let beside = self.client.options().project.root().with_file_name("");
         match action {
             Action::NewProject
             | Action::SaveProjectAs
@@ -37,16 +39,22 @@ impl Editor {
             {
                 self.dialog = Some(Dialog::Unsaved(action));
             }
-            Action::NewProject => self.ask(Question::NewProject, beside.join("my-game").display()),
-            Action::AskForProject => self.ask(Question::OpenProject, beside.display()),
+            Action::NewProject => self.browse(Purpose::NewProject),
+            Action::AskForProject => self.browse(Purpose::OpenProject),
             Action::OpenProject(folder) => self.open_project(Project::open(&folder), context),
-            Action::SaveProjectAs => self.ask(Question::SaveProjectAs, beside.display()),
+            Action::SaveProjectAs => self.browse(Purpose::SaveProjectAs),
             Action::AskForScene => self.dialog = Some(Dialog::palette("open .toml ")),
-            Action::AskForNewScene => self.ask(Question::NewScene, ""),
+            Action::AskForNewScene => self.ask(Question::NewScene),
             Action::NewScene(path) => self.leave_scene(Command::NewScene(path)),
             Action::OpenScene(path) => self.leave_scene(Command::OpenScene(path)),
+            Action::LeavePrefab => {
+                let any = || status.files.iter().find(|file| is_scene(file)).cloned();
+                if let Some(scene) = self.last_scene.clone().or_else(any) {
+                    self.perform(Action::OpenScene(scene.into()), context);
+                }
+            }
             Action::Save => self.client.send(Command::Save { overwrite: false }),
-            Action::SaveAs => self.ask(Question::SaveAs, ""),
+            Action::SaveAs => self.ask(Question::SaveAs),
             Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
 
             Action::Undo => self.client.send(Command::Undo),
@@ -70,16 +78,10 @@ impl Editor {
             }
             Action::SelectAll => self.selection.0 = existing.cloned().collect(),
 
-            Action::CreateEmpty => self.create("Entity", Parts::default()),
-            Action::Create(shape) => {
-                let mesh = Some(Mesh { shape, ..Mesh::initial() });
-                self.create(&format!("{shape:?}"), Parts { mesh, ..Parts::default() });
-            }
-            Action::CreateCamera => {
-                self.create("Camera", Parts { camera: Some(Camera::initial()), ..Parts::default() })
-            }
-            Action::CreateLight => {
-                self.create("Light", Parts { light: Some(Light::initial()), ..Parts::default() })
+            Action::Create(preset) => self.create(preset, self.starting_pose(preset), None),
+            Action::CreateChild(preset, parent) => {
+                self.panels.hierarchy.expand(&parent);
+                self.create(preset, Pose::initial(), Some(parent));
             }
             Action::Place(prefab, at) if prefab.ends_with(".toml") => {
                 self.client.arrange(Command::PlacePrefab {
@@ -104,7 +106,7 @@ impl Editor {
                     .into_iter()
                     .for_each(|id| self.client.send(Command::MakePrefab(id.clone())));
             }
-            Action::NewBehaviour => self.ask(Question::NewBehaviour, ""),
+            Action::NewBehaviour => self.ask(Question::NewBehaviour),
             Action::OpenSource(file, line) => {
                 self.client
                     .options()
@@ -140,43 +142,47 @@ impl Editor {
             ))
         };
         match question {
-            Question::NewProject => self.open_project(project::create(text.as_ref()), context),
-            Question::SaveProjectAs => {
-                self.open_project(self.client.options().project.copy_to(text.as_ref()), context)
-            }
-            Question::OpenProject => self.perform(Action::OpenProject(text.into()), context),
             Question::NewScene => self.perform(Action::NewScene(scene()), context),
             Question::SaveAs => self.client.send(Command::SaveAs(scene())),
             Question::NewBehaviour => self.client.send(Command::NewBehaviour(text.to_owned())),
         }
     }
 
-    fn ask(&mut self, question: Question, suggestion: impl ToString) {
-        self.dialog = Some(Dialog::ask(question, suggestion.to_string()));
+    pub(super) fn use_folder(&mut self, purpose: Purpose, folder: PathBuf, context: &Context) {
+        match purpose {
+            Purpose::NewProject => self.open_project(project::create(&folder), context),
+            Purpose::OpenProject => self.perform(Action::OpenProject(folder), context),
+            Purpose::SaveProjectAs => {
+                self.open_project(self.client.options().project.copy_to(&folder), context)
+            }
+        }
+    }
+
+    fn ask(&mut self, question: Question) {
+        self.dialog = Some(Dialog::ask(question));
+    }
+
+    fn browse(&mut self, purpose: Purpose) {
+        let browser = FolderBrowser::beside(&self.client.options().project, purpose);
+        self.dialog = Some(Dialog::Folder(browser));
+    }
+
+    fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
+        let (name, parts) = (preset.name(), preset.parts());
+        self.client.arrange(Arrangement::Create { name, pose, parts, parent });
     }
 
     /// A camera starts where the user is looking from, and anything else on the ground ahead.
-    fn create(&self, name: &str, parts: Parts) {
-        let lift = Vec3::Y * if parts.light.is_some() { 1.5 } else { 0.0 };
-        let pose = match self
-            .panels
-            .scene
-            .orbit
-            .map(|orbit| orbit.eye())
-            .filter(|_| parts.camera.is_some())
-        {
-            Some(eye) => Pose::relative_to(
+    fn starting_pose(&self, preset: Preset) -> Pose {
+        let at = |position| Pose { position, ..Pose::initial() };
+        match (preset, self.panels.scene.orbit.map(|orbit| orbit.eye())) {
+            (Preset::Camera, Some(eye)) => Pose::relative_to(
                 Transform::IDENTITY,
                 Transform { rotation: eye.rotation, ..Transform::at(eye.position) },
             ),
-            None => Pose { position: self.ground_ahead() + lift, ..Pose::initial() },
-        };
-        self.client.arrange(Arrangement::Create {
-            name: name.to_owned(),
-            pose,
-            parts,
-            parent: None,
-        });
+            (Preset::Light, _) => at(self.ground_ahead() + Vec3::Y * 1.5),
+            _ => at(self.ground_ahead()),
+        }
     }
 
     fn ground_ahead(&self) -> Vec3 {

@@ -1,7 +1,7 @@
 //! The project's behaviours, scenes, prefabs and models.
 
 use super::actions::Action;
-use super::shell::{DraggedBehaviour, DraggedFile, Shell};
+use super::shell::{DraggedBehaviour, DraggedFile, Shell, is_prefab, is_scene};
 use super::{theme, widgets};
 use egui::{Label, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -22,16 +22,12 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         }
         heading(ui, shell, "Scenes", Action::AskForNewScene);
         let files = shell.status.files.iter();
-        let is_prefab = |file: &&String| file.starts_with("prefabs/");
-        for scene in files
-            .clone()
-            .filter(|it| it.ends_with(".toml") && !is_prefab(it) && !it.starts_with("assets/"))
-        {
+        for scene in files.clone().filter(|it| is_scene(it)) {
             file(ui, shell, Icon::File, scene, false);
         }
         let models = files.clone().filter(|it| it.ends_with(".gltf") || it.ends_with(".glb"));
         let placeable = files
-            .filter(is_prefab)
+            .filter(|it| is_prefab(it))
             .map(|it| (Icon::Package, it))
             .chain(models.map(|it| (Icon::Shapes, it)));
         for (index, (icon, path)) in placeable.enumerate() {

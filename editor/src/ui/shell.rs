@@ -12,6 +12,8 @@ pub(super) struct Shell<'a> {
     pub status: &'a Status,
     pub view: &'a Arc<View>,
     pub selection: &'a mut Selection,
+    /// The behaviours of the files that were just dropped on the window, until a panel takes them.
+    pub from_desktop: Vec<String>,
     /// What the editor is to do once the panels are drawn.
     pub actions: &'a mut Vec<Action>,
 }
@@ -43,18 +45,25 @@ impl Shell<'_> {
     }
 
     /// The behaviours that were dropped in this frame, from the project panel or as `.rs` files.
-    pub(super) fn dropped_behaviours(&self, response: &egui::Response) -> Vec<String> {
+    pub(super) fn dropped_behaviours(&mut self, response: &egui::Response) -> Vec<String> {
         if let Some(dragged) = payload::<DraggedBehaviour>(response) {
             return vec![dragged.0.clone()];
         }
-        let files = response.ctx.input(|input| input.raw.dropped_files.clone());
-        let is_dropped = |file: &str| files.iter().any(|dropped| dropped.path().ends_with(file));
-        let behaviours = self.view.schema.behaviours.iter().filter(|_| response.contains_pointer());
-        behaviours
-            .filter(|it| !it.file.is_empty() && is_dropped(&it.file))
-            .map(|it| it.name.clone())
-            .collect()
+        if response.contains_pointer() {
+            std::mem::take(&mut self.from_desktop)
+        } else {
+            Vec::new()
+        }
     }
+}
+
+/// Whether a file of the project, by its path, is a prefab.
+pub(super) fn is_prefab(file: &str) -> bool {
+    file.starts_with("prefabs/")
+}
+
+pub(super) fn is_scene(file: &str) -> bool {
+    file.ends_with(".toml") && !is_prefab(file) && !file.starts_with("assets/")
 }
 
 /// What was let go over a widget. Asking egui for the wrong type would throw the payload away.

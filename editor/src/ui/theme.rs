@@ -34,7 +34,9 @@ pub(super) const WINDOW_SIZE: Vec2 = vec2(1280.0, 720.0);
 pub(super) const MIN_WINDOW_SIZE: Vec2 = vec2(900.0, 500.0);
 pub(super) const BAR_HEIGHT: f32 = 40.0;
 pub(super) const MENU_WIDTH: f32 = 250.0;
-pub(super) const DIALOG_WIDTH: f32 = 400.0;
+pub(super) const DIALOG_WIDTH: f32 = 460.0;
+/// The height of a list in a dialog.
+pub(super) const LIST_HEIGHT: f32 = 10.0 * ROW;
 
 const TEXT_SIZE: f32 = 12.5;
 

@@ -146,9 +146,10 @@ impl SceneView {
             Some(stage.outline[index].id.as_str())
         };
         for component in shell.dropped_behaviours(&response) {
-            pointed()
-                .into_iter()
-                .for_each(|id| shell.change(id, Change::Attach { component: component.clone() }));
+            match pointed() {
+                Some(id) => shell.change(id, Change::Attach { component }),
+                None => shell.client.complain(format!("drop {component} on an entity")),
+            }
         }
         if let Some(file) = payload::<DraggedFile>(&response) {
             let pointer = ui.input(|input| input.pointer.interact_pos()).unwrap_or(rect.center());

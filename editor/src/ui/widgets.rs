@@ -1,9 +1,9 @@
 //! The few pieces that all panels are made of.
 
 use super::theme;
-use egui::TextEdit;
+use egui::text::CCursorRange;
 use egui::{Align, Align2, Color32, Label, Layout, Response, RichText, Sense, Ui, UiBuilder};
-use egui::{Role, WidgetInfo, vec2};
+use egui::{Galley, Role, TextEdit, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 pub(super) fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
@@ -34,6 +34,28 @@ pub(super) fn icon_toggle(
 
 pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str) -> Response {
     icon_toggle(ui, icon, label, theme::ROW - 4.0, false).on_hover_text(label)
+}
+
+/// One of a row of filters: filled and in `color` while it is on, and greyed while it is off.
+pub(super) fn filter_toggle(
+    ui: &mut Ui,
+    icon: Icon,
+    color: Color32,
+    label: &str,
+    is_on: &mut bool,
+) {
+    let size = vec2(theme::ROW + 2.0, theme::ROW - 4.0);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    *is_on ^= response.clicked();
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, *is_on, label));
+    let (fill, color) = match (*is_on, response.hovered() || response.has_focus()) {
+        (true, _) => (theme::PANEL.lerp_to_gamma(color, 0.25), color),
+        (false, true) => (theme::HEADER, theme::TEXT_FAINT),
+        (false, false) => (Color32::TRANSPARENT, theme::TEXT_FAINT.gamma_multiply(0.5)),
+    };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    paint_icon(ui, rect.center(), icon, color);
+    response.on_hover_text(format!("{label} are {}", if *is_on { "shown" } else { "hidden" }));
 }
 
 pub(super) fn strong(text: impl Into<String>) -> RichText {
@@ -106,13 +128,19 @@ pub(super) fn search_box(ui: &mut Ui, text: &mut String, hint: &str) -> Response
 
 /// A text box that takes the focus, with all its text selected, when it `is_new`.
 pub(super) fn focused_text(ui: &mut Ui, text_box: TextEdit<'_>, is_new: bool) -> Response {
+    text_selecting(ui, text_box, is_new.then_some(CCursorRange::select_all))
+}
+
+/// A text box that takes the focus when it is given something to `select`.
+pub(super) fn text_selecting(
+    ui: &mut Ui,
+    text_box: TextEdit<'_>,
+    select: Option<fn(&Galley) -> CCursorRange>,
+) -> Response {
     let mut output = text_box.desired_width(f32::INFINITY).show(ui);
     let response = output.response.response;
-    if is_new {
-        output
-            .state
-            .cursor
-            .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+    if let Some(select) = select {
+        output.state.cursor.set_char_range(Some(select(&output.galley)));
         output.state.store(ui.ctx(), response.id);
         response.request_focus();
     }

@@ -10,6 +10,8 @@ use rekindle_host::value::{Step, Value};
 
 /// The share of a row that the number beside a slider takes.
 const NUMBER_SHARE: f32 = 0.32;
+/// The share of a row that the swatch beside a hex code takes.
+const SWATCH_SHARE: f32 = 0.45;
 /// Beyond this, a drag would round an integer, so it is edited as text.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
@@ -161,10 +163,14 @@ fn short(number: f64, _: std::ops::RangeInclusive<usize>) -> String {
 
 fn color(ui: &mut Ui, label: &Response, color: Color) -> Option<Value> {
     let mut bytes = color.to_array().map(|part| (part * 255.0).round() as u8);
-    ui.spacing_mut().interact_size.x = ui.available_width();
-    let is_changed =
+    ui.spacing_mut().interact_size.x = ui.available_width() * SWATCH_SHARE;
+    let is_picked =
         ui.color_edit_button_srgba_unmultiplied(&mut bytes).labelled_by(label.id).changed();
-    is_changed.then(|| color_to_value(bytes.map(|byte| f32::from(byte) / 255.0).into()))
+    let hex = color_to_value(bytes.map(|byte| f32::from(byte) / 255.0).into());
+    // The session says what is wrong with text that is no colour.
+    let typed = text_box(ui, label, hex.as_str().unwrap_or_default())
+        .map(|text| Value::Text(format!("#{}", text.trim().trim_start_matches('#'))));
+    typed.or(is_picked.then_some(hex))
 }
 
 /// Keeps its own text while it has the focus, and returns that when it is entered.

@@ -1,0 +1,75 @@
+//! The offer, after Stop, to keep what the user changed by hand.
+
+use super::dialogs::{Outcome, buttons, heading};
+use super::shell::Shell;
+use super::{theme, widgets};
+use crate::client::Client;
+use egui::{Context, Label, ScrollArea, TextWrapMode, Ui};
+use rekindle_host::edit::{Change, Edit};
+use rekindle_host::session::{Command, Reply};
+use rekindle_host::view::EntityView;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+/// The share of a row that an old value may take.
+const OLD_VALUE_SHARE: f32 = 0.35;
+
+pub(super) struct PlayEdits {
+    edits: Arc<[Edit]>,
+    ticks: Vec<bool>,
+    /// What each edit would replace, once the session has said.
+    old_values: Arc<OnceLock<Vec<Option<String>>>>,
+}
+
+impl PlayEdits {
+    pub(super) fn new(edits: Arc<[Edit]>, client: &Client, context: &Context) -> Self {
+        let offer = Self { ticks: vec![true; edits.len()], edits, old_values: Arc::default() };
+        let (edits, old_values, context) =
+            (Arc::clone(&offer.edits), Arc::clone(&offer.old_values), context.clone());
+        client.send_then(Command::Entities, move |reply| {
+            let Reply::Entities(entities) = reply else { return };
+            let by_id: HashMap<_, _> = entities.iter().map(|it| (&it.id, it)).collect();
+            let old = |edit: &Edit| old_value(by_id.get(&edit.entity)?, &edit.change);
+            old_values.get_or_init(|| edits.iter().map(old).collect());
+            context.request_repaint();
+        });
+        offer
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &Shell<'_>) -> Option<Outcome> {
+        let detail = "The scene is back as it was. You changed these by hand.";
+        heading(ui, "Keep your changes from play?", detail);
+        let area = ScrollArea::vertical().max_height(theme::LIST_HEIGHT);
+        area.show_rows(ui, theme::ROW, self.edits.len(), |ui, visible| {
+            visible.for_each(|index| widgets::row(ui, |ui| self.show_edit(ui, shell, index)));
+        });
+        let keep = if self.ticks.iter().all(|&it| it) { "Keep all" } else { "Keep ticked" };
+        let is_keeping = buttons(ui, &[keep, "Keep none"])? == 0;
+        let kept = (0..self.ticks.len()).filter(|&index| is_keeping && self.ticks[index]);
+        shell.client.send(Command::KeepPlayEdits(kept.collect()));
+        Some(Outcome::Dismissed)
+    }
+
+    fn show_edit(&mut self, ui: &mut Ui, shell: &Shell<'_>, index: usize) {
+        let Edit { entity, change } = &self.edits[index];
+        let row = shell.view.stage.outline.iter().find(|row| row.id == *entity);
+        let label = format!("{}: {change}", row.map_or(entity, |row| &row.name));
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        ui.scope(|ui| {
+            ui.set_max_width(ui.available_width() * (1.0 - OLD_VALUE_SHARE));
+            ui.checkbox(&mut self.ticks[index], &label).on_hover_text(&label);
+        });
+        if let Some(old) = self.old_values.get().and_then(|values| values[index].as_ref()) {
+            ui.add(Label::new(widgets::faint(format!("was {old}"))));
+        }
+    }
+}
+
+fn old_value(entity: &EntityView, change: &Change) -> Option<String> {
+    match change {
+        Change::Set { component, path, .. } | Change::Reset { component, path } => {
+            Some(entity.get(component, path).ok()?.brief())
+        }
+        _ => None,
+    }
+}

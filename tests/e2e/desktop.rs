@@ -1,0 +1,108 @@
+//! Where the editor meets the desktop: dropped files, focus, the text editor and folders.
+
+use crate::support::*;
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use std::process::Command;
+
+const SOURCE: &str = "src/lib.rs";
+
+fn project() -> Project {
+    let scene = ["a", "b", "c"].map(|id| format!("[[entity]]\nid = \"{id}\"\n"));
+    Project::new(&probe("", ""), &scene.concat())
+}
+
+/// The ids of the entities with a script, as saved.
+fn scripted(window: &mut Window, project: &Project) -> String {
+    window.press(Modifiers::COMMAND, Key::S);
+    let scene = project.read("scenes/main.toml");
+    scene.split("id = \"").filter(|it| it.contains("Probe")).map(|it| &it[..1]).collect()
+}
+
+#[test]
+fn a_dropped_source_file_goes_to_the_entity_under_it_or_else_to_the_selection() {
+    let project = project();
+    let mut window = Window::open(&project);
+    window.drop_file(project.path(SOURCE), None);
+    window.see("select an entity without Probe");
+
+    window.click("Select b");
+    window.drop_file(project.path(SOURCE), Some("Select a"));
+    assert_eq!(scripted(&mut window, &project), "a");
+    window.click("Select b");
+    window.drop_file(project.path(SOURCE), Some("Add behaviour"));
+    assert_eq!(scripted(&mut window, &project), "ab");
+
+    window.click("Select c");
+    let stranger = Project::empty();
+    stranger.write(SOURCE, "");
+    window.drop_file(stranger.path(SOURCE), None);
+    window.see("the build has no behaviour from");
+    assert_eq!(scripted(&mut window, &project), "ab");
+    window.drop_file(project.path(SOURCE), None);
+    assert_eq!(scripted(&mut window, &project), "abc");
+}
+
+#[test]
+fn a_save_can_wait_to_be_built_until_the_window_has_the_focus() {
+    let project = project();
+    let mut window = Window::open(&project);
+    window.run_from_palette("only while focused");
+    window.0.input_mut().focused = false;
+    window.settle();
+    project.write(SOURCE, &probe("pub added: f32,", ""));
+    window.settle();
+    assert_eq!(window.status().generation, 1);
+    window.0.input_mut().focused = true;
+    window.see("Build 2 loaded");
+}
+
+#[test]
+fn a_double_click_opens_a_behaviour_in_the_users_editor() {
+    // A process with threads cannot safely set its own environment, so the test runs itself.
+    const EDITOR: &str = "cp {file} {file}.{line}.opened";
+    if std::env::var("REKINDLE_EDITOR").as_deref() != Ok(EDITOR) {
+        let name = "desktop::a_double_click_opens_a_behaviour_in_the_users_editor";
+        let mut test = Command::new(std::env::current_exe().unwrap());
+        let output = test.args(["--exact", name]).env("REKINDLE_EDITOR", EDITOR).output().unwrap();
+        return crate::assert_says!(String::from_utf8_lossy(&output.stdout), "ok. 1 passed");
+    }
+    let project = project();
+    let mut window = Window::open(&project);
+    window.double_click("Project item Probe");
+    let copy = project.path(&format!("{SOURCE}.{}.opened", project.line_of("#[behaviour]")));
+    eventually("the editor is given the file and the line", || copy.exists());
+}
+
+#[test]
+fn projects_are_made_and_opened_by_browsing() {
+    let (project, disk) = (project(), Project::empty());
+    disk.write("games/notes/todo.txt", "");
+    let mut window = Window::open(&project);
+    // The first build of a project without a warm target is not worth waiting for.
+    let click = |window: &mut Window, label: &str| {
+        window.see(label);
+        window.0.get_by_label(label).click();
+        window.0.run_steps(4);
+    };
+    let ask = |window: &mut Window, entry: &str, path: &str| {
+        ["File", entry].into_iter().for_each(|label| click(window, label));
+        window.0.event(egui::Event::Text(disk.path(path).display().to_string()));
+    };
+    ask(&mut window, "New project…", "pong");
+    for label in ["Folder games", "Folder notes", "Parent folder", "Make project"] {
+        click(&mut window, label);
+    }
+    assert!(disk.path("games/pong/Cargo.toml").exists());
+
+    disk.write("games/pong/scenes/main.toml", "[[entity]]\nid = \"paddle\"\n");
+    ["File", &project.root.file_name().unwrap().to_string_lossy()]
+        .into_iter()
+        .for_each(|label| click(&mut window, label));
+    window.see("Select a");
+    ask(&mut window, "Open project…", "gam");
+    for label in ["Folder games", "Open", "Folder pong", "Open"] {
+        click(&mut window, label);
+    }
+    window.see("Select paddle");
+}
