@@ -8,7 +8,7 @@ use std::process::Command;
 const SOURCE: &str = "src/lib.rs";
 
 fn project() -> Project {
-    let scene = ["a", "b", "c"].map(|id| format!("[[entity]]\nid = \"{id}\"\n"));
+    let scene = ["x", "y", "z"].map(|id| format!("[[entity]]\nid = \"{id}\"\n"));
     Project::new(&probe("", ""), &scene.concat())
 }
 
@@ -26,21 +26,21 @@ fn a_dropped_source_file_goes_to_the_entity_under_it_or_else_to_the_selection() 
     window.drop_file(project.path(SOURCE), None);
     window.see("select an entity without Probe");
 
-    window.click("Select b");
-    window.drop_file(project.path(SOURCE), Some("Select a"));
-    assert_eq!(scripted(&mut window, &project), "a");
-    window.click("Select b");
+    window.click("Select y");
+    window.drop_file(project.path(SOURCE), Some("Select x"));
+    assert_eq!(scripted(&mut window, &project), "x");
+    window.click("Select y");
     window.drop_file(project.path(SOURCE), Some("Add behaviour"));
-    assert_eq!(scripted(&mut window, &project), "ab");
+    assert_eq!(scripted(&mut window, &project), "xy");
 
-    window.click("Select c");
+    window.click("Select z");
     let stranger = Project::empty();
     stranger.write(SOURCE, "");
     window.drop_file(stranger.path(SOURCE), None);
     window.see("the build has no behaviour from");
-    assert_eq!(scripted(&mut window, &project), "ab");
+    assert_eq!(scripted(&mut window, &project), "xy");
     window.drop_file(project.path(SOURCE), None);
-    assert_eq!(scripted(&mut window, &project), "abc");
+    assert_eq!(scripted(&mut window, &project), "xyz");
 }
 
 #[test]
@@ -59,19 +59,23 @@ fn a_save_can_wait_to_be_built_until_the_window_has_the_focus() {
 
 #[test]
 fn a_double_click_opens_a_behaviour_in_the_users_editor() {
+    let opened = |project: &Project| {
+        project.path(&format!("{SOURCE}.{}.opened", project.line_of("struct Probe"))).exists()
+    };
     // A process with threads cannot safely set its own environment, so the test runs itself.
-    const EDITOR: &str = "cp {file} {file}.{line}.opened";
-    if std::env::var("REKINDLE_EDITOR").as_deref() != Ok(EDITOR) {
+    let Some(root) = std::env::var_os("REKINDLE_TEST_PROJECT") else {
         let name = "desktop::a_double_click_opens_a_behaviour_in_the_users_editor";
-        let mut test = Command::new(std::env::current_exe().unwrap());
-        let output = test.args(["--exact", name]).env("REKINDLE_EDITOR", EDITOR).output().unwrap();
-        return crate::assert_says!(String::from_utf8_lossy(&output.stdout), "ok. 1 passed");
-    }
-    let project = project();
+        let project = project();
+        run(Command::new(std::env::current_exe().unwrap())
+            .args(["--exact", name, "--nocapture"])
+            .env("REKINDLE_TEST_PROJECT", &project.root)
+            .env("REKINDLE_EDITOR", "cp {file} {file}.{line}.opened"));
+        return assert!(opened(&project));
+    };
+    let project = Project::at(root.into());
     let mut window = Window::open(&project);
     window.double_click("Project item Probe");
-    let copy = project.path(&format!("{SOURCE}.{}.opened", project.line_of("#[behaviour]")));
-    eventually("the editor is given the file and the line", || copy.exists());
+    eventually("the editor is given the file and the line", || opened(&project));
 }
 
 #[test]
@@ -99,10 +103,11 @@ fn projects_are_made_and_opened_by_browsing() {
     ["File", &project.root.file_name().unwrap().to_string_lossy()]
         .into_iter()
         .for_each(|label| click(&mut window, label));
-    window.see("Select a");
+    window.see("Select x");
     ask(&mut window, "Open project…", "gam");
-    for label in ["Folder games", "Open", "Folder pong", "Open"] {
+    for label in ["Folder games", "Folder pong"] {
         click(&mut window, label);
     }
+    window.0.key_press(Key::Enter);
     window.see("Select paddle");
 }

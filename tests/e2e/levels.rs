@@ -4,8 +4,8 @@ use crate::assert_says;
 use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, OutputCommand, vec2};
-use egui_kittest::SnapshotOptions;
 use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, SnapshotOptions};
 use serde_json::json;
 use std::process::Command;
 
@@ -196,11 +196,13 @@ fn a_prefab_is_made_dropped_where_the_pointer_is_overridden_and_applied() {
 fn an_open_prefab_says_so_and_leads_back_to_the_scene_it_was_opened_from() {
     let project = project();
     project.write("prefabs/crate.toml", "[[entity]]\nid = \"crate\"\n");
-    project
-        .write("scenes/yard.toml", "[[entity]]\nid = \"box\"\nprefab = \"prefabs/crate.toml\"\n");
+    project.write(
+        "scenes/yard.toml",
+        "[[entity]]\nid = \"box\"\nname = \"Box\"\nprefab = \"prefabs/crate.toml\"\n",
+    );
     let mut window = Window::open(&project);
     window.double_click("Project item yard.toml");
-    window.click("Select box");
+    window.click("Select Box");
     window.click("Open the prefab");
     window.see("Editing prefabs/crate.toml");
     window.click("Back to the scene");
@@ -294,8 +296,7 @@ fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
 #[test]
 fn holding_ctrl_snaps_a_drag_and_keeps_the_selection() {
     let project = project();
-    let mut window =
-        Window::with(&project, egui_kittest::Harness::builder().with_size([1280.0, 720.0]));
+    let mut window = Window::with(&project, Harness::builder().with_size([1280.0, 720.0]));
     window.click("Select cube");
     window.press(Modifiers::NONE, Key::F);
     let handle = window.middle_of("Viewport") - vec2(0.0, 45.0);

@@ -24,7 +24,7 @@ static WARM_TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
     // Test runners that use a process per test share it too.
     let turn = File::open(&root).unwrap();
     turn.lock().unwrap();
-    let project = Project { root, _folder: None };
+    let project = Project::at(root);
     project.fill(&super::probe("", ""), &scene_with(""));
     project.write("Cargo.toml", &manifest("warm"));
     run(rekindle().arg("check").arg(&project.root));
@@ -51,6 +51,11 @@ impl Project {
         project.fill(source, scene);
         project.warm("target/rekindle");
         project
+    }
+
+    /// A folder that something else owns.
+    pub fn at(root: PathBuf) -> Self {
+        Self { root, _folder: None }
     }
 
     pub fn empty() -> Self {

@@ -63,15 +63,18 @@ impl Window {
         self.settle();
     }
 
-    /// Both clicks fall in one frame, as a frame here is too long for them to count as a pair.
     #[track_caller]
     pub fn double_click(&mut self, label: &str) {
         let pos = self.middle_of(label);
         self.0.hover_at(pos);
         self.0.run_steps(2);
         let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-        let event = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
-        self.0.input_mut().events.extend([true, false, true, false].map(event));
+        for pressed in [true, false, true, false] {
+            // Frames of the usual length would be too far apart to make a pair of clicks.
+            self.0.input_mut().time = Some(self.0.ctx.time() + 0.01);
+            self.0.event(egui::Event::PointerButton { pos, button, pressed, modifiers });
+            self.0.step();
+        }
         self.settle();
     }
 

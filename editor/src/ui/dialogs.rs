@@ -5,7 +5,7 @@ use super::folder_browser::{FolderBrowser, Purpose};
 use super::play_edits::PlayEdits;
 use super::shell::Shell;
 use super::{theme, widgets};
-use egui::{Id, Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Button, Id, Key, Modal, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_host::session::Command;
 use std::path::PathBuf;
@@ -86,10 +86,23 @@ pub(super) fn heading(ui: &mut Ui, title: &str, detail: &str) {
 
 /// The position of the button that was clicked. The first is at the right.
 pub(super) fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    buttons_if(ui, labels, true)
+}
+
+/// The same, with the first greyed out unless it `is_possible`.
+pub(super) fn buttons_if(ui: &mut Ui, labels: &[&str], is_possible: bool) -> Option<usize> {
     ui.add_space(theme::GAP);
-    let each =
-        |ui: &mut Ui| labels.iter().map(|label| ui.button(*label).clicked()).collect::<Vec<bool>>();
-    widgets::row(ui, |ui| widgets::at_right(ui, each)).iter().position(|&is_clicked| is_clicked)
+    let mut clicked = None;
+    widgets::row(ui, |ui| {
+        widgets::at_right(ui, |ui| {
+            for (position, label) in labels.iter().enumerate() {
+                if ui.add_enabled(is_possible || position > 0, Button::new(*label)).clicked() {
+                    clicked = Some(position);
+                }
+            }
+        })
+    });
+    clicked
 }
 
 fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) -> Option<Outcome> {

@@ -139,6 +139,8 @@ impl eframe::App for Editor {
         {
             self.perform(action, context);
         }
+        self.dialog
+            .take_if(|it| matches!(it, Dialog::PlayEdits(_)) && status.play_edits.is_empty());
         if self.dialog.is_none()
             && !status.play_edits.is_empty()
             && !Arc::ptr_eq(&self.offered, &status.play_edits)

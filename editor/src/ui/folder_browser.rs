@@ -1,10 +1,10 @@
 //! Choosing a project's folder. The typed path is the only state: clicks rewrite it, and the list
 //! follows it.
 
-use super::dialogs::{Outcome, buttons, heading};
+use super::dialogs::{Outcome, buttons_if, heading};
 use super::{theme, widgets};
 use egui::text::CCursorRange;
-use egui::{Galley, Key, Label, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Galley, Key, Label, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_host::project::Project;
 use std::path::{Path, PathBuf};
@@ -76,10 +76,9 @@ impl FolderBrowser {
             self.selecting = Some(|text| CCursorRange::one(text.end()));
         }
         let Listing { folder, rest, objection, .. } = &self.listing;
-        let remark = RichText::new(objection.unwrap_or_default()).color(theme::WARNING);
-        widgets::row(ui, |ui| ui.label(remark));
-        match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {
-            0 if objection.is_some() => None,
+        widgets::row(ui, |ui| ui.label(widgets::faint(objection.unwrap_or_default())));
+        let clicked = buttons_if(ui, &[verb, "Cancel"], objection.is_none());
+        match clicked.or((is_entered && objection.is_none()).then_some(0))? {
             0 => Some(Outcome::Chose(self.purpose, folder.join(rest))),
             _ => Some(Outcome::Dismissed),
         }
@@ -135,7 +134,9 @@ impl Listing {
         let is_empty = !path.exists() || path.is_dir() && names.iter().all(|name| name == ".git");
         let objection = match purpose {
             _ if !path.is_absolute() => Some("Type a path."),
-            Purpose::OpenProject => Project::open(path).err().map(|_| "Choose a project's folder."),
+            Purpose::OpenProject => Project::open(path)
+                .err()
+                .map(|_| "This is not a project. Projects have a coloured icon."),
             _ => (!is_empty).then_some("This is in use. Add a name for a new folder to the path."),
         };
 

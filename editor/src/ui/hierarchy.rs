@@ -234,7 +234,7 @@ fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], 
     }
     response.context_menu(|ui| {
         ui.set_width(theme::MENU_WIDTH);
-        ui.menu_button("Create child", |ui| actions::child_items(ui, shell, id));
+        widgets::submenu(ui, Icon::Plus, "Create child", |ui| actions::child_items(ui, shell, id));
         ui.separator();
         actions::menu_items(ui, shell, "Edit", &|_| false);
     });

@@ -143,6 +143,7 @@ pub(super) fn text_selecting(
         output.state.cursor.set_char_range(Some(select(&output.galley)));
         output.state.store(ui.ctx(), response.id);
         response.request_focus();
+        ui.ctx().request_repaint();
     }
     response
 }
@@ -199,6 +200,14 @@ pub(super) fn menu_item(
     painter.text(start, Align2::LEFT_CENTER, label, font.clone(), theme::TEXT_STRONG);
     painter.text(inner.right_center(), Align2::RIGHT_CENTER, end, font, theme::TEXT_FAINT);
     response
+}
+
+/// A line of a menu that opens another menu beside it.
+pub(super) fn submenu(ui: &mut Ui, icon: Icon, label: &str, contents: impl FnOnce(&mut Ui)) {
+    let response = menu_item(ui, icon, label, "", false);
+    let end = response.rect.right_center() - vec2(theme::GAP, 0.0);
+    paint_icon(ui, end, Icon::ChevronRight, theme::TEXT_FAINT);
+    egui::containers::menu::SubMenu::new().show(ui, &response, contents);
 }
 
 fn paint_icon(ui: &Ui, at: egui::Pos2, icon: Icon, color: Color32) {
