@@ -24,6 +24,18 @@ pub const RK_HOOK_RELOADED: RkHook = 6;
 pub const RK_HOOK_DESTROYED: RkHook = 7;
 /// The button `RkCall.argument` was pressed.
 pub const RK_HOOK_BUTTON: RkHook = 8;
+/// The entity began to touch another. The event is an `RkCollision`.
+pub const RK_HOOK_COLLISION_ENTER: RkHook = 9;
+/// It has ceased to. The event is an `RkCollision`.
+pub const RK_HOOK_COLLISION_EXIT: RkHook = 10;
+/// The script's subscriptions were cleared, and it may make them again.
+pub const RK_HOOK_SUBSCRIBE: RkHook = 11;
+/// A message has arrived. The event is an `RkMessage`.
+pub const RK_HOOK_MESSAGE: RkHook = 12;
+/// A task is due. The event is an `RkTask`.
+pub const RK_HOOK_RESUME_TASK: RkHook = 13;
+/// There is new code, in which a task must find its place without acting. The event is an `RkTask`.
+pub const RK_HOOK_PLACE_TASK: RkHook = 14;
 
 /// A behaviour on an entity.
 #[repr(C)]
@@ -47,18 +59,20 @@ pub struct RkCall {
     pub instances: *const RkInstance,
     /// The length of `instances`.
     pub instance_count: usize,
+    /// One event for each instance, if the hook has them.
+    pub events: *const c_void,
     /// Before running an instance, store its `entity.index` here, so that log lines and faults
     /// name the entity.
     pub cursor: *mut u32,
-    /// The first argument of the functions in `RkWorldTable`.
-    pub world: *const RkWorld,
+    /// The first argument of the functions in the host's tables.
+    pub world: *mut RkWorld,
     /// The local transform of each entity, by `RkEntity.index`, to read and write.
     pub transforms: *mut RkTransform,
     /// 0 before the first tick, then the number of the tick.
     pub frame: u64,
     /// Game time in seconds.
     pub time: f64,
-    /// The length of a tick in seconds.
+    /// The game time that this tick takes.
     pub dt: f32,
 }
 

@@ -6,7 +6,12 @@
 //!
 //! These rules hold for every call:
 //!
-//! - The host calls a library from one thread, and never from inside a call to the host.
+//! - The host calls a library from one thread. From inside a call to the host it never calls `run`,
+//!   and calls the others only where that is stated.
+//! - A function that takes an `RkWorld` is for use during `run`, and on its thread. Any entity
+//!   handle is safe to pass to it.
+//! - Bytes that the host returns are valid until the next call to it. Null means that there is no
+//!   such value.
 //! - Whoever allocates frees. A pointer argument is valid until the call returns.
 //! - Nothing unwinds across the boundary.
 //! - Text is UTF-8 with a length. Only table names end in NUL.
@@ -17,13 +22,29 @@
 #![warn(missing_docs)]
 
 mod behaviours;
+mod entities;
 mod entry;
+mod files;
+mod input;
+mod messages;
+mod physics;
+mod presentation;
 mod schema;
 mod slice;
+mod tasks;
+mod value;
 mod world;
 
 pub use behaviours::*;
+pub use entities::*;
 pub use entry::*;
+pub use files::*;
+pub use input::*;
+pub use messages::*;
+pub use physics::*;
+pub use presentation::*;
 pub use schema::*;
 pub use slice::*;
+pub use tasks::*;
+pub use value::*;
 pub use world::*;

@@ -46,6 +46,14 @@ pub const RK_KIND_STRUCT: RkKind = 19;
 pub const RK_KIND_ENUM: RkKind = 20;
 /// A string that holds JSON, which only the library can check.
 pub const RK_KIND_JSON: RkKind = 21;
+/// A string: the path of a file in the project, or nothing. `name` is `Prefab`, `Scene`, `Text`,
+/// `Image`, `Model` or `Sound`.
+pub const RK_KIND_ASSET: RkKind = 22;
+/// A string: the name of a message's topic, or nothing.
+pub const RK_KIND_TOPIC: RkKind = 23;
+
+/// It is shared state rather than a behaviour: the world has one instance, and runs no hook on it.
+pub const RK_BEHAVIOUR_GLOBAL: u32 = 1;
 
 /// The field is the designer's: it is edited in the inspector and saved in scenes.
 pub const RK_MEMBER_PUBLIC: u32 = 1;
@@ -118,6 +126,8 @@ pub struct RkBehaviour {
     pub field_count: usize,
     /// The labels of its buttons in the inspector, separated by spaces.
     pub buttons: RkStr,
+    /// `RK_BEHAVIOUR_` bits.
+    pub flags: u32,
 }
 
 /// All that a library defines. Types refer to each other by index, so they may be recursive.

@@ -31,19 +31,29 @@ pub struct RkTransform {
     pub padding: [u32; 2],
 }
 
-/// Questions about the world, to ask during `RkBehaviourTable.run` and on its thread. Any handle
-/// is safe to pass: a dead one has no name, no parent and no children.
+/// The hierarchy, time and chance. A dead entity has no name, no parent and no children.
 #[repr(C)]
 pub struct RkWorldTable {
     /// Whether the handle names a living entity.
-    pub is_alive: unsafe extern "C" fn(world: *const RkWorld, entity: RkEntity) -> bool,
-    /// The entity's name; valid until `run` returns.
-    pub name: unsafe extern "C" fn(world: *const RkWorld, entity: RkEntity) -> RkStr,
+    pub is_alive: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity) -> bool,
+    /// The entity's name; valid until `run` returns, or the entity is renamed.
+    pub name: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity) -> RkStr,
     /// The entity's parent, or no entity.
-    pub parent: unsafe extern "C" fn(world: *const RkWorld, entity: RkEntity) -> RkEntity,
+    pub parent: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity) -> RkEntity,
     /// The child at `index`, or no entity past the last.
-    pub child:
-        unsafe extern "C" fn(world: *const RkWorld, entity: RkEntity, index: u32) -> RkEntity,
+    pub child: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, index: u32) -> RkEntity,
     /// The next 64 bits from the world's seeded generator.
-    pub random: unsafe extern "C" fn(world: *const RkWorld) -> u64,
+    pub random: unsafe extern "C" fn(world: *mut RkWorld) -> u64,
+    /// What takes the place of `RkCall.transforms` after a function that moves them.
+    pub transforms: unsafe extern "C" fn(world: *mut RkWorld) -> *mut RkTransform,
+    /// Whether a function that may fault has done so. `run` should then return `RK_FAULT` at once.
+    pub has_faulted: unsafe extern "C" fn(world: *mut RkWorld) -> bool,
+    /// The seconds of game time in one of real time.
+    pub time_scale: unsafe extern "C" fn(world: *mut RkWorld) -> f32,
+    /// Sets that, from the next tick on.
+    pub set_time_scale: unsafe extern "C" fn(world: *mut RkWorld, scale: f32),
+    /// The length of a tick at time scale 1.
+    pub tick_seconds: unsafe extern "C" fn(world: *mut RkWorld) -> f64,
+    /// Whether this tick has been played before.
+    pub is_replaying: unsafe extern "C" fn(world: *mut RkWorld) -> bool,
 }

@@ -154,6 +154,7 @@ impl Heard {
                 frame: None,
             }),
             Event::Log(line) => self.log(line),
+            Event::Sound(_) | Event::Traffic(_) => {}
         }
     }
 

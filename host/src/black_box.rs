@@ -95,12 +95,17 @@ impl BlackBox {
         self.behaviour.iter().zip(bytes).for_each(|(slot, byte)| slot.store(byte, Relaxed));
     }
 
-    /// Runs a call into the library.
+    /// Runs a call into the library. One made from inside another counts as part of that.
     pub(crate) fn across<R>(&self, entity: u32, call: impl FnOnce() -> R) -> R {
+        let (outer, crossings) = (self.cursor.load(Relaxed), self.crossings.load(Relaxed));
         self.cursor.store(entity, Relaxed);
-        self.crossings.store(self.crossings.load(Relaxed) | 1, Relaxed);
+        self.crossings.store(crossings | 1, Relaxed);
         let result = call();
-        self.crossings.store(self.crossings.load(Relaxed).wrapping_add(1), Relaxed);
+        if crossings % 2 == 1 {
+            self.cursor.store(outer, Relaxed);
+        } else {
+            self.crossings.store(crossings.wrapping_add(2), Relaxed);
+        }
         result
     }
 

@@ -1,18 +1,21 @@
 //! The built-in components. They derive `Field` as a user's structs do, so scene files, the
 //! protocol and the inspector treat them like any behaviour.
 
+pub use rekindle::__private::Tags;
+pub use rekindle::{Body, BodyKind, Camera, Collider, ColliderShape, Light, LightKind};
+pub use rekindle::{Mesh, Projection, Shape};
+
 use crate::schema::{Behaviour, Misfit, NoHandles, Precision, Schema, Type, TypeRef};
 use crate::schema::{degrees_to_rotation, rotation_to_degrees};
 use crate::value::{Table, Value};
 use glam::Vec3;
 use rekindle::__private::{Reader, Types};
-use rekindle::{Color, Field, Transform};
+use rekindle::{Component, Field, Transform};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// Names that no behaviour may take: each component's, by its `INDEX`, then some to come.
-pub(crate) const RESERVED_NAMES: [&str; 6] =
-    [Pose::NAME, Mesh::NAME, Camera::NAME, Light::NAME, "Collider", "Body"];
+/// The component that holds an entity's named values, and so has no fields of its own.
+pub const PROPERTIES: &str = "Properties";
 
 /// A transform as people type it, with its rotation in degrees.
 #[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,78 +29,16 @@ pub struct Pose {
     pub scale: Vec3,
 }
 
-/// What an entity looks like.
-#[derive(Field, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mesh {
-    /// One metre across, about the entity's origin. A capsule is two metres tall.
-    pub shape: Shape,
-    /// The colour of its surface.
-    #[field(default = Color::hex(0xc8ccd4))]
-    pub color: Color,
-    /// A glTF file in the project, to show instead of the shape. The colour then tints it.
-    pub model: String,
-}
-
-/// A point of view, along the entity's -Z. The game is seen through the first active one.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Camera {
-    /// Degrees from the bottom of the picture to its top.
-    #[field(default = 45.0, range = 5.0..=150.0)]
-    pub field_of_view: f32,
-}
-
-/// A source of light. A scene with no sun gets a default one.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Light {
-    /// A sun shines along the entity's -Z and casts shadows; a point shines all around.
-    pub kind: LightKind,
-    /// Its colour.
-    pub color: Color,
-    /// 1 is daylight.
-    #[field(default = 1.0, range = 0.0..=10.0)]
-    pub intensity: f32,
-    /// The metres at which a point's light has faded out.
-    #[field(default = 8.0, range = 0.0..)]
-    pub reach: f32,
-}
-
-/// How a [`Light`] shines.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "`Light::kind` describes them")]
-pub enum LightKind {
-    Point,
-    Sun,
-}
-
-/// The primitive shapes.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "a doc comment would be a tooltip that repeats the name")]
-pub enum Shape {
-    Cube,
-    Sphere,
-    Capsule,
-    Cylinder,
-    Tube,
-    Plane,
-}
-
-impl Shape {
-    /// Every shape, in the order of their discriminants.
-    pub const ALL: [Self; 6] =
-        [Self::Cube, Self::Sphere, Self::Capsule, Self::Cylinder, Self::Tube, Self::Plane];
-}
-
 impl Pose {
     /// The pose that puts a child of `parent` at `world`, rounded to what a person would type.
     pub fn relative_to(parent: Transform, world: Transform) -> Self {
-        let unturn = parent.rotation.inverse();
-        let unscale = parent.scale.map(|factor| if factor == 0.0 { 1.0 } else { factor.recip() });
+        let Transform { position, rotation, scale } = world.relative_to(&parent);
         let tidy =
             |vector: Vec3| vector.map(|it| ((f64::from(it) * 1e4).round() / 1e4 + 0.0) as f32);
         Self {
-            position: tidy(unturn * (world.position - parent.position) * unscale),
-            rotation: rotation_to_degrees(unturn * world.rotation),
-            scale: tidy(world.scale * unscale),
+            position: tidy(position),
+            rotation: rotation_to_degrees(rotation),
+            scale: tidy(scale),
         }
     }
 }
@@ -114,48 +55,93 @@ impl From<Transform> for Pose {
     }
 }
 
-impl BuiltIn for Pose {
-    const NAME: &str = "Transform";
-    const INDEX: usize = 0;
+impl Component for Pose {
+    const NAME: &str = Transform::NAME;
 }
 
-impl BuiltIn for Mesh {
-    const NAME: &str = "Mesh";
-    const INDEX: usize = 1;
+macro_rules! built_ins {
+    ($($index:literal $component:ident $($extra:ident)?,)*) => {
+        $(impl BuiltIn for $component {
+            const INDEX: usize = $index;
+            $(const $extra: bool = true;)?
+        })*
+
+        const DESCRIBERS: &[(&str, fn(&mut Types) -> u32)] = &[$(($component::NAME, $component::describe)),*];
+    };
+}
+built_ins!(0 Pose, 1 Mesh, 2 Camera, 3 Light, 4 Collider, 5 Body, 6 Tags IS_BARE,);
+
+/// The room that a collider takes up, about its middle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the usual measures, in metres")]
+pub enum Solid {
+    Box {
+        half_size: Vec3,
+    },
+    Sphere {
+        radius: f32,
+    },
+    /// Upright; `half_height` is that of the straight part.
+    Capsule {
+        radius: f32,
+        half_height: f32,
+    },
 }
 
-impl BuiltIn for Camera {
-    const NAME: &str = "Camera";
-    const INDEX: usize = 2;
+impl Solid {
+    /// That of `collider` on an entity with this scale in the world.
+    pub fn of(collider: &Collider, scale: Vec3) -> Self {
+        let half = (collider.size * scale / 2.0).map(|it| if it.is_nan() { 0.0 } else { it.abs() });
+        let half = half.clamp(Vec3::splat(1e-4), Vec3::splat(1e6));
+        match collider.shape {
+            ColliderShape::Sphere => Self::Sphere { radius: half.max_element() },
+            ColliderShape::Capsule => {
+                let radius = half.x.max(half.z);
+                Self::Capsule { radius, half_height: (2.0 * half.y - radius).max(0.0) }
+            }
+            _ => Self::Box { half_size: half },
+        }
+    }
 }
 
-impl BuiltIn for Light {
-    const NAME: &str = "Light";
-    const INDEX: usize = 3;
-}
-
-/// The built-in components, described as if they were behaviours.
+/// The built-in components, described as if they were behaviours. No behaviour may take their names.
 pub fn built_in_schema() -> &'static Schema {
-    &BUILT_INS.0
+    &BUILT_INS.schema
 }
 
-static BUILT_INS: LazyLock<(Schema, [TypeRef; 4])> = LazyLock::new(|| {
+struct BuiltIns {
+    schema: Schema,
+    /// The same types, spelt as the SDK has them.
+    exact: Schema,
+    records: Vec<TypeRef>,
+}
+
+static BUILT_INS: LazyLock<BuiltIns> = LazyLock::new(|| {
     let mut types = Types::default();
-    let records = [Pose::describe, Mesh::describe, Camera::describe, Light::describe]
-        .map(|describe| TypeRef(describe(&mut types)));
-    let mut schema = Schema::of_own_types(&types);
+    let records: Vec<TypeRef> =
+        DESCRIBERS.iter().map(|(_, describe)| TypeRef(describe(&mut types))).collect();
+    let exact = Schema::of_own_types(&types);
+    let mut schema = exact.clone();
     for ty in &mut schema.types {
         // Scene files spell shapes in lower case.
         if let Type::Enum(record) = ty {
             record.members.iter_mut().for_each(|variant| variant.name.make_ascii_lowercase());
         }
     }
-    for (name, ty) in RESERVED_NAMES.into_iter().zip(records) {
+    for ((name, _), &ty) in DESCRIBERS.iter().zip(&records) {
         let behaviour = as_behaviour(&schema, name, ty);
         schema.behaviours.push(behaviour);
     }
-    (schema, records)
+    let doc = "Named values that any behaviour can read and write.".into();
+    schema.behaviours.push(Behaviour { name: PROPERTIES.into(), doc, ..Behaviour::default() });
+    BuiltIns { schema, exact, records }
 });
+
+/// The type of a component, as this version's SDK describes it.
+pub(crate) fn type_of(component: &str) -> Option<(&'static Schema, TypeRef)> {
+    let index = DESCRIBERS.iter().position(|(name, _)| *name == component)?;
+    Some((&BUILT_INS.exact, BUILT_INS.records[index]))
+}
 
 fn as_behaviour(schema: &Schema, name: &str, ty: TypeRef) -> Behaviour {
     let Type::Struct(record) = &schema[ty] else { unreachable!("a component is a struct") };
@@ -171,17 +157,18 @@ fn as_behaviour(schema: &Schema, name: &str, ty: TypeRef) -> Behaviour {
     }
 }
 
-pub(crate) trait BuiltIn: Field + Sized {
-    const NAME: &str;
+pub(crate) trait BuiltIn: Component + Field + Sized {
     /// Its place in [`built_in_schema`].
     const INDEX: usize;
+    /// Whether a scene file has its one field in place of a table.
+    const IS_BARE: bool = false;
 
     fn described() -> &'static Behaviour {
         &built_in_schema().behaviours[Self::INDEX]
     }
 
     fn to_table(&self) -> Table {
-        let (schema, records) = &*BUILT_INS;
+        let BuiltIns { schema, records, .. } = &*BUILT_INS;
         let mut bytes = Vec::new();
         self.save(&mut bytes);
         match schema.decode(records[Self::INDEX], &bytes, &NoHandles, Precision::Readable) {
@@ -205,8 +192,6 @@ pub(crate) trait BuiltIn: Field + Sized {
             }
             bytes.extend(schema.encode(field.ty, &fit.value, &NoHandles));
         }
-        let mut component = Self::initial();
-        Reader::load_all(&mut component, &bytes).expect("a component loads its own encoding");
-        Ok(component)
+        Ok(Reader::decode(&bytes).expect("a component loads its own encoding"))
     }
 }

@@ -1,6 +1,6 @@
 //! The changes that can be made to an entity, in the document and in the running world alike.
 
-use crate::component::BuiltIn;
+use crate::component::{BuiltIn, PROPERTIES};
 use crate::schema::{Behaviour, Member, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
 use crate::view::{EntityView, FieldView, OutlineRow, not_among};
@@ -49,6 +49,10 @@ pub enum Change {
     Rename { name: String },
     /// Calls the method behind a script's button. Only during play.
     Press { behaviour: String, button: String },
+    /// Runs one of the entity's coroutines from its beginning. Only during play.
+    RestartTask { task: u64 },
+    /// Ends one. Only during play.
+    CancelTask { task: u64 },
 }
 
 /// Tells whether an entity exists and, if a component is named, has it.
@@ -60,6 +64,24 @@ pub(crate) fn find_behaviour<'a>(schema: &'a Schema, name: &str) -> Result<&'a B
     }
     let names = schema.behaviours.iter().map(|behaviour| behaviour.name.as_str());
     schema.behaviour(name).ok_or_else(|| not_among("the loaded build", name, names))
+}
+
+/// As [`find_behaviour`], for one to give to an entity.
+pub(crate) fn find_attachable<'a>(schema: &'a Schema, name: &str) -> Result<&'a Behaviour, String> {
+    let found = Some(find_behaviour(schema, name)?).filter(|found| !found.is_global);
+    found.ok_or_else(|| format!("`{name}` is a global, which no entity can have"))
+}
+
+/// Which of an entity's scripts is `behaviour`.
+pub(crate) fn find_script<'a>(
+    schema: &Schema,
+    entity: &str,
+    scripts: impl Iterator<Item = &'a str> + Clone,
+    behaviour: &str,
+) -> Result<usize, String> {
+    schema
+        .find_script(scripts.clone(), behaviour)
+        .ok_or_else(|| not_among(entity, behaviour, scripts))
 }
 
 pub(crate) fn find_field<'a>(
@@ -177,6 +199,11 @@ impl EntityView {
             field.map(|field| restore(component, field)).into_iter().collect()
         };
         match change {
+            Change::Set { component, path, .. }
+                if component == PROPERTIES && self.get(component, path).is_err() =>
+            {
+                vec![Change::Reset { component: component.clone(), path: path.clone() }]
+            }
             Change::Set { component, path, .. } | Change::Reset { component, path } => {
                 restore_named(component, &path.field)
             }
@@ -195,7 +222,11 @@ impl EntityView {
             }
             Change::Activate { .. } => vec![Change::Activate { active: self.active }],
             Change::Rename { .. } => vec![Change::Rename { name: self.name.clone() }],
-            Change::Press { .. } | Change::Reorder { .. } | Change::Reassign { .. } => Vec::new(),
+            Change::Press { .. }
+            | Change::RestartTask { .. }
+            | Change::CancelTask { .. }
+            | Change::Reorder { .. }
+            | Change::Reassign { .. } => Vec::new(),
         }
     }
 }
@@ -210,7 +241,11 @@ impl Change {
             Self::Enable { behaviour, .. } | Self::Press { behaviour, .. } => row.has(behaviour),
             Self::Attach { component } => !row.has(component),
             Self::Activate { .. } => true,
-            Self::Rename { .. } | Self::Reorder { .. } | Self::Reassign { .. } => false,
+            Self::Rename { .. }
+            | Self::Reorder { .. }
+            | Self::Reassign { .. }
+            | Self::RestartTask { .. }
+            | Self::CancelTask { .. } => false,
         }
     }
 }
@@ -233,6 +268,8 @@ impl fmt::Display for Change {
             Self::Activate { active } => write!(f, "switch {}", on_or_off(*active)),
             Self::Rename { name } => write!(f, "rename to {name}"),
             Self::Press { behaviour, button } => write!(f, "press {behaviour}.{button}"),
+            Self::RestartTask { task } => write!(f, "restart coroutine {task}"),
+            Self::CancelTask { task } => write!(f, "cancel coroutine {task}"),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! renewed as often as that is cheap, so that recovery has little or nothing to replay; older
 //! ones are kept far enough apart for ten minutes to fit the budget.
 
-use crate::edit::Edit;
+use crate::world::Action;
 use serde_bytes::ByteBuf;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(crate) enum Entry {
     /// The first `start`s ran.
     Begin,
     Ticks(u64),
-    Edit(Edit),
+    Act(Action),
 }
 
 /// A checkpoint and what happened after it, all under one build.
@@ -70,8 +70,8 @@ impl Segment {
             return;
         }
         self.bytes += size_of::<Entry>();
-        if let Entry::Edit(edit) = &entry {
-            self.bytes += postcard::to_stdvec(edit).map_or(0, |bytes| bytes.len());
+        if let Entry::Act(action) = &entry {
+            self.bytes += postcard::to_stdvec(action).map_or(0, |bytes| bytes.len());
         }
         self.log.push(entry);
     }
@@ -126,14 +126,15 @@ impl History {
     }
 
     /// Forgets what cannot be replayed after the newest checkpoint, and returns the edits among it.
-    pub(crate) fn trim_log(&mut self, keep: Keep) -> Vec<Edit> {
-        let is_lost = |entry: &mut Entry| match keep {
-            Keep::All => false,
-            Keep::Edits => !matches!(entry, Entry::Edit(_)),
-            Keep::Nothing => true,
+    pub(crate) fn trim_log(&mut self, keep: Keep) -> Vec<Action> {
+        let is_lost = |entry: &mut Entry| match (keep, entry) {
+            // Keys would stick, and files go stale.
+            (Keep::All, _) | (_, Entry::Act(Action::Input(_) | Action::Catalog(_))) => false,
+            (Keep::Edits, entry) => !matches!(entry, Entry::Act(_)),
+            (Keep::Nothing, _) => true,
         };
         let lost = self.newest.log.extract_if(.., is_lost);
-        lost.filter_map(|entry| if let Entry::Edit(edit) = entry { Some(edit) } else { None })
+        lost.filter_map(|entry| if let Entry::Act(action) = entry { Some(action) } else { None })
             .collect()
     }
 }

@@ -8,7 +8,9 @@ pub mod component;
 pub mod control;
 pub mod diagnostic;
 pub mod edit;
+pub mod input;
 pub mod parts;
+pub mod presentation;
 pub mod project;
 pub mod runner;
 pub mod scene;
@@ -19,6 +21,7 @@ pub mod view;
 
 mod black_box;
 mod build;
+mod catalog;
 mod history;
 mod library;
 mod os;

@@ -5,7 +5,7 @@
 #![expect(unsafe_code, reason = "the boundary with the library")]
 
 use crate::black_box::{self, NO_ENTITY};
-use crate::component::RESERVED_NAMES;
+use crate::component::built_in_schema;
 use crate::os;
 use crate::schema::{self, Behaviour, Schema};
 use rekindle_abi::*;
@@ -30,6 +30,13 @@ pub(crate) struct Panic {
     pub message: String,
     pub file: String,
     pub line: u32,
+}
+
+impl Failure {
+    /// The game has passed one of the host's limits.
+    pub(crate) fn runaway(message: String) -> Self {
+        Self::Panicked(Panic { message, file: String::new(), line: 0 })
+    }
 }
 
 impl From<String> for Failure {
@@ -64,8 +71,8 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn on(&self, entity: RkEntity) -> RkInstance {
-        RkInstance { state: self.state.as_ptr(), entity }
+    pub(crate) fn state(&self) -> *mut c_void {
+        self.state.as_ptr()
     }
 }
 
@@ -176,10 +183,23 @@ impl Library {
     }
 
     fn call<R>(&self, behaviour: usize, entity: u32, call: impl FnOnce(u32) -> R) -> R {
+        // A hook that spawns has instances made, and is the one at fault again afterwards.
+        let outer = self.running();
+        self.name(behaviour);
+        let result = black_box::own().across(entity, || call(behaviour as u32));
+        outer.into_iter().for_each(|outer| self.name(outer));
+        result
+    }
+
+    /// The behaviour whose call has yet to return.
+    pub(crate) fn running(&self) -> Option<usize> {
+        self.named.get().filter(|_| black_box::own().running_call().is_some())
+    }
+
+    fn name(&self, behaviour: usize) {
         if self.named.replace(Some(behaviour)) != Some(behaviour) {
             black_box::own().set_behaviour(&self.schema.behaviours[behaviour].name);
         }
-        black_box::own().across(entity, || call(behaviour as u32))
     }
 
     /// `entity` is only for naming in a fault, here and below.
@@ -275,7 +295,7 @@ fn check_names(behaviours: &[Behaviour]) -> Result<(), String> {
     let mut owners = std::collections::HashMap::new();
     for behaviour in behaviours {
         for name in std::iter::once(&behaviour.name).chain(&behaviour.was) {
-            if RESERVED_NAMES.contains(&name.as_str()) {
+            if built_in_schema().behaviour(name).is_some() {
                 let behaviour = place(behaviour);
                 return Err(format!(
                     "{behaviour} takes `{name}`, a built-in component's name: rename it"

@@ -1,55 +1,95 @@
 //! The built-in components that an entity may have or lack, behind one interface.
 
-use crate::component::{BuiltIn, Camera, Light, Mesh};
+use crate::component::{Body, BuiltIn, Camera, Collider, Light, Mesh, PROPERTIES, Tags};
 use crate::edit;
-use crate::schema::{Behaviour, Misfit};
+use crate::schema::Member;
 use crate::value::{FieldPath, Table, Value};
-use crate::view::ComponentView;
+use crate::view::{ComponentKind, ComponentView, FieldView};
+use rekindle::__private::Reader;
+use rekindle::Field;
 use serde::{Deserialize, Serialize};
 
 /// An entity's optional built-in components.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each type says what it is")]
 pub struct Parts {
+    #[serde(with = "as_field")]
     pub mesh: Option<Mesh>,
+    #[serde(with = "as_field")]
     pub camera: Option<Camera>,
+    #[serde(with = "as_field")]
     pub light: Option<Light>,
+    #[serde(with = "as_field")]
+    pub collider: Option<Collider>,
+    #[serde(with = "as_field")]
+    pub body: Option<Body>,
+    #[serde(with = "as_field")]
+    pub tags: Option<Tags>,
+    /// Named values of any type.
+    pub properties: Option<Table>,
 }
+
+/// Why a stored value does not suit a component: the key that is at fault, if one is, and the cause.
+pub(crate) type Unfit = (Option<String>, String);
 
 /// The place for one kind of component.
 pub(crate) trait Slot {
-    fn described(&self) -> &'static Behaviour;
+    fn name(&self) -> &'static str;
+    /// The keys that its table may have, unless any will do.
+    fn members(&self) -> Option<&'static [Member]>;
     fn is_filled(&self) -> bool;
-    fn table(&self) -> Option<Table>;
+    /// All of it, as a scene file has it.
+    fn stored(&self) -> Option<Value>;
+    /// Fills it from such a value, or empties it.
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit>;
+    fn put_default(&mut self);
     fn view(&self) -> Option<ComponentView>;
-    /// Fills it from the fields in `table`, or empties it.
-    fn put(&mut self, table: Option<&Table>) -> Result<(), Misfit>;
     /// As [`edit::change_built_in`]; `None` if it is empty.
     fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>>;
+    /// Appends the ABI's encoding of it, if it has one.
+    fn encode(&self, out: &mut Vec<u8>);
+    /// Fills it from that encoding.
+    fn decode(&mut self, bytes: &[u8]);
 
     /// Its key in a scene file.
     fn key(&self) -> String {
-        self.described().name.to_lowercase()
+        self.name().to_lowercase()
     }
 }
 
 impl Parts {
-    pub(crate) fn slots(&self) -> [&dyn Slot; 3] {
-        [&self.mesh, &self.camera, &self.light]
+    pub(crate) fn slots(&self) -> [&dyn Slot; 7] {
+        let Self { mesh, camera, light, collider, body, tags, properties } = self;
+        [mesh, camera, light, collider, body, tags, properties]
     }
 
-    pub(crate) fn slots_mut(&mut self) -> [&mut dyn Slot; 3] {
-        [&mut self.mesh, &mut self.camera, &mut self.light]
+    pub(crate) fn slots_mut(&mut self) -> [&mut dyn Slot; 7] {
+        let Self { mesh, camera, light, collider, body, tags, properties } = self;
+        [mesh, camera, light, collider, body, tags, properties]
+    }
+
+    pub(crate) fn slot(&self, component: &str) -> Option<&dyn Slot> {
+        self.slots().into_iter().find(|slot| slot.name() == component)
+    }
+
+    pub(crate) fn slot_mut(&mut self, component: &str) -> Option<&mut dyn Slot> {
+        self.slots_mut().into_iter().find(|slot| slot.name() == component)
     }
 
     pub(crate) fn has(&self, component: &str) -> bool {
-        self.slots().iter().any(|slot| slot.is_filled() && slot.described().name == component)
+        self.slot(component).is_some_and(Slot::is_filled)
+    }
+
+    pub(crate) fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().flat_map(|it| &it.tags).any(|known| known == tag)
     }
 
     /// Adds or removes a component. False if `component` is not one of these.
     pub(crate) fn set_present(&mut self, component: &str, is_present: bool) -> bool {
-        let defaults = is_present.then(Table::default);
-        self.slot_mut(component).is_some_and(|slot| slot.put(defaults.as_ref()).is_ok())
+        let set = |slot: &mut dyn Slot| {
+            if is_present { slot.put_default() } else { drop(slot.put(None)) }
+        };
+        self.slot_mut(component).map(set).is_some()
     }
 
     /// `None` if it has no such component.
@@ -64,44 +104,150 @@ impl Parts {
 
     /// Takes over each component that `other` has.
     pub(crate) fn fill_from(&mut self, other: &Self) {
-        self.mesh = other.mesh.clone().or(self.mesh.take());
-        (self.camera, self.light) = (other.camera.or(self.camera), other.light.or(self.light));
+        for (slot, theirs) in self.slots_mut().into_iter().zip(other.slots()) {
+            theirs.stored().into_iter().for_each(|stored| drop(slot.put(Some(&stored))));
+        }
     }
 
     pub(crate) fn views(&self) -> impl Iterator<Item = ComponentView> {
         self.slots().into_iter().filter_map(Slot::view)
     }
+}
 
-    fn slot_mut(&mut self, component: &str) -> Option<&mut dyn Slot> {
-        self.slots_mut().into_iter().find(|slot| slot.described().name == component)
-    }
+fn table_of<'a>(slot: &dyn Slot, stored: &'a Value) -> Result<&'a Table, Unfit> {
+    let cause = || format!("`{}` must be a table, like `{{ key = value }}`", slot.key());
+    stored.as_table().ok_or_else(|| (None, cause()))
 }
 
 impl<T: BuiltIn> Slot for Option<T> {
-    fn described(&self) -> &'static Behaviour {
-        T::described()
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn members(&self) -> Option<&'static [Member]> {
+        Some(&T::described().fields)
     }
 
     fn is_filled(&self) -> bool {
         self.is_some()
     }
 
-    fn table(&self) -> Option<Table> {
-        // An empty path is the same as none, and not worth writing.
-        let is_telling = |(_, value): &(String, Value)| value.as_str() != Some("");
-        self.as_ref().map(|component| component.to_table().into_iter().filter(is_telling).collect())
+    fn stored(&self) -> Option<Value> {
+        let mut table = self.as_ref()?.to_table();
+        if T::IS_BARE { table.remove(&self.key()) } else { Some(Value::Table(table)) }
+    }
+
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit> {
+        let read = |stored: &Value| {
+            let wrapped = T::IS_BARE.then(|| Value::tagged(&self.key(), stored.clone()));
+            T::from_table(table_of(self, wrapped.as_ref().unwrap_or(stored))?)
+                .map_err(|misfit| (Some(misfit.path.field.clone()), misfit.to_string()))
+        };
+        stored.map(read).transpose().map(|component| *self = component)
+    }
+
+    fn put_default(&mut self) {
+        *self = Some(T::initial());
     }
 
     fn view(&self) -> Option<ComponentView> {
         self.as_ref().map(ComponentView::built_in)
     }
 
-    fn put(&mut self, table: Option<&Table>) -> Result<(), Misfit> {
-        table.map(T::from_table).transpose().map(|component| *self = component)
-    }
-
     fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
         let component = self.as_mut()?;
         Some(edit::change_built_in(component, path, value).map(|changed| *component = changed))
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|component| component.save(out));
+    }
+
+    fn decode(&mut self, bytes: &[u8]) {
+        *self = Reader::decode(bytes).or(self.take());
+    }
+}
+
+/// Properties have no type, so setting one adds it, and resetting one removes it.
+impl Slot for Option<Table> {
+    fn name(&self) -> &'static str {
+        PROPERTIES
+    }
+
+    fn members(&self) -> Option<&'static [Member]> {
+        None
+    }
+
+    fn is_filled(&self) -> bool {
+        self.is_some()
+    }
+
+    fn stored(&self) -> Option<Value> {
+        self.clone().map(Value::Table)
+    }
+
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit> {
+        *self = stored.map(|stored| table_of(self, stored)).transpose()?.cloned();
+        Ok(())
+    }
+
+    fn put_default(&mut self) {
+        *self = Some(Table::default());
+    }
+
+    fn view(&self) -> Option<ComponentView> {
+        let field = |(name, value)| FieldView { name, value, is_set: true };
+        let fields = self.clone()?.into_iter().map(field).collect();
+        Some(ComponentView { fields, ..ComponentView::new(PROPERTIES, ComponentKind::BuiltIn) })
+    }
+
+    fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
+        let is_done = match value {
+            Some(value) if !value.can_be_stored(path.steps.len()) => {
+                return Some(Err(format!("`{path}` nests too deep")));
+            }
+            Some(value) if path.steps.is_empty() => {
+                self.get_or_insert_default().insert(&path.field, value.clone());
+                Some(())
+            }
+            Some(value) => {
+                let slot =
+                    self.as_mut()?.get_mut(&path.field).and_then(|it| it.at_mut(&path.steps));
+                slot.map(|slot| slot.clone_from(value))
+            }
+            None => self.as_mut()?.remove_at(path).map(drop),
+        };
+        Some(is_done.ok_or_else(|| format!("there is no property `{path}`")))
+    }
+
+    fn encode(&self, _: &mut Vec<u8>) {}
+
+    fn decode(&mut self, _: &[u8]) {}
+}
+
+/// Serialises a component through the ABI's encoding, so that the SDK needs no serde derive.
+mod as_field {
+    use super::{Field, Reader};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use serde_bytes::ByteBuf;
+
+    pub(super) fn serialize<S: Serializer>(
+        part: &Option<impl Field>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut bytes = Vec::new();
+        part.iter().for_each(|part| part.save(&mut bytes));
+        ByteBuf::from(bytes).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>, T: Field>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        let bytes = Some(ByteBuf::deserialize(from)?).filter(|bytes| !bytes.is_empty());
+        let decode = |bytes: ByteBuf| {
+            Reader::decode(&bytes).ok_or_else(|| Error::custom("a damaged component"))
+        };
+        bytes.map(decode).transpose()
     }
 }

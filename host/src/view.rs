@@ -3,11 +3,15 @@
 
 use crate::component::{BuiltIn, Pose};
 use crate::parts::Parts;
+use crate::presentation::Overlay;
 use crate::schema::{Behaviour, Precision, Schema};
 use crate::value::{FieldPath, Table, Value};
-use rekindle::Transform;
+use rekindle::{Component, Transform};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+
+/// The id of the entity that stands for the globals during play. It has nothing else.
+pub const GLOBALS: &str = "#globals";
 
 /// Every entity, as far as the hierarchy and the viewport need it.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +20,10 @@ pub struct Stage {
     pub outline: Arc<Vec<OutlineRow>>,
     /// The world transform of each.
     pub transforms: Vec<Transform>,
+    /// Where each came from in the last tick; empty if that is not known.
+    pub previous: Vec<Transform>,
+    /// The HUD, debug lines and looping sounds.
+    pub overlay: Arc<Overlay>,
 }
 
 /// The part of an entity that seldom changes.
@@ -31,7 +39,7 @@ pub struct OutlineRow {
     pub active: bool,
     /// Whether it and all its parents are active.
     pub is_active: bool,
-    /// Its mesh, camera and light.
+    /// Its built-in components.
     pub parts: Parts,
     /// The prefab that it is an instance of, while editing.
     pub prefab: Option<String>,
@@ -69,6 +77,23 @@ pub struct ComponentView {
     pub fields: Vec<FieldView>,
     /// The stored values that no field takes.
     pub orphans: Vec<Orphan>,
+    /// Its coroutines, oldest first.
+    pub tasks: Vec<TaskView>,
+}
+
+/// A coroutine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskView {
+    /// Its number in this play.
+    pub id: u64,
+    /// The name of its routine.
+    pub routine: String,
+    /// Where it waits, or why it has stopped.
+    pub state: String,
+    /// The seconds of game time until it is due, if it waits for a time.
+    pub remaining: Option<f64>,
+    /// Whether it cannot go on with this code.
+    pub is_halted: bool,
 }
 
 /// Where a component's code is.
@@ -160,6 +185,11 @@ pub(crate) fn not_among<'a>(
 }
 
 impl ComponentView {
+    pub(crate) fn new(name: &str, kind: ComponentKind) -> Self {
+        let (fields, orphans, tasks) = Default::default();
+        Self { name: name.to_owned(), kind, enabled: true, fields, orphans, tasks }
+    }
+
     pub(crate) fn built_in<T: BuiltIn>(component: &T) -> Self {
         let defaults = T::initial().to_table();
         let field = |(name, value): (String, Value)| FieldView {
@@ -167,25 +197,15 @@ impl ComponentView {
             name,
             value,
         };
-        Self {
-            name: T::NAME.to_owned(),
-            kind: ComponentKind::BuiltIn,
-            enabled: true,
-            fields: component.to_table().into_iter().map(field).collect(),
-            orphans: Vec::new(),
-        }
+        let fields = component.to_table().into_iter().map(field).collect();
+        Self { fields, ..Self::new(T::NAME, ComponentKind::BuiltIn) }
     }
 
     /// A script as its stored values describe it.
     pub(crate) fn stored(schema: &Schema, name: &str, enabled: bool, stored: &Table) -> Self {
         let behaviour = schema.behaviour(name);
-        let mut view = Self {
-            name: behaviour.map_or(name, |behaviour| &behaviour.name).to_owned(),
-            kind: behaviour.map_or(ComponentKind::Missing, |_| ComponentKind::Script),
-            enabled,
-            fields: Vec::new(),
-            orphans: Vec::new(),
-        };
+        let kind = behaviour.map_or(ComponentKind::Missing, |_| ComponentKind::Script);
+        let mut view = Self { enabled, ..Self::new(behaviour.map_or(name, |it| &it.name), kind) };
         let used = behaviour.map(|it| view.read_fields(schema, it, stored)).unwrap_or_default();
         for (key, value) in stored.iter().filter(|(key, _)| !used.contains(key)) {
             let reason = match behaviour.map(|behaviour| (behaviour, behaviour.field(key))) {
@@ -251,6 +271,22 @@ pub(crate) fn inherit<T: Copy>(
 }
 
 impl Stage {
+    /// The stage at `share` of the way from the tick before to the last.
+    pub fn interpolated(&self, share: f32) -> Self {
+        let between = |(from, to): (&Transform, &Transform)| Transform {
+            position: from.position.lerp(to.position, share),
+            rotation: from.rotation.lerp(to.rotation, share),
+            scale: from.scale.lerp(to.scale, share),
+        };
+        let from = if self.previous.is_empty() { &self.transforms } else { &self.previous };
+        Self {
+            outline: Arc::clone(&self.outline),
+            transforms: from.iter().zip(&self.transforms).map(between).collect(),
+            previous: Vec::new(),
+            overlay: Arc::clone(&self.overlay),
+        }
+    }
+
     /// The active entities that have a `part`: the index, that part and the world transform of each.
     pub fn with<'a, T>(
         &'a self,

@@ -74,6 +74,9 @@ impl Project {
     /// Puts the built SDK into a target folder.
     pub fn warm(&self, target: &str) {
         fs::create_dir_all(self.path(target)).unwrap();
+        // Another process may be rebuilding it.
+        let turn = File::open(WARM_TARGET.join("../..")).unwrap();
+        turn.lock_shared().unwrap();
         run(Command::new("cp").arg("-a").arg(WARM_TARGET.join("debug")).arg(self.path(target)));
     }
 

@@ -14,11 +14,13 @@ pub struct BehaviourOptions {
 }
 
 impl BehaviourOptions {
-    pub fn parse(arguments: TokenStream) -> Result<Self> {
+    /// What has no hooks takes only `was`.
+    pub fn parse(arguments: TokenStream, has_hooks: bool) -> Result<Self> {
         let mut options = Self::default();
         let parser = syn::meta::parser(|meta| {
             match name_of(&meta).as_str() {
                 "was" => options.was.push(earlier_name(&meta)?),
+                _ if !has_hooks => return Err(unknown(&meta, "`was`")),
                 "order" => set_once(&mut options.order, &meta, "order = -10")?,
                 "button" => options.buttons.push(value(&meta, "button = method_name")?),
                 _ => return Err(unknown(&meta, "`was`, `order` or `button`")),

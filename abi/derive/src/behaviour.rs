@@ -1,4 +1,4 @@
-//! `#[behaviour]`
+//! `#[behaviour]` and `#[global]`
 
 use crate::attributes::{self, BehaviourOptions};
 use crate::members::Members;
@@ -7,31 +7,48 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Error, Fields, ItemStruct, Result};
 
-pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Behaviour,
+    Global,
+}
+
+impl Role {
+    fn noun(self) -> &'static str {
+        if self == Self::Global { "global" } else { "behaviour" }
+    }
+}
+
+pub fn expand(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStream {
     let Ok(mut definition) = syn::parse2::<ItemStruct>(item.clone()) else {
-        let message = "`#[behaviour]` goes on a struct; for an enum that a behaviour holds, use \
-                       `#[derive(Field)]`";
+        let noun = role.noun();
+        let message = format!(
+            "`#[{noun}]` goes on a struct; for an enum that a {noun} holds, use `#[derive(Field)]`"
+        );
         let error = Error::new(proc_macro2::Span::call_site(), message).into_compile_error();
         return quote!(#item #error);
     };
     // The struct is kept after an error, so that one mistake gives one message.
-    let generated = generate(arguments, &definition).unwrap_or_else(Error::into_compile_error);
+    let generated =
+        generate(role, arguments, &definition).unwrap_or_else(Error::into_compile_error);
     for field in &mut definition.fields {
         field.attrs.retain(|attribute| !attributes::is_field(attribute));
     }
     quote!(#definition #generated)
 }
 
-fn generate(arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStream> {
+fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStream> {
+    let (noun, is_global) = (role.noun(), role == Role::Global);
     if !definition.generics.params.is_empty() {
-        let message = "a behaviour cannot be generic: the editor needs one type for each name";
+        let message =
+            format!("a {noun} cannot be generic: the editor needs one type for each name");
         return Err(Error::new_spanned(&definition.generics, message));
     }
     if let Fields::Unnamed(fields) = &definition.fields {
-        let message = "a behaviour's fields need names: write `{ speed: f32 }`";
+        let message = format!("a {noun}'s fields need names: write `{{ speed: f32 }}`");
         return Err(Error::new_spanned(fields, message));
     }
-    let options = BehaviourOptions::parse(arguments)?;
+    let options = BehaviourOptions::parse(arguments, role == Role::Behaviour)?;
     let members = Members::parse(&definition.fields)?;
 
     let ident = &definition.ident;
@@ -45,11 +62,21 @@ fn generate(arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStre
     let (accessor, press) = (accessor(&members), press(&options.buttons));
     let line = quote_spanned!(ident.span()=> ::core::line!());
 
+    let traits = match role {
+        Role::Behaviour => quote! {
+            #[automatically_derived]
+            impl ::rekindle::Component for #ident {
+                const NAME: &'static str = #name;
+            }
+        },
+        Role::Global => quote! {
+            impl ::rekindle::Global for #ident {}
+            impl ::rekindle::Behaviour for #ident {}
+        },
+    };
+
     Ok(quote! {
-        #[automatically_derived]
-        impl ::rekindle::Component for #ident {
-            const NAME: &'static str = #name;
-        }
+        #traits
 
         #[automatically_derived]
         #[allow(clippy::all)]
@@ -67,7 +94,7 @@ fn generate(arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStre
         ::rekindle::__private::submit! {
             ::rekindle::__private::Class {
                 name: #name, was: #was, doc: #doc, order: #order, buttons: #buttons,
-                file: ::core::file!(), line: #line,
+                is_global: #is_global, file: ::core::file!(), line: #line,
                 code: ::rekindle::__private::Class::code_of::<#ident>(),
             }
         }

@@ -9,7 +9,9 @@ mod attributes;
 mod behaviour;
 mod field;
 mod members;
+mod routine;
 
+use behaviour::Role;
 use proc_macro::TokenStream;
 
 /// Makes a struct a behaviour that can be attached to entities. It also needs an
@@ -37,7 +39,27 @@ use proc_macro::TokenStream;
 /// is otherwise zero, empty or unset.
 #[proc_macro_attribute]
 pub fn behaviour(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    behaviour::expand(arguments.into(), item.into()).into()
+    behaviour::expand(Role::Behaviour, arguments.into(), item.into()).into()
+}
+
+/// Makes a struct shared state: the game has one, which any behaviour reaches with `ctx.global`.
+/// It outlives scenes, and a saved game holds it.
+///
+/// Its fields are those of a [`macro@behaviour`], and it takes `was = "Old"` likewise.
+#[proc_macro_attribute]
+pub fn global(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    behaviour::expand(Role::Global, arguments.into(), item.into()).into()
+}
+
+/// Makes an `async fn` a coroutine that survives reloads. Its first parameter is a `Co<B>`, for the
+/// behaviour `B` that it belongs to; the others are field types.
+///
+/// Calling the function, without the first argument, gives what `ctx.start_coroutine` takes.
+/// `#[routine(was = "old")]` keeps the running ones through a rename.
+#[proc_macro_attribute]
+pub fn routine(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let expanded = routine::expand(arguments.into(), item.into());
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Lets a struct or enum be a field of a behaviour.

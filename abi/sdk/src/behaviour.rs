@@ -1,12 +1,12 @@
 use crate::field::Member;
-use crate::{Ctx, Field};
+use crate::{Collision, Ctx, Field, Message, Subscriptions};
 use rekindle_abi::{RK_HOOK_LATE_UPDATE, RK_HOOK_UPDATE};
 use std::any::TypeId;
 
 /// The hooks of a [`#[behaviour]`](macro@crate::behaviour) struct. All are optional.
 ///
 /// Within one phase of a tick, behaviours run by `order`, then by name, then in the order that
-/// their entities were made.
+/// they were made.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has `#[behaviour]` but no hooks",
     label = "needs an implementation of `Behaviour`",
@@ -17,7 +17,7 @@ pub trait Behaviour: 'static {
     /// Runs once, before any other hook. A reload does not repeat it.
     fn start(&mut self, ctx: &mut Ctx) {}
 
-    /// Runs each tick; `dt` is the tick's length in seconds.
+    /// Runs each tick; `dt` is the seconds of game time that it takes.
     fn update(&mut self, ctx: &mut Ctx, dt: f32) {
         ctx.note_unused(TypeId::of::<Self>(), RK_HOOK_UPDATE);
     }
@@ -26,6 +26,18 @@ pub trait Behaviour: 'static {
     fn late_update(&mut self, ctx: &mut Ctx, dt: f32) {
         ctx.note_unused(TypeId::of::<Self>(), RK_HOOK_LATE_UPDATE);
     }
+
+    /// Says which messages it wants. Runs after `start`, and again after each reload and edit.
+    fn subscribe(&self, subscriptions: &mut Subscriptions) {}
+
+    /// A message that it subscribed to has arrived.
+    fn message(&mut self, ctx: &mut Ctx, message: &Message) {}
+
+    /// Its entity began to touch another, or to overlap it if either is a trigger.
+    fn collision_enter(&mut self, ctx: &mut Ctx, collision: Collision) {}
+
+    /// They have parted, or one of them was destroyed or switched off.
+    fn collision_exit(&mut self, ctx: &mut Ctx, collision: Collision) {}
 
     /// The script, or its entity, was switched back on after [`disabled`](Self::disabled).
     fn enabled(&mut self, ctx: &mut Ctx) {}
@@ -45,6 +57,13 @@ pub trait Behaviour: 'static {
     /// The script, or its entity, is about to be removed. Stop runs no hooks.
     fn destroyed(&mut self, ctx: &mut Ctx) {}
 }
+
+/// A [`#[global]`](macro@crate::global) struct.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a global",
+    note = "put `#[global]` on the struct"
+)]
+pub trait Global: 'static {}
 
 /// The field table that `#[behaviour]` writes.
 pub trait Reflect: Access {

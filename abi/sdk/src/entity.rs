@@ -1,8 +1,7 @@
 use crate::Transform;
+use crate::handle::handle_traits;
 use rekindle_abi::RkEntity;
-use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 /// A handle to an entity. One that is unset, or whose entity is gone, gives `None` wherever it is
@@ -28,7 +27,7 @@ impl fmt::Debug for Entity {
     }
 }
 
-/// What a [`Ref`] can ask of its entity: [`Transform`], [`Mesh`] or a behaviour.
+/// What an entity can have: its [`Transform`], a [`BuiltIn`](crate::BuiltIn) or a behaviour.
 #[diagnostic::on_unimplemented(
     message = "a `Ref` cannot point at `{Self}`",
     note = "use `Ref<Transform>`, `Ref<Mesh>`, a `Ref` to a `#[behaviour]` struct, or `Entity`"
@@ -40,14 +39,6 @@ pub trait Component: 'static {
 
 impl Component for Transform {
     const NAME: &'static str = "Transform";
-}
-
-/// The visible shape of an entity, as in `Ref<Mesh>`.
-#[non_exhaustive]
-pub struct Mesh;
-
-impl Component for Mesh {
-    const NAME: &'static str = "Mesh";
 }
 
 /// A handle to an entity that has a `T`. The inspector offers only such entities, and
@@ -73,49 +64,4 @@ impl<T> From<Entity> for Ref<T> {
     }
 }
 
-// Derives would ask each trait of `T` too.
-impl<T> Default for Ref<T> {
-    fn default() -> Self {
-        Entity::NONE.into()
-    }
-}
-
-impl<T> Copy for Ref<T> {}
-
-impl<T> Clone for Ref<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Eq for Ref<T> {}
-
-impl<T> PartialEq for Ref<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Ord for Ref<T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-impl<T> PartialOrd for Ref<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T> Hash for Ref<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-
-impl<T> fmt::Debug for Ref<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+handle_traits!(Ref, Entity::NONE);

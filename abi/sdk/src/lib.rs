@@ -23,45 +23,72 @@
 //! [`Behaviour`] lists the hooks, [`Ctx`] is the way to the world, and [`Field`](trait@Field) says
 //! what a behaviour may hold.
 
+// The built-in components derive `Field` as a user's structs do.
+extern crate self as rekindle;
+
+mod asset;
 mod behaviour;
 mod color;
+mod components;
+mod coroutine;
 mod ctx;
 mod entity;
 mod export;
 mod field;
+mod handle;
+mod hud;
+mod input;
 mod log;
+mod message;
+mod physics;
 mod rng;
 mod timer;
 mod transform;
 
-pub use behaviour::Behaviour;
+pub use asset::{Asset, AssetKind, Image, Model, Prefab, Scene, Sound, Text};
+pub use behaviour::{Behaviour, Global};
 pub use color::Color;
-pub use ctx::Ctx;
-pub use entity::{Component, Entity, Mesh, Ref};
+pub use components::{Body, BodyKind, BuiltIn, Camera, Collider, ColliderShape, Light, LightKind};
+pub use components::{Mesh, Projection, Shape};
+pub use coroutine::{Co, Routine, Task, Winner};
+pub use ctx::{Ctx, Spawnable};
+pub use entity::{Component, Entity, Ref};
 pub use field::Field;
 pub use glam;
-pub use rekindle_derive::{Field, behaviour};
+pub use hud::{Anchor, Hud};
+pub use input::{Control, Input, Key, Mouse, Pad};
+pub use message::{Address, Message, Subscriptions, Topic};
+pub use physics::{Collision, Hit, Query, Ray, Slide};
+pub use rekindle_derive::{Field, behaviour, global, routine};
 pub use rng::{RandomRange, Rng};
 pub use timer::Timer;
 pub use transform::Transform;
 
 /// All that a behaviour usually needs: `use rekindle::prelude::*;`.
 pub mod prelude {
-    pub use crate::{Behaviour, Color, Ctx, Entity, Field, Mesh, Ref, Timer, Transform};
-    pub use crate::{behaviour, debug, error, info, warn};
+    pub use crate::{Anchor, Collision, Key, Mouse, Pad, Ray};
+    pub use crate::{Asset, Image, Model, Prefab, Scene, Sound, Text};
+    pub use crate::{Behaviour, Color, Ctx, Entity, Field, Ref, Timer, Transform};
+    pub use crate::{Body, BodyKind, Camera, Collider, ColliderShape, Light, Mesh, Shape};
+    pub use crate::{Co, Message, Subscriptions, Task, Topic, Winner};
+    pub use crate::{behaviour, debug, error, global, info, routine, warn};
     pub use glam::{EulerRot, IVec2, IVec3, IVec4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
     pub use glam::{FloatExt as _, Vec2Swizzles as _, Vec3Swizzles as _, vec2, vec3, vec4};
     pub use std::collections::{BTreeMap, BTreeSet, VecDeque};
     pub use std::time::Duration;
 }
 
-/// What the macros expand to. Any release may change it.
+/// What the macros expand to, and what the host shares. Any release may change it.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::behaviour::{Access, Reflect};
+    pub use crate::components::Tags;
+    pub use crate::coroutine::{Owned, RoutineClass, routine};
     pub use crate::export::{Class, LIBRARY};
     pub use crate::field::{DefaultOf, Member, NoDefault, Reader, Serde, Types, Variant};
     pub use crate::field::{foreign_default, ranged};
+    pub use crate::handle::intern;
+    pub use crate::input::control_names;
     pub use crate::log::log;
     pub use inventory::submit;
     pub use rekindle_abi as abi;

@@ -3,6 +3,9 @@ use std::fmt;
 
 /// Sends a line to the host, or to stderr where there is none, as in a unit test.
 pub fn log(level: RkLevel, message: fmt::Arguments<'_>) {
+    if crate::coroutine::is_retracing() {
+        return;
+    }
     let message = message.to_string();
     match crate::export::host() {
         Some(host) => host.log(level, &message),

@@ -15,7 +15,7 @@ impl Rng<'_> {
     /// If the range is empty. A float range whose ends are equal gives that number.
     #[track_caller]
     pub fn range<T>(self, range: impl RandomRange<T>) -> T {
-        range.sample(self.0.random_bits())
+        range.sample(self.0.link().random())
     }
 
     /// True with the given probability, from 0 to 1.

@@ -23,7 +23,7 @@ pub struct Timer {
 }
 
 /// `0.2f32` is a little more than twelve ticks at 60 Hz, and must not take thirteen.
-const SLACK_SECONDS: f64 = 1e-4;
+pub(crate) const SLACK_SECONDS: f64 = 1e-4;
 
 impl Timer {
     /// Sets the deadline `seconds` from now.

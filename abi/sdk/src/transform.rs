@@ -89,6 +89,17 @@ impl Transform {
         self.position + self.rotation * (self.scale * point)
     }
 
+    /// The local transform that puts a child of `parent` here: the reverse of `parent * child`.
+    pub fn relative_to(&self, parent: &Self) -> Self {
+        let unturn = parent.rotation.inverse();
+        let unscale = parent.scale.map(|factor| if factor == 0.0 { 1.0 } else { factor.recip() });
+        Self {
+            rotation: unturn * self.rotation,
+            position: unturn * (self.position - parent.position) * unscale,
+            scale: self.scale * unscale,
+        }
+    }
+
     /// The same as a matrix.
     pub fn to_affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)

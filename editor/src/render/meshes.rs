@@ -58,7 +58,7 @@ impl Meshes {
         };
         let plain =
             |shape| Piece { vertices: shapes::triangles(shape), color: Vec4::ONE, texture: None };
-        meshes.shapes = Shape::ALL.map(|shape| meshes.upload(vec![plain(shape)])).into();
+        meshes.shapes = Shape::ALL.iter().map(|&shape| meshes.upload(vec![plain(shape)])).collect();
         meshes
     }
 
@@ -73,18 +73,18 @@ impl Meshes {
     pub(super) fn of(&mut self, parts: &Parts) -> Option<Arc<Geometry>> {
         let mesh = parts.mesh.as_ref()?;
         let shape = Arc::clone(&self.shapes[mesh.shape as usize]);
-        if mesh.model.is_empty() {
+        if !mesh.model.is_set() {
             return Some(shape);
         }
-        if !self.models.contains_key(&mesh.model) {
-            let read =
-                model::read(&self.source.0.join(&mesh.model)).map(|pieces| self.upload(pieces));
+        if !self.models.contains_key(mesh.model.path()) {
+            let read = model::read(&self.source.0.join(mesh.model.path()))
+                .map(|pieces| self.upload(pieces));
             let read = read.inspect_err(|cause| {
-                self.complaints.push(format!("cannot show {}: {cause:#}", mesh.model))
+                self.complaints.push(format!("cannot show {}: {cause:#}", mesh.model.path()))
             });
-            self.models.insert(mesh.model.clone(), read.unwrap_or(shape));
+            self.models.insert(mesh.model.path().into(), read.unwrap_or(shape));
         }
-        self.models.get(&mesh.model).cloned()
+        self.models.get(mesh.model.path()).cloned()
     }
 
     fn upload(&self, pieces: Vec<Piece>) -> Arc<Geometry> {

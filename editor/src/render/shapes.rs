@@ -24,15 +24,14 @@ pub(super) fn triangles(shape: Shape) -> Vec<Vertex> {
     let (low, high) = (vec2(RADIUS, -0.5), vec2(RADIUS, 0.5));
     match shape {
         Shape::Plane => face(Vec3::Y, 0.0).to_vec(),
-        Shape::Cube => {
-            Vec3::AXES.into_iter().flat_map(|it| [it, -it]).flat_map(|it| face(it, 0.5)).collect()
-        }
+        Shape::Quad => face(Vec3::Z, 0.0).to_vec(),
         Shape::Sphere => spin(&rounded(0.0)),
         Shape::Capsule => spin(&rounded(0.5)),
         Shape::Cylinder => spin_sharp(&[low.with_x(0.0), low, high, high.with_x(0.0)]),
         Shape::Tube => {
             spin_sharp(&[low.with_x(BORE), low, high, high.with_x(BORE), low.with_x(BORE)])
         }
+        _ => Vec3::AXES.into_iter().flat_map(|it| [it, -it]).flat_map(|it| face(it, 0.5)).collect(),
     }
 }
 
@@ -91,7 +90,7 @@ mod tests {
 
     #[test]
     fn every_triangle_faces_its_normal_and_fills_the_box() {
-        for shape in Shape::ALL {
+        for &shape in Shape::ALL {
             let vertices = triangles(shape);
             for [a, b, c] in vertices.as_chunks().0 {
                 let facing = (b.position - a.position).cross(c.position - a.position);
@@ -103,7 +102,13 @@ mod tests {
                 Shape::Capsule => 1.0,
                 _ => 0.5,
             };
-            assert!(reach.abs_diff_eq(Vec3::new(0.5, height, 0.5), 1e-5), "{shape:?}");
+            assert!(
+                reach.abs_diff_eq(
+                    Vec3::new(0.5, height, if shape == Shape::Quad { 0.0 } else { 0.5 }),
+                    1e-5
+                ),
+                "{shape:?}"
+            );
         }
     }
 }

@@ -95,9 +95,10 @@ impl Editor {
                     .unwrap_or_default()
                     .to_string_lossy()
                     .into_owned();
-                let mesh = Some(Mesh { model, color: rekindle::Color::WHITE, ..Mesh::initial() });
+                let mut mesh = Mesh::new(rekindle::Shape::Cube, rekindle::Color::WHITE);
+                mesh.model = rekindle::__private::intern(&model).into();
                 let pose = Pose { position: at.unwrap_or(self.ground_ahead()), ..Pose::initial() };
-                let parts = Parts { mesh, ..Parts::default() };
+                let parts = Parts { mesh: Some(mesh), ..Parts::default() }.into();
                 self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
             }
             Action::MakePrefab => {
@@ -168,7 +169,7 @@ impl Editor {
     }
 
     fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
-        let (name, parts) = (preset.name(), preset.parts());
+        let (name, parts) = (preset.name(), preset.parts().into());
         self.client.arrange(Arrangement::Create { name, pose, parts, parent });
     }
 

@@ -36,7 +36,7 @@ impl Preset {
         let mut parts = Parts::default();
         match self {
             Self::Empty => {}
-            Self::Shape(shape) => parts.mesh = Some(Mesh { shape, ..Mesh::initial() }),
+            Self::Shape(shape) => parts.mesh = Some(Mesh::from(shape)),
             Self::Camera => parts.camera = Some(Camera::initial()),
             Self::Light => parts.light = Some(Light::initial()),
         }

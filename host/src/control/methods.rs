@@ -2,9 +2,12 @@
 
 use super::{Error, INVALID_PARAMS, METHOD_NOT_FOUND};
 use crate::edit::{Change, Edit};
+use crate::input::InputEvent;
+use crate::presentation::Recipient;
 use crate::scene::Arrangement;
-use crate::session::{Command, PlayOptions};
+use crate::session::{Command, Letter, PlayOptions};
 use crate::value::FieldPath;
+use glam::Vec2;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
@@ -27,6 +30,18 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
         "resume" => Command::Resume,
         "step" => Command::Step(params.optional("frames")?.unwrap_or(1)),
         "stop" => Command::Stop,
+        "input" => Command::Input(vec![params.input_event()?]),
+        "send" => Command::Send(Letter {
+            to: match (params.optional("entity")?, params.optional("address")?) {
+                (Some(id), None) => Recipient::Entity(id),
+                (None, address) => address.map_or(Recipient::All, Recipient::Address),
+                _ => return Err((INVALID_PARAMS, "give `entity` or `address`, not both".into())),
+            },
+            topic: params.required("topic")?,
+            payload: params.optional::<Json>("payload")?.unwrap_or_default().into(),
+        }),
+        "entities" => Command::Entities,
+        "overlay" => Command::View,
         "get" => Command::Get {
             entity: params.required("entity")?,
             component: params.required("component")?,
@@ -89,8 +104,20 @@ impl Params {
                 behaviour: self.required("component")?,
                 button: self.required("button")?,
             },
+            "restart_coroutine" => Change::RestartTask { task: self.required("coroutine")? },
+            "cancel_coroutine" => Change::CancelTask { task: self.required("coroutine")? },
             _ => return Err((METHOD_NOT_FOUND, format!("there is no method `{method}`"))),
         })
+    }
+
+    fn input_event(&mut self) -> Result<InputEvent, Error> {
+        let value = match self.0.get("value") {
+            Some(Json::Bool(_)) => Vec2::X * f32::from(self.required::<bool>("value")?),
+            Some(Json::Number(_)) => Vec2::X * self.required::<f32>("value")?,
+            _ => self.required("value")?,
+        };
+        InputEvent::new(&self.required::<String>("control")?, value)
+            .map_err(|it| (INVALID_PARAMS, it))
     }
 
     fn path(&mut self) -> Result<FieldPath, Error> {

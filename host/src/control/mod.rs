@@ -115,6 +115,7 @@ impl Connection {
             Command::Get { .. }
                 | Command::Edit { .. }
                 | Command::Arrange(_)
+                | Command::Entities
                 | Command::MakePrefab(_)
                 | Command::ApplyOverrides(_)
         );

@@ -1,14 +1,17 @@
 //! From replies and events to JSON.
 
+use crate::component::Tags;
 use crate::session::{BuildState, Event, Reply, Status};
-use crate::view::{ComponentKind, ComponentView, EntityView};
+use crate::view::{ComponentKind, ComponentView, EntityView, GLOBALS};
+use rekindle::Component;
 use serde_json::{Map, Value as Json, json};
 
 pub(super) fn reply(reply: &Reply) -> Json {
     match reply {
         Reply::Status(status) => status_to_json(status),
         Reply::Value(value) => value.to_json(),
-        Reply::Entities(_) | Reply::View(_) => unreachable!("no method asks for these"),
+        Reply::Entities(entities) => entities_to_json(entities).into(),
+        Reply::View(view) => json!(view.stage.overlay),
     }
 }
 
@@ -19,7 +22,8 @@ pub(super) fn notification(event: &Event) -> Option<(&'static str, Json)> {
         Event::BuildFailed(diagnostics) => ("build_failed", json!({"diagnostics": diagnostics})),
         Event::Fault(fault) => ("fault", json!(fault)),
         Event::Log(line) => ("log", json!(line)),
-        Event::Status(_) | Event::View(_) => return None,
+        Event::Sound(cue) => ("sound", json!(cue)),
+        Event::Status(_) | Event::View(_) | Event::Traffic(_) => return None,
     })
 }
 
@@ -46,7 +50,19 @@ fn status_to_json(status: &Status) -> Json {
 
 /// The world as `rekindle run --json` prints it.
 pub fn world_to_json(frame: u64, entities: &[EntityView]) -> Json {
-    json!({"frame": frame, "entities": entities.iter().map(entity_to_json).collect::<Json>()})
+    std::iter::once(("frame".to_owned(), frame.into())).chain(entities_to_json(entities)).collect()
+}
+
+fn entities_to_json(entities: &[EntityView]) -> Map<String, Json> {
+    let (globals, entities): (Vec<_>, Vec<_>) = entities.iter().partition(|it| it.id == GLOBALS);
+    let globals = globals.into_iter().flat_map(|it| &it.components);
+    Map::from_iter([
+        ("entities".into(), entities.into_iter().map(entity_to_json).collect()),
+        (
+            "globals".into(),
+            globals.map(|it| (it.name.clone(), Json::from(fields_to_json(it)))).collect(),
+        ),
+    ])
 }
 
 fn entity_to_json(entity: &EntityView) -> Json {
@@ -59,8 +75,10 @@ fn entity_to_json(entity: &EntityView) -> Json {
     for (position, component) in entity.components.iter().enumerate() {
         let fields = fields_to_json(component);
         match component.kind {
-            // As in a scene file, the transform's fields are the entity's own.
-            ComponentKind::BuiltIn if position == 0 => keys.extend(fields),
+            // As in a scene file, the transform's fields and the tags are the entity's own.
+            ComponentKind::BuiltIn if position == 0 || component.name == Tags::NAME => {
+                keys.extend(fields)
+            }
             ComponentKind::BuiltIn => {
                 drop(keys.insert(component.name.to_lowercase(), fields.into()))
             }
@@ -68,6 +86,7 @@ fn entity_to_json(entity: &EntityView) -> Json {
                 "behaviour": component.name,
                 "enabled": component.enabled,
                 "fields": fields,
+                "coroutines": component.tasks,
             })),
         }
     }

@@ -21,7 +21,7 @@ impl Project {
             );
         }
         if UNUSABLE.split_whitespace().any(|word| word == module)
-            || crate::component::RESERVED_NAMES.contains(&&*name)
+            || crate::component::built_in_schema().behaviour(&name).is_some()
         {
             return Err(format!("`{name}` is reserved: choose another name"));
         }

@@ -59,7 +59,7 @@ fn write_files(folder: &Path) -> io::Result<()> {
     let name =
         package_name(&folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy());
     fs::write(folder.join("Cargo.toml"), manifest(&name))?;
-    fs::write(folder.join(".gitignore"), "/target\n")
+    fs::write(folder.join(".gitignore"), "/saves\n/target\n")
 }
 
 fn manifest(name: &str) -> String {

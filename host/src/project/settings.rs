@@ -1,6 +1,9 @@
 use super::Project;
 use crate::diagnostic::{Diagnostic, line_at};
+use crate::input::Actions;
+use crate::value::Value;
 use crate::view::not_among;
+use glam::Vec3;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use toml_edit::{Document, Item};
@@ -22,9 +25,12 @@ pub struct Settings {
     pub memory_limit_mib: u64,
     /// What checkpoints and the tick log may take.
     pub history_budget_mib: u64,
+    /// Metres per second squared.
+    pub gravity: Vec3,
+    pub(crate) actions: Actions,
 }
 
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 9] = [
     "scene",
     "tick-rate",
     "auto-build",
@@ -32,6 +38,8 @@ const KEYS: [&str; 7] = [
     "hang-limit",
     "memory-limit-mib",
     "history-budget-mib",
+    "gravity",
+    "input",
 ];
 
 impl Default for Settings {
@@ -44,6 +52,8 @@ impl Default for Settings {
             hang_limit: 2.0,
             memory_limit_mib: 4096,
             history_budget_mib: 256,
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            actions: Actions::default(),
         }
     }
 }
@@ -65,7 +75,14 @@ impl Project {
         let mut settings = Settings::default();
         for (key, item) in table.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter())
         {
-            settings.set(key, item).map_err(|cause| error_at(item.span(), &cause))?;
+            let Some(actions) = item.as_table_like().filter(|_| key == "input") else {
+                settings.set(key, item).map_err(|cause| error_at(item.span(), &cause))?;
+                continue;
+            };
+            for (action, item) in actions.iter() {
+                let defined = settings.actions.define(action, &Value::from_toml(item));
+                defined.map_err(|cause| error_at(item.span(), &cause))?;
+            }
         }
         Ok(settings)
     }
@@ -90,6 +107,13 @@ impl Settings {
             "hang-limit" => self.hang_limit = number(0.1..=86_400.0)?,
             "memory-limit-mib" => self.memory_limit_mib = number(128.0..=1_048_576.0)? as u64,
             "history-budget-mib" => self.history_budget_mib = number(1.0..=1_048_576.0)? as u64,
+            "gravity" => {
+                let gravity = serde_json::from_value(Value::from_toml(item).to_json()).ok();
+                self.gravity = gravity
+                    .filter(|it: &Vec3| it.is_finite())
+                    .ok_or_else(|| wrong("a list of 3 numbers"))?;
+            }
+            "input" => return Err(wrong("a table of actions")),
             _ => return Err(not_among("[package.metadata.rekindle]", key, KEYS.into_iter())),
         }
         Ok(())

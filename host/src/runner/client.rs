@@ -31,6 +31,8 @@ pub(crate) struct RunnerOptions<'a> {
 pub(crate) struct Runner {
     /// Disconnects when the process ends.
     pub messages: Receiver<Message>,
+    /// How many of the play's texts it has been sent.
+    pub text_count: usize,
     /// The hang and memory limits that it was started with.
     limits: (Duration, u64),
     child: Child,
@@ -76,6 +78,7 @@ impl Runner {
         let _ = write_frame(&mut input, &setup);
         Ok(Self {
             messages,
+            text_count: 0,
             limits,
             child,
             input,

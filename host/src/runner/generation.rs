@@ -4,15 +4,17 @@
 //! the library cannot be unmapped, and if it is unmapped anyway the thread's exit crashes. So each
 //! library gets a thread, which ends before the library is closed.
 
-use super::protocol::{Answer, Request};
+use super::protocol::{Answer, Message, Request};
+use super::uplink;
 use crate::black_box;
 use crate::library::{Failure, Library, Mapping};
 use crate::os;
-use crate::world::{HOST, Restore, World};
+use crate::world::{HOST, Restore, Surroundings, World};
 use crossbeam_channel::{Receiver, Sender};
 use serde_bytes::ByteBuf;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -28,87 +30,102 @@ pub(super) struct Generation {
 
 impl Generation {
     /// Its first request must be `Open`. The thread ends when that fails, or after `Retire`.
-    pub(super) fn spawn() -> std::io::Result<Self> {
+    pub(super) fn spawn(surroundings: Arc<Surroundings>) -> std::io::Result<Self> {
         let (requests, inbox) = crossbeam_channel::unbounded();
         let (outbox, outcomes) = crossbeam_channel::unbounded();
         let builder = std::thread::Builder::new().name("behaviours".into()).stack_size(STACK_BYTES);
-        let thread = builder
-            .spawn(move || os::with_overflow_watch(STACK_BYTES, || serve(&inbox, &outbox)))?;
+        let thread = builder.spawn(move || {
+            os::with_overflow_watch(STACK_BYTES, || serve(&inbox, &outbox, surroundings))
+        })?;
         Ok(Self { requests, outcomes, thread })
     }
 }
 
 /// Returns the mapping, for another thread to close.
-fn serve(inbox: &Receiver<Request>, outbox: &Sender<Outcome>) -> Option<Mapping> {
+fn serve(
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Outcome>,
+    surroundings: Arc<Surroundings>,
+) -> Option<Mapping> {
     let Ok(Request::Open { library, world }) = inbox.recv() else { return None };
     let mut mapping = None;
     let world = world.as_ref().map(|(checkpoint, why)| (checkpoint.as_slice(), *why));
-    let last = Game::open(&library, world, &mut mapping).and_then(|(mut game, mut outcome)| {
-        loop {
-            // The other end goes only when the process does.
-            let _ = outbox.send(outcome);
-            let request = inbox.recv().unwrap_or(Request::Retire);
-            game.library.claim_black_box();
-            outcome = match request {
-                Request::Retire => return game.retire(),
-                request => game.handle(request),
-            };
-        }
-    });
+    let last = Game::open(&library, surroundings, world, &mut mapping).and_then(
+        |(mut game, mut outcome)| {
+            loop {
+                // The other end goes only when the process does.
+                let _ = outbox.send(outcome);
+                let request = inbox.recv().unwrap_or(Request::Retire);
+                game.library.claim_black_box();
+                outcome = match request {
+                    Request::Retire => return game.retire(),
+                    request => game.handle(request),
+                };
+            }
+        },
+    );
     let _ = outbox.send(last);
     mapping
 }
 
 struct Game {
     library: Rc<Library>,
+    surroundings: Arc<Surroundings>,
     world: Option<World>,
 }
 
 impl Game {
     fn open(
         path: &Path,
+        surroundings: Arc<Surroundings>,
         world: Option<(&[u8], Restore)>,
         mapping: &mut Option<Mapping>,
     ) -> Result<(Self, Outcome), Failure> {
         let entry = mapping.insert(Mapping::open(path)?).entry()?;
         let library = Rc::new(Library::open(entry, &HOST)?);
-        let restored = world.map(|(bytes, why)| World::restore(Rc::clone(&library), bytes, why));
+        let restored = world.map(|(bytes, why)| {
+            World::restore(Rc::clone(&library), Arc::clone(&surroundings), bytes, why)
+        });
         let (world, orphaned) = restored.transpose()?.unzip();
         let schema = library.schema.clone();
         Ok((
-            Self { library, world },
+            Self { library, surroundings, world },
             Ok(Answer::Opened { schema, orphaned: orphaned.unwrap_or_default() }),
         ))
     }
 
     fn handle(&mut self, request: Request) -> Outcome {
         if let Request::Create(genesis) = request {
-            self.world = Some(World::new(Rc::clone(&self.library), genesis)?);
+            self.world = Some(World::new(
+                Rc::clone(&self.library),
+                Arc::clone(&self.surroundings),
+                genesis,
+            )?);
             return Ok(Answer::Done);
         }
         let world = self.world.as_mut().ok_or_else(|| "no game is running".to_owned())?;
-        Ok(match request {
+        let answer = match request {
             Request::Begin => world.begin().map(|()| Answer::Done)?,
-            Request::Edit(edit) => world.apply(&edit).map(|()| Answer::Done)?,
-            Request::Tick { count, budget } => {
+            Request::Act(action) => Answer::Id(world.apply(&action)?),
+            Request::Tick { count, budget, is_watched } => {
                 let (started, mut done) = (Instant::now(), 0);
                 while done == 0 || done < count && started.elapsed() < budget {
-                    super::uplink::renew_log_allowance();
+                    uplink::renew_log_allowance();
                     black_box::own().forget_trace();
-                    world.tick()?;
+                    world.tick(is_watched)?;
+                    let_out_effects(world);
                     done += 1;
                 }
                 Answer::Ticked(done)
             }
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(world.checkpoint()?)),
             Request::Inspect(id) => Answer::Entities(world.inspect(id.as_deref())?),
-            Request::Stage { with_outline } => Answer::Stage {
-                outline: with_outline.then(|| world.outline()),
-                transforms: world.world_transforms(),
-            },
+            Request::Stage { with_outline } => Answer::Stage(world.snapshot(with_outline)),
             Request::IdOf(index) => Answer::Id(world.id_of(index)),
             _ => unreachable!("the server handles the requests about libraries"),
-        })
+        };
+        let_out_effects(world);
+        Ok(answer)
     }
 
     fn retire(self) -> Outcome {
@@ -116,4 +133,8 @@ impl Game {
         Rc::into_inner(self.library).into_iter().for_each(Library::close);
         Ok(Answer::Done)
     }
+}
+
+fn let_out_effects(world: &mut World) {
+    world.take_effects().into_iter().for_each(|effect| uplink::send(&Message::Effect(effect)));
 }

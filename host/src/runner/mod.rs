@@ -14,5 +14,5 @@ pub use crate::os::own_executable;
 pub(crate) use client::{Runner, RunnerOptions};
 pub(crate) use fault::{Cause, Wreck};
 pub use fault::{Fault, FaultKind};
-pub(crate) use protocol::{Answer, Message, Request};
+pub(crate) use protocol::{Answer, Message, Playback, Request};
 pub use server::{SUBCOMMAND, main};

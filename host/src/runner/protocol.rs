@@ -1,12 +1,11 @@
 //! What the editor and its runner say to each other: postcard frames, each after its length.
 //! Both ends are the same executable, so this has no version.
 
-use crate::edit::Edit;
+use crate::catalog::Digest;
 use crate::library::Failure;
 use crate::schema::{Migration, Schema};
-use crate::view::{EntityView, OutlineRow};
-use crate::world::{Genesis, LogLine, Restore};
-use rekindle::Transform;
+use crate::view::EntityView;
+use crate::world::{Action, Effect, Genesis, LogLine, Restore, Snapshot};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -34,16 +33,19 @@ pub(crate) enum Request {
     Retire,
     /// Asks whether the next library had better go to a fresh runner.
     IsWorn,
-    /// Turns logs and printing off or on.
-    Mute(bool),
+    SetPlayback(Playback),
+    /// Texts that catalogs refer to.
+    Texts(Vec<(Digest, Arc<str>)>),
     Create(Genesis),
     Begin,
     /// Runs at least one tick and at most `count`, for about `budget`.
     Tick {
         count: u64,
         budget: Duration,
+        /// Whether a front end will draw the last of them.
+        is_watched: bool,
     },
-    Edit(Edit),
+    Act(Action),
     Checkpoint,
     /// This entity, or all.
     Inspect(Option<String>),
@@ -51,6 +53,14 @@ pub(crate) enum Request {
         with_outline: bool,
     },
     IdOf(u32),
+}
+
+/// Whether ticks are played for the first time.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Playback {
+    Live,
+    /// They make no sound, save no game, and neither log nor print.
+    Silent,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +71,7 @@ pub(crate) enum Answer {
     Ticked(u64),
     Checkpoint(ByteBuf),
     Entities(Vec<EntityView>),
-    Stage { outline: Option<Vec<OutlineRow>>, transforms: Vec<Transform> },
+    Stage(Snapshot),
     Id(Option<String>),
 }
 
@@ -70,6 +80,7 @@ pub(crate) enum Message {
     /// One for each request.
     Reply(Result<Answer, Failure>),
     Log(LogLine),
+    Effect(Effect),
 }
 
 const LENGTH_BYTES: usize = size_of::<u32>();

@@ -1,13 +1,15 @@
 //! The runner's main thread: it hands requests to the library's thread, and watches that for hangs.
 
 use super::generation::{Generation, Outcome};
-use super::protocol::{Answer, Message, Request, Setup, read_frame};
+use super::protocol::{Answer, Message, Playback, Request, Setup, read_frame};
 use super::uplink;
 use crate::black_box::{self, HUNG, Mapped};
 use crate::library::Mapping;
 use crate::os;
+use crate::world::Surroundings;
 use crossbeam_channel::RecvTimeoutError;
 use std::io::{self, BufReader};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// The argument that makes the executable a runner.
@@ -36,6 +38,7 @@ fn serve() -> io::Result<()> {
     os::limit_memory(setup.memory_limit_bytes);
     let mut server = Server {
         hang_limit: setup.hang_limit,
+        surroundings: Arc::default(),
         current: None,
         replaced: None,
         resident_when_fresh: None,
@@ -50,6 +53,7 @@ fn serve() -> io::Result<()> {
 
 struct Server {
     hang_limit: Duration,
+    surroundings: Arc<Surroundings>,
     current: Option<Generation>,
     replaced: Option<Generation>,
     resident_when_fresh: Option<u64>,
@@ -59,7 +63,7 @@ impl Server {
     fn handle(&mut self, request: Request) -> io::Result<Outcome> {
         Ok(match request {
             Request::Open { .. } => {
-                let generation = Generation::spawn()?;
+                let generation = Generation::spawn(Arc::clone(&self.surroundings))?;
                 let outcome = self.ask(&generation, request)?;
                 match outcome {
                     Ok(_) => self.replaced = self.current.replace(generation),
@@ -73,8 +77,17 @@ impl Server {
                 None => Ok(Answer::Done),
             },
             Request::IsWorn => Ok(Answer::IsWorn(self.is_worn())),
-            Request::Mute(is_muted) => {
-                uplink::mute(is_muted);
+            Request::SetPlayback(playback) => {
+                uplink::mute(playback == Playback::Silent);
+                self.surroundings.set_replaying(playback != Playback::Live);
+                Ok(Answer::Done)
+            }
+            Request::Texts(texts) => {
+                let mut known = self.surroundings.texts();
+                // A library may still hold on to one that is known.
+                for (digest, text) in texts {
+                    known.entry(digest).or_insert(text);
+                }
                 Ok(Answer::Done)
             }
             _ => match &self.current {

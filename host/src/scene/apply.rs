@@ -1,11 +1,12 @@
 //! Edits to the document.
 
 use super::{Entity, Scene, Script};
-use crate::component::{BuiltIn, Pose};
+use crate::component::Pose;
 use crate::edit::{self, Change, Edit};
 use crate::schema::Schema;
 use crate::value::{FieldPath, Table, Value};
 use crate::view::{ComponentView, not_among};
+use rekindle::Component;
 
 impl Scene {
     /// Makes an edit, or says why not and changes nothing.
@@ -24,7 +25,7 @@ impl Scene {
             }
             Change::Attach { component } if entity.parts.set_present(component, true) => {}
             Change::Attach { component } => {
-                let behaviour = edit::find_behaviour(schema, component)?.name.clone();
+                let behaviour = edit::find_attachable(schema, component)?.name.clone();
                 entity.scripts.push(Script { behaviour, enabled: true, fields: Table::default() });
             }
             Change::Detach { component } if entity.parts.set_present(component, false) => {}
@@ -41,7 +42,7 @@ impl Scene {
             }
             Change::Reassign { component, orphan: None, to } => {
                 let (index, to) =
-                    (entity.find_script(schema, component)?, edit::find_behaviour(schema, to)?);
+                    (entity.find_script(schema, component)?, edit::find_attachable(schema, to)?);
                 if entity.script_position(schema, &to.name).is_some() {
                     return Err(format!("{} already has a `{}`", entity.id, to.name));
                 }
@@ -59,6 +60,9 @@ impl Scene {
             Change::Activate { active } => entity.active = *active,
             Change::Rename { name } => entity.name = Some(name.clone()),
             Change::Press { .. } => return Err("buttons work during play".into()),
+            Change::RestartTask { .. } | Change::CancelTask { .. } => {
+                return Err("coroutines exist during play".into());
+            }
         }
         self.replace(position, entity);
         Ok(())
@@ -142,6 +146,6 @@ fn reset_field(script: &mut Script, schema: &Schema, path: &FieldPath) -> Result
 impl Entity {
     fn find_script(&self, schema: &Schema, behaviour: &str) -> Result<usize, String> {
         let names = self.scripts.iter().map(|script| script.behaviour.as_str());
-        self.script_position(schema, behaviour).ok_or_else(|| not_among(&self.id, behaviour, names))
+        edit::find_script(schema, &self.id, names, behaviour)
     }
 }

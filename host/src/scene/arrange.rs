@@ -4,19 +4,20 @@ use super::{Block, Entity, MAX_ENTITIES, Scene};
 use crate::component::Pose;
 use crate::parts::Parts;
 use crate::schema::Schema;
-use crate::value::{Table, Value};
+use crate::value::Value;
 use heck::ToKebabCase;
 use rekindle::Transform;
+use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use toml_edit::DocumentMut;
 
 /// A change to which entities a scene has. Each takes children along with their parents.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]
 pub enum Arrangement {
     /// Adds an entity, whose id follows from its name.
-    Create { name: String, pose: Pose, parts: Parts, parent: Option<String> },
+    Create { name: String, pose: Pose, parts: Box<Parts>, parent: Option<String> },
     /// Adds an instance of a prefab.
     Place { name: String, pose: Pose, prefab: String },
     /// Adds copies beside the originals. References between the copied entities follow the copies.
@@ -27,6 +28,19 @@ pub enum Arrangement {
     Delete(Vec<String>),
     /// Gives entities another parent, and keeps them where they are in the world.
     Reparent { entities: Vec<String>, parent: Option<String> },
+}
+
+impl std::fmt::Display for Arrangement {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Create { name, .. } => write!(f, "create {name}"),
+            Self::Place { prefab, .. } => write!(f, "place {prefab}"),
+            Self::Duplicate(ids) => write!(f, "duplicate {}", ids.join(", ")),
+            Self::Paste(_) => f.write_str("paste"),
+            Self::Delete(ids) => write!(f, "delete {}", ids.join(", ")),
+            Self::Reparent { entities, .. } => write!(f, "move {}", entities.join(", ")),
+        }
+    }
 }
 
 impl Scene {
@@ -41,7 +55,7 @@ impl Scene {
         let added = match arrangement {
             Arrangement::Create { name, pose, parts, parent } => {
                 let entity = scene.blank(name, *pose);
-                scene.add(Entity { parts: parts.clone(), parent: parent.clone(), ..entity })
+                scene.add(Entity { parts: (**parts).clone(), parent: parent.clone(), ..entity })
             }
             Arrangement::Place { name, pose, prefab } => {
                 let entity = scene.blank(name, *pose);
@@ -108,19 +122,7 @@ impl Scene {
     fn blank(&mut self, name: &str, pose: Pose) -> Entity {
         let wanted = Some(name.to_kebab_case()).filter(|id| !id.is_empty());
         let id = self.fresh_id(wanted.as_deref().unwrap_or("entity"), &mut HashMap::new());
-        let (name, parts, scripts, overrides) =
-            (Some(numbered(name, &id)), Parts::default(), Vec::new(), Table::default());
-        Entity {
-            id,
-            name,
-            parent: None,
-            active: true,
-            pose,
-            parts,
-            scripts,
-            prefab: None,
-            overrides,
-        }
+        Entity::bare(id.clone(), &numbered(name, &id), pose)
     }
 
     fn add(&mut self, entity: Entity) -> Vec<String> {

@@ -11,6 +11,7 @@ use crate::view::{ComponentKind, ComponentView, not_among};
 use toml_edit::Item;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
+/// Besides those of the built-in components.
 const ENTITY_KEYS: &[&str] = &[
     "id",
     "name",
@@ -19,9 +20,6 @@ const ENTITY_KEYS: &[&str] = &[
     "position",
     "rotation",
     "scale",
-    "mesh",
-    "camera",
-    "light",
     "prefab",
     "overrides",
     "script",
@@ -66,6 +64,9 @@ impl Scene {
             let names = schema.behaviours.iter().map(|behaviour| behaviour.name.as_str());
             return vec![(None, not_among("the library", &view.name, names))];
         };
+        if let Err(cause) = crate::edit::find_attachable(schema, &view.name) {
+            return vec![(None, cause)];
+        }
         if view.kind == ComponentKind::Missing {
             let cause =
                 format!("`{}` is now `{}`, which it has too", script.behaviour, behaviour.name);
@@ -118,9 +119,13 @@ fn unknown_keys_in(text: &str) -> Vec<(usize, String)> {
     };
     look(Some(document.as_item()), "a scene", SCENE_KEYS);
     let entity = document.get("entity").and_then(|list| list.get(0));
-    look(entity, "an entity", ENTITY_KEYS);
-    for slot in Parts::default().slots() {
-        let keys: Vec<&str> = slot.described().fields.iter().map(|it| it.name.as_str()).collect();
+    let parts = Parts::default();
+    let part_keys = parts.slots().map(|slot| slot.key());
+    look(entity, "an entity", &[ENTITY_KEYS, &part_keys.each_ref().map(String::as_str)].concat());
+    for (slot, members) in
+        parts.slots().into_iter().filter_map(|slot| Some((slot, slot.members()?)))
+    {
+        let keys: Vec<&str> = members.iter().map(|it| it.name.as_str()).collect();
         look(entity.and_then(|entity| entity.get(slot.key())), &format!("a {}", slot.key()), &keys);
     }
     for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {

@@ -30,7 +30,11 @@ impl Scene {
             has_overrides: !entity.overrides.is_empty(),
             behaviours: entity.scripts.iter().map(|script| current(&script.behaviour)).collect(),
         };
-        Stage { outline: Arc::new(self.entities().enumerate().map(row).collect()), transforms }
+        Stage {
+            outline: Arc::new(self.entities().enumerate().map(row).collect()),
+            transforms,
+            ..Stage::default()
+        }
     }
 }
 

@@ -20,10 +20,11 @@ pub use arrange::Arrangement;
 pub(crate) use prefab::Expander;
 pub(crate) use read::read_text;
 
-use crate::component::{BuiltIn, Pose};
+use crate::component::Pose;
 use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::Table;
+use rekindle::Component;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -31,8 +32,8 @@ use std::sync::{Arc, OnceLock};
 /// The newest scene format that this version reads, and the one that it writes.
 const FORMAT: i64 = 1;
 const MAX_BYTES: u64 = 64 << 20;
-const MAX_ENTITIES: usize = 1_000_000;
-const MAX_HIERARCHY_DEPTH: usize = 256;
+pub(crate) const MAX_ENTITIES: usize = 1_000_000;
+pub(crate) const MAX_HIERARCHY_DEPTH: usize = 256;
 
 /// A scene. Its ids are unique, and its parents exist and form no cycle. Clones share their blocks.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ pub struct Entity {
     pub active: bool,
     /// Its local transform.
     pub pose: Pose,
-    /// Its mesh, camera and light.
+    /// Its built-in components.
     pub parts: Parts,
     /// Its behaviours, at most one of each.
     pub scripts: Vec<Script>,
@@ -143,6 +144,22 @@ impl PartialEq for Scene {
 }
 
 impl Entity {
+    /// One with nothing but a place.
+    pub(crate) fn bare(id: String, name: &str, pose: Pose) -> Self {
+        let (parent, parts, scripts, prefab, overrides) = Default::default();
+        Self {
+            id,
+            name: Some(name.to_owned()),
+            parent,
+            active: true,
+            pose,
+            parts,
+            scripts,
+            prefab,
+            overrides,
+        }
+    }
+
     /// Its name, or else its id.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)

@@ -23,7 +23,7 @@ impl Entity {
         self.active = is_on(keys.get("active"));
         self.pose = Pose::from_table(&keys).unwrap_or(self.pose);
         for slot in self.parts.slots_mut() {
-            let _ = slot.put(keys.get(&slot.key()).and_then(Value::as_table));
+            let _ = slot.put(keys.get(&slot.key()).filter(|stored| is_on(Some(stored))));
         }
         let scripts =
             keys.get("script").and_then(Value::as_table).into_iter().flat_map(Table::iter);
@@ -74,6 +74,9 @@ impl Entity {
     fn overridable(&self) -> Table {
         let mut keys = self.keys();
         ["id", "parent", "prefab", "overrides"].into_iter().for_each(|key| drop(keys.remove(key)));
+        for slot in self.parts.slots() {
+            slot.stored().into_iter().for_each(|whole| keys.insert(&slot.key(), whole));
+        }
         let script = |script: &Script| {
             let keys = [
                 ("enabled", script.enabled.into()),

@@ -4,12 +4,13 @@
 //! scene, in which the prefab's other entities stand as `instance/child`.
 
 use super::{Block, Entity, MAX_ENTITIES, Scene};
-use crate::component::{BuiltIn, Pose, built_in_schema};
+use crate::component::{Pose, built_in_schema};
 use crate::edit::{Change, Edit};
 use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::{Table, Value};
 use crate::view::EntityView;
+use rekindle::Component;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -96,16 +97,9 @@ impl<'a> Expander<'a> {
         let (prefab, root) = self.prefab(instance.prefab.as_deref().unwrap_or_default())?;
         let mut instance = instance.clone();
         instance.use_current_names(self.schema);
-        let outer = |id: &str| {
-            if id == root.id { instance.id.clone() } else { format!("{}/{id}", instance.id) }
-        };
-        let ids: HashMap<&str, String> =
-            prefab.entities().map(|it| (it.id.as_str(), outer(&it.id))).collect();
+        let ids = prefab.ids_in_instance(&instance.id);
         let member = |inner: &Entity| {
-            let mut entity = Entity { prefab: None, overrides: Table::default(), ..inner.clone() };
-            entity.use_current_names(self.schema);
-            entity.rename_ids(&ids, self.schema);
-            entity.name.get_or_insert_with(|| inner.id.clone());
+            let mut entity = inner.as_member(&ids, self.schema);
             if inner.id == root.id {
                 let mut own = instance.clone();
                 entity
@@ -226,6 +220,20 @@ impl<'a> Expander<'a> {
 }
 
 impl Scene {
+    /// The entities of an instance of this expanded prefab that has no overrides.
+    pub(crate) fn instantiate(&self, id: &str, schema: &Schema) -> Vec<Entity> {
+        let ids = self.ids_in_instance(id);
+        self.entities().map(|inner| inner.as_member(&ids, schema)).collect()
+    }
+
+    fn ids_in_instance(&self, instance: &str) -> HashMap<&str, String> {
+        let outer = |inner: &Entity| match inner.parent {
+            None => instance.to_owned(),
+            Some(_) => format!("{instance}/{}", inner.id),
+        };
+        self.entities().map(|inner| (inner.id.as_str(), outer(inner))).collect()
+    }
+
     pub(crate) fn clear_overrides(&mut self, id: &str) -> Result<(), String> {
         let position = self.position_of(id)?;
         self.replace(
@@ -271,9 +279,17 @@ impl Scene {
 }
 
 impl Entity {
-    fn rename_ids(&mut self, ids: &HashMap<&str, String>, schema: &Schema) {
-        self.id = ids[self.id.as_str()].clone();
-        self.parent = self.parent.as_deref().map(|parent| ids[parent].clone());
-        self.redirect_references(ids, schema);
+    fn as_member(&self, ids: &HashMap<&str, String>, schema: &Schema) -> Self {
+        let mut member = Self {
+            id: ids[self.id.as_str()].clone(),
+            name: Some(self.label().to_owned()),
+            parent: self.parent.as_deref().map(|parent| ids[parent].clone()),
+            prefab: None,
+            overrides: Table::default(),
+            ..self.clone()
+        };
+        member.use_current_names(schema);
+        member.redirect_references(ids, schema);
+        member
     }
 }

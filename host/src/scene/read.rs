@@ -4,7 +4,6 @@ use super::{Block, Entity, FORMAT, MAX_BYTES, MAX_ENTITIES, Scene, Script, split
 use crate::component::{BuiltIn, Pose};
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::parts::Parts;
-use crate::schema::{Behaviour, Misfit};
 use crate::value::{Table, Value};
 use std::io::Read;
 use std::path::Path;
@@ -94,7 +93,7 @@ fn check_head(head: &str) -> Result<(), Flaw> {
         return Err(flaw(entity, "start each entity with `[[entity]]`, in double brackets"));
     }
     let Some(format) = document.get("format") else { return Ok(()) };
-    match value_of(format).as_f64() {
+    match Value::from_toml(format).as_f64() {
         Some(version) if version == FORMAT as f64 => Ok(()),
         Some(version) if version > FORMAT as f64 => Err(flaw(
             format,
@@ -117,15 +116,17 @@ pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
     let mut parts = Parts::default();
     for slot in parts.slots_mut() {
         let Some(part) = item.get(slot.key()) else { continue };
-        let keys = Keys::of(part, &format!("`{}`", slot.key()))?;
-        keys.component(slot.described(), |table| slot.put(Some(table)))?;
+        let at_fault =
+            |field: Option<String>| field.and_then(|field| part.get(field)).unwrap_or(part);
+        slot.put(Some(&Value::from_toml(part)))
+            .map_err(|(field, cause)| flaw(at_fault(field), &cause))?;
     }
     Ok(Entity {
         id,
         name: keys.text("name")?,
         parent: keys.text("parent")?,
         active: keys.switch("active")?,
-        pose: keys.component(Pose::described(), Pose::from_table)?,
+        pose: keys.pose()?,
         parts,
         prefab: keys.text("prefab")?,
         overrides: keys.table("overrides")?,
@@ -171,7 +172,7 @@ impl<'a> Keys<'a> {
 
     fn table(&self, key: &str) -> Result<Table, Flaw> {
         let inner = self.0.get(key).map(|item| Keys::of(item, &format!("`{key}`")));
-        Ok(inner.transpose()?.map(|keys| table_of(keys.0)).unwrap_or_default())
+        Ok(inner.transpose()?.map(|keys| Table::from_toml(keys.0)).unwrap_or_default())
     }
 
     fn switch(&self, key: &str) -> Result<bool, Flaw> {
@@ -179,14 +180,11 @@ impl<'a> Keys<'a> {
         item.as_bool().ok_or_else(|| flaw(item, &format!("`{key}` must be true or false")))
     }
 
-    fn component<T>(
-        &self,
-        described: &Behaviour,
-        read: impl FnOnce(&Table) -> Result<T, Misfit>,
-    ) -> Result<T, Flaw> {
-        let names = described.fields.iter().map(|field| &field.name);
-        let given = names.filter_map(|name| Some((name.clone(), value_of(self.0.get(name)?))));
-        read(&given.collect()).map_err(|misfit| {
+    fn pose(&self) -> Result<Pose, Flaw> {
+        let names = Pose::described().fields.iter().map(|field| &field.name);
+        let given =
+            names.filter_map(|name| Some((name.clone(), Value::from_toml(self.0.get(name)?))));
+        Pose::from_table(&given.collect()).map_err(|misfit| {
             flaw(self.0.get(&misfit.path.field).unwrap_or(&Item::None), &misfit.to_string())
         })
     }
@@ -213,23 +211,4 @@ pub(super) fn offset_of(source: &str, keys: &[&str]) -> usize {
         }
     }
     start_of(item)
-}
-
-fn table_of(table: &dyn TableLike) -> Table {
-    table.iter().map(|(key, item)| (key.to_owned(), value_of(item))).collect()
-}
-
-pub(super) fn value_of(item: &Item) -> Value {
-    if let Some(table) = item.as_table_like() {
-        let is_none = table.len() == 1 && table.get("none").and_then(Item::as_bool) == Some(true);
-        return if is_none { Value::Null } else { Value::Table(table_of(table)) };
-    }
-    match item.as_value() {
-        Some(toml_edit::Value::Boolean(truth)) => Value::Bool(*truth.value()),
-        Some(toml_edit::Value::Integer(int)) => Value::Int(*int.value()),
-        Some(toml_edit::Value::Float(float)) => Value::Float(*float.value()),
-        Some(toml_edit::Value::String(text)) => Value::Text(text.value().clone()),
-        Some(toml_edit::Value::Datetime(date)) => Value::Text(date.value().to_string()),
-        _ => (0..).map_while(|index: usize| item.get(index)).map(value_of).collect(),
-    }
 }

@@ -1,6 +1,6 @@
 //! From a scene to text.
 
-use super::read::{offset_of, read_block, value_of};
+use super::read::{offset_of, read_block};
 use super::{Block, Entity, MAX_BYTES, Scene, Script};
 use crate::component::BuiltIn;
 use crate::diagnostic::line_at;
@@ -80,9 +80,14 @@ impl Entity {
         keys.insert("active", self.active.into());
         self.pose.to_table().into_iter().for_each(|(key, value)| keys.insert(&key, value));
         for slot in self.parts.slots() {
-            slot.table()
-                .into_iter()
-                .for_each(|table| keys.insert(&slot.key(), Value::Table(table)));
+            let Some(mut stored) = slot.stored() else { continue };
+            if let (Value::Table(table), Some(_)) = (&mut stored, slot.members()) {
+                // What is unset or off is so by default, and not worth writing.
+                let is_telling =
+                    |(_, value): &(String, Value)| ![Value::Null, false.into()].contains(value);
+                *table = std::mem::take(table).into_iter().filter(is_telling).collect();
+            }
+            keys.insert(&slot.key(), stored);
         }
         if !self.overrides.is_empty() {
             keys.insert("overrides", Value::Table(self.overrides.clone()));
@@ -152,7 +157,7 @@ fn patch_table(table: &mut dyn TableLike, old: &Table, new: &Table) {
         }
         if !table.get_mut(key).is_some_and(|item| patch_item(item, before, value)) {
             table.remove(key);
-            table.insert(key, Item::Value(to_toml(value)));
+            table.insert(key, Item::Value(value.to_toml()));
         }
     }
     for (key, _) in gone {
@@ -172,15 +177,15 @@ fn patch_item(item: &mut Item, old: Option<&Value>, new: &Value) -> bool {
             if old.len() == new.len() && item.get(0).is_some() =>
         {
             let is_written_so =
-                value_of(item).as_list().is_some_and(|items| items.len() == old.len());
+                Value::from_toml(item).as_list().is_some_and(|items| items.len() == old.len());
             let mut changed = old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new);
             is_written_so
                 && changed.all(|(index, (old, new))| patch_item(&mut item[index], Some(old), new))
         }
-        _ if value_of(item) == *new => true,
+        _ if Value::from_toml(item) == *new => true,
         _ => item.as_value_mut().is_some_and(|slot| {
             let decor = slot.decor().clone();
-            *slot = to_toml(new);
+            *slot = new.to_toml();
             *slot.decor_mut() = decor;
             true
         }),
@@ -209,8 +214,4 @@ fn tidy(item: &mut Item) {
             table.fmt();
         }
     }
-}
-
-fn to_toml(value: &Value) -> toml_edit::Value {
-    value.to_string().parse().expect("a value displays as TOML")
 }

@@ -52,6 +52,16 @@ impl Schema {
         Fit { value, misfits: fitter.misfits, references: fitter.references }
     }
 
+    /// Fits a value that belongs to no field. The second part is what had to be left out of it.
+    pub(crate) fn conform_alone(
+        &self,
+        ty: TypeRef,
+        value: &Value,
+    ) -> Result<(Value, Vec<Misfit>), Misfit> {
+        let mut fitter = Fitter::new(self, "value");
+        fitter.fit(ty, value, None).map(|value| (value, fitter.misfits))
+    }
+
     /// Whether `value` is used at all, if perhaps not every member of it.
     pub(crate) fn fits(&self, ty: TypeRef, value: &Value) -> bool {
         Fitter::new(self, "").fit(ty, value, None).is_ok()
@@ -85,6 +95,8 @@ impl Schema {
                 format!("one of {}", names.join(", "))
             }
             Type::Json => "a serde value".into(),
+            Type::Asset { .. } => "a file's path in the project".into(),
+            Type::Topic => "a topic's name".into(),
         }
     }
 }
@@ -135,7 +147,10 @@ impl<'a> Fitter<'a> {
     fn by_type(&mut self, ty: TypeRef, value: &Value, base: Option<&Value>) -> Fitted {
         let schema = self.schema;
         let fitted = match (&schema[ty], value) {
-            (Type::Option(_) | Type::Entity { .. }, Value::Null) => Some(Value::Null),
+            (Type::Option(_) | Type::Entity { .. } | Type::Asset { .. }, Value::Null) => {
+                Some(Value::Null)
+            }
+            (Type::Asset { .. }, Value::Text(path)) if path.is_empty() => Some(Value::Null),
             (Type::Entity { requires }, Value::Text(id)) => {
                 let (path, requires) = (self.path.clone(), requires.clone());
                 self.references.push(Reference { path, id: id.clone(), requires });
@@ -173,7 +188,7 @@ impl<'a> Fitter<'a> {
                 Some(self.record(ty, record, table, base))
             }
             (Type::Enum(record), _) => self.variant(record, value, base)?,
-            (Type::Json, _) => (self.depth + depth_of(value) <= MAX_DEPTH).then(|| value.clone()),
+            (Type::Json, _) => value.can_be_stored(self.depth).then(|| value.clone()),
             (leaf, _) => fit_leaf(leaf, value),
         };
         let fitted = fitted.or_else(|| match value.as_list()? {
@@ -295,7 +310,8 @@ impl<'a> Fitter<'a> {
 
 fn fit_leaf(ty: &Type, value: &Value) -> Option<Value> {
     match (ty, value) {
-        (Type::Bool, Value::Bool(_)) | (Type::Text, Value::Text(_)) => Some(value.clone()),
+        (Type::Bool, Value::Bool(_))
+        | (Type::Text | Type::Topic | Type::Asset { .. }, Value::Text(_)) => Some(value.clone()),
         (Type::Int { bytes, signed }, _) => Integer::from_value(value)
             .filter(|int| int.fits(*bytes, *signed))
             .map(Integer::to_value),
@@ -318,15 +334,6 @@ fn fit_leaf(ty: &Type, value: &Value) -> Option<Value> {
         }
         _ => None,
     }
-}
-
-fn depth_of(value: &Value) -> usize {
-    let deepest = match value {
-        Value::List(items) => items.iter().map(depth_of).max(),
-        Value::Table(table) => table.iter().map(|(_, value)| depth_of(value)).max(),
-        _ => None,
-    };
-    deepest.map_or(0, |depth| depth + 1)
 }
 
 impl Reference {

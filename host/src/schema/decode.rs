@@ -57,10 +57,12 @@ impl Schema {
             Type::Bool => return Value::Bool(false),
             Type::Int { .. } => return Value::Int(0),
             Type::F32 | Type::F64 | Type::Duration | Type::Timer => return Value::Float(0.0),
-            Type::Text => return "".into(),
+            Type::Text | Type::Topic => return "".into(),
             Type::Rotation => return glam::Vec3::ZERO.into(),
             Type::Color => return color_to_value(rekindle::Color::WHITE),
-            Type::Entity { .. } | Type::Option(_) | Type::Json => return Value::Null,
+            Type::Entity { .. } | Type::Asset { .. } | Type::Option(_) | Type::Json => {
+                return Value::Null;
+            }
             Type::Vector { element, length } | Type::Array { element, length } => {
                 return (0..*length).map(|_| self.initial(*element)).collect();
             }
@@ -168,7 +170,10 @@ impl<'a> Decoder<'a> {
             }
             Type::F32 => f32::from_le_bytes(self.array()?).into(),
             Type::F64 | Type::Timer => Value::Float(f64::from_le_bytes(self.array()?)),
-            Type::Text => self.text()?.into(),
+            Type::Text | Type::Topic => self.text()?.into(),
+            Type::Asset { .. } => {
+                Some(self.text()?).filter(|path| !path.is_empty()).map_or(Value::Null, Value::from)
+            }
             Type::Json => {
                 let json: serde_json::Value =
                     serde_json::from_str(self.text()?).map_err(|error| error.to_string())?;

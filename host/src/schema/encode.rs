@@ -35,7 +35,9 @@ impl Encoder<'_> {
             }
             Type::F32 => self.floats(&[number() as f32]),
             Type::F64 | Type::Timer => self.out.extend(number().to_le_bytes()),
-            Type::Text => self.text(value.as_str().unwrap_or_default()),
+            Type::Text | Type::Topic | Type::Asset { .. } => {
+                self.text(value.as_str().unwrap_or_default())
+            }
             Type::Json => self.text(&value.to_serde_json().to_string()),
             Type::Rotation => {
                 self.floats(&rotation_from_value(value).unwrap_or_default().to_array());

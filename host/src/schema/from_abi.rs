@@ -67,6 +67,8 @@ impl Reader {
             RK_KIND_STRUCT => Type::Struct(record()?),
             RK_KIND_ENUM if raw.member_count > 0 => Type::Enum(record()?),
             RK_KIND_JSON => Type::Json,
+            RK_KIND_ASSET => Type::Asset { kind: name },
+            RK_KIND_TOPIC => Type::Topic,
             kind => {
                 return Err(format!(
                     "its schema has a type of kind {kind} and length {length}, which this version \
@@ -86,6 +88,7 @@ impl Reader {
             order: raw.order,
             fields: self.members(raw.fields, raw.field_count)?,
             buttons: self.names(raw.buttons),
+            is_global: raw.flags & RK_BEHAVIOUR_GLOBAL != 0,
             defaults: Vec::new(),
         })
     }

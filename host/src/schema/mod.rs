@@ -63,6 +63,8 @@ pub enum Type {
     Struct(Record),
     Enum(Record),
     Json,
+    Asset { kind: String },
+    Topic,
 }
 
 /// The inside of a tuple, struct or enum.
@@ -94,7 +96,7 @@ pub struct Member {
     pub ty: TypeRef,
 }
 
-/// A behaviour, or a built-in component.
+/// A behaviour, a global, or a built-in component.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Behaviour {
     /// Its name in the code.
@@ -111,6 +113,8 @@ pub struct Behaviour {
     pub fields: Vec<Member>,
     /// The methods that the inspector shows as buttons.
     pub buttons: Vec<String>,
+    /// Whether the world has one of it, which no entity can have.
+    pub is_global: bool,
     pub(crate) order: i32,
     /// The encoded default of each field.
     pub(crate) defaults: Vec<Vec<u8>>,
@@ -151,6 +155,11 @@ impl Schema {
     /// The behaviour that has, or once had, this name.
     pub fn behaviour(&self, name: &str) -> Option<&Behaviour> {
         self.behaviour_index(name).map(|index| &self.behaviours[index])
+    }
+
+    /// The behaviours that an entity can have.
+    pub fn attachable(&self) -> impl Iterator<Item = &Behaviour> {
+        self.behaviours.iter().filter(|behaviour| !behaviour.is_global)
     }
 
     pub(crate) fn behaviour_index(&self, name: &str) -> Option<usize> {

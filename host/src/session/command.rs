@@ -1,5 +1,6 @@
-use super::{Status, View};
+use super::{Letter, Status, View};
 use crate::edit::Edit;
+use crate::input::InputEvent;
 use crate::scene::Arrangement;
 use crate::value::{FieldPath, Value};
 use crate::view::EntityView;
@@ -31,6 +32,10 @@ pub enum Command {
     Step(u64),
     /// Throws the world away.
     Stop,
+    /// Tells the game what the player does. It takes effect in the next tick.
+    Input(Vec<InputEvent>),
+    /// Sends a message, which arrives in the next tick.
+    Send(Letter),
 
     /// Replies with a [`Reply::Value`], from the world during play and else from the document.
     Get {
@@ -48,7 +53,7 @@ pub enum Command {
         /// A number for the drag that they come from. Edits that repeat it join the same step.
         gesture: Option<u64>,
     },
-    /// Changes the document's entities, and replies with a [`Reply::Value`]: a list of new ids.
+    /// Adds, removes or moves entities, and replies with a [`Reply::Value`]: a list of new ids.
     Arrange(Arrangement),
     /// Replies with a [`Reply::Value`]: the text of these entities, to paste.
     Copy(Vec<String>),

@@ -6,6 +6,7 @@ use super::undo::{Direction, UndoStack};
 use crate::diagnostic::Level;
 use crate::edit::Edit;
 use crate::scene::Arrangement;
+use crate::world::Action;
 use std::collections::HashSet;
 
 const MAX_LIVE_STEPS: usize = 10_000;
@@ -26,9 +27,12 @@ impl Engine {
         Ok(self.change_document(gesture, |scene, expander| expander.apply(scene, &edits))?)
     }
 
-    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, String> {
+    pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, Trouble> {
+        if self.play.is_some() {
+            return Ok(self.act(Action::Arrange(arrangement.clone()))?.into_iter().collect());
+        }
         let schema = self.builds.schema();
-        self.change_document(None, |scene, _| scene.arrange(arrangement, &schema))
+        Ok(self.change_document(None, |scene, _| scene.arrange(arrangement, &schema))?)
     }
 
     pub(super) fn undo_or_redo(&mut self, direction: Direction) -> Result<(), Trouble> {
@@ -36,7 +40,7 @@ impl Engine {
         let Some(play) = &mut self.play else { return Ok(self.document.travel(direction)?) };
         let step = play.undo.travel(direction)?;
         let edits = if direction == Direction::Back { &step.reversal } else { &step.edits };
-        edits.clone().into_iter().try_for_each(|edit| self.edit_world(edit))
+        edits.clone().into_iter().try_for_each(|edit| self.act(Action::Edit(edit)).map(drop))
     }
 
     fn edit_live(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
@@ -44,7 +48,7 @@ impl Engine {
         // Those before a refusal have happened, and so must be undoable too.
         let outcome = edits.into_iter().try_for_each(|edit| {
             let before = self.inspect(Some(edit.entity.clone()))?;
-            self.edit_world(edit.clone())?;
+            self.act(Action::Edit(edit.clone()))?;
             let reversal = before.iter().flat_map(|entity| entity.reversal_of(&edit.change));
             let reversal =
                 reversal.rev().map(|change| Edit { entity: edit.entity.clone(), change });

@@ -1,20 +1,21 @@
 //! The session's thread: its state, its loop, and the dispatch of commands.
 
-use super::document::Document;
+use super::document::{Document, write_scene};
 use super::link::{Link, Trouble};
 use super::play::Play;
 use super::prefabs::Prefabs;
 use super::publish::Viewer;
 use super::reload::Builds;
 use super::undo::Direction;
-use super::{Command, Envelope, Event, Listener, Options, Reply, Status};
+use super::{Command, Envelope, Listener, Options, Reply, Status};
 use crate::build::{BuildRequest, Builder};
 use crate::diagnostic::Level;
 use crate::edit::Edit;
-use crate::project::{Scratch, Settings, write_atomically};
-use crate::runner::{Message, Runner};
+use crate::project::{Scratch, Settings};
+use crate::runner::Runner;
 use crate::scene::Scene;
 use crate::value::Value;
+use crate::world::Action;
 use crossbeam_channel::{Receiver, never, select};
 use std::collections::VecDeque;
 use std::io;
@@ -57,7 +58,14 @@ impl Engine {
         let settings = options.project.settings().unwrap_or_default();
         let status = Status::default();
         Ok(Self {
-            link: Link { commands, backlog: VecDeque::new(), is_closed: false, listener, status },
+            link: Link {
+                project: options.project.clone(),
+                commands,
+                backlog: VecDeque::new(),
+                is_closed: false,
+                listener,
+                status,
+            },
             runner: None,
             builder: Builder::spawn(
                 options.project.clone(),
@@ -106,8 +114,7 @@ impl Engine {
                 Err(_) => self.link.is_closed = true,
             },
             recv(messages) -> message => match message {
-                Ok(Message::Log(line)) => self.link.emit(Event::Log(line)),
-                Ok(Message::Reply(_)) => {}
+                Ok(message) => self.link.hear(message),
                 Err(_) => self.mourn_idle_runner(),
             },
             default(deadline.saturating_duration_since(Instant::now())) => {},
@@ -119,6 +126,7 @@ impl Engine {
         if self.builds.is_settled() {
             std::mem::take(&mut self.waiting).into_iter().for_each(|it| self.answer(it));
         }
+        self.follow_assets_if_due();
         self.tick_if_due();
         self.follow_file();
         self.back_up_if_due();
@@ -172,6 +180,10 @@ impl Engine {
             Command::Resume => self.playing()?.resume(),
             Command::Step(frames) => self.step(frames)?,
             Command::Stop => self.stop(),
+            Command::Input(events) => {
+                self.play.iter_mut().for_each(|play| play.note_input(&events))
+            }
+            Command::Send(letter) => drop(self.act(Action::Send(letter))?),
             Command::Get { entity, component, path } => {
                 let found = self.inspect(Some(entity))?;
                 let value =
@@ -262,8 +274,7 @@ impl Engine {
         if file.exists() {
             return Err(format!("{name} exists already: choose another name"));
         }
-        write_atomically(&file, scene.to_file_text()?.as_bytes())
-            .map_err(|error| format!("cannot write {name}: {error}"))
+        write_scene(scene, &file, &name.to_string()).map(drop)
     }
 
     fn switch_scene(&mut self, path: PathBuf) {

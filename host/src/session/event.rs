@@ -1,12 +1,14 @@
 use super::{LogLine, Progress};
 use crate::diagnostic::Diagnostic;
 use crate::edit::Edit;
+use crate::presentation::{Cue, Traffic};
 use crate::runner::Fault;
 use crate::schema::{Migration, Schema};
 use crate::view::{EntityView, Stage};
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// Something that happened in a session.
 #[derive(Clone, Debug)]
@@ -23,6 +25,10 @@ pub enum Event {
     Fault(Fault),
     /// A line for the console.
     Log(LogLine),
+    /// The game plays a sound once.
+    Sound(Cue),
+    /// Messages have arrived. Only a session that sends views tells of them.
+    Traffic(Traffic),
 }
 
 /// Whether the game runs.
@@ -114,6 +120,8 @@ pub struct View {
     pub selected: Option<EntityView>,
     /// The behaviours of the build in use.
     pub schema: Arc<Schema>,
+    /// While the game runs: when its last tick was due, and how long it is until the next.
+    pub pace: Option<(Instant, Duration)>,
 }
 
 /// What a reload did.

@@ -1,9 +1,12 @@
 //! Waiting for the runner without going deaf: a behaviour may never return.
 
 use super::{Command, Envelope, Event, Listener, LogLine, Reply, State, Status};
+use crate::catalog::Texts;
 use crate::diagnostic::Level;
 use crate::library::Failure;
+use crate::project::{Project, write_atomically};
 use crate::runner::{Answer, Message, Request, Runner, Wreck};
+use crate::world::Effect;
 use crossbeam_channel::{Receiver, TryRecvError, after, never, select};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -31,6 +34,8 @@ impl From<String> for Trouble {
 
 /// The session's ties to its front end.
 pub(super) struct Link {
+    /// Where saved games go.
+    pub project: Project,
     pub commands: Receiver<Envelope>,
     /// The commands that arrived while the session was busy.
     pub backlog: VecDeque<Envelope>,
@@ -64,6 +69,36 @@ impl Link {
         }
     }
 
+    /// Deals with what the runner says unasked.
+    pub(super) fn hear(&self, message: Message) {
+        match message {
+            Message::Log(line) => self.emit(Event::Log(line)),
+            Message::Effect(Effect::Sound(cue)) => self.emit(Event::Sound(cue)),
+            Message::Effect(Effect::Traffic(traffic)) => self.emit(Event::Traffic(traffic)),
+            Message::Effect(Effect::Save { path, text }) => {
+                if let Err(error) =
+                    write_atomically(&self.project.root().join(&path), text.as_bytes())
+                {
+                    self.log(
+                        Level::Error,
+                        format!("cannot write {path}, which is left as it was: {error}"),
+                    );
+                }
+            }
+            Message::Reply(_) => {}
+        }
+    }
+
+    /// Sends a runner the texts that it lacks.
+    pub(super) fn supply(&mut self, runner: &mut Runner, texts: &Texts) -> Result<(), Trouble> {
+        let lacking = &texts.all()[std::mem::replace(&mut runner.text_count, texts.all().len())..];
+        if lacking.is_empty() {
+            Ok(())
+        } else {
+            self.ask(runner, &Request::Texts(lacking.to_vec())).map(drop)
+        }
+    }
+
     pub(super) fn ask(
         &mut self,
         runner: &mut Runner,
@@ -79,8 +114,8 @@ impl Link {
                     Ok(Message::Reply(Err(Failure::Panicked(panic)))) => {
                         return Err(Trouble::Wrecked(runner.wreck_of(panic).into()));
                     }
-                    Ok(Message::Log(line)) => {
-                        self.emit(Event::Log(line));
+                    Ok(aside) => {
+                        self.hear(aside);
                         continue;
                     }
                     Err(_) => return Err(Trouble::Wrecked(runner.autopsy().into())),
@@ -123,6 +158,8 @@ impl Link {
         for envelope in std::mem::take(&mut self.backlog) {
             match envelope.command {
                 Command::Edit { .. }
+                | Command::Arrange(_)
+                | Command::PlacePrefab { .. }
                 | Command::Undo
                 | Command::Redo
                 | Command::Get { .. }

@@ -2,6 +2,7 @@
 //!
 //! The session has a thread of its own, so no front end ever waits for cargo or the runner.
 
+mod assets;
 mod command;
 mod document;
 mod editing;
@@ -16,7 +17,7 @@ mod reload;
 mod undo;
 
 pub use crate::build::Progress;
-pub use crate::world::LogLine;
+pub use crate::world::{Letter, LogLine};
 pub use command::{Command, PlayOptions, Reply};
 pub use event::{BuildState, DocumentStatus, Event, Reloaded, State, Status, View};
 

@@ -1,15 +1,16 @@
 //! Play, Pause, Step and Stop.
 
+use super::assets::Assets;
 use super::editing::LiveStep;
 use super::engine::Engine;
 use super::link::Trouble;
 use super::undo::UndoStack;
 use super::{BuildState, Command, PlayOptions};
 use crate::diagnostic::Level;
-use crate::edit::Edit;
 use crate::history::{Entry, History, Taken};
+use crate::input::InputEvent;
 use crate::runner::{Answer, Fault, Request};
-use crate::world::Genesis;
+use crate::world::{Action, Genesis};
 use std::time::{Duration, Instant};
 
 /// How long the runner ticks before the session gets a turn.
@@ -23,11 +24,14 @@ const STEP_PATIENCE: Duration = Duration::from_secs(1);
 pub(super) struct Play {
     pub frame: u64,
     pub history: History,
+    pub assets: Assets,
     pub undo: UndoStack<LiveStep>,
     /// The fault that it is paused at.
     pub fault: Option<Fault>,
     /// Whether the first `start`s may have yet to run.
     pub needs_begin: bool,
+    /// What the player has done since the last tick.
+    input: Vec<InputEvent>,
     /// Whether it ticks, or would but for a fault.
     wants_to_run: bool,
     until: Option<u64>,
@@ -40,6 +44,19 @@ impl Play {
     pub(super) fn next_tick(&self) -> Option<Instant> {
         let is_over = self.until.is_some_and(|until| self.frame >= until);
         (self.wants_to_run && self.fault.is_none() && !is_over).then_some(self.tick_at)
+    }
+
+    /// When the last tick was due, and how long it is until the next.
+    pub(super) fn pace(&self) -> Option<(Instant, Duration)> {
+        Some((self.next_tick()?.checked_sub(self.period)?, self.period))
+            .filter(|_| !self.period.is_zero())
+    }
+
+    pub(super) fn note_input(&mut self, events: &[InputEvent]) {
+        for event in events {
+            self.input.pop_if(|last| last.control == event.control && event.is_a_place());
+            self.input.push(event.clone());
+        }
     }
 
     pub(super) fn pause(&mut self) {
@@ -95,12 +112,25 @@ impl Engine {
         }
         self.runner.take_if(|runner| !runner.has_limits_of(&self.settings));
         self.ensure_runner()?;
-        let tick_rate = self.settings.tick_rate;
-        self.ask(&Request::Create(Genesis { entities, seed: options.seed, tick_rate }))?;
+        let (tick_rate, scene) = (self.settings.tick_rate, self.document.status().name);
+        let mut assets = Assets::new(&scene, &self.document.scene()?.to_text());
+        let catalog = assets.scan(&self.options.project, &self.settings).unwrap_or_default();
+        let runner = self.runner.as_mut().ok_or_else(Trouble::garbled)?;
+        runner.text_count = 0;
+        self.link.supply(runner, &assets.texts)?;
+        self.ask(&Request::Create(Genesis {
+            scene,
+            entities,
+            catalog,
+            seed: options.seed,
+            tick_rate,
+        }))?;
         let budget = (self.settings.history_budget_mib << 20) as usize;
         self.play = Some(Play {
             frame: 0,
             history: History::new(self.take_checkpoint(0)?, budget),
+            assets,
+            input: Vec::new(),
             undo: UndoStack::default(),
             fault: None,
             needs_begin: true,
@@ -140,6 +170,7 @@ impl Engine {
         play.clear_fault();
         let (target, began) = (play.frame.saturating_add(frames), Instant::now());
         self.publish_status();
+        self.or_pause(Self::follow_assets);
         while let Some(play) =
             self.play.as_ref().filter(|it| it.frame < target && it.fault.is_none())
         {
@@ -163,10 +194,13 @@ impl Engine {
         }
     }
 
-    pub(super) fn edit_world(&mut self, edit: Edit) -> Result<(), Trouble> {
-        self.ask(&Request::Edit(edit.clone()))?;
-        self.playing()?.history.log(Entry::Edit(edit));
-        Ok(())
+    /// Returns the id of the entity that it added, if any.
+    pub(super) fn act(&mut self, action: Action) -> Result<Option<String>, Trouble> {
+        self.playing()?;
+        self.viewer.note_tick();
+        let answer = self.ask(&Request::Act(action.clone()))?;
+        self.playing()?.history.log(Entry::Act(action));
+        Ok(if let Answer::Id(id) = answer { id } else { None })
     }
 
     pub(super) fn begin(&mut self) -> Result<(), Trouble> {
@@ -182,7 +216,12 @@ impl Engine {
     fn advance(&mut self, count: u64) -> Result<(), Trouble> {
         self.begin()?;
         self.viewer.note_tick();
-        let outcome = self.ask(&Request::Tick { count, budget: BATCH });
+        let input = std::mem::take(&mut self.playing()?.input);
+        if !input.is_empty() {
+            self.act(Action::Input(input))?;
+        }
+        let outcome =
+            self.ask(&Request::Tick { count, budget: BATCH, is_watched: self.options.views });
         let play = self.playing()?;
         let done = match &outcome {
             Ok(Answer::Ticked(done)) => *done,

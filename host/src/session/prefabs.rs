@@ -2,6 +2,7 @@
 
 use super::document::write_scene;
 use super::engine::Engine;
+use super::link::Trouble;
 use crate::component::Pose;
 use crate::diagnostic::Level;
 use crate::project::{FileStamp, Project};
@@ -62,7 +63,7 @@ impl Engine {
         change: impl FnOnce(&mut Scene, &mut Expander<'_>) -> Result<R, String>,
     ) -> Result<R, String> {
         if self.play.is_some() {
-            return Err("entities are added, removed and moved while editing: stop first".into());
+            return Err("this works while editing: stop first".into());
         }
         self.viewer.invalidate();
         let (schema, read) = (self.builds.schema(), |path: &str| self.prefabs.read(path));
@@ -89,16 +90,15 @@ impl Engine {
         &mut self,
         path: &str,
         position: glam::Vec3,
-    ) -> Result<Vec<String>, String> {
-        if path == self.document.status().name {
-            return Err("a prefab cannot hold itself".into());
+    ) -> Result<Vec<String>, Trouble> {
+        if self.play.is_none() && path == self.document.status().name {
+            return Err("a prefab cannot hold itself".to_owned().into());
         }
-        let schema = self.builds.schema();
-        self.change_document(None, |scene, expander| {
-            let (_, root) = expander.prefab(path)?;
-            let (name, pose) = (root.label().to_owned(), Pose { position, ..root.pose });
-            scene.arrange(&Arrangement::Place { name, pose, prefab: path.to_owned() }, &schema)
-        })
+        let (schema, read) = (self.builds.schema(), |path: &str| self.prefabs.read(path));
+        let (_, root) = Expander::new(&read, &schema).prefab(path)?;
+        let (name, pose) = (root.label().to_owned(), Pose { position, ..root.pose });
+        self.follow_assets()?;
+        self.arrange(&Arrangement::Place { name, pose, prefab: path.to_owned() })
     }
 
     pub(super) fn apply_overrides(&mut self, id: &str) -> Result<(), String> {

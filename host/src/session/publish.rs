@@ -2,11 +2,13 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use super::play::Play;
 use super::{Event, State, Status, View};
 use crate::project::FileStamp;
 use crate::runner::{Answer, Request};
 use crate::scene::Expander;
 use crate::view::{EntityView, Stage};
+use crate::world::Snapshot;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -94,6 +96,8 @@ impl Engine {
             can_revert_build: self.builds.previous.is_some(),
             document: self.document.status(),
         };
+        // A view says whether the game runs.
+        self.viewer.is_up_to_date &= status.state == self.link.status.state;
         if status != self.link.status {
             self.link.status = status.clone();
             self.link.emit(Event::Status(status.into()));
@@ -107,9 +111,14 @@ impl Engine {
             (None, None) => self.expanded().map(|scene| scene.stage(&schema)).unwrap_or_default(),
             (known, Some(_)) => {
                 match self.ask(&Request::Stage { with_outline: known.is_none() })? {
-                    Answer::Stage { outline, transforms } => {
+                    Answer::Stage(Snapshot { outline, transforms, previous, overlay }) => {
                         let outline = outline.map(Arc::new).or(known.map(|stage| stage.outline));
-                        Stage { outline: outline.unwrap_or_default(), transforms }
+                        Stage {
+                            outline: outline.unwrap_or_default(),
+                            transforms,
+                            previous,
+                            overlay: overlay.into(),
+                        }
                     }
                     _ => return Err(Trouble::garbled()),
                 }
@@ -126,7 +135,7 @@ impl Engine {
         {
             entity.mark_overrides(&inherited);
         }
-        Ok(View { stage, selected, schema })
+        Ok(View { stage, selected, schema, pace: self.play.as_ref().and_then(Play::pace) })
     }
 
     /// One entity or all, from the world during play and else from the document.

@@ -6,7 +6,7 @@ use super::{Event, LogLine};
 use crate::build::Artifact;
 use crate::diagnostic::Level;
 use crate::history::{Entry, Keep};
-use crate::runner::{Answer, Fault, Request, Runner, RunnerOptions, Wreck};
+use crate::runner::{Answer, Fault, Playback, Request, Runner, RunnerOptions, Wreck};
 use crate::world::Restore;
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,6 +47,9 @@ impl Engine {
 
     pub(super) fn ask(&mut self, request: &Request) -> Result<Answer, Trouble> {
         let runner = self.runner.as_mut().ok_or_else(|| "there is no runner".to_owned())?;
+        if let Some(play) = &self.play {
+            self.link.supply(runner, &play.assets.texts)?;
+        }
         self.link.ask(runner, request)
     }
 
@@ -84,9 +87,6 @@ impl Engine {
         self.pause_at(&wreck, &build.artifact, usize::from(!is_innocent));
         if is_innocent {
             self.or_pause(Self::ensure_runner);
-        } else if self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty()) {
-            // So might a hook in the log, were it replayed each time.
-            self.or_pause(Self::checkpoint);
         }
     }
 
@@ -104,6 +104,12 @@ impl Engine {
             return fault;
         }
         self.restore(first_attempt);
+        // A hook in the log may have started the thread that crashed. It is not replayed twice.
+        if first_attempt > 0
+            && self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty())
+        {
+            self.or_pause(Self::checkpoint);
+        }
         if let Some(Ok(Answer::Id(id))) = wreck.entity.map(|index| self.ask(&Request::IdOf(index)))
         {
             fault.entity = id;
@@ -137,11 +143,8 @@ impl Engine {
     }
 
     pub(super) fn trim_log(&mut self, keep: Keep) {
-        for edit in self.play.iter_mut().flat_map(|play| play.history.trim_log(keep)) {
-            self.link.log(
-                Level::Warning,
-                format!("a live edit is lost: {}: {}", edit.entity, edit.change),
-            );
+        for action in self.play.iter_mut().flat_map(|play| play.history.trim_log(keep)) {
+            self.link.log(Level::Warning, format!("a live edit is lost: {action}"));
         }
     }
 
@@ -151,23 +154,24 @@ impl Engine {
         let (Some(play), Some(build)) = (&mut self.play, &self.builds.current) else {
             return Err(Trouble::Interrupted);
         };
+        self.link.supply(&mut runner, &play.assets.texts)?;
         let segment = play.history.newest();
         let mut ask = |request: Request| self.link.ask(&mut runner, &request);
-        ask(Request::Mute(true))?;
+        ask(Request::SetPlayback(Playback::Silent))?;
         let world = Some((Arc::clone(&segment.checkpoint), how));
         ask(Request::Open { library: build.artifact.path.to_path_buf(), world })?;
         let mut frame = segment.frame;
         for entry in &segment.log {
             ask(match entry {
                 Entry::Begin => Request::Begin,
-                Entry::Edit(edit) => Request::Edit(edit.clone()),
+                Entry::Act(action) => Request::Act(action.clone()),
                 Entry::Ticks(count) => {
                     frame += count;
-                    Request::Tick { count: *count, budget: Duration::MAX }
+                    Request::Tick { count: *count, budget: Duration::MAX, is_watched: false }
                 }
             })?;
         }
-        ask(Request::Mute(false))?;
+        ask(Request::SetPlayback(Playback::Live))?;
         (play.frame, play.needs_begin) = (frame, true);
         self.runner = Some(runner);
         Ok(frame)

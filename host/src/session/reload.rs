@@ -186,6 +186,9 @@ impl Engine {
             answer?
         } else {
             let mut runner = self.spawn_runner()?;
+            if let Some(play) = &self.play {
+                self.link.supply(&mut runner, &play.assets.texts)?;
+            }
             let answer = self.link.ask(&mut runner, &request)?;
             self.runner = Some(runner);
             answer

@@ -3,6 +3,7 @@
 mod json;
 mod path;
 mod table;
+mod toml;
 
 pub use path::{FieldPath, Step};
 pub use table::Table;
@@ -80,6 +81,14 @@ impl Value {
             Some((end, _)) => format!("{}…", &full[..end]),
             None => full,
         }
+    }
+
+    /// Whether it stays within [`MAX_DEPTH`] when it is put `depth` levels down.
+    pub(crate) fn can_be_stored(&self, depth: usize) -> bool {
+        let fits = |inner: &Self| inner.can_be_stored(depth + 1);
+        depth <= MAX_DEPTH
+            && self.as_list().is_none_or(|items| items.iter().all(fits))
+            && self.as_table().is_none_or(|table| table.iter().all(|(_, inner)| fits(inner)))
     }
 
     /// The order in which sets and the keys of maps are written.

@@ -1,51 +1,145 @@
-//! Edits to the running world.
+//! What is done to the running world from outside, between two ticks.
 
-use super::{Script, World};
-use crate::component::{BuiltIn, Pose};
+use super::World;
+use super::entities::GLOBAL_SLOT;
+use super::mail::Letter;
+use crate::catalog::Digest;
+use crate::component::Pose;
 use crate::edit::{self, Change, Edit};
+use crate::input::InputEvent;
 use crate::library::Failure;
-use crate::scene;
+use crate::scene::{self, Arrangement};
 use crate::schema::Precision;
-use crate::value::{FieldPath, Table, Value};
+use crate::value::{FieldPath, Value};
 use crate::view::not_among;
-use rekindle::Transform;
+use rekindle::{Component, Transform};
 use rekindle_abi::*;
-use std::collections::HashSet;
+use serde::{Deserialize, Serialize};
+
+const STOP_FIRST: &str = "this works while editing: stop first";
+const ONLY_FIELDS: &str = "the globals are no entity: only their fields can be changed";
+
+/// All that a world depends on besides its ticks, and so all that the tick log holds besides them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Action {
+    Edit(Edit),
+    Arrange(Arrangement),
+    Send(Letter),
+    Input(Vec<InputEvent>),
+    /// A file or a setting has changed.
+    Catalog(Digest),
+}
+
+impl std::fmt::Display for Action {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Edit(edit) => write!(f, "{}: {}", edit.entity, edit.change),
+            Self::Arrange(arrangement) => arrangement.fmt(f),
+            Self::Send(letter) => write!(f, "send `{}`", letter.topic),
+            Self::Input(_) => f.write_str("input"),
+            Self::Catalog(_) => f.write_str("a file has changed"),
+        }
+    }
+}
 
 impl World {
-    /// Makes an edit between two ticks, and runs the hooks that it calls for.
-    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), Failure> {
-        let entity = self.state.entities.find(&edit.entity)?;
-        match &edit.change {
+    /// Acts, and runs the hooks that this calls for. Returns the id of an entity that it added.
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<Option<String>, Failure> {
+        let mut added = None;
+        match action {
+            Action::Edit(edit) => self.edit(edit)?,
+            Action::Arrange(arrangement) => added = self.arrange(arrangement)?,
+            Action::Send(letter) => self.post_letter(letter)?,
+            Action::Input(events) => self.state.controls.queue.extend(events.iter().cloned()),
+            Action::Catalog(catalog) => self.adopt_catalog(*catalog),
+        }
+        self.settle()?;
+        Ok(added.map(|entity| self.state.entities.nodes[entity].id.clone()))
+    }
+
+    fn arrange(&mut self, arrangement: &Arrangement) -> Result<Option<usize>, Failure> {
+        let entities = &self.state.entities;
+        let find = |id: &String| match entities.find(id)? {
+            GLOBAL_SLOT => Err(ONLY_FIELDS.to_owned()),
+            entity => Ok(entity),
+        };
+        match arrangement {
+            Arrangement::Create { name, pose, parts, parent } => {
+                let parent = parent.as_ref().map(find).transpose()?;
+                let bare = scene::Entity::bare(self.state.entities.next_id(), name, *pose);
+                let created =
+                    self.populate(vec![scene::Entity { parts: (**parts).clone(), ..bare }])?;
+                // At the limit of depth it stays without a parent.
+                created.map(|entity| self.set_parent(entity, parent));
+                return Ok(created);
+            }
+            Arrangement::Place { pose, prefab, .. } => return self.spawn(prefab, pose.position),
+            Arrangement::Delete(ids) => {
+                let doomed: Vec<usize> = ids.iter().map(find).collect::<Result<_, _>>()?;
+                doomed.into_iter().for_each(|entity| self.destroy(entity));
+            }
+            Arrangement::Reparent { entities: ids, parent } => {
+                let (moved, parent) =
+                    (ids.iter().map(find), parent.as_ref().map(find).transpose()?);
+                let moved: Vec<usize> = moved.collect::<Result<_, _>>()?;
+                moved.iter().try_for_each(|&it| {
+                    parent.map_or(Ok(()), |parent| entities.check_parent(it, parent))
+                })?;
+                let around =
+                    parent.map(|parent| self.state.world_transform(parent)).unwrap_or_default();
+                for entity in moved {
+                    self.state.transforms[entity] =
+                        self.state.world_transform(entity).relative_to(&around);
+                    self.set_parent(entity, parent)?;
+                }
+            }
+            Arrangement::Duplicate(_) | Arrangement::Paste(_) => {
+                return Err(STOP_FIRST.to_owned().into());
+            }
+        }
+        Ok(None)
+    }
+
+    fn edit(&mut self, Edit { entity: id, change }: &Edit) -> Result<(), Failure> {
+        let entity = self.state.entities.find(id)?;
+        if entity == GLOBAL_SLOT {
+            let (Change::Set { component, .. } | Change::Reset { component, .. }) = change else {
+                return Err(ONLY_FIELDS.to_owned().into());
+            };
+            self.find_script(entity, component)?;
+        }
+        match change {
             Change::Set { component, path, value } => {
-                self.assign(entity, component, path, Some(value))
+                self.assign(entity, component, path, Some(value))?
             }
-            Change::Reset { component, path } => self.assign(entity, component, path, None),
-            Change::Attach { component } => self.attach(entity, component),
-            Change::Detach { component } => self.detach(entity, component),
+            Change::Reset { component, path } => self.assign(entity, component, path, None)?,
+            Change::Attach { component }
+                if self.has(entity, component) || self.find_script(entity, component).is_ok() =>
+            {
+                return Err(format!("{id} already has a `{component}`").into());
+            }
+            Change::Attach { component } => self.attach(entity, component)?,
+            Change::Detach { component } => self.detach(entity, component)?,
             Change::Enable { behaviour, enabled } => {
-                let index = self.find_script(entity, behaviour)?;
-                self.switch(|world| world.state.scripts[entity][index].enabled = *enabled)
+                self.set_enabled(entity, self.find_script(entity, behaviour)?, *enabled)
             }
-            Change::Activate { active } => {
-                self.switch(|world| world.state.entities.nodes[entity].active = *active)
-            }
-            Change::Rename { name } => {
-                self.state.entities.nodes[entity].name = Some(name.clone());
-                Ok(())
-            }
+            Change::Activate { active } => self.set_active(entity, *active),
+            Change::Rename { name } => self.set_name(entity, name),
             Change::Reorder { .. } | Change::Reassign { .. } => {
-                Err("this works while editing: stop first".to_owned().into())
+                return Err(STOP_FIRST.to_owned().into());
             }
+            Change::RestartTask { task } => self.steer_task(entity, *task, true)?,
+            Change::CancelTask { task } => self.steer_task(entity, *task, false)?,
             Change::Press { behaviour, button } => {
                 let index = self.find_script(entity, behaviour)?;
                 let buttons = &edit::find_behaviour(&self.library.schema, behaviour)?.buttons;
                 let position = buttons.iter().position(|known| known == button);
                 let known = buttons.iter().map(String::as_str);
                 let button = position.ok_or_else(|| not_among(behaviour, button, known))?;
-                self.run_one(entity, index, (RK_HOOK_BUTTON, button as u32))
+                self.tell(entity, index, (RK_HOOK_BUTTON, button as u32))?;
             }
         }
+        Ok(())
     }
 
     fn assign(
@@ -55,7 +149,10 @@ impl World {
         path: &FieldPath,
         value: Option<&Value>,
     ) -> Result<(), Failure> {
-        match (component, self.state.entities.nodes[entity].parts.change(component, path, value)) {
+        match (
+            component,
+            self.change_parts(entity, component, |parts| parts.change(component, path, value)),
+        ) {
             (Pose::NAME, _) => {
                 let transform = &mut self.state.transforms[entity];
                 let edited = edit::change_built_in(&Pose::from(*transform), path, value)?;
@@ -63,12 +160,13 @@ impl World {
                 let kept = (path.field != "rotation").then_some(transform.rotation);
                 *transform = Transform::from(edited);
                 transform.rotation = kept.unwrap_or(transform.rotation);
+                self.note_jump(entity);
             }
             (_, Some(outcome)) => outcome?,
             _ => {
                 let index = self.find_script(entity, component)?;
                 self.assign_field(entity, index, path, value)?;
-                self.run_one(entity, index, (RK_HOOK_CHANGED, 0))?;
+                self.tell(entity, index, (RK_HOOK_CHANGED, 0))?;
             }
         }
         Ok(())
@@ -107,7 +205,7 @@ impl World {
         let complete = if value.is_none() && path.steps.is_empty() {
             default
         } else {
-            let current = self.read_field(instance, entity, position)??;
+            let current = self.read_field(instance, entity, position, Precision::Readable)??;
             let exists = |id: &str, component: Option<&str>| {
                 let found = self.state.entities.index_of(id);
                 found.is_some_and(|it| component.is_none_or(|name| self.has(it, name)))
@@ -130,80 +228,15 @@ impl World {
         Ok(())
     }
 
-    fn attach(&mut self, entity: usize, component: &str) -> Result<(), Failure> {
-        let schema = &self.library.schema;
-        let name = schema.behaviour(component).map_or(component, |behaviour| &behaviour.name);
-        if self.has(entity, name) {
-            return Err(
-                format!("{} already has a `{name}`", self.state.entities.nodes[entity].id).into()
-            );
-        }
-        if self.state.entities.nodes[entity].parts.set_present(name, true) {
-            return Ok(());
-        }
-        let behaviour = edit::find_behaviour(schema, name)?.name.clone();
-        let instance =
-            schema.behaviour_index(name).map(|it| self.library.create(it, entity as u32));
-        let script = scene::Script { behaviour, enabled: true, fields: Table::default() };
-        self.state.scripts[entity]
-            .push(Script { instance: instance.transpose()?, ..script.into() });
-        self.schedule.running = None;
-        Ok(())
-    }
-
-    fn detach(&mut self, entity: usize, component: &str) -> Result<(), Failure> {
-        if self.state.entities.nodes[entity].parts.set_present(component, false) {
-            return Ok(());
-        }
-        let index = self.find_script(entity, component)?;
-        self.run_one(entity, index, (RK_HOOK_DESTROYED, 0))?;
-        self.schedule.running = None;
-        let instance = self.state.scripts[entity].remove(index).instance;
-        instance.map_or(Ok(()), |instance| self.library.destroy(instance, entity as u32))
-    }
-
-    /// Flips a switch, and tells the started scripts that it turns off or on.
-    fn switch(&mut self, flip: impl FnOnce(&mut Self)) -> Result<(), Failure> {
-        let running = |world: &mut Self| {
-            let active = world.state.entities.activity();
-            world.select(|entity, script| active[entity] && script.enabled && script.has_started)
-        };
-        let before = running(self);
-        flip(self);
-        let after = running(self);
-        self.schedule.running = None;
-        for (hook, these, others) in
-            [(RK_HOOK_DISABLED, &before, &after), (RK_HOOK_ENABLED, &after, &before)]
+    /// Runs a hook on one script, unless it has yet to start. What it listens to may change by that.
+    fn tell(&mut self, entity: usize, index: usize, hook: (RkHook, u32)) -> Result<(), Failure> {
+        let serial = self.state.scripts[entity][index].serial;
+        for target in
+            self.select([entity], |script, _| script.serial == serial && script.has_started)
         {
-            let only_here = these.iter().zip(others).map(|(these, others)| {
-                let others: HashSet<RkEntity> = others.iter().map(|it| it.entity).collect();
-                these.iter().filter(|it| !others.contains(&it.entity)).copied().collect()
-            });
-            self.run_all(hook, &only_here.collect())?;
+            self.run::<()>(target.behaviour, hook, &[target.instance], &[])?;
+            self.resubscribe(&[target])?;
         }
         Ok(())
-    }
-
-    /// Runs a hook on one script, unless it has yet to start.
-    fn run_one(&mut self, entity: usize, index: usize, hook: (RkHook, u32)) -> Result<(), Failure> {
-        let script = &self.state.scripts[entity][index];
-        if let Some(instance) = script.instance.as_ref().filter(|_| script.has_started) {
-            let (behaviour, only) =
-                (instance.behaviour, instance.on(self.state.entities.handle(entity)));
-            self.state.run(&self.library, behaviour, hook, &[only])?;
-        }
-        Ok(())
-    }
-
-    fn has(&self, entity: usize, component: &str) -> bool {
-        component == Pose::NAME
-            || self.state.entities.nodes[entity].parts.has(component)
-            || self.find_script(entity, component).is_ok()
-    }
-
-    fn find_script(&self, entity: usize, behaviour: &str) -> Result<usize, String> {
-        let names = self.state.scripts[entity].iter().map(|script| script.behaviour.as_str());
-        let found = self.library.schema.find_script(names.clone(), behaviour);
-        found.ok_or_else(|| not_among(&self.state.entities.nodes[entity].id, behaviour, names))
     }
 }

@@ -1,6 +1,6 @@
 //! Gives each script an instance in a library, and carries its values over.
 
-use super::entities::Entities;
+use super::entities::{Entities, GLOBAL_SLOT};
 use super::{Script, State};
 use crate::library::{Failure, Instance, Library};
 use crate::schema::reunite;
@@ -8,18 +8,24 @@ use crate::schema::{Behaviour, Member, Migration, MigrationKind, Plan, Precision
 use crate::value::Value;
 use std::collections::{BTreeMap, HashMap};
 
-/// Binds every script, whose fields were saved under `from`. Returns what became orphans.
+/// Binds the scripts of `wanted` that have no instance, whose fields were saved under `from`.
+/// Returns what became orphans.
 pub(super) fn bind_all(
     state: &mut State,
+    wanted: impl IntoIterator<Item = usize>,
     from: &Schema,
     library: &Library,
 ) -> Result<Vec<Migration>, Failure> {
     let entities = &state.entities;
     let mut binder = Binder { from, library, entities, entity: 0, orphaned: BTreeMap::new() };
     let mut plans: HashMap<String, Plan<'_>> = HashMap::new();
-    for (scripts, entity) in state.scripts.iter_mut().zip(0..) {
-        binder.entity = entity;
+    for entity in wanted {
+        let scripts = &mut state.scripts[entity];
+        binder.entity = entity as u32;
         for index in 0..scripts.len() {
+            if scripts[index].instance.is_some() {
+                continue;
+            }
             let name = &scripts[index].behaviour;
             if !plans.contains_key(name) {
                 plans.insert(name.clone(), Plan::new(from, &library.schema, name));
@@ -29,8 +35,9 @@ pub(super) fn bind_all(
             let is_taken =
                 |new: &String| new != name && scripts.iter().any(|it| it.behaviour == *new);
             let homeless = Plan { old: plan.old, new: None, sources: Vec::new() };
-            let must_wait =
-                plan.new.is_some_and(|new| is_taken(&library.schema.behaviours[new].name));
+            let new = plan.new.map(|new| &library.schema.behaviours[new]);
+            let must_wait = new
+                .is_some_and(|new| is_taken(&new.name) || new.is_global != (entity == GLOBAL_SLOT));
             binder.bind(&mut scripts[index], if must_wait { &homeless } else { plan })?;
         }
     }

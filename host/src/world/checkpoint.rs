@@ -1,7 +1,7 @@
 //! The whole world as bytes: a hash, then the schema and the state in postcard's format.
 
-use super::{State, World};
-use crate::library::Failure;
+use super::{Script, State, World};
+use crate::library::{Failure, Instance, Library};
 use crate::schema::Schema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,29 +33,29 @@ impl World {
         Ok(encode(&self.library.schema, &self.state))
     }
 
-    /// Does `work`, then takes back all that it did but for its changes to `skip` fields.
-    pub(super) fn and_undo(
-        &mut self,
+    /// Does `work` on the world of `checkpoint`, then takes back all but its changes to `skip` fields.
+    pub(super) fn after_undoing(
+        mut self,
+        checkpoint: &[u8],
         work: fn(&mut Self) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        self.save_instances()?;
-        let transforms = self.state.transforms.clone();
-        let random_state = self.state.entities.random_state.get();
-        work(self)?;
-        self.state.transforms = transforms;
-        self.state.entities.random_state.set(random_state);
-        for (scripts, entity) in self.state.scripts.iter().zip(0..) {
-            for (saved, instance) in
-                scripts.iter().filter_map(|it| it.saved.as_ref().zip(it.instance.as_ref()))
-            {
-                for (field, before) in saved.fields().enumerate() {
-                    if self.library.save(instance, entity, field, |now| now != before)? {
-                        self.library.load(instance, entity, field, before)?;
+    ) -> Result<Self, Failure> {
+        work(&mut self)?;
+        let (Self { library, files, state: worked, .. }, (_, mut state)) =
+            (self, decode(checkpoint)?);
+        for (entity, scripts) in worked.scripts.into_iter().enumerate() {
+            for script in scripts {
+                let mut originals = state.scripts.get_mut(entity).into_iter().flatten();
+                // Loading a saved game has made new scripts of the globals.
+                match originals.find(|it| it.behaviour == script.behaviour && it.instance.is_none())
+                {
+                    Some(original) => {
+                        original.take_over(script.instance, &library, entity as u32)?
                     }
+                    None => script.free(&library, entity)?,
                 }
             }
         }
-        Ok(())
+        Ok(Self::around(library, files.surroundings, state))
     }
 
     fn save_instances(&mut self) -> Result<(), Failure> {
@@ -67,6 +67,27 @@ impl World {
                 for field in 0..self.library.schema.behaviours[instance.behaviour].fields.len() {
                     self.library.save(instance, entity, field, |bytes| saved.push(bytes))?;
                 }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Script {
+    /// Adopts an instance, and gives it back the saved fields that it no longer has.
+    fn take_over(
+        &mut self,
+        instance: Option<Instance>,
+        library: &Library,
+        entity: u32,
+    ) -> Result<(), Failure> {
+        self.instance = instance;
+        let Some((saved, instance)) = self.saved.as_ref().zip(self.instance.as_ref()) else {
+            return Ok(());
+        };
+        for (field, before) in saved.fields().enumerate() {
+            if library.save(instance, entity, field, |now| now != before)? {
+                library.load(instance, entity, field, before)?;
             }
         }
         Ok(())
@@ -92,7 +113,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Schema, State), String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Scene;
     use crate::testing::{damage, seeded};
     use crate::world::Genesis;
     use proptest::prelude::*;
@@ -102,9 +122,8 @@ mod tests {
 
         #[test]
         fn damage_is_always_noticed(damage in damage()) {
-            let scene = Scene::parse(crate::testing::SAMPLE_SCENE, "sample").unwrap();
-            let entities = scene.entities().cloned().collect();
-            let state = State::from(Genesis { entities, seed: 1, tick_rate: 60.0 });
+            let (scene, entities, catalog) = Default::default();
+            let state = State::empty(&Genesis { scene, entities, catalog, seed: 1, tick_rate: 60.0 });
             let intact = encode(crate::component::built_in_schema(), &state);
             let damaged = damage.apply(&intact);
             prop_assert!(decode(&intact).is_ok());

@@ -1,33 +1,37 @@
-//! The phases of a tick, and the order within them.
+//! The phases of a tick.
 
-use super::{Script, World};
+use super::World;
 use crate::black_box;
 use crate::library::Failure;
-use crate::schema::Schema;
 use rekindle_abi::*;
+use serde::{Deserialize, Serialize};
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Instances by behaviour index, each list in the order that the entities were made.
-pub(super) type Batches = Vec<Vec<RkInstance>>;
+const MAX_TIME_SCALE: f32 = 100.0;
+/// How many transforms a tick checks for NaN, so that this costs the same in any world.
+const CHECKED_PER_TICK: usize = 256;
 
-const EACH_TICK: [RkHook; 2] = [RK_HOOK_UPDATE, RK_HOOK_LATE_UPDATE];
-
-/// Who runs when. It follows from the state, so it is not in a checkpoint.
-pub(super) struct Schedule {
-    /// Behaviour indices, by `order` and then by name.
-    order: Vec<usize>,
-    /// For each of [`EACH_TICK`], those of `order` that have not said that they lack it.
-    callers: [Vec<usize>; 2],
-    /// The instances that update; absent after an edit that may change them.
-    pub running: Option<Batches>,
+#[derive(Serialize, Deserialize)]
+pub(super) struct Clock {
+    pub frame: u64,
+    pub time: f64,
+    pub tick_seconds: f64,
+    /// The game time that this tick takes.
+    pub dt: f64,
+    /// The time scale of the next tick.
+    pub scale: f32,
 }
 
-impl Schedule {
-    pub(super) fn new(schema: &Schema) -> Self {
-        let mut order: Vec<usize> = (0..schema.behaviours.len()).collect();
-        order
-            .sort_by_key(|&index| (schema.behaviours[index].order, &schema.behaviours[index].name));
-        Self { callers: [order.clone(), order.clone()], order, running: None }
+impl Clock {
+    pub(super) fn new(tick_rate: f64) -> Self {
+        let tick_seconds = tick_rate.recip();
+        Self { frame: 0, time: 0.0, tick_seconds, dt: tick_seconds, scale: 1.0 }
+    }
+
+    fn advance(&mut self) {
+        self.frame += 1;
+        self.dt = self.tick_seconds * f64::from(self.scale);
+        self.time += self.dt;
     }
 }
 
@@ -40,66 +44,87 @@ impl World {
     /// Runs the first `start`s, unless they have run.
     pub(crate) fn begin(&mut self) -> Result<(), Failure> {
         if !std::mem::replace(&mut self.state.has_begun, true) {
-            self.schedule.running = Some(self.start_pending()?);
+            self.start_pending()?;
+            self.settle()?;
         }
         Ok(())
     }
 
-    pub(crate) fn tick(&mut self) -> Result<(), Failure> {
-        self.state.frame += 1;
-        self.state.time += self.state.tick_seconds;
-        note_progress(self.state.frame, self.state.frame - 1);
-        let running = self.schedule.running.take().map_or_else(|| self.start_pending(), Ok)?;
-        for (hook, callers) in EACH_TICK.into_iter().zip(&mut self.schedule.callers) {
-            let mut lacking = Vec::new();
-            for &behaviour in callers.iter().filter(|&&behaviour| !running[behaviour].is_empty()) {
-                if !self.state.run(&self.library, behaviour, (hook, 0), &running[behaviour])? {
-                    lacking.push(behaviour);
-                }
-            }
-            callers.retain(|behaviour| !lacking.contains(behaviour));
-        }
-        self.schedule.running = Some(running);
-        note_progress(self.state.frame, self.state.frame);
+    pub(crate) fn tick(&mut self, is_watched: bool) -> Result<(), Failure> {
+        self.state.clock.advance();
+        let frame = self.state.clock.frame;
+        note_progress(frame, frame - 1);
+        self.is_watched = is_watched;
+        self.motion.begin_tick(if is_watched { &self.state.transforms } else { &[] });
+        self.state.overlay.hud.clear();
+        self.state.overlay.lines.clear();
+        self.state.controls.begin_tick();
+        self.state.mail.begin_tick();
+
+        self.start_pending()?;
+        self.deliver_messages()?;
+        self.run_on_all(RK_HOOK_UPDATE)?;
+        self.resume_tasks()?;
+        self.step_physics()?;
+        self.run_on_all(RK_HOOK_LATE_UPDATE)?;
+        self.settle()?;
+
+        self.check_some_transforms();
+        note_progress(frame, frame);
         Ok(())
     }
 
-    /// Starts each script that may run and has not started, and returns all that run.
-    fn start_pending(&mut self) -> Result<Batches, Failure> {
-        let active = self.state.entities.activity();
-        let starting = self.select(|entity, script| {
-            active[entity] && script.enabled && !std::mem::replace(&mut script.has_started, true)
+    pub(super) fn set_time_scale(&mut self, scale: f32) {
+        if (0.0..=MAX_TIME_SCALE).contains(&scale) {
+            self.state.clock.scale = scale;
+        } else {
+            self.warn_once(format!(
+                "the time scale is from 0 to {MAX_TIME_SCALE}, so it stays as it was"
+            ));
+        }
+    }
+
+    /// Starts each script that may run and has not started.
+    fn start_pending(&mut self) -> Result<(), Failure> {
+        let entities = std::mem::take(&mut self.schedule.starting);
+        let starting = self.select(entities, |script, is_active| {
+            let is_due = is_active && script.enabled && !script.has_started;
+            script.has_started |= is_due;
+            script.is_running |= is_due;
+            is_due
         });
-        self.run_all(RK_HOOK_START, &starting)?;
-        Ok(self.select(|entity, script| active[entity] && script.enabled))
+        starting.iter().for_each(|&target| self.schedule.set_running(target, true));
+        self.run_on(RK_HOOK_START, &starting)?;
+        self.resubscribe(&starting)
     }
 
     pub(super) fn announce_reload(&mut self) -> Result<(), Failure> {
-        let started = self.select(|_, script| script.has_started);
-        self.run_all(RK_HOOK_RELOADED, &started)
+        let started = self.select(0..self.state.scripts.len(), |script, _| script.has_started);
+        self.run_on(RK_HOOK_RELOADED, &started)?;
+        self.resubscribe(&started)
     }
 
-    /// The instances that `is_wanted` picks, given the entity's index and the script.
-    pub(super) fn select(
-        &mut self,
-        mut is_wanted: impl FnMut(usize, &mut Script) -> bool,
-    ) -> Batches {
-        let mut batches = vec![Vec::new(); self.schedule.order.len()];
-        for (entity, scripts) in self.state.scripts.iter_mut().enumerate() {
-            for script in scripts.iter_mut().filter(|script| script.instance.is_some()) {
-                if let (true, Some(instance)) = (is_wanted(entity, script), &script.instance) {
-                    batches[instance.behaviour]
-                        .push(instance.on(self.state.entities.handle(entity)));
-                }
+    pub(super) fn greet_new_code(&mut self) -> Result<(), Failure> {
+        self.place_tasks()?;
+        self.announce_reload()?;
+        // A behaviour that was missing may have been switched meanwhile.
+        self.unsettled.switched.extend(self.state.entities.living());
+        self.settle()
+    }
+
+    fn check_some_transforms(&mut self) {
+        let count = self.state.transforms.len();
+        let first =
+            self.state.clock.frame as usize % count.div_ceil(CHECKED_PER_TICK) * CHECKED_PER_TICK;
+        for entity in first..count.min(first + CHECKED_PER_TICK) {
+            let rekindle::Transform { position, rotation, scale } = self.state.transforms[entity];
+            if !(position.is_finite() && rotation.is_finite() && scale.is_finite()) {
+                let id = &self.state.entities.nodes[entity].id;
+                let message = format!(
+                    "the transform of `{id}` holds NaN or infinity, so it is not drawn and touches nothing"
+                );
+                self.warn_once_about(Some(entity), message);
             }
         }
-        batches
-    }
-
-    pub(super) fn run_all(&mut self, hook: RkHook, batches: &Batches) -> Result<(), Failure> {
-        for &behaviour in self.schedule.order.iter().filter(|&&it| !batches[it].is_empty()) {
-            self.state.run(&self.library, behaviour, (hook, 0), &batches[behaviour])?;
-        }
-        Ok(())
     }
 }

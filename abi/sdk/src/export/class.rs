@@ -1,8 +1,11 @@
+use super::frame::Frame;
+use super::host::Host;
 use crate::behaviour::{Access, Reflect};
+use crate::coroutine::{self, Mode, Stored};
 use crate::field::Member;
-use crate::{Behaviour, Ctx};
+use crate::{Behaviour, Collision, Ctx, Entity, Message, Subscriptions};
 use rekindle_abi::*;
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::ffi::c_void;
 
 /// Everything that the SDK knows of one behaviour type. Only `update` is compiled per type; the
@@ -16,6 +19,7 @@ pub struct Class {
     pub line: u32,
     pub order: i32,
     pub buttons: &'static str,
+    pub is_global: bool,
     pub code: Code,
 }
 
@@ -23,14 +27,14 @@ inventory::collect!(Class);
 
 /// The functions of one behaviour type.
 pub struct Code {
-    type_id: TypeId,
+    pub(super) type_id: TypeId,
     pub(super) fields: &'static [Member],
     pub(super) create: fn() -> *mut c_void,
     pub(super) as_script: fn(*mut c_void) -> *mut dyn Script,
     update: unsafe fn(&RkCall, &mut Ctx) -> RkStatus,
 }
 
-pub(super) trait Script: Behaviour + Access {}
+pub(super) trait Script: Behaviour + Access + Any {}
 
 impl<T: Behaviour + Access> Script for T {}
 
@@ -50,29 +54,64 @@ impl Class {
 impl Code {
     /// # Safety
     /// `call` is the host's running call, and its instances came from this `create`.
-    pub(super) unsafe fn run(&self, world: &'static RkWorldTable, call: &RkCall) -> RkStatus {
+    pub(super) unsafe fn run(
+        &self,
+        host: &'static Host,
+        behaviour: u32,
+        call: &RkCall,
+    ) -> RkStatus {
         // SAFETY: `ctx` ends with this function, and `for_each` enters before each hook.
-        let ctx = &mut unsafe { Ctx::new(world, call) };
-        let hook: fn(&mut dyn Script, &mut Ctx, &RkCall) = match call.hook {
+        let ctx = &mut Ctx::new(unsafe { Frame::new(host, behaviour, call) }, call);
+        if call.hook == RK_HOOK_UPDATE {
             // SAFETY: passed on to the caller.
-            RK_HOOK_UPDATE => return unsafe { (self.update)(call, ctx) },
-            RK_HOOK_START => |script, ctx, _| script.start(ctx),
-            RK_HOOK_LATE_UPDATE => |script, ctx, call| script.late_update(ctx, call.dt),
-            RK_HOOK_ENABLED => |script, ctx, _| script.enabled(ctx),
-            RK_HOOK_DISABLED => |script, ctx, _| script.disabled(ctx),
-            RK_HOOK_CHANGED => |script, ctx, _| script.changed(ctx),
-            RK_HOOK_RELOADED => |script, ctx, _| script.reloaded(ctx),
-            RK_HOOK_DESTROYED => |script, ctx, _| script.destroyed(ctx),
-            RK_HOOK_BUTTON => |script, ctx, call| script.press(call.argument, ctx),
-            _ => return RK_UNUSED,
-        };
-        // SAFETY: each state is a live value of this type that nothing else borrows.
-        unsafe {
-            for_each(call, ctx, self.type_id, |state, ctx| {
-                hook(&mut *(self.as_script)(state), ctx, call);
-            })
+            return unsafe { (self.update)(call, ctx) };
         }
+        let mut is_known = true;
+        // SAFETY: each state is a live value of this type that nothing else borrows.
+        let status = unsafe {
+            for_each(call, ctx, self.type_id, |index, state, ctx| {
+                is_known = dispatch(call, index, &mut *(self.as_script)(state), ctx);
+            })
+        };
+        if is_known { status } else { RK_UNUSED }
     }
+}
+
+/// Runs the hook on the instance at `index`, and says whether there is such a hook.
+///
+/// # Safety
+/// `call` is the host's running call, whose events are of the type that its hook states.
+unsafe fn dispatch(call: &RkCall, index: usize, script: &mut dyn Script, ctx: &mut Ctx) -> bool {
+    // SAFETY: there is an event for each instance, and the host keeps its bytes during the call.
+    let collision = || Collision::new(unsafe { *call.events.cast::<RkCollision>().add(index) });
+    // SAFETY: likewise.
+    let message = || unsafe {
+        let raw = *call.events.cast::<RkMessage>().add(index);
+        Message::new(raw.topic.get(), Entity(raw.sender), raw.type_name.get(), raw.payload.get())
+    };
+    // SAFETY: likewise.
+    let task = || unsafe {
+        let RkTask { id, routine, arguments, journal } = *call.events.cast::<RkTask>().add(index);
+        Stored { id, routine: routine.get(), arguments: arguments.get(), journal: journal.get() }
+    };
+    match call.hook {
+        RK_HOOK_START => script.start(ctx),
+        RK_HOOK_LATE_UPDATE => script.late_update(ctx, call.dt),
+        RK_HOOK_ENABLED => script.enabled(ctx),
+        RK_HOOK_DISABLED => script.disabled(ctx),
+        RK_HOOK_CHANGED => script.changed(ctx),
+        RK_HOOK_RELOADED => script.reloaded(ctx),
+        RK_HOOK_DESTROYED => script.destroyed(ctx),
+        RK_HOOK_BUTTON => script.press(call.argument, ctx),
+        RK_HOOK_COLLISION_ENTER => script.collision_enter(ctx, collision()),
+        RK_HOOK_COLLISION_EXIT => script.collision_exit(ctx, collision()),
+        RK_HOOK_SUBSCRIBE => script.subscribe(&mut Subscriptions::new(ctx)),
+        RK_HOOK_MESSAGE => script.message(ctx, &message()),
+        RK_HOOK_RESUME_TASK => coroutine::resume(script, ctx, &task(), Mode::Live),
+        RK_HOOK_PLACE_TASK => coroutine::resume(script, ctx, &task(), Mode::Dry),
+        _ => return false,
+    }
+    true
 }
 
 /// # Safety
@@ -81,7 +120,7 @@ unsafe fn update_all<T: Behaviour>(call: &RkCall, ctx: &mut Ctx) -> RkStatus {
     let dt = call.dt;
     // SAFETY: each state is a live `T` that nothing else borrows.
     unsafe {
-        for_each(call, ctx, TypeId::of::<T>(), |state, ctx| (*state.cast::<T>()).update(ctx, dt))
+        for_each(call, ctx, TypeId::of::<T>(), |_, state, ctx| (*state.cast::<T>()).update(ctx, dt))
     }
 }
 
@@ -92,17 +131,18 @@ unsafe fn for_each(
     call: &RkCall,
     ctx: &mut Ctx,
     behaviour: TypeId,
-    mut hook: impl FnMut(*mut c_void, &mut Ctx),
+    mut hook: impl FnMut(usize, *mut c_void, &mut Ctx),
 ) -> RkStatus {
     // SAFETY: the host keeps the array unchanged during the call.
-    for instance in unsafe { array(call.instances, call.instance_count) } {
+    let instances = unsafe { array(call.instances, call.instance_count) };
+    for (index, instance) in instances.iter().enumerate() {
         // SAFETY: the cursor is writable and the entity alive. The write is volatile because
         // another process reads it after a crash.
         unsafe {
             call.cursor.write_volatile(instance.entity.index);
-            ctx.enter(instance.entity);
+            ctx.call.enter(Entity(instance.entity));
         }
-        hook(instance.state, ctx);
+        hook(index, instance.state, ctx);
     }
     if ctx.is_unused(behaviour, call.hook) { RK_UNUSED } else { RK_OK }
 }

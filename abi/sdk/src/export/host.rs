@@ -1,4 +1,5 @@
 use rekindle_abi::*;
+use std::ffi::CStr;
 use std::panic::PanicHookInfo;
 use std::sync::OnceLock;
 
@@ -8,6 +9,13 @@ static HOST: OnceLock<Host> = OnceLock::new();
 pub(crate) struct Host {
     core: &'static RkHost,
     pub(super) world: &'static RkWorldTable,
+    pub(super) entities: &'static RkEntityTable,
+    pub(super) files: &'static RkFileTable,
+    pub(super) input: &'static RkInputTable,
+    pub(super) messages: &'static RkMessageTable,
+    pub(super) physics: &'static RkPhysicsTable,
+    pub(super) presentation: &'static RkPresentationTable,
+    pub(super) tasks: &'static RkTaskTable,
 }
 
 pub(crate) fn host() -> Option<&'static Host> {
@@ -17,21 +25,49 @@ pub(crate) fn host() -> Option<&'static Host> {
 /// # Safety
 /// `core` keeps the promises of the ABI.
 pub(super) unsafe fn connect(core: &'static RkHost) -> RkStatus {
-    // SAFETY: the name ends in NUL and fixes the type of the table, which outlives the library.
-    let world = unsafe { (core.table)(RK_WORLD_TABLE.as_ptr()).cast::<RkWorldTable>().as_ref() };
-    let Some(world) = world else {
-        let message = "this SDK needs a newer Rekindle: the host has no `rekindle.world/1`";
-        // SAFETY: both texts outlive the call.
-        unsafe { (core.fault)(RkStr::text(message), RkStr::text(""), 0) };
-        return RK_FAULT;
-    };
-    let host = HOST.get_or_init(|| Host { core, world });
-    // The library has its own copy of std, so this does not touch the host's hook.
-    std::panic::set_hook(Box::new(|panic| host.report(panic)));
-    RK_OK
+    // SAFETY: passed on to the caller.
+    match unsafe { Host::new(core) } {
+        Ok(host) => {
+            let host = HOST.get_or_init(|| host);
+            // The library has its own copy of std, so this does not touch the host's hook.
+            std::panic::set_hook(Box::new(|panic| host.report(panic)));
+            RK_OK
+        }
+        Err(table) => {
+            let message = format!("this SDK needs a newer Rekindle: the host has no {table:?}");
+            // SAFETY: both texts outlive the call.
+            unsafe { (core.fault)(RkStr::text(&message), RkStr::text(""), 0) };
+            RK_FAULT
+        }
+    }
+}
+
+/// # Safety
+/// `name` is that of a table of type `T`.
+unsafe fn table<T>(core: &RkHost, name: &'static CStr) -> Result<&'static T, &'static CStr> {
+    // SAFETY: the name ends in NUL, and the table outlives the library.
+    unsafe { (core.table)(name.as_ptr()).cast::<T>().as_ref() }.ok_or(name)
 }
 
 impl Host {
+    /// The error is the name of a table that the host lacks.
+    unsafe fn new(core: &'static RkHost) -> Result<Self, &'static CStr> {
+        // SAFETY: each name goes with its member's type.
+        unsafe {
+            Ok(Self {
+                core,
+                world: table(core, RK_WORLD_TABLE)?,
+                entities: table(core, RK_ENTITY_TABLE)?,
+                files: table(core, RK_FILE_TABLE)?,
+                input: table(core, RK_INPUT_TABLE)?,
+                messages: table(core, RK_MESSAGE_TABLE)?,
+                physics: table(core, RK_PHYSICS_TABLE)?,
+                presentation: table(core, RK_PRESENTATION_TABLE)?,
+                tasks: table(core, RK_TASK_TABLE)?,
+            })
+        }
+    }
+
     pub(crate) fn log(&self, level: RkLevel, message: &str) {
         // SAFETY: the text outlives the call, which any thread may make.
         unsafe { (self.core.log)(level, RkStr::text(message)) }

@@ -3,12 +3,21 @@
 #![expect(unsafe_code, reason = "the boundary with the host")]
 
 mod class;
+mod frame;
 mod host;
+mod lend;
+mod link;
 mod table;
+mod values;
 
 pub use class::Class;
+pub(crate) use frame::Frame;
 pub(crate) use host::host;
+pub(crate) use lend::{borrow, lend};
+pub(crate) use link::Link;
 pub use table::LIBRARY;
+pub(crate) use table::index_of;
+pub(crate) use values::{Encoded, Of};
 
 /// Makes this crate a behaviour library. Write it once, in `lib.rs`; the behaviours of every
 /// module register themselves.

@@ -4,7 +4,9 @@ use super::class::{Class, Script};
 use super::host::{connect, host};
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
+use std::any::TypeId;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_void};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,6 +33,7 @@ static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
 #[derive(Default)]
 struct Runtime {
     classes: Vec<&'static Class>,
+    indices: BTreeMap<TypeId, u32>,
     types: Types,
     fields: Vec<Vec<RkMember>>,
     behaviours: Vec<RkBehaviour>,
@@ -43,12 +46,29 @@ thread_local! {
 }
 
 /// The one place where panics stop. The panic hook has already told the host why and where.
-fn guard<R>(on_panic: R, work: impl FnOnce(&mut Runtime) -> R) -> R {
-    catch_unwind(AssertUnwindSafe(|| RUNTIME.with_borrow_mut(work))).unwrap_or_else(|payload| {
+fn catch<R>(on_panic: R, work: impl FnOnce() -> R) -> R {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         // Dropping it could panic again.
         std::mem::forget(payload);
         on_panic
     })
+}
+
+fn guard<R>(on_panic: R, work: impl FnOnce(&mut Runtime) -> R) -> R {
+    catch(on_panic, || RUNTIME.with_borrow_mut(work))
+}
+
+/// The place of a behaviour or global in the schema.
+pub(crate) fn index_of(class: TypeId) -> Option<u32> {
+    RUNTIME.with_borrow(|runtime| runtime.indices.get(&class).copied())
+}
+
+pub(super) fn name_of(behaviour: u32) -> &'static str {
+    class(behaviour).name
+}
+
+fn class(behaviour: u32) -> &'static Class {
+    RUNTIME.with_borrow(|runtime| runtime.classes[behaviour as usize])
 }
 
 impl Runtime {
@@ -59,6 +79,7 @@ impl Runtime {
     fn describe(&mut self) -> RkSchema {
         for class in inventory::iter::<Class> {
             let fields = self.fields.push_mut(self.types.members(class.code.fields));
+            self.indices.insert(class.code.type_id, self.classes.len() as u32);
             self.classes.push(class);
             self.behaviours.push(RkBehaviour {
                 name: RkStr::text(class.name),
@@ -70,6 +91,7 @@ impl Runtime {
                 fields: fields.as_ptr(),
                 field_count: fields.len(),
                 buttons: RkStr::text(class.buttons),
+                flags: u32::from(class.is_global) * RK_BEHAVIOUR_GLOBAL,
             });
         }
         RkSchema {
@@ -127,7 +149,7 @@ unsafe extern "C" fn save(
     value: *mut RkBytes,
 ) -> RkStatus {
     guard(RK_FAULT, |runtime| {
-        // SAFETY: `create` made it, and no hook is running.
+        // SAFETY: `create` made it, and nothing borrows it.
         let script = unsafe { &mut *runtime.script(behaviour, state) };
         runtime.saved.clear();
         script.field(field, &mut |field| field.save(&mut runtime.saved));
@@ -144,7 +166,7 @@ unsafe extern "C" fn load(
     value: RkBytes,
 ) -> RkStatus {
     guard(RK_FAULT, |runtime| {
-        // SAFETY: `create` made it, no hook is running, and the bytes outlive the call.
+        // SAFETY: `create` made it, nothing borrows it, and the bytes outlive the call.
         let (script, bytes) = unsafe { (&mut *runtime.script(behaviour, state), value.get()) };
         let mut outcome = Ok(());
         script.field(field, &mut |field| {
@@ -162,9 +184,10 @@ unsafe extern "C" fn load(
 }
 
 unsafe extern "C" fn run(behaviour: u32, call: *const RkCall) -> RkStatus {
-    guard(RK_FAULT, |runtime| {
+    // The runtime stays free, because a hook that spawns has the host call `create`.
+    catch(RK_FAULT, || {
         let Some(host) = host() else { return RK_FAULT };
         // SAFETY: this is the running call, and its instances are of this behaviour.
-        unsafe { runtime.classes[behaviour as usize].code.run(host.world, &*call) }
+        unsafe { class(behaviour).code.run(host, behaviour, &*call) }
     })
 }

@@ -1,7 +1,8 @@
 //! The field types that hold no other fields.
 
 use super::{Field, Member, Numeric, Reader, Types, Variant, save_text};
-use crate::{Color, Component, Entity, Ref, Timer, Transform};
+use crate::handle::intern;
+use crate::{Asset, AssetKind, Color, Component, Entity, Ref, Task, Timer, Topic, Transform};
 use glam::*;
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -83,6 +84,7 @@ encoded_as!(
     |entity: Entity| [entity.0.index, entity.0.generation],
     |[index, generation]: [u32; 2]| Entity(RkEntity { index, generation })
 );
+encoded_as!(Task, u64::describe, |task: Task| task.0, Task);
 encoded_as!(
     Transform,
     describe_transform,
@@ -163,5 +165,41 @@ impl<T: Component> Field for Ref<T> {
 
     fn load(&mut self, input: &mut Reader<'_>) {
         *self = input.read::<Entity>().into();
+    }
+}
+
+impl<T: AssetKind> Field for Asset<T> {
+    fn describe(types: &mut Types) -> u32 {
+        types.leaf(RK_KIND_ASSET, 0, T::NAME)
+    }
+
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    fn save(&self, out: &mut Vec<u8>) {
+        save_text(self.path(), out);
+    }
+
+    fn load(&mut self, input: &mut Reader<'_>) {
+        *self = Self::new(intern(input.text()));
+    }
+}
+
+impl<T: Field> Field for Topic<T> {
+    fn describe(types: &mut Types) -> u32 {
+        types.leaf(RK_KIND_TOPIC, 0, "")
+    }
+
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    fn save(&self, out: &mut Vec<u8>) {
+        save_text(self.name(), out);
+    }
+
+    fn load(&mut self, input: &mut Reader<'_>) {
+        *self = Self::new(intern(input.text()));
     }
 }

@@ -17,7 +17,7 @@ use std::marker::PhantomData;
 /// | Plain | `bool`, integers, floats, `String` |
 /// | Maths | glam's vectors, `Quat`, [`Transform`](crate::Transform), [`Color`](crate::Color) |
 /// | Time | `Duration`, [`Timer`](crate::Timer) |
-/// | References | [`Entity`](crate::Entity), [`Ref`](crate::Ref) |
+/// | References | [`Entity`](crate::Entity), [`Ref`](crate::Ref), [`Asset`](crate::Asset), [`Topic`](crate::Topic), [`Task`](crate::Task) |
 /// | Containers | `Option`, `Box`, tuples, arrays, `Vec`, `VecDeque`, maps and sets |
 /// | Your own | structs and enums with [`#[derive(Field)]`](macro@crate::Field) |
 ///

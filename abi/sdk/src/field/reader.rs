@@ -18,6 +18,12 @@ impl<'a> Reader<'a> {
         input.error.map_or(Ok(()), Err)
     }
 
+    /// The value that exactly `bytes` encode.
+    pub fn decode<T: Field>(bytes: &'a [u8]) -> Option<T> {
+        let mut value = T::initial();
+        Self::load_all(&mut value, bytes).ok().map(|()| value)
+    }
+
     /// Reads the index of one of `count` variants.
     pub fn variant(&mut self, count: u32) -> u32 {
         let index: u32 = self.read();

@@ -1,0 +1,118 @@
+//! `#[routine]`
+
+use crate::attributes::{self, BehaviourOptions};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Error, FnArg, Ident, ItemFn, Pat, PatType, Result, ReturnType};
+
+/// The steps that have no label of their own.
+const PLAIN_STEPS: [&str; 5] = ["run", "wait", "until", "each_frame", "message"];
+
+pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let was = attributes::spaced(&BehaviourOptions::parse(arguments, false)?.was);
+    let ItemFn { attrs, vis, sig, block } = syn::parse2(item)
+        .map_err(|_| Error::new(Span::call_site(), "`#[routine]` goes on an `async fn`"))?;
+    if sig.asyncness.is_none() {
+        return Err(Error::new_spanned(sig.fn_token, "a routine is `async`: write `async fn`"));
+    }
+    if !sig.generics.params.is_empty() {
+        let message = "a routine cannot be generic: a saved one is found again by its name";
+        return Err(Error::new_spanned(&sig.generics, message));
+    }
+    if let ReturnType::Type(_, result) = &sig.output {
+        let message = "a routine returns nothing: store the result in a field, with `co.run`";
+        return Err(Error::new_spanned(result, message));
+    }
+    let parameters = sig.inputs.iter().map(|input| match input {
+        FnArg::Typed(parameter) => Ok(parameter),
+        FnArg::Receiver(_) => Err(Error::new_spanned(input, "write `co: Co<TheBehaviour>` here")),
+    });
+    let parameters: Vec<&PatType> = parameters.collect::<Result<_>>()?;
+    let Some((first, rest)) = parameters.split_first() else {
+        let message = "a routine's first parameter is `co: Co<TheBehaviour>`";
+        return Err(Error::new(sig.paren_token.span.join(), message));
+    };
+
+    let mut sites = Vec::new();
+    let body = match &*first.pat {
+        Pat::Ident(co) => mark_steps(block.into_token_stream(), &co.ident, &mut sites),
+        _ => block.into_token_stream(),
+    };
+    let (ident, inputs, co_type) = (&sig.ident, &sig.inputs, &first.ty);
+    let name = ident.unraw().to_string();
+    let types: Vec<_> = rest.iter().map(|parameter| &parameter.ty).collect();
+    let names: Vec<Ident> = rest.iter().enumerate().map(name_of).collect();
+    let owner = quote!(<#co_type as ::rekindle::__private::Owned>::Owner);
+    let gates = attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    Ok(quote! {
+        #(#attrs)*
+        #vis fn #ident(#(#names: #types),*) -> ::rekindle::Routine<#owner> {
+            ::rekindle::__private::routine(#name, (#(#names,)*))
+        }
+
+        #(#gates)*
+        const _: () = {
+            async fn __body(#inputs) #body
+
+            ::rekindle::__private::submit! {
+                ::rekindle::__private::RoutineClass {
+                    name: #name, was: #was, sites: &[#(#sites),*],
+                    owner: ::core::any::TypeId::of::<#owner>(),
+                    make: |__arguments| {
+                        let (#(#names,)*): (#(#types,)*) = __arguments.get()?;
+                        let __co = ::rekindle::__private::Owned::new();
+                        ::core::option::Option::Some(::std::boxed::Box::pin(__body(__co, #(#names),*)))
+                    },
+                }
+            }
+        };
+    })
+}
+
+fn name_of((index, parameter): (usize, &&PatType)) -> Ident {
+    match &*parameter.pat {
+        Pat::Ident(named) => named.ident.clone(),
+        _ => format_ident!("argument_{index}"),
+    }
+}
+
+/// Turns `co.run(…)` into `co.at(site).run(…)`, where `site` is a hash of the call's text. After an
+/// edit, that tells one step from another of its kind wherever they have moved.
+fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStream {
+    let tokens: Vec<TokenTree> = code.into_iter().collect();
+    let mut marked = TokenStream::new();
+    for (index, token) in tokens.iter().enumerate() {
+        match &tokens[index..] {
+            [
+                TokenTree::Ident(receiver),
+                TokenTree::Punct(dot),
+                TokenTree::Ident(step),
+                TokenTree::Group(call),
+                ..,
+            ] if receiver == co
+                && dot.as_char() == '.'
+                && call.delimiter() == Delimiter::Parenthesis
+                && PLAIN_STEPS.iter().any(|name| step == name) =>
+            {
+                let site = *sites.push_mut(hash(&format!("{step}{call}")));
+                marked.extend(quote!(#receiver.at(#site)));
+            }
+            [TokenTree::Group(group), ..] => {
+                let mut inner =
+                    Group::new(group.delimiter(), mark_steps(group.stream(), co, sites));
+                inner.set_span(group.span());
+                marked.extend([TokenTree::Group(inner)]);
+            }
+            _ => marked.extend([token.clone()]),
+        }
+    }
+    marked
+}
+
+/// FNV-1a, without what rustfmt may add or take away. Never 0, which stands for no site.
+fn hash(text: &str) -> u32 {
+    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",{}".contains(byte));
+    bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        | 1
+}

@@ -1,0 +1,288 @@
+//! The built-in components. Their doc comments are the inspector's tooltips.
+
+use crate::{Asset, Color, Component, Field, Image, Model, Ray, Transform};
+use glam::{Vec2, Vec3};
+
+/// A component that is part of Rekindle, for [`Ctx::component`](crate::Ctx::component).
+pub trait BuiltIn: Component + Field + Default {}
+
+macro_rules! built_ins {
+    ($($component:ident)*) => {$(
+        impl Component for $component {
+            const NAME: &'static str = stringify!($component);
+        }
+
+        impl BuiltIn for $component {}
+    )*};
+}
+built_ins!(Mesh Camera Light Collider Body Tags);
+
+/// What an entity looks like.
+#[derive(Field, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// One metre across, about the entity's origin. A capsule is two metres tall. A plane lies
+    /// flat, and a quad stands and faces +Z.
+    pub shape: Shape,
+    /// The colour of its surface. It tints a texture or a model.
+    pub color: Color,
+    /// A picture for its surface. Clear pixels are cut out.
+    pub texture: Asset<Image>,
+    /// A model to show instead of the shape.
+    pub model: Asset<Model>,
+    /// Whether it ignores lights and casts no shadow, as in 2D.
+    pub unlit: bool,
+}
+
+/// The primitive shapes.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "a doc comment would be a tooltip that repeats the name")]
+#[non_exhaustive]
+pub enum Shape {
+    Cube,
+    Sphere,
+    Capsule,
+    Cylinder,
+    Tube,
+    Plane,
+    Quad,
+}
+
+impl Shape {
+    /// Every shape.
+    pub const ALL: &[Self] = &[
+        Self::Cube,
+        Self::Sphere,
+        Self::Capsule,
+        Self::Cylinder,
+        Self::Tube,
+        Self::Plane,
+        Self::Quad,
+    ];
+}
+
+impl Mesh {
+    /// A shape in one colour.
+    pub fn new(shape: Shape, color: Color) -> Self {
+        Self { shape, color, texture: Asset::default(), model: Asset::default(), unlit: false }
+    }
+
+    /// An unlit quad that shows `texture`.
+    pub fn sprite(texture: impl Into<Asset<Image>>) -> Self {
+        Self { texture: texture.into(), unlit: true, ..Self::new(Shape::Quad, Color::WHITE) }
+    }
+}
+
+impl Default for Mesh {
+    fn default() -> Self {
+        Shape::Cube.into()
+    }
+}
+
+impl From<Shape> for Mesh {
+    fn from(shape: Shape) -> Self {
+        Self::new(shape, Color::hex(0xc8ccd4))
+    }
+}
+
+/// A point of view, along the entity's -Z. The game is seen through the oldest active one.
+#[derive(Field, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// With perspective, far things look small. Orthographic is for 2D.
+    pub projection: Projection,
+    /// With perspective, the degrees from the bottom of the picture to its top.
+    #[field(range = 5.0..=150.0)]
+    pub field_of_view: f32,
+    /// If orthographic, the metres from the bottom of the picture to its top.
+    #[field(range = 0.1..)]
+    pub height: f32,
+}
+
+/// How a [`Camera`] flattens the world.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`Camera::projection` describes them")]
+#[non_exhaustive]
+pub enum Projection {
+    Perspective,
+    Orthographic,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { projection: Projection::Perspective, field_of_view: 45.0, height: 10.0 }
+    }
+}
+
+impl Camera {
+    /// The ray through a point that is `offset` picture heights right of and above the middle.
+    pub(crate) fn ray(&self, at: &Transform, offset: Vec2) -> Ray {
+        let sideways = at.rotation * offset.extend(0.0);
+        match self.projection {
+            Projection::Orthographic => {
+                Ray::new(at.position + sideways * self.height, at.forward())
+            }
+            Projection::Perspective => {
+                let height = 2.0 * (self.field_of_view.clamp(1.0, 179.0).to_radians() / 2.0).tan();
+                Ray::new(at.position, at.forward() + sideways * height)
+            }
+        }
+    }
+}
+
+/// A source of light. A scene with no sun gets a default one.
+#[derive(Field, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// A sun shines along the entity's -Z and casts shadows; a point shines all around.
+    pub kind: LightKind,
+    /// Its colour.
+    pub color: Color,
+    /// 1 is daylight.
+    #[field(range = 0.0..=10.0)]
+    pub intensity: f32,
+    /// The metres at which a point's light has faded out.
+    #[field(range = 0.0..)]
+    pub reach: f32,
+}
+
+/// How a [`Light`] shines.
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`Light::kind` describes them")]
+#[non_exhaustive]
+pub enum LightKind {
+    Point,
+    Sun,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self { kind: LightKind::Point, color: Color::WHITE, intensity: 1.0, reach: 8.0 }
+    }
+}
+
+/// The room that an entity takes up. It is part of the nearest [`Body`] on it or above it, and
+/// with none it is fixed.
+#[derive(Field, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collider {
+    /// As large as the mesh of that shape.
+    pub shape: ColliderShape,
+    /// A factor per axis, on top of the entity's scale.
+    pub size: Vec3,
+    /// Where its middle is on the entity.
+    pub center: Vec3,
+    /// A trigger notices what enters it, and stops nothing.
+    pub trigger: bool,
+    /// A name for its sort, for others to ignore and queries to ask for.
+    pub layer: String,
+    /// The layers that it neither touches nor notices.
+    pub ignores: Vec<String>,
+    /// 0 is ice.
+    #[field(range = 0.0..=1.0)]
+    pub friction: f32,
+    /// 1 loses no speed in a bounce.
+    #[field(range = 0.0..=1.0)]
+    pub bounce: f32,
+}
+
+/// The form of a [`Collider`].
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "a doc comment would be a tooltip that repeats the name")]
+#[non_exhaustive]
+pub enum ColliderShape {
+    Box,
+    Sphere,
+    Capsule,
+}
+
+impl Collider {
+    /// A solid one that fits the mesh of that shape.
+    pub fn new(shape: ColliderShape) -> Self {
+        Self {
+            shape,
+            size: Vec3::ONE,
+            center: Vec3::ZERO,
+            trigger: false,
+            layer: "default".into(),
+            ignores: Vec::new(),
+            friction: 0.5,
+            bounce: 0.0,
+        }
+    }
+
+    /// The same as a trigger.
+    pub fn trigger(shape: ColliderShape) -> Self {
+        Self { trigger: true, ..Self::new(shape) }
+    }
+}
+
+impl Default for Collider {
+    fn default() -> Self {
+        Self::new(ColliderShape::Box)
+    }
+}
+
+/// Lets an entity move among colliders.
+#[derive(Field, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// Physics moves a dynamic body. A kinematic one goes where code or its velocity takes it,
+    /// and pushes dynamic ones aside. A fixed one stays.
+    pub kind: BodyKind,
+    /// Kilograms.
+    #[field(range = 0.001..)]
+    pub mass: f32,
+    /// A factor on gravity.
+    pub gravity: f32,
+    /// How fast it slows down by itself.
+    #[field(range = 0.0..)]
+    pub damping: f32,
+    /// The world's axes, X, Y and Z, that physics does not move it along.
+    pub lock_position: [bool; 3],
+    /// The axes that physics does not turn it about.
+    pub lock_rotation: [bool; 3],
+    /// Metres per second.
+    pub velocity: Vec3,
+    /// Radians per second about each axis.
+    pub spin: Vec3,
+}
+
+/// What moves a [`Body`].
+#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`Body::kind` describes them")]
+#[non_exhaustive]
+pub enum BodyKind {
+    Dynamic,
+    Kinematic,
+    Fixed,
+}
+
+impl Body {
+    /// One kilogram, at rest.
+    pub fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            mass: 1.0,
+            gravity: 1.0,
+            damping: 0.0,
+            lock_position: [false; 3],
+            lock_rotation: [false; 3],
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+        }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new(BodyKind::Dynamic)
+    }
+}
+
+/// Words to find an entity by.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+pub struct Tags {
+    /// Words that code can find this entity by.
+    pub tags: Vec<String>,
+}

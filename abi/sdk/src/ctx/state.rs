@@ -1,0 +1,124 @@
+use crate::export::{Encoded, Frame, Of, index_of};
+use crate::{Behaviour, BuiltIn, Color, Component, Ctx, Entity, Field, Global, Mesh};
+use rekindle_abi::RK_BY_COMPONENT;
+use std::any::TypeId;
+
+/// # Behaviours, components and shared state
+impl Ctx {
+    /// Another entity's behaviour, or another behaviour of this entity.
+    ///
+    /// # Panics
+    /// If that script is running: this one, or one that has reached it through [`with`](Self::with).
+    #[track_caller]
+    pub fn get<T: Behaviour + Component>(&self, entity: impl Into<Entity>) -> Option<&T> {
+        self.call.script(entity.into())
+    }
+
+    /// Changes a script, or calls its methods. The closure gets the context back, and in there it is
+    /// that script's: `ctx.entity()` is `entity`, as in its own hooks.
+    ///
+    /// # Panics
+    /// As [`get`](Self::get) does.
+    #[track_caller]
+    pub fn with<T: Behaviour + Component, R>(
+        &mut self,
+        entity: impl Into<Entity>,
+        work: impl FnOnce(&mut T, &mut Ctx) -> R,
+    ) -> Option<R> {
+        Frame::with(self, entity.into(), work)
+    }
+
+    /// Whether an entity has this behaviour or component.
+    pub fn has<T: Component>(&self, entity: impl Into<Entity>) -> bool {
+        self.link().has(entity.into(), RK_BY_COMPONENT, T::NAME)
+    }
+
+    /// Gives an entity a behaviour or component with its defaults, unless it has one. A behaviour
+    /// can be used at once, and starts in the next tick.
+    pub fn add<T: Component>(&mut self, entity: impl Into<Entity>) {
+        self.link().attach(entity.into(), T::NAME);
+        self.link().unwind_if_faulted();
+    }
+
+    /// Removes a component at once, or a behaviour at the end of the tick.
+    pub fn remove<T: Component>(&mut self, entity: impl Into<Entity>) {
+        self.link().detach(entity.into(), T::NAME);
+    }
+
+    /// Switches a script on or off, at the end of the tick.
+    pub fn set_enabled<T: Behaviour + Component>(
+        &mut self,
+        entity: impl Into<Entity>,
+        is_enabled: bool,
+    ) {
+        if let Some(behaviour) = index_of(TypeId::of::<T>()) {
+            self.link().set_enabled(entity.into(), behaviour, is_enabled);
+        }
+    }
+
+    /// A copy of an entity's mesh, camera, light, collider or body.
+    pub fn component<T: BuiltIn>(&self, entity: impl Into<Entity>) -> Option<T> {
+        self.link().component(entity.into(), T::NAME, Of::field::<T>()).0
+    }
+
+    /// Replaces a component, or adds it.
+    pub fn set_component<T: BuiltIn>(&mut self, entity: impl Into<Entity>, component: T) {
+        self.link().set_component(entity.into(), T::NAME, &Encoded::new(&component));
+    }
+
+    /// Changes a component, if the entity has it: `ctx.edit(lamp, |it: &mut Light| it.reach = 4.0)`.
+    pub fn edit<T: BuiltIn, R>(
+        &mut self,
+        entity: impl Into<Entity>,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        let entity = entity.into();
+        let mut component = self.component(entity)?;
+        let result = change(&mut component);
+        self.set_component(entity, component);
+        Some(result)
+    }
+
+    /// Sets the colour of an entity's mesh.
+    pub fn set_color(&mut self, entity: impl Into<Entity>, color: Color) {
+        self.edit(entity, |mesh: &mut Mesh| mesh.color = color);
+    }
+
+    /// A named value on an entity. One that is not a `T` warns once, and gives `None`.
+    pub fn property<T: Field>(&self, entity: impl Into<Entity>, name: &str) -> Option<T> {
+        self.link().property(entity.into(), name, Of::field::<T>()).0
+    }
+
+    /// Puts a named value on an entity.
+    pub fn set_property<T: Field>(&mut self, entity: impl Into<Entity>, name: &str, value: T) {
+        self.link().set_property(entity.into(), name, &Encoded::new(&value));
+    }
+
+    /// Takes a named value from an entity.
+    pub fn remove_property(&mut self, entity: impl Into<Entity>, name: &str) {
+        self.link().remove_property(entity.into(), name);
+    }
+
+    /// The game's one `T`.
+    pub fn global<T: Global>(&self) -> &T {
+        self.call.global()
+    }
+
+    /// The game's one `T`, to change.
+    pub fn global_mut<T: Global>(&mut self) -> &mut T {
+        self.call.global_mut()
+    }
+
+    /// Writes every global to `saves/<slot>.toml`. A slot's name has only letters, digits, `-` and `_`.
+    pub fn save_game(&mut self, slot: &str) {
+        self.call.link.save_game(slot);
+        self.link().unwind_if_faulted();
+    }
+
+    /// Replaces every global with what a slot holds. False if there is no such saved game.
+    pub fn load_game(&mut self, slot: &str) -> bool {
+        let is_loaded = self.call.link.load_game(slot);
+        self.link().unwind_if_faulted();
+        is_loaded
+    }
+}

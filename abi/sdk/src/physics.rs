@@ -1,0 +1,163 @@
+use crate::{Body, Ctx, Entity};
+use glam::Vec3;
+use rekindle_abi::{RkCollision, RkFilter, RkHit, RkStr};
+
+/// A half-line in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// Of length 1.
+    pub direction: Vec3,
+}
+
+impl Ray {
+    /// `direction` may have any length.
+    pub fn new(origin: Vec3, direction: Vec3) -> Self {
+        Self { origin, direction: direction.normalize_or_zero() }
+    }
+
+    /// Where it meets the plane through `point` that faces `normal`, if it does.
+    pub fn meet_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        (distance.is_finite() && distance >= 0.0).then(|| self.origin + self.direction * distance)
+    }
+}
+
+/// What the collision hooks are told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collision {
+    /// The other entity: the one with the body, if its collider is on a child.
+    pub other: Entity,
+    /// Where they touch, or zero for a trigger or an exit.
+    pub point: Vec3,
+    /// The direction away from the other there, or zero likewise.
+    pub normal: Vec3,
+    /// Whether either is a trigger.
+    pub is_trigger: bool,
+}
+
+impl Collision {
+    pub(crate) fn new(RkCollision { other, point, normal, is_trigger }: RkCollision) -> Self {
+        Self {
+            other: Entity(other),
+            point: point.xyz.into(),
+            normal: normal.xyz.into(),
+            is_trigger,
+        }
+    }
+}
+
+/// Where a ray or a move met a collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it met.
+    pub entity: Entity,
+    /// The point on that.
+    pub point: Vec3,
+    /// The direction away from it there.
+    pub normal: Vec3,
+    /// The metres travelled.
+    pub distance: f32,
+}
+
+impl Hit {
+    fn new(RkHit { entity, point, normal, distance }: RkHit) -> Option<Self> {
+        let entity = Entity::if_set(entity)?;
+        Some(Self { entity, point: point.xyz.into(), normal: normal.xyz.into(), distance })
+    }
+}
+
+/// What came of [`Ctx::move_and_slide`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slide {
+    /// How far the entity moved.
+    pub moved: Vec3,
+    /// The last thing in its way.
+    pub hit: Option<Hit>,
+    /// Whether it stands on something.
+    pub is_grounded: bool,
+}
+
+/// A question about colliders, from [`Ctx::query`]. It never finds the entity that asks, and sees
+/// the others where the last physics step left them, or where they were spawned.
+#[derive(Clone, Copy)]
+#[must_use = "a query asks nothing until `raycast`, `overlap_sphere` or `overlap_box`"]
+pub struct Query<'a> {
+    ctx: &'a Ctx,
+    layer: &'a str,
+    with_triggers: bool,
+}
+
+impl<'a> Query<'a> {
+    /// Sees only this layer.
+    pub fn layer(self, layer: &'a str) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Sees triggers too.
+    pub fn with_triggers(self) -> Self {
+        Self { with_triggers: true, ..self }
+    }
+
+    /// The nearest collider along a ray.
+    pub fn raycast(self, ray: Ray, max_distance: f32) -> Option<Hit> {
+        Hit::new(self.ctx.link().raycast(ray.origin, ray.direction, max_distance, self.filter()))
+    }
+
+    /// The entities that touch a sphere, oldest first.
+    pub fn overlap_sphere(self, center: Vec3, radius: f32) -> Vec<Entity> {
+        self.ctx.link().overlap(center, Vec3::ZERO, radius, self.filter())
+    }
+
+    /// The entities that touch a box along the world's axes, oldest first.
+    pub fn overlap_box(self, center: Vec3, size: Vec3) -> Vec<Entity> {
+        self.ctx.link().overlap(center, size, 0.0, self.filter())
+    }
+
+    fn filter(self) -> RkFilter {
+        let Self { ctx, layer, with_triggers } = self;
+        RkFilter { layer: RkStr::text(layer), except: ctx.entity().0, with_triggers }
+    }
+}
+
+/// # Physics
+impl Ctx {
+    /// A question about the solid colliders of every layer.
+    pub fn query(&self) -> Query<'_> {
+        Query { ctx: self, layer: "", with_triggers: false }
+    }
+
+    /// Moves this entity through the world as far as its collider can, sliding along walls and up
+    /// slopes of 45 degrees. Give it a kinematic body.
+    pub fn move_and_slide(&mut self, motion: Vec3) -> Slide {
+        let slide = self.link().slide(self.entity(), motion);
+        let (moved, mut world) = (Vec3::from(slide.moved.xyz), self.world_transform());
+        world.position += moved;
+        self.transform_mut().position = self.local_for(self.entity(), world).position;
+        Slide { moved, hit: Hit::new(slide.hit), is_grounded: slide.is_grounded }
+    }
+
+    /// The velocity of this entity's body, or zero.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity_of(self.entity()).unwrap_or_default()
+    }
+
+    /// The velocity of an entity's body.
+    pub fn velocity_of(&self, entity: impl Into<Entity>) -> Option<Vec3> {
+        Some(self.component::<Body>(entity)?.velocity)
+    }
+
+    /// Sets the velocity of an entity's body, dynamic or kinematic.
+    pub fn set_velocity(&mut self, entity: impl Into<Entity>, velocity: Vec3) {
+        self.edit(entity, |body: &mut Body| body.velocity = velocity);
+    }
+
+    /// Gives an entity's body an impulse, in kilogram metres per second.
+    pub fn push(&mut self, entity: impl Into<Entity>, impulse: Vec3) {
+        self.edit(entity, |body: &mut Body| body.velocity += impulse / body.mass);
+    }
+}

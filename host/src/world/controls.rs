@@ -1,0 +1,140 @@
+//! The keys, buttons and sticks, tick by tick.
+
+use super::World;
+use crate::input::{Binding, InputEvent, POINTER, SCREEN, WHEEL};
+use crate::view::not_among;
+use glam::Vec2;
+use rekindle::__private::control_names;
+use rekindle_abi::RkControl;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, VecDeque};
+
+/// A trigger or stick counts as held from here on.
+const THRESHOLD: f32 = 0.5;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Controls {
+    known: BTreeMap<String, Control>,
+    /// What has happened since the last tick, or did not fit into it.
+    pub queue: VecDeque<InputEvent>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Control {
+    value: Vec2,
+    /// The value that it went down with in this tick.
+    pressed: Option<Vec2>,
+    was_released: bool,
+}
+
+impl Control {
+    fn is_down(self) -> bool {
+        self.value.length() >= THRESHOLD
+    }
+
+    /// A tap between two ticks has its value for one tick.
+    fn felt(self) -> Vec2 {
+        self.pressed.filter(|_| !self.is_down()).unwrap_or(self.value)
+    }
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        let places = [(POINTER, Vec2::splat(0.5)), (SCREEN, Vec2::new(1280.0, 720.0))];
+        let known =
+            places.map(|(name, value)| (name.into(), Control { value, ..Control::default() }));
+        Self { known: known.into(), queue: VecDeque::new() }
+    }
+}
+
+impl Controls {
+    /// Takes the queue up to the second press or release of any control, so that each gets a tick.
+    pub(super) fn begin_tick(&mut self) {
+        self.known.remove(WHEEL);
+        self.known.values_mut().for_each(|it| (it.pressed, it.was_released) = (None, false));
+        while let Some(event) = self.queue.front() {
+            let control = self.known.entry(event.control.clone()).or_default();
+            let value =
+                if event.control == WHEEL { control.value + event.value } else { event.value };
+            let after = Control { value, ..*control };
+            match (control.is_down(), after.is_down()) {
+                _ if event.is_a_place() => {}
+                (false, true) if control.pressed.is_some() => return,
+                (false, true) => control.pressed = Some(value),
+                (true, false) if control.was_released => return,
+                (true, false) => control.was_released = true,
+                _ => {}
+            }
+            control.value = value;
+            self.queue.pop_front();
+        }
+    }
+
+    fn read(&self, name: &str) -> RkControl {
+        let control = self.known.get(name).copied().unwrap_or_default();
+        RkControl {
+            value: control.felt().into(),
+            is_held: control.is_down() || control.pressed.is_some(),
+            was_pressed: control.pressed.is_some(),
+            was_released: control.was_released,
+        }
+    }
+
+    fn read_action(&self, bindings: &[Binding]) -> RkControl {
+        let (mut action, mut sum, mut is_down) = (RkControl::default(), Vec2::ZERO, false);
+        for Binding { control, direction } in bindings {
+            let part = self.read(control);
+            sum += direction.map_or(part.value.into(), |direction| direction * part.value[0]);
+            action.is_held |= part.is_held;
+            action.was_pressed |= part.was_pressed;
+            action.was_released |= part.was_released;
+            is_down |= !part.was_released && part.is_held;
+        }
+        let was_released = action.was_released && !is_down;
+        RkControl { value: sum.clamp_length_max(1.0).into(), was_released, ..action }
+    }
+}
+
+impl World {
+    pub(super) fn control(&self, name: &str) -> Result<RkControl, String> {
+        let (controls, actions) = (&self.state.controls, &self.files.catalog.actions.0);
+        match actions.get(name) {
+            Some(bindings) => Ok(controls.read_action(bindings)),
+            None if control_names().contains(&name) => Ok(controls.read(name)),
+            None => Err(not_among(
+                "the list of input actions",
+                name,
+                actions.keys().map(String::as_str),
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn every_press_and_release_shows_in_exactly_one_tick(flips in prop::collection::vec(0..6usize, 1..20)) {
+            let (mut controls, mut sent) = (Controls::default(), 0);
+            let mut seen = [0, 0];
+            for count in flips.iter().copied().chain([0; 60]) {
+                for _ in 0..count {
+                    sent += 1;
+                    controls.queue.push_back(InputEvent::new("A", Vec2::X * (sent % 2) as f32).unwrap());
+                }
+                controls.begin_tick();
+                let key = controls.read("A");
+                prop_assert!(key.is_held || !key.was_pressed);
+                seen[0] += usize::from(key.was_pressed);
+                seen[1] += usize::from(key.was_released);
+            }
+            prop_assert_eq!(seen, [usize::div_ceil(sent, 2), sent / 2]);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Who touches whom, and the hooks that tell of it.
+//!
+//! The pairs are compared from step to step rather than taken from rapier's events, so that a
+//! collider can be made anew without anyone noticing.
+
+use super::Physics;
+use crate::library::Failure;
+use crate::world::World;
+use crate::world::schedule::Target;
+use glam::Vec3;
+use rapier3d::prelude::ColliderHandle;
+use rekindle_abi::*;
+use std::collections::BTreeMap;
+
+/// Solids touch within this gap, which is just over the one that a slide leaves.
+const TOUCHING_METRES: f32 = 0.015;
+
+/// A contact of two owners. `normal` points from the first to the second.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    point: Vec3,
+    normal: Vec3,
+    is_trigger: bool,
+}
+
+type Pairs = Vec<((usize, usize), Contact)>;
+
+impl Physics {
+    /// Returns the pairs that have parted, and those that have met.
+    pub(super) fn update_contacts(&mut self) -> [Pairs; 2] {
+        let owner = |handle: ColliderHandle| self.rapier.colliders[handle].user_data as usize;
+        let mut now: BTreeMap<(usize, usize), Contact> = BTreeMap::new();
+        let mut note = |first: usize, second: usize, contact: Contact| {
+            let normal = if first < second { contact.normal } else { -contact.normal };
+            now.insert((first.min(second), first.max(second)), Contact { normal, ..contact });
+        };
+        for (first, _, second, ..) in self.rapier.intersection_pairs().filter(|pair| pair.4) {
+            note(owner(first), owner(second), Contact { is_trigger: true, ..Contact::default() });
+        }
+        for pair in self.rapier.contact_pairs() {
+            if let Some((manifold, deepest)) =
+                pair.find_deepest_contact().filter(|it| it.1.dist <= TOUCHING_METRES)
+            {
+                let first = self.rapier.colliders[pair.collider1].position();
+                let (point, normal) =
+                    (first * deepest.local_p1, first.rotation * manifold.local_n1);
+                note(
+                    owner(pair.collider1),
+                    owner(pair.collider2),
+                    Contact { point, normal, is_trigger: false },
+                );
+            }
+        }
+        let parted = self.part(|pair| !now.contains_key(pair));
+        now.retain(|pair, contact| self.touching.insert(*pair, contact.is_trigger).is_none());
+        [parted, now.into_iter().collect()]
+    }
+
+    fn part(&mut self, has_parted: impl Fn(&(usize, usize)) -> bool) -> Pairs {
+        let parted = self.touching.extract_if(.., |pair, _| has_parted(pair));
+        parted
+            .map(|(pair, is_trigger)| (pair, Contact { is_trigger, ..Contact::default() }))
+            .collect()
+    }
+}
+
+impl World {
+    /// Tells those who touched an entity that has been switched off, or is being destroyed.
+    pub(in crate::world) fn part_from_absent_colliders(&mut self) -> Result<(), Failure> {
+        self.sync_physics();
+        let Some(physics) = &mut self.state.physics else { return Ok(()) };
+        let links = std::mem::take(&mut physics.links);
+        let parted = physics
+            .part(|(first, second)| !links.contains_key(first) || !links.contains_key(second));
+        physics.links = links;
+        self.announce(RK_HOOK_COLLISION_EXIT, parted)
+    }
+
+    pub(super) fn announce_contacts(&mut self, [parted, met]: [Pairs; 2]) -> Result<(), Failure> {
+        self.announce(RK_HOOK_COLLISION_EXIT, parted)?;
+        self.announce(RK_HOOK_COLLISION_ENTER, met)
+    }
+
+    fn announce(&mut self, hook: RkHook, pairs: Pairs) -> Result<(), Failure> {
+        let mut told: Vec<(Target, u64, RkCollision)> = Vec::new();
+        for ((first, second), Contact { point, normal, is_trigger }) in pairs {
+            for (own, other, normal) in
+                [(first, second, Vec3::ZERO - normal), (second, first, normal + 0.0)]
+            {
+                let [point, normal] = [point, normal].map(|it| RkVec3 { xyz: it.into() });
+                let event = RkCollision {
+                    other: self.state.entities.handle(other),
+                    point,
+                    normal,
+                    is_trigger,
+                };
+                let age = self.state.entities.nodes[other].serial;
+                let targets = self.select([own], |script, _| script.is_running);
+                told.extend(targets.into_iter().map(|target| (target, age, event)));
+            }
+        }
+        told.sort_unstable_by_key(|(target, age, _)| (target.turn, *age));
+        let (targets, events): (Vec<Target>, Vec<RkCollision>) =
+            told.into_iter().map(|it| (it.0, it.2)).unzip();
+        self.run_with_events(hook, &targets, &events)
+    }
+}
