@@ -1,8 +1,16 @@
-//! A small orrery. Press Play, change any of these files, and save.
+//! The samples, each with a scene in `scenes/`. Press Play, change any of these files, and save.
 
+// The orrery of `main.toml`.
 mod bouncer;
 mod follower;
 mod spinner;
 mod wave;
+
+// A game each.
+mod arena;
+
+// Parts for any game, which speak only in messages.
+mod breadcrumbs;
+mod health;
 
 rekindle::export!();

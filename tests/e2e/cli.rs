@@ -48,8 +48,7 @@ fn a_new_project_inside_another_workspace_builds_with_no_checkout_and_no_warning
 
 #[test]
 fn the_sample_is_in_order_plays_the_same_for_a_seed_and_can_be_drawn() {
-    let project = Project::new("", include_str!("../../behaviours/scenes/main.toml"));
-    run(Command::new("cp").arg("-r").arg(checkout().join("behaviours/src")).arg(&project.root));
+    let project = Project::orrery();
     assert_eq!(outcome(&project.root, "check .").1, "ok: 4 behaviours, 1 scene file\n");
     let play = |seed: u8| {
         final_world(&project.root, &format!("run . --headless --frames 900 --json --seed {seed}"))

@@ -7,7 +7,6 @@ use egui::{Key, Modifiers, OutputCommand, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, SnapshotOptions};
 use serde_json::json;
-use std::process::Command;
 
 const SCENE: &str = "scenes/main.toml";
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -269,8 +268,7 @@ fn an_idle_editor_does_not_repaint() {
 /// `UPDATE_SNAPSHOTS=1 tests/run levels` draws the pictures anew.
 #[test]
 fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
-    let project = Project::new("", include_str!("../../behaviours/scenes/main.toml"));
-    run(Command::new("cp").arg("-r").arg(checkout().join("behaviours/src")).arg(&project.root));
+    let project = Project::orrery();
     let mut window = Window::drawn(&project);
     // Other versions of Mesa round edges differently.
     let options = SnapshotOptions::new()

@@ -27,6 +27,7 @@ static WARM_TARGET: LazyLock<PathBuf> = LazyLock::new(|| {
     let project = Project::at(root);
     project.fill(&super::probe("", ""), &scene_with(""));
     project.write("Cargo.toml", &manifest("warm"));
+    project.depend_on_waves();
     run(rekindle().arg("check").arg(&project.root));
     project.path("target/rekindle")
 });
@@ -50,6 +51,27 @@ impl Project {
         let project = Self::empty();
         project.fill(source, scene);
         project.warm("target/rekindle");
+        project
+    }
+
+    /// A copy of `behaviours/` that opens this scene.
+    pub fn sample(scene: &str) -> Self {
+        let project = Self::new("", "");
+        let folders = ["src", "scenes", "prefabs", "assets"];
+        let folders = folders.map(|folder| checkout().join("behaviours").join(folder));
+        run(Command::new("cp").arg("-r").args(folders).arg(&project.root));
+        project.configure(&format!("scene = \"scenes/{scene}.toml\""));
+        project.depend_on_waves();
+        project
+    }
+
+    /// The sample's main scene, with only the behaviours that it uses.
+    pub fn orrery() -> Self {
+        let source = "mod bouncer; mod follower; mod spinner; mod wave; rekindle::export!();";
+        let project = Self::new(source, include_str!("../../behaviours/scenes/main.toml"));
+        for file in ["src/bouncer.rs", "src/follower.rs", "src/spinner.rs", "src/wave.rs"] {
+            fs::copy(checkout().join("behaviours").join(file), project.path(file)).unwrap();
+        }
         project
     }
 
@@ -106,6 +128,11 @@ impl Project {
     /// Adds a line to `[package.metadata.rekindle]`.
     pub fn configure(&self, line: &str) {
         self.replace("Cargo.toml", "rekindle]\n", &format!("rekindle]\n{line}\n"));
+    }
+
+    pub fn depend_on_waves(&self) {
+        let line = format!("rekindle-waves = {{ path = {:?} }}", checkout().join("abi/waves"));
+        self.replace("Cargo.toml", "[dependencies]\n", &format!("[dependencies]\n{line}\n"));
     }
 
     /// The number of the first line of `src/lib.rs` that holds `text`.

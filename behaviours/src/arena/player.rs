@@ -1,0 +1,52 @@
+use super::effects::SHAKE;
+use super::gun::Gun;
+use super::on_floor;
+use super::referee::GAME_OVER;
+use crate::health::{DIED, HURT};
+use rekindle::prelude::*;
+
+/// The ship: WASD and the mouse, or two sticks.
+#[behaviour]
+pub struct Player {
+    /// Metres per second.
+    #[field(default = 8.0, range = 1.0..=20.0)]
+    pub speed: f32,
+    /// How quickly it gets up to speed.
+    #[field(default = 14.0, range = 1.0..=50.0)]
+    pub grip: f32,
+    aims_by_stick: bool,
+}
+
+impl Behaviour for Player {
+    fn update(&mut self, ctx: &mut Ctx, dt: f32) {
+        let wanted = on_floor(ctx.input().axis2("move")) * self.speed;
+        ctx.set_velocity(ctx.entity(), wanted.lerp(ctx.velocity(), (-self.grip * dt).exp()));
+
+        let is_aiming = ctx.input().held("aim");
+        self.aims_by_stick = is_aiming || (self.aims_by_stick && !ctx.input().held(Mouse::Left));
+        if is_aiming {
+            ctx.look_at(ctx.position() + on_floor(ctx.input().axis2("aim")));
+        } else if !self.aims_by_stick
+            && let Some(ray) = ctx.input().pointer_ray()
+            && let Some(point) = ray.meet_plane(ctx.position(), Vec3::Y)
+        {
+            ctx.look_at(point);
+        }
+        if is_aiming || ctx.input().held("fire") {
+            ctx.with(ctx.entity(), Gun::fire);
+        }
+    }
+
+    fn subscribe(&self, subscriptions: &mut Subscriptions) {
+        subscriptions.to(HURT).to(DIED);
+    }
+
+    fn message(&mut self, ctx: &mut Ctx, message: &Message) {
+        ctx.play_sound("assets/sounds/hurt.wav", 0.8);
+        ctx.broadcast(SHAKE, 0.5);
+        if message.is(DIED) {
+            ctx.broadcast(GAME_OVER, ());
+            ctx.set_active(ctx.entity(), false);
+        }
+    }
+}
