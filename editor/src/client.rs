@@ -4,7 +4,8 @@ use rekindle_host::diagnostic::{Diagnostic, Level};
 use rekindle_host::schema::MigrationKind;
 use rekindle_host::session::{Command, Event, LogLine, Options, Reply, Session, Status, View};
 use rekindle_host::value::Value;
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const MAX_CONSOLE_LINES: usize = 5000;
@@ -17,8 +18,8 @@ pub struct Client {
     shared: Arc<Shared>,
 }
 
-#[derive(Default)]
 struct Shared {
+    tap: Box<dyn Fn(&Event) + Send + Sync>,
     heard: Mutex<Heard>,
     /// Has the front end look again.
     wake: Mutex<Option<Box<dyn Fn() + Send>>>,
@@ -33,7 +34,10 @@ pub(crate) struct Heard {
     pub console: VecDeque<Arc<ConsoleLine>>,
     /// The entities that the last arrangement added.
     created: Option<Vec<String>>,
-    was_refused: bool,
+    /// Why the last command was refused.
+    refusal: Option<String>,
+    /// What has been said of damaged assets since any asset last changed.
+    reported: HashSet<String>,
 }
 
 /// A log line, and how often it has come.
@@ -49,12 +53,13 @@ impl Client {
         options: Options,
         tap: impl Fn(&Event) + Send + Sync + 'static,
     ) -> Result<Self, Diagnostic> {
-        let shared = Arc::new(Shared::default());
+        let shared = Arc::new(Shared {
+            tap: Box::new(tap),
+            heard: Mutex::default(),
+            wake: Mutex::default(),
+        });
         let listener = Arc::clone(&shared);
-        let session = Session::open(options.clone(), move |event| {
-            tap(&event);
-            listener.update(|heard| heard.hear(event));
-        })?;
+        let session = Session::open(options.clone(), move |event| listener.hear(event))?;
         Ok(Self { session, options, shared })
     }
 
@@ -95,13 +100,26 @@ impl Client {
         self.shared.complain(reason);
     }
 
+    /// Logs why an asset cannot be shown: once, however many views come upon it.
+    pub(crate) fn report_asset(&self, complaint: String) {
+        let is_new = self.heard().reported.insert(complaint.clone());
+        if is_new {
+            self.shared.announce(Level::Error, complaint);
+        }
+    }
+
+    /// The project's folder, and the revision of its assets.
+    pub(crate) fn asset_source(&self) -> (PathBuf, u64) {
+        (self.options.project.root().to_owned(), self.heard().status.assets_revision)
+    }
+
     pub(crate) fn options(&self) -> &Options {
         &self.options
     }
 
-    /// Whether a command has been refused since this was last asked.
-    pub(crate) fn take_refusal(&self) -> bool {
-        std::mem::take(&mut self.heard().was_refused)
+    /// Why a command was refused, if one has been since this was last asked.
+    pub(crate) fn take_refusal(&self) -> Option<String> {
+        self.heard().refusal.take()
     }
 
     pub(crate) fn on_change(&self, wake: impl Fn() + Send + 'static) {
@@ -120,9 +138,19 @@ impl Client {
 }
 
 impl Shared {
+    fn hear(&self, event: Event) {
+        (self.tap)(&event);
+        self.update(|heard| heard.hear(event));
+    }
+
+    /// Logs a line as if it were the session's, so that the tap sees it too.
+    fn announce(&self, level: Level, message: String) {
+        self.hear(Event::Log(LogLine { level, message, entity: None, frame: None }));
+    }
+
     fn complain(&self, reason: String) {
         self.update(|heard| {
-            heard.was_refused = true;
+            heard.refusal = Some(reason.clone());
             heard.say(Level::Error, reason);
         });
     }
@@ -136,7 +164,12 @@ impl Shared {
 impl Heard {
     fn hear(&mut self, event: Event) {
         match event {
-            Event::Status(status) => self.status = *status,
+            Event::Status(status) => {
+                if status.assets_revision != self.status.assets_revision {
+                    self.reported.clear();
+                }
+                self.status = *status;
+            }
             Event::View(view) => self.view = Arc::new(view),
             Event::Reloaded(reloaded) => {
                 self.say(Level::Info, reloaded.to_string());

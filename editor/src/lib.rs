@@ -3,6 +3,7 @@
 
 mod cli;
 mod client;
+mod gamepad;
 mod render;
 mod ui;
 

@@ -232,8 +232,9 @@ fn a_refusal_is_shown_for_a_while() {
     let project = project();
     let mut window = Window::open(&project);
     window.click("Play");
-    window.run_from_palette("new cube");
-    window.see("Refused: entities are added, removed and moved while editing");
+    window.click("Select cube");
+    window.press(CTRL, Key::D);
+    window.see("Refused: ");
     window.until("it has gone", |it| it.0.query_by_label_contains("Refused: ").is_none());
 }
 

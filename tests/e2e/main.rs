@@ -12,6 +12,7 @@ mod desktop;
 mod editor;
 mod faults;
 mod fields;
+mod game_view;
 mod levels;
 mod loading;
 mod macros;

@@ -2,7 +2,7 @@
 
 use super::{options_for, terminal};
 use crate::client::Client;
-use crate::{render, ui};
+use crate::ui;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use rekindle_host::control::world_to_json;
@@ -129,7 +129,7 @@ fn report_final_world(arguments: &RunArgs, client: &Client) -> Result<()> {
     if let Some(path) = &arguments.screenshot
         && let Reply::View(view) = ask(Command::View)?
     {
-        let picture = render::screenshot(&view.stage, client.options().project.root())?;
+        let picture = ui::screenshot(&view.stage, client.options().project.root())?;
         let saved = picture.save_with_format(path, image::ImageFormat::Png);
         saved.with_context(|| format!("cannot write {}", path.display()))?;
     }

@@ -1,6 +1,7 @@
 use glam::camera::rh::{proj::directx, view};
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use rekindle::Transform;
+use rekindle_host::component::Projection;
 use rekindle_host::view::Stage;
 
 const ORBIT_FIELD_OF_VIEW: f32 = 0.7;
@@ -22,19 +23,34 @@ pub(crate) struct Eye {
     pub rotation: Quat,
     /// How far away the things of interest are. Shadows and the depth range follow it.
     pub focus: f32,
-    field_of_view: f32,
+    lens: Lens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Lens {
+    Perspective { radians: f32 },
+    Orthographic { metres: f32 },
 }
 
 impl Eye {
-    /// The scene's first active camera, or else a view of all of it.
-    pub(super) fn of_game(stage: &Stage, extents: &[Extent]) -> Self {
-        let Some((_, camera, at)) = stage.with(|parts| parts.camera).next() else {
-            return Orbit::around(extents).eye();
-        };
+    /// That of the scene's first active camera.
+    pub(crate) fn of_camera(stage: &Stage) -> Option<Self> {
+        let (_, camera, at) = stage.with(|parts| parts.camera).next()?;
         let to_ground = at.position.y / -at.forward().y;
         let focus = if to_ground > 0.0 { to_ground.clamp(8.0, 60.0) } else { 20.0 };
-        let field_of_view = camera.field_of_view.clamp(1.0, 179.0).to_radians();
-        Self { position: at.position, rotation: at.rotation, focus, field_of_view }
+        let lens = match camera.projection {
+            Projection::Orthographic => Lens::Orthographic { metres: camera.height.max(1e-3) },
+            _ => Lens::Perspective { radians: camera.field_of_view.clamp(1.0, 179.0).to_radians() },
+        };
+        Some(Self { position: at.position, rotation: at.rotation, focus, lens })
+    }
+
+    /// How far from the middle of the view shadows are drawn.
+    pub(super) fn shadow_reach(&self) -> f32 {
+        match self.lens {
+            Lens::Perspective { .. } => self.focus * 0.9,
+            Lens::Orthographic { metres } => metres * 1.5,
+        }
     }
 
     pub(crate) fn view(&self) -> Mat4 {
@@ -42,12 +58,15 @@ impl Eye {
     }
 
     pub(crate) fn projection(&self, aspect_ratio: f32) -> Mat4 {
-        directx::perspective(
-            self.field_of_view,
-            aspect_ratio,
-            self.focus / 100.0,
-            self.focus * 100.0,
-        )
+        let (near, far) = (self.focus / 100.0, self.focus * 100.0);
+        match self.lens {
+            Lens::Perspective { radians } => directx::perspective(radians, aspect_ratio, near, far),
+            Lens::Orthographic { metres } => {
+                let half = Vec2::new(aspect_ratio, 1.0) * metres / 2.0;
+                // It starts just behind the camera, so that a sprite in the camera's own plane shows.
+                directx::orthographic(-half.x, half.x, -half.y, half.y, -near, far)
+            }
+        }
     }
 
     /// Where a point is in a picture of `size`, if it is in front.
@@ -56,29 +75,35 @@ impl Eye {
         (clip.w > 0.0).then(|| (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size)
     }
 
-    fn direction_through(&self, pointer: Vec2, size: Vec2) -> Vec3 {
-        let offset = (pointer - size / 2.0) / size.y * 2.0 * (self.field_of_view / 2.0).tan();
-        self.rotation * Vec3::new(offset.x, -offset.y, -1.0)
+    /// Its origin and direction.
+    fn ray_through(&self, pointer: Vec2, size: Vec2) -> (Vec3, Vec3) {
+        let offset = (pointer - size / 2.0) / size.y;
+        let [aside, ahead] =
+            [Vec3::new(offset.x, -offset.y, 0.0), Vec3::NEG_Z].map(|it| self.rotation * it);
+        match self.lens {
+            Lens::Perspective { radians } => {
+                (self.position, ahead + aside * 2.0 * (radians / 2.0).tan())
+            }
+            Lens::Orthographic { metres } => (self.position + aside * metres, ahead),
+        }
     }
 
     /// The point of the ground under `pointer`, to a tenth of a metre, unless that is the sky.
     pub(crate) fn ground_under(&self, pointer: Vec2, size: Vec2) -> Option<Vec3> {
-        let direction = self.direction_through(pointer, size);
-        let distance = Some(self.position.y / -direction.y)
-            .filter(|it| (0.0..self.focus * 10.0).contains(it))?;
-        Some(((self.position + direction * distance) * 10.0).round().with_y(0.0) / 10.0 + 0.0)
+        let (origin, direction) = self.ray_through(pointer, size);
+        let distance =
+            Some(origin.y / -direction.y).filter(|it| (0.0..self.focus * 10.0).contains(it))?;
+        Some(((origin + direction * distance) * 10.0).round().with_y(0.0) / 10.0 + 0.0)
     }
 
     /// The nearest entity whose box is under `pointer`, in a picture of `size`.
     pub(crate) fn pick(&self, extents: &[Extent], pointer: Vec2, size: Vec2) -> Option<usize> {
-        let direction = self.direction_through(pointer, size);
+        let (origin, direction) = self.ray_through(pointer, size);
         let hits =
             extents.iter().filter_map(|&Extent { index, transform, corners: [low, high] }| {
                 let to_local = transform.to_affine().inverse();
-                let (from, along) = (
-                    to_local.transform_point3(self.position),
-                    to_local.transform_vector3(direction),
-                );
+                let (from, along) =
+                    (to_local.transform_point3(origin), to_local.transform_vector3(direction));
                 let (a, b) = ((high - from) / along, (low - from) / along);
                 let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
                 (0.0 < enter && enter <= leave).then_some((enter, index))
@@ -133,7 +158,12 @@ impl Orbit {
     pub(crate) fn eye(&self) -> Eye {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0);
         let position = self.target + rotation * Vec3::Z * self.distance;
-        Eye { position, rotation, focus: self.distance, field_of_view: ORBIT_FIELD_OF_VIEW }
+        Eye {
+            position,
+            rotation,
+            focus: self.distance,
+            lens: Lens::Perspective { radians: ORBIT_FIELD_OF_VIEW },
+        }
     }
 }
 

@@ -1,25 +1,31 @@
-//! Draws a stage with wgpu: instanced shapes, a sun with shadows, and a grid. It stays within
+//! Draws a stage with wgpu: instanced shapes, a sun with shadows, a grid and lines. It stays within
 //! WebGL 2's limits, which are all that a software adapter may offer.
 
+mod batches;
 mod camera;
+mod images;
 mod meshes;
 mod model;
 mod pipelines;
 mod screenshot;
 mod shapes;
+mod textures;
 
 pub(crate) use camera::{Extent, Eye, Orbit};
-pub(crate) use screenshot::screenshot;
+pub(crate) use images::read_image;
+pub(crate) use screenshot::{SCREENSHOT_SIZE, screenshot};
+pub(crate) use textures::is_pixel_art;
 
+use batches::batches;
 use bytemuck::{Pod, Zeroable};
 use eframe::wgpu::{self, util::DeviceExt};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
-use meshes::{Geometry, Meshes};
+use glam::{Mat4, UVec2, Vec3, Vec4};
+use meshes::Meshes;
 use pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Pipelines, SAMPLES};
 use rekindle_host::component::LightKind;
+use rekindle_host::presentation::Line;
 use rekindle_host::view::Stage;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 const SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);
 const SUNLIGHT: Vec4 = Vec4::new(0.95, 0.88, 0.78, 0.0);
@@ -27,7 +33,6 @@ const SKY: wgpu::Color = wgpu::Color { r: 0.106, g: 0.118, b: 0.145, a: 1.0 };
 const SHADOW_MAP_SIZE: u32 = 2048;
 
 const MAX_POINT_LIGHTS: usize = 8;
-const OUTLINE_PIXELS: f32 = 1.5;
 
 /// How to draw a stage.
 #[derive(PartialEq)]
@@ -37,6 +42,8 @@ pub(crate) struct Shot {
     /// Ascending indices into the outline.
     pub selected: Vec<usize>,
     pub has_grid: bool,
+    /// Drawn in front of everything, as the stage's own debug lines are.
+    pub lines: Vec<Line>,
 }
 
 #[repr(C)]
@@ -49,16 +56,17 @@ struct Globals {
     /// With the size of a shadow texel in w.
     sun: Vec4,
     sunlight: Vec4,
+    /// Its width and height in pixels.
+    picture: Vec4,
     /// Of each point light: its position and reach, and its colour.
     points: [[Vec4; 2]; MAX_POINT_LIGHTS],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Instance {
-    model: Mat4,
-    /// sRGB. For an outline, its offset in clip space instead.
-    color: Vec4,
+struct Segment {
+    ends: [Vec3; 2],
+    color: [u8; 4],
 }
 
 pub(crate) struct Renderer {
@@ -100,7 +108,7 @@ impl Renderer {
         }
     }
 
-    /// Sets the project's folder, for models. They are read again when the revision changes.
+    /// Sets the project's folder, for models and textures. They are read again when the revision changes.
     pub(crate) fn read_from(&mut self, source: &(PathBuf, u64)) {
         self.meshes.read_from(source);
     }
@@ -110,16 +118,25 @@ impl Renderer {
     }
 
     pub(crate) fn extents(&mut self, stage: &Stage) -> Vec<Extent> {
-        let extent = |(index, parts, transform)| {
-            Some(Extent { index, transform, corners: self.meshes.of(parts)?.bounds })
+        let extent = |(index, mesh, transform)| Extent {
+            index,
+            transform,
+            corners: self.meshes.geometry(&mesh).bounds,
         };
-        stage.with(Some).filter_map(extent).collect()
+        stage.with(|parts| parts.mesh).map(extent).collect()
     }
 
     /// What a player sees.
     pub(crate) fn game_shot(&mut self, stage: &Stage) -> Shot {
-        let eye = Eye::of_game(stage, &self.extents(stage));
-        Shot { eye, size: screenshot::SIZE, selected: Vec::new(), has_grid: false }
+        let eye =
+            Eye::of_camera(stage).unwrap_or_else(|| Orbit::around(&self.extents(stage)).eye());
+        Shot {
+            eye,
+            size: SCREENSHOT_SIZE,
+            selected: Vec::new(),
+            has_grid: false,
+            lines: Vec::new(),
+        }
     }
 
     /// Returns the picture, in sRGB.
@@ -139,22 +156,13 @@ impl Renderer {
             0,
             bytemuck::bytes_of(&globals(stage, &shot.eye, size)),
         );
-        let [plain, outlines, selected] = self.batches(stage, shot, size);
-        let draw_shapes = |pass: &mut wgpu::RenderPass<'_>, batches: &[Batch]| {
-            for (geometry, surface, instances, count) in batches {
-                let surface = &geometry.surfaces[*surface];
-                pass.set_bind_group(1, &surface.texture, &[]);
-                pass.set_vertex_buffer(0, surface.vertices.slice(..));
-                pass.set_vertex_buffer(1, instances.slice(..));
-                pass.draw(0..surface.vertex_count, 0..*count);
-            }
-        };
+        let batches = batches(&self.device, &mut self.meshes, stage, shot, size);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(&mut encoder, &[], &self.shadow_map);
         pass.set_pipeline(&self.pipelines.shadows);
         pass.set_bind_group(0, &self.shadow_bindings, &[]);
-        [&plain, &selected].into_iter().for_each(|batches| draw_shapes(&mut pass, batches));
+        batches.iter().filter(|it| it.casts_shadows()).for_each(|it| it.draw(&mut pass));
         drop(pass);
 
         let color = wgpu::RenderPassColorAttachment {
@@ -165,76 +173,29 @@ impl Renderer {
         };
         let mut pass = begin_pass(&mut encoder, &[Some(color)], &target.depth);
         pass.set_bind_group(0, &self.scene_bindings, &[]);
-        // An outline is shifted copies that write no depth, with the shape drawn over them.
-        let Pipelines { shapes, outline, .. } = &self.pipelines;
-        for (pipeline, batches) in [(shapes, &plain), (outline, &outlines), (shapes, &selected)] {
-            pass.set_pipeline(pipeline);
-            draw_shapes(&mut pass, batches);
+        for batch in &batches {
+            pass.set_pipeline(batch.pipeline(&self.pipelines));
+            batch.draw(&mut pass);
         }
         if shot.has_grid {
             pass.set_pipeline(&self.pipelines.grid);
             pass.draw(0..6, 0..1);
         }
+        let lines = shot.lines.iter().chain(&stage.overlay.lines);
+        let lines: Vec<_> = lines.map(|&Line { ends, color }| Segment { ends, color }).collect();
+        if !lines.is_empty() {
+            pass.set_pipeline(&self.pipelines.lines);
+            pass.set_vertex_buffer(
+                0,
+                buffer(&self.device, &lines, wgpu::BufferUsages::VERTEX).slice(..),
+            );
+            pass.draw(0..6, 0..lines.len() as u32);
+        }
         drop(pass);
         self.queue.submit([encoder.finish()]);
         self.target.insert(target).picture.clone()
     }
-
-    /// The unselected shapes, the outlines, and the selected shapes.
-    fn batches(&mut self, stage: &Stage, shot: &Shot, size: UVec2) -> [Vec<Batch>; 3] {
-        let mut groups: Vec<(Arc<Geometry>, [Vec<Instance>; 3])> = Vec::new();
-        for (index, parts, transform) in stage.with(Some) {
-            let Some((geometry, mesh)) = self.meshes.of(parts).zip(parts.mesh.as_ref()) else {
-                continue;
-            };
-            let known = groups.iter().position(|(known, _)| Arc::ptr_eq(known, &geometry));
-            let (_, [plain, outlines, selected]) = match known {
-                Some(position) => &mut groups[position],
-                None => groups.push_mut((geometry, Default::default())),
-            };
-            let instance = Instance {
-                model: transform.to_affine().into(),
-                color: mesh.color.to_array().into(),
-            };
-            if shot.selected.binary_search(&index).is_err() {
-                plain.push(instance);
-                continue;
-            }
-            selected.push(instance);
-            outlines.extend(
-                [Vec2::ONE, Vec2::NEG_ONE, Vec2::ONE.perp(), Vec2::NEG_ONE.perp()].map(|corner| {
-                    Instance {
-                        color: (corner * OUTLINE_PIXELS * 2.0 / size.as_vec2(), Vec2::ZERO).into(),
-                        ..instance
-                    }
-                }),
-            );
-        }
-        let mut layers: [Vec<Batch>; 3] = Default::default();
-        for (geometry, by_layer) in &groups {
-            for (layer, instances) in by_layer.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-                for (index, surface) in geometry.surfaces.iter().enumerate() {
-                    let tint = if layer == 1 { Vec4::ONE } else { surface.color };
-                    let tinted: Vec<Instance> = instances
-                        .iter()
-                        .map(|it| Instance { color: it.color * tint, ..*it })
-                        .collect();
-                    let uploaded = buffer(&self.device, &tinted, wgpu::BufferUsages::VERTEX);
-                    layers[layer].push((
-                        Arc::clone(geometry),
-                        index,
-                        uploaded,
-                        tinted.len() as u32,
-                    ));
-                }
-            }
-        }
-        layers
-    }
 }
-
-/// A geometry, the index of one of its surfaces, the instances, and their number.
-type Batch = (Arc<Geometry>, usize, wgpu::Buffer, u32);
 
 fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
     use glam::camera::rh::{proj::directx, view};
@@ -252,7 +213,8 @@ fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
         *slot = [at.position.extend(reach), color];
     }
     // Shadows cover what is near the middle of the view.
-    let (middle, reach) = (eye.position + eye.rotation * Vec3::NEG_Z * eye.focus, eye.focus * 0.9);
+    let (middle, reach) =
+        (eye.position + eye.rotation * Vec3::NEG_Z * eye.focus, eye.shadow_reach());
     let sun_view =
         view::look_at_mat4(middle + sun * reach * 2.0, middle, sun.any_orthonormal_vector());
     Globals {
@@ -262,6 +224,7 @@ fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
         eye: eye.position.extend(eye.focus),
         sun: sun.extend(2.0 * reach / SHADOW_MAP_SIZE as f32),
         sunlight,
+        picture: size.as_vec2().extend(0.0).extend(0.0),
         points,
     }
 }

@@ -2,8 +2,9 @@
 
 use super::shapes::Vertex;
 use anyhow::{Context, Result, ensure};
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::image::Format;
+use image::RgbaImage;
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -15,8 +16,7 @@ pub(super) struct Piece {
     pub vertices: Vec<Vertex>,
     /// Linear.
     pub color: Vec4,
-    /// Its size, and sRGB pixels with alpha.
-    pub texture: Option<(UVec2, Vec<u8>)>,
+    pub texture: Option<RgbaImage>,
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Piece>> {
@@ -45,11 +45,12 @@ fn import(path: &Path) -> Result<Vec<Piece>> {
             let image = material
                 .base_color_texture()
                 .and_then(|it| images.get(it.texture().source().index()));
+            let is_opaque = primitive.material().alpha_mode() == gltf::material::AlphaMode::Opaque;
             pieces.push(Piece {
                 vertices: triangles(&primitive, &buffers, placement)
                     .context("a mesh is damaged")?,
                 color: material.base_color_factor().into(),
-                texture: image.and_then(to_rgba),
+                texture: image.and_then(|image| to_rgba(image, is_opaque)),
             });
         }
     }
@@ -96,14 +97,17 @@ fn triangles(
     Some(vertices)
 }
 
-fn to_rgba(image: &gltf::image::Data) -> Option<(UVec2, Vec<u8>)> {
+fn to_rgba(image: &gltf::image::Data, is_opaque: bool) -> Option<RgbaImage> {
     let pixels = match image.format {
         Format::R8 => image.pixels.iter().flat_map(|&grey| [grey, grey, grey, 255]).collect(),
         Format::R8G8B8 => {
             image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect()
         }
+        Format::R8G8B8A8 if is_opaque => {
+            image.pixels.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b, 255]).collect()
+        }
         Format::R8G8B8A8 => image.pixels.clone(),
         _ => return None,
     };
-    Some((UVec2::new(image.width, image.height), pixels))
+    RgbaImage::from_raw(image.width, image.height, pixels)
 }

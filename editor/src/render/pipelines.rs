@@ -1,4 +1,5 @@
-use super::Instance;
+use super::Segment;
+use super::batches::Instance;
 use super::shapes::Vertex;
 use eframe::wgpu;
 
@@ -22,66 +23,93 @@ const SHAPE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     }),
 ];
 
+const LINE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 1] = [Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<Segment>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4],
+})];
+
 pub(super) struct Pipelines {
     pub shadows: wgpu::RenderPipeline,
     pub shapes: wgpu::RenderPipeline,
+    pub unlit: wgpu::RenderPipeline,
     pub outline: wgpu::RenderPipeline,
     pub grid: wgpu::RenderPipeline,
+    pub lines: wgpu::RenderPipeline,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Shadows,
     Shapes,
+    Unlit,
     Outline,
     Grid,
+    Lines,
+}
+
+impl Pass {
+    fn draws_meshes(self) -> bool {
+        !matches!(self, Self::Grid | Self::Lines)
+    }
 }
 
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let [shadows, shapes, outline, grid] =
-            [Pass::Shadows, Pass::Shapes, Pass::Outline, Pass::Grid].map(|pass| {
-                let (vertex, fragment) = match pass {
-                    Pass::Shadows => ("shadow_vertex", None),
-                    Pass::Shapes => ("shape_vertex", Some("shape_fragment")),
-                    Pass::Outline => ("outline_vertex", Some("outline_fragment")),
-                    Pass::Grid => ("grid_vertex", Some("grid_fragment")),
-                };
-                let blend = (pass == Pass::Grid).then_some(wgpu::BlendState::ALPHA_BLENDING);
-                let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })];
-                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(vertex),
-                    layout: Some(&layout(device, pass)),
-                    vertex: wgpu::VertexState {
-                        module: &module,
-                        entry_point: Some(vertex),
-                        buffers: if pass == Pass::Grid { &[] } else { &SHAPE_BUFFERS },
-                        compilation_options: Default::default(),
-                    },
-                    fragment: fragment.map(|entry_point| wgpu::FragmentState {
-                        module: &module,
-                        entry_point: Some(entry_point),
-                        targets: &targets,
-                        compilation_options: Default::default(),
-                    }),
-                    primitive: Default::default(),
-                    depth_stencil: Some(wgpu::DepthStencilState {
-                        format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(matches!(pass, Pass::Shadows | Pass::Shapes)),
-                        depth_compare: Some(wgpu::CompareFunction::LessEqual),
-                        stencil: Default::default(),
-                        bias: Default::default(),
-                    }),
-                    multisample: wgpu::MultisampleState {
-                        count: if pass == Pass::Shadows { 1 } else { SAMPLES },
-                        ..Default::default()
-                    },
-                    multiview_mask: None,
-                    cache: None,
-                })
-            });
-        Self { shadows, shapes, outline, grid }
+        let [shadows, shapes, unlit, outline, grid, lines] =
+            [Pass::Shadows, Pass::Shapes, Pass::Unlit, Pass::Outline, Pass::Grid, Pass::Lines].map(
+                |pass| {
+                    let (vertex, fragment) = match pass {
+                        Pass::Shadows => ("shadow_vertex", "shadow_fragment"),
+                        Pass::Shapes => ("shape_vertex", "shape_fragment"),
+                        Pass::Unlit => ("shape_vertex", "unlit_fragment"),
+                        Pass::Outline => ("outline_vertex", "outline_fragment"),
+                        Pass::Grid => ("grid_vertex", "grid_fragment"),
+                        Pass::Lines => ("line_vertex", "line_fragment"),
+                    };
+                    let blend = (!pass.draws_meshes()).then_some(wgpu::BlendState::ALPHA_BLENDING);
+                    let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })];
+                    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                        label: Some(vertex),
+                        layout: Some(&layout(device, pass)),
+                        vertex: wgpu::VertexState {
+                            module: &module,
+                            entry_point: Some(vertex),
+                            buffers: match pass {
+                                Pass::Grid => &[],
+                                Pass::Lines => &LINE_BUFFERS,
+                                _ => &SHAPE_BUFFERS,
+                            },
+                            compilation_options: Default::default(),
+                        },
+                        fragment: Some(wgpu::FragmentState {
+                            module: &module,
+                            entry_point: Some(fragment),
+                            targets: if pass == Pass::Shadows { &[] } else { &targets },
+                            compilation_options: Default::default(),
+                        }),
+                        primitive: Default::default(),
+                        depth_stencil: Some(wgpu::DepthStencilState {
+                            format: DEPTH_FORMAT,
+                            depth_write_enabled: Some(matches!(
+                                pass,
+                                Pass::Shadows | Pass::Shapes | Pass::Unlit
+                            )),
+                            depth_compare: Some(wgpu::CompareFunction::LessEqual),
+                            stencil: Default::default(),
+                            bias: Default::default(),
+                        }),
+                        multisample: wgpu::MultisampleState {
+                            count: if pass == Pass::Shadows { 1 } else { SAMPLES },
+                            ..Default::default()
+                        },
+                        multiview_mask: None,
+                        cache: None,
+                    })
+                },
+            );
+        Self { shadows, shapes, unlit, outline, grid, lines }
     }
 
     /// The bindings of the shadow pass, and those of the others.
@@ -147,7 +175,7 @@ fn layout(device: &wgpu::Device, pass: Pass) -> wgpu::PipelineLayout {
     let groups = groups.each_ref().map(Some);
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
-        bind_group_layouts: if pass == Pass::Grid { &groups[..1] } else { &groups },
+        bind_group_layouts: if pass.draws_meshes() { &groups } else { &groups[..1] },
         immediate_size: 0,
     })
 }

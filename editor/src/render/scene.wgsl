@@ -9,6 +9,7 @@ struct Globals {
     eye: vec4f, // w: the camera's distance from its target
     sun: vec4f, // w: the size of a shadow texel in metres
     sunlight: vec4f,
+    picture: vec4f, // xy: its size in pixels
     points: array<PointLight, 8>,
 }
 
@@ -46,9 +47,28 @@ fn to_world(in: ShapeInput) -> vec4f {
     return mat4x4f(in.x_axis, in.y_axis, in.z_axis, in.origin) * vec4f(in.position, 1.0);
 }
 
+// The colour of the texture, whose clear pixels are black and cut out.
+fn cut_out(uv: vec2f) -> vec3f {
+    let texel = textureSample(base_color, base_sampler, uv);
+    if texel.a < 0.5 {
+        discard;
+    }
+    return texel.rgb / texel.a;
+}
+
+struct Silhouette {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+}
+
 @vertex
-fn shadow_vertex(in: ShapeInput) -> @builtin(position) vec4f {
-    return globals.world_to_shadow * to_world(in);
+fn shadow_vertex(in: ShapeInput) -> Silhouette {
+    return Silhouette(globals.world_to_shadow * to_world(in), in.uv);
+}
+
+@fragment
+fn shadow_fragment(in: Silhouette) {
+    cut_out(in.uv);
 }
 
 @vertex
@@ -91,13 +111,14 @@ fn lamplight(position: vec3f, normal: vec3f) -> vec3f {
 }
 
 @vertex
-fn outline_vertex(in: ShapeInput) -> @builtin(position) vec4f {
+fn outline_vertex(in: ShapeInput) -> Silhouette {
     let clip = globals.world_to_clip * to_world(in);
-    return clip + vec4f(in.color.xy * clip.w, 0.0, 0.0);
+    return Silhouette(clip + vec4f(in.color.xy * clip.w, 0.0, 0.0), in.uv);
 }
 
 @fragment
-fn outline_fragment() -> @location(0) vec4f {
+fn outline_fragment(in: Silhouette) -> @location(0) vec4f {
+    cut_out(in.uv);
     return OUTLINE;
 }
 
@@ -108,9 +129,64 @@ fn shape_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @locati
     let sun = globals.sunlight.rgb * sunshine(in.position, normal) * max(dot(normal, globals.sun.xyz), 0.0);
     let ambient = mix(GROUNDLIGHT, SKYLIGHT, normal.y * 0.5 + 0.5);
     let gloss = pow(max(dot(normal, normalize(to_eye + globals.sun.xyz)), 0.0), 48.0) * 0.22;
-    let albedo = in.color.rgb * textureSample(base_color, base_sampler, in.uv).rgb;
+    let albedo = in.color.rgb * cut_out(in.uv);
     let light = albedo * (ambient + sun + lamplight(in.position, normal)) + gloss * sun;
     return vec4f(pow(light, vec3f(1.0 / GAMMA)), 1.0);
+}
+
+@fragment
+fn unlit_fragment(in: Surface) -> @location(0) vec4f {
+    // The exact inverse of how the texture was read, so that a sprite keeps its colours.
+    let texel = cut_out(in.uv);
+    let encoded = select(1.055 * pow(texel, vec3f(1.0 / 2.4)) - 0.055, texel * 12.92, texel <= vec3f(0.0031308));
+    return vec4f(encoded * pow(in.color.rgb, vec3f(1.0 / GAMMA)), 1.0);
+}
+
+struct Stroke {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec4f,
+}
+
+// In pixels, on a picture of up to `LINE_PICTURE` of them in height. It grows with a larger one.
+const LINE_WIDTH = 1.5;
+const LINE_PICTURE = 720.0;
+
+// Moves an end that is behind the near plane along its line, onto that plane.
+fn in_front(end: vec4f, other: vec4f) -> vec4f {
+    return select(end, mix(end, other, end.z / (end.z - other.z)), end.z < 0.0);
+}
+
+// A line is a thin rectangle on the near plane, and so in front of everything.
+@vertex
+fn line_vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) start: vec3f,
+    @location(1) end: vec3f,
+    @location(2) color: vec4f,
+) -> Stroke {
+    let a = globals.world_to_clip * vec4f(start, 1.0);
+    let b = globals.world_to_clip * vec4f(end, 1.0);
+    if max(a.z, b.z) <= 0.0 {
+        return Stroke(vec4f(0.0, 0.0, 0.0, 1.0), color);
+    }
+    let first = in_front(a, b);
+    let last = in_front(b, a);
+    let size = globals.picture.xy;
+    let along = normalize((last.xy / last.w - first.xy / first.w) * size + vec2f(1e-6, 0.0));
+    let aside = vec2f(-along.y, along.x) * LINE_WIDTH * max(size.y / LINE_PICTURE, 1.0) / size;
+    let corner = square_corner(index);
+    let at = select(first, last, corner.x > 0.0);
+    return Stroke(vec4f(at.xy + aside * corner.y * at.w, 0.0, at.w), color);
+}
+
+@fragment
+fn line_fragment(in: Stroke) -> @location(0) vec4f {
+    return in.color;
+}
+
+fn square_corner(index: u32) -> vec2f {
+    var corners = array(vec2f(-1, -1), vec2f(1, -1), vec2f(1, 1), vec2f(-1, -1), vec2f(1, 1), vec2f(-1, 1));
+    return corners[index];
 }
 
 struct Ground {
@@ -122,8 +198,7 @@ const GRID_REACH = 3.0;
 
 @vertex
 fn grid_vertex(@builtin(vertex_index) index: u32) -> Ground {
-    var corners = array(vec2f(-1, -1), vec2f(1, -1), vec2f(1, 1), vec2f(-1, -1), vec2f(1, 1), vec2f(-1, 1));
-    let position = globals.eye.xz + corners[index] * globals.eye.w * GRID_REACH;
+    let position = globals.eye.xz + square_corner(index) * globals.eye.w * GRID_REACH;
     // Just under the ground, so that a floor at height 0 covers it.
     let world = vec4f(position.x, -0.001 * globals.eye.w, position.y, 1.0);
     return Ground(globals.world_to_clip * world, position);

@@ -35,14 +35,13 @@ pub(super) fn triangles(shape: Shape) -> Vec<Vertex> {
     }
 }
 
+/// A picture on it is upright, or on a level one has its top towards -Z.
 fn face(normal: Vec3, distance: f32) -> [Vertex; 6] {
-    let across = Vec3::new(normal.y, normal.z, normal.x) * 0.5;
-    let up = normal.cross(across);
-    let corners = [-across - up, across - up, across + up, up - across];
-    quad(corners.map(|corner| Vertex {
-        position: normal * distance + corner,
+    let up = if normal.y == 0.0 { Vec3::Y } else { Vec3::NEG_Z * normal.y };
+    quad([Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(|uv| Vertex {
+        position: normal * distance + up.cross(normal) * (uv.x - 0.5) + up * (0.5 - uv.y),
         normal,
-        uv: Vec2::ZERO,
+        uv,
     }))
 }
 
@@ -70,23 +69,56 @@ fn spin_sharp(corners: &[Vec2]) -> Vec<Vertex> {
     corners.array_windows().flat_map(side).collect()
 }
 
+/// A picture wraps once around it, with its middle towards +Z, and lies flat on a level part.
 fn spin(outline: &[Point]) -> Vec<Vertex> {
-    let vertex = |(point, normal): Point, segment: usize| {
-        let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
+    let is_level = outline.iter().all(|(_, normal)| normal.x == 0.0);
+    let length_to =
+        |end: usize| outline[..=end].array_windows().map(|[a, b]| a.0.distance(b.0)).sum::<f32>();
+    let (first, last) = (outline[0].0, outline.len() - 1);
+    let vertex = |index: usize, segment: usize| {
+        let ((point, normal), around) = (outline[index], segment as f32 / SEGMENTS as f32);
+        let (sin, cos) = (TAU * (around - 0.5)).sin_cos();
         let turn = |flat: Vec2| Vec3::new(flat.x * sin, flat.y, flat.x * cos);
-        Vertex { position: turn(point), normal: turn(normal), uv: Vec2::ZERO }
+        let (position, along) = (turn(point), length_to(index) / length_to(last));
+        let uv = if is_level {
+            vec2(position.x, position.z * normal.y) + 0.5
+        } else {
+            vec2(around, if first.y < 0.0 { 1.0 - along } else { along })
+        };
+        Vertex { position, normal: turn(normal), uv }
     };
-    let band = |&[low, high]: &[Point; 2]| {
+    let band = |low: usize| {
+        let high = low + 1;
         (0..SEGMENTS).flat_map(move |at| {
             quad([vertex(low, at), vertex(low, at + 1), vertex(high, at + 1), vertex(high, at)])
         })
     };
-    outline.array_windows().flat_map(band).collect()
+    (0..last).flat_map(band).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_picture_is_upright_and_not_mirrored_from_the_front_of_every_shape() {
+        for &shape in Shape::ALL {
+            let vertices = triangles(shape);
+            let facing = if shape == Shape::Plane { Vec3::Y } else { Vec3::Z };
+            let flat = |it: &Vertex| vec2(it.position.x, it.position.dot(Vec3::X.cross(facing)));
+            let is_front = |it: &&[Vertex; 3]| {
+                it.iter().all(|it| {
+                    it.normal.dot(facing) > 0.5 && it.position.z > -0.1 || facing == Vec3::Y
+                })
+            };
+            let front: Vec<_> = vertices.as_chunks().0.iter().filter(is_front).collect();
+            assert!(!front.is_empty(), "{shape:?}");
+            for [a, b, c] in front {
+                assert!((flat(b) - flat(a)).dot(b.uv - a.uv) > 0.0, "{shape:?}");
+                assert!((flat(c) - flat(b)).dot(c.uv - b.uv) > 0.0, "{shape:?}");
+            }
+        }
+    }
 
     #[test]
     fn every_triangle_faces_its_normal_and_fills_the_box() {

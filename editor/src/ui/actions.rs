@@ -1,5 +1,6 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
+use super::game::GameView;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::{Shell, is_prefab};
@@ -112,6 +113,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("Create", "New cylinder", Icon::Cylinder, None, Create(Preset::Shape(Shape::Cylinder))),
         entry("Create", "New tube", Icon::Torus, None, Create(Preset::Shape(Shape::Tube))),
         entry("Create", "New plane", Icon::Square, None, Create(Preset::Shape(Shape::Plane))),
+        entry("Create", "New quad", Icon::Image, None, Create(Preset::Shape(Shape::Quad))),
         entry("Create", "New camera", Icon::Video, None, Create(Preset::Camera)),
         entry("Create", "New light", Icon::Lightbulb, None, Create(Preset::Light)),
         entry("Create", "New behaviour…", Icon::Braces, None, NewBehaviour),
@@ -200,7 +202,13 @@ pub(super) fn child_items(ui: &mut Ui, shell: &mut Shell<'_>, parent: &str) {
 pub(super) fn handle_shortcuts(ui: &Ui, shell: &mut Shell<'_>) {
     // A text box keeps the keys that mean something to it.
     let is_typing = ui.ctx().text_edit_focused();
-    let is_listening = |entry: &Entry| !is_typing || entry.menu == "Run" || entry.menu == "File";
+    // So does the game, in which Ctrl may be held with the keys that move.
+    let is_taken = is_typing || GameView::has_keys(ui.ctx());
+    let is_listening = |entry: &Entry| {
+        !is_taken
+            || ["Run", "File"].contains(&entry.menu)
+            || !is_typing && entry.action == Action::Palette
+    };
     let pressed = |event: &Event| match *event {
         Event::Key { key, modifiers, pressed: true, .. } => {
             let is_pressed = |keys: KeyboardShortcut| {
@@ -211,8 +219,8 @@ pub(super) fn handle_shortcuts(ui: &Ui, shell: &mut Shell<'_>) {
                 .find(|entry| is_listening(entry) && entry.shortcut.is_some_and(is_pressed))?;
             Some(entry.action.clone())
         }
-        Event::Copy if !is_typing => Some(Action::Copy),
-        Event::Paste(ref text) if !is_typing => Some(Action::Paste(text.clone())),
+        Event::Copy if !is_taken => Some(Action::Copy),
+        Event::Paste(ref text) if !is_taken => Some(Action::Paste(text.clone())),
         _ => None,
     };
     let mut actions: Vec<Action> =

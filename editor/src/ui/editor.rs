@@ -125,9 +125,10 @@ impl eframe::App for Editor {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.dialog = Some(Dialog::Unsaved(Action::Quit));
         }
-        let was_refused = self.client.take_refusal();
-        if was_refused {
-            self.toast = Toast::of_last_refusal(&self.client, context);
+        let refusal = self.client.take_refusal();
+        let was_refused = refusal.is_some();
+        if let Some(reason) = refusal {
+            self.toast = Some(Toast::new(&reason, context));
             // Edits from play that could not be kept are offered again.
             self.offered = Arc::default();
         }

@@ -7,12 +7,14 @@ mod dropped_files;
 mod editor;
 mod fields;
 mod folder_browser;
+mod game;
 mod gizmo;
 mod hierarchy;
 mod inspector;
 mod notices;
 mod panels;
 mod perform;
+mod picture;
 mod play_edits;
 mod player;
 mod preferences;
@@ -28,6 +30,7 @@ mod viewport;
 mod widgets;
 
 pub use editor::Editor;
+pub(crate) use game::screenshot;
 pub(crate) use player::play_in_window;
 
 use anyhow::{Result, anyhow, ensure};

@@ -1,26 +1,31 @@
 //! The docked panels.
 
 use super::console::Console;
+use super::game::GameView;
 use super::hierarchy::Hierarchy;
 use super::preferences::Tab;
 use super::shell::Shell;
-use super::viewport::{Picture, SceneView};
+use super::viewport::SceneView;
 use super::{inspector, problems, project, theme, widgets};
+use crate::render::Eye;
 use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
-use rekindle_host::session::BuildState;
+use rekindle_host::session::{BuildState, State};
 use rekindle_host::view::OutlineRow;
 use std::sync::Arc;
 
 pub(super) struct Panels {
     pub hierarchy: Hierarchy,
     pub scene: SceneView,
-    game: Picture,
+    game: GameView,
     console: Console,
     /// Kept through play, as the world knows nothing of prefabs.
     document_outline: Arc<Vec<OutlineRow>>,
     was_build_failed: bool,
+    last_state: State,
+    /// The tab that Play covered with the game, for Stop to go back to.
+    covered: Option<Tab>,
 }
 
 impl Panels {
@@ -28,10 +33,12 @@ impl Panels {
         Self {
             hierarchy: Hierarchy::default(),
             scene: SceneView::new(gpu),
-            game: Picture::new(gpu),
+            game: GameView::new(gpu),
             console: Console::default(),
             document_outline: Arc::default(),
             was_build_failed: false,
+            last_state: State::Editing,
+            covered: None,
         }
     }
 
@@ -49,19 +56,65 @@ impl Panels {
         let is_failed = shell.status.build == BuildState::Failed;
         if !matches!(shell.status.build, BuildState::Building(_))
             && std::mem::replace(&mut self.was_build_failed, is_failed) != is_failed
-            && let Some(tab) =
-                layout.find_tab(&if is_failed { Tab::Problems } else { Tab::Console })
         {
-            // It was found just now.
-            let _ = layout.set_active_tab(tab);
+            bring_forward(layout, if is_failed { Tab::Problems } else { Tab::Console });
         }
+        self.follow_play(ui, shell, layout);
+        let mut viewer = Viewer { panels: self, shell, snaps, has_shown_game: false };
         DockArea::new(layout)
             .style(theme::dock_style(ui.style()))
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .tab_context_menus(false)
-            .show_inside(ui, &mut Viewer { panels: self, shell, snaps });
+            .show_inside(ui, &mut viewer);
+        if !viewer.has_shown_game {
+            self.game.hide(shell.client);
+        }
+    }
+
+    /// Play brings the game forward and gives it the keys, and Stop goes back.
+    fn follow_play(&mut self, ui: &Ui, shell: &Shell<'_>, layout: &mut DockState<Tab>) {
+        let state = shell.status.state;
+        let last_state = std::mem::replace(&mut self.last_state, state);
+        if state == last_state {
+            return;
+        }
+        self.game.wants_focus = state == State::Playing && !ui.ctx().text_edit_focused();
+        let front = in_front_beside(layout, Tab::Game);
+        if state == State::Editing {
+            let covered = self.covered.take().filter(|_| front == Some(Tab::Game));
+            covered.into_iter().for_each(|tab| bring_forward(layout, tab));
+        } else if last_state == State::Editing && Eye::of_camera(&shell.view.stage).is_some() {
+            self.covered = front;
+            bring_forward(layout, Tab::Game);
+        }
+    }
+
+    fn show_game(&mut self, ui: &mut Ui, shell: &Shell<'_>) {
+        if !shell.is_in_play() && Eye::of_camera(&shell.view.stage).is_none() {
+            self.game.hide(shell.client);
+            return widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
+        }
+        let view = self.game.show(ui, shell.client, shell.status, shell.view);
+        if view.has_focus() {
+            widgets::outline(ui, view.rect, theme::ACCENT);
+        } else if shell.status.state == State::Playing {
+            widgets::caption(ui, view.rect, "Click to give the game the keys");
+        }
+    }
+}
+
+/// The tab that is showing where `tab` is docked.
+fn in_front_beside(layout: &DockState<Tab>, tab: Tab) -> Option<Tab> {
+    let leaf = layout.leaf(layout.find_tab(&tab)?.node_path()).ok()?;
+    leaf.tabs().get(leaf.active.0).copied()
+}
+
+fn bring_forward(layout: &mut DockState<Tab>, tab: Tab) {
+    if let Some(path) = layout.find_tab(&tab) {
+        // It was found just now.
+        let _ = layout.set_active_tab(path);
     }
 }
 
@@ -69,6 +122,7 @@ struct Viewer<'a, 'shell> {
     panels: &'a mut Panels,
     shell: &'a mut Shell<'shell>,
     snaps: bool,
+    has_shown_game: bool,
 }
 
 impl TabViewer for Viewer<'_, '_> {
@@ -86,15 +140,13 @@ impl TabViewer for Viewer<'_, '_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let Self { panels, shell, snaps } = self;
+        self.has_shown_game |= *tab == Tab::Game;
+        let Self { panels, shell, snaps, .. } = self;
         match tab {
             Tab::Hierarchy => panels.hierarchy.show(ui, shell),
             Tab::Project => project::show(ui, shell),
             Tab::Scene => panels.scene.show(ui, shell, *snaps),
-            Tab::Game if shell.view.stage.with(|parts| parts.camera).next().is_none() => {
-                widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
-            }
-            Tab::Game => panels.game.show_game(ui, shell.client, shell.view),
+            Tab::Game => panels.show_game(ui, shell),
             Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),
             Tab::Console => panels.console.show(ui, shell),
             Tab::Problems => problems::show(ui, shell),

@@ -1,6 +1,6 @@
 //! The window of `rekindle run`: the game and nothing else.
 
-use super::viewport::Picture;
+use super::game::GameView;
 use super::{open_window, theme, widgets};
 use crate::client::Client;
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use rekindle_host::session::BuildState;
 
 struct Player<'a, F> {
     client: &'a Client,
-    picture: Picture,
+    game: GameView,
     is_over: F,
 }
 
@@ -24,7 +24,7 @@ pub(crate) fn play_in_window(
         let egui = context.egui_ctx.clone();
         client.on_change(move || egui.request_repaint());
         let gpu = context.wgpu_render_state.as_ref().context("there is no graphics adapter")?;
-        Ok(Box::new(Player { client, picture: Picture::new(Some(gpu)), is_over }))
+        Ok(Box::new(Player { client, game: GameView::new(Some(gpu)), is_over }))
     })
 }
 
@@ -52,6 +52,7 @@ impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {
             let panel = Panel::bottom("notice").frame(theme::band(theme::PANEL));
             panel.show(ui, |ui| widgets::row(ui, |ui| ui.label(notice)));
         }
-        CentralPanel::no_frame().show(ui, |ui| self.picture.show_game(ui, self.client, &view));
+        self.game.wants_focus = true;
+        CentralPanel::no_frame().show(ui, |ui| self.game.show(ui, self.client, &status, &view));
     }
 }

@@ -20,6 +20,8 @@ pub(super) const PLAY_TINT: Color32 = Color32::from_rgb(54, 35, 23);
 pub(super) const GOOD: Color32 = Color32::from_rgb(112, 200, 140);
 pub(super) const WARNING: Color32 = Color32::from_rgb(232, 196, 92);
 pub(super) const ERROR: Color32 = Color32::from_rgb(244, 112, 112);
+/// Behind the HUD's text, bars and buttons.
+pub(super) const HUD_SHADE: Color32 = Color32::from_black_alpha(150);
 /// X, Y, Z and W.
 pub(super) const AXES: [Color32; 4] = [ERROR, GOOD, Color32::from_rgb(100, 156, 244), TEXT_FAINT];
 

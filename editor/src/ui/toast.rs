@@ -1,10 +1,8 @@
 //! Why a command was refused, for a few seconds, at the top of the window.
 
 use super::{theme, widgets};
-use crate::client::Client;
 use egui::{Align2, Area, Context, Frame, Id, Label, Order, Role, WidgetInfo, vec2};
 use lucide_icons::Icon;
-use rekindle_host::diagnostic::Level;
 use std::time::Duration;
 
 const SECONDS_SHOWN: f64 = 5.0;
@@ -18,13 +16,9 @@ pub(super) struct Toast {
 }
 
 impl Toast {
-    /// A refusal is the newest error in the console that is no entity's.
-    pub(super) fn of_last_refusal(client: &Client, context: &Context) -> Option<Self> {
+    pub(super) fn new(reason: &str, context: &Context) -> Self {
         let ends_at = context.input(|input| input.time) + SECONDS_SHOWN;
-        let heard = client.heard();
-        let mut lines = heard.console.iter().map(|it| &it.line);
-        let line = lines.rfind(|line| line.level == Level::Error && line.entity.is_none())?;
-        Some(Self { text: line.message.chars().take(MAX_CHARACTERS).collect(), ends_at })
+        Self { text: reason.chars().take(MAX_CHARACTERS).collect(), ends_at }
     }
 
     /// Returns whether its time is not yet up.

@@ -1,96 +1,20 @@
-//! The 3D views: the scene, to work in, and the game, through its own camera.
+//! The scene view, to work in.
 
 use super::actions::Action;
 use super::gizmo::{Gizmo, Tool};
+use super::picture::{Moment, Picture, to_glam};
 use super::shell::{DraggedFile, Shell, payload};
 use super::{hierarchy, theme, widgets};
-use crate::client::Client;
-use crate::render::{Extent, Eye, Orbit, Renderer, Shot};
+use crate::render::{Extent, Eye, Orbit, Shot};
 use eframe::egui_wgpu::RenderState;
-use eframe::wgpu::FilterMode;
-use egui::{
-    Align2, Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, UiBuilder, pos2, vec2,
-};
+use egui::{Align2, PointerButton, Response, Sense, Ui, UiBuilder, vec2};
 use glam::Vec2;
 use rekindle_host::edit::Change;
-use rekindle_host::session::View;
 use rekindle_host::view::Stage;
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 /// More markers than this would hide the scene.
 const MAX_MARKERS: usize = 100;
-
-/// A rendered stage, drawn again only when something has changed.
-pub(super) struct Picture {
-    /// Absent without a graphics adapter, as in tests.
-    gpu: Option<(RenderState, Renderer)>,
-    texture: Option<TextureId>,
-    drawn: Option<(Arc<View>, Shot)>,
-    /// The project, and the revision of its assets.
-    source: (PathBuf, u64),
-}
-
-impl Picture {
-    pub(super) fn new(gpu: Option<&RenderState>) -> Self {
-        let gpu = gpu.map(|gpu| (gpu.clone(), Renderer::new(&gpu.device, &gpu.queue)));
-        Self { gpu, texture: None, drawn: None, source: Default::default() }
-    }
-
-    pub(super) fn show_game(&mut self, ui: &mut Ui, client: &Client, view: &Arc<View>) {
-        self.follow_assets(client);
-        let (_, rect) = ui.allocate_space(ui.available_size());
-        if let Some(shot) = self.gpu.as_mut().map(|(_, renderer)| renderer.game_shot(&view.stage)) {
-            self.paint(ui, rect, view, shot);
-        }
-    }
-
-    fn follow_assets(&mut self, client: &Client) {
-        let source =
-            (client.options().project.root().to_owned(), client.heard().status.assets_revision);
-        let Some((_, renderer)) = &mut self.gpu else { return };
-        renderer.take_complaints().into_iter().for_each(|complaint| client.complain(complaint));
-        if self.source != source {
-            renderer.read_from(&source);
-            (self.source, self.drawn) = (source, None);
-        }
-    }
-
-    fn extents(&mut self, stage: &Stage) -> Vec<Extent> {
-        self.gpu.as_mut().map(|(_, renderer)| renderer.extents(stage)).unwrap_or_default()
-    }
-
-    fn paint(&mut self, ui: &Ui, rect: Rect, view: &Arc<View>, shot: Shot) {
-        let Some((gpu, renderer)) = &mut self.gpu else { return };
-        let shot = Shot {
-            size: (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2(),
-            ..shot
-        };
-        if !self.drawn.as_ref().is_some_and(|drawn| Arc::ptr_eq(&drawn.0, view) && drawn.1 == shot)
-        {
-            let (picture, mut egui) = (renderer.draw(&view.stage, &shot), gpu.renderer.write());
-            match self.texture {
-                Some(id) => egui.update_egui_texture_from_wgpu_texture(
-                    &gpu.device,
-                    &picture,
-                    FilterMode::Linear,
-                    id,
-                ),
-                None => {
-                    self.texture = Some(egui.register_native_texture(
-                        &gpu.device,
-                        &picture,
-                        FilterMode::Linear,
-                    ))
-                }
-            }
-            self.drawn = Some((Arc::clone(view), shot));
-        }
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        self.texture.map(|texture| ui.painter().image(texture, rect, whole, Color32::WHITE));
-    }
-}
 
 pub(super) struct SceneView {
     pub gizmo: Gizmo,
@@ -125,15 +49,17 @@ impl SceneView {
         self.picture.follow_assets(shell.client);
         let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(stage)));
         let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
+        let moment = Moment::now(ui, shell.view);
         let shot = Shot {
+            lines: Vec::new(),
             eye,
             selected: with_descendants(stage, &selected),
             has_grid: true,
             size: glam::UVec2::ONE,
         };
-        self.picture.paint(ui, rect, shell.view, shot);
+        self.picture.paint(ui, shell.client, rect, &moment, shot);
 
-        let marked = show_markers(ui, &response, stage, &eye, &selected);
+        let marked = show_markers(ui, &response, &moment.stage, &eye, &selected);
         let mut pointed = || {
             let pointer = ui.input(|input| input.pointer.interact_pos())?;
             let index = marked.or_else(|| {
@@ -250,8 +176,4 @@ fn steer(orbit: &mut Orbit, ui: &Ui, response: &Response, is_drag_taken: bool) {
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.003).exp()),
         );
     }
-}
-
-fn to_glam(vector: egui::Vec2) -> Vec2 {
-    Vec2::new(vector.x, vector.y)
 }

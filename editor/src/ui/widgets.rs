@@ -106,6 +106,20 @@ pub(super) fn hint(ui: &mut Ui, text: &str) {
     theme::band(Color32::TRANSPARENT).show(ui, |ui| ui.add(Label::new(faint(text)).wrap()));
 }
 
+/// A remark over the bottom of a picture.
+pub(super) fn caption(ui: &Ui, picture: egui::Rect, text: &str) {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), font, theme::TEXT);
+    let bottom = picture.center_bottom() - vec2(0.0, 1.5 * theme::GAP);
+    let rect = Align2::CENTER_BOTTOM.anchor_size(bottom, galley.size());
+    ui.painter().rect_filled(
+        rect.expand2(vec2(theme::GAP, theme::GAP / 2.0)),
+        theme::RADIUS,
+        theme::PANEL,
+    );
+    ui.painter().galley(rect.min, galley, theme::TEXT);
+}
+
 /// `max_speed` as "Max speed".
 pub(super) fn sentence_case(name: &str) -> String {
     let spaced = name.trim_matches('_').replace('_', " ");

@@ -1,0 +1,52 @@
+//! Gamepads, read from Linux's event devices on threads of their own.
+
+#[cfg(target_os = "linux")]
+mod devices;
+#[cfg(target_os = "linux")]
+mod mapping;
+
+use glam::Vec2;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+/// A control's name, and its new value.
+type Change = (&'static str, Vec2);
+
+type Listener = dyn Fn(Change) + Send + Sync;
+
+/// All connected pads, as one. Dropping it ends the watch.
+pub(crate) struct Gamepads {
+    changes: Receiver<Change>,
+    values: BTreeMap<&'static str, Vec2>,
+    /// The threads hold it weakly.
+    _listener: Arc<Listener>,
+}
+
+impl Gamepads {
+    /// `wake` is called whenever there is something to poll.
+    pub(crate) fn watch(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (sender, changes) = channel();
+        let listener: Arc<Listener> = Arc::new(move |change| {
+            if sender.send(change).is_ok() {
+                wake();
+            }
+        });
+        #[cfg(target_os = "linux")]
+        devices::watch(Arc::downgrade(&listener));
+        Self { changes, values: BTreeMap::new(), _listener: listener }
+    }
+
+    /// How each control stood at the last call, and then each change since.
+    pub(crate) fn poll(&mut self) -> Vec<Change> {
+        let all: Vec<Change> =
+            self.values.clone().into_iter().chain(self.changes.try_iter()).collect();
+        self.values.extend(all.iter().copied());
+        all
+    }
+
+    /// Forgets the changes so far, but not where they led.
+    pub(crate) fn skip(&mut self) {
+        self.values.extend(self.changes.try_iter());
+    }
+}

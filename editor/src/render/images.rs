@@ -1,0 +1,25 @@
+//! Reads PNG and JPEG files.
+
+use anyhow::{Context, Result, ensure};
+use image::{ImageDecoder, ImageReader, RgbaImage};
+use std::path::Path;
+
+/// In pixels.
+const MAX_SIDE: u32 = 4096;
+
+/// The error names the file.
+pub(crate) fn read_image(project: &Path, path: &str) -> Result<RgbaImage, String> {
+    decode(&project.join(path)).map_err(|cause| format!("cannot show {path}: {cause:#}"))
+}
+
+fn decode(file: &Path) -> Result<RgbaImage> {
+    const DAMAGED: &str = "it is damaged, or neither PNG nor JPEG";
+    let decoder =
+        ImageReader::open(file)?.with_guessed_format()?.into_decoder().context(DAMAGED)?;
+    let (width, height) = decoder.dimensions();
+    ensure!(
+        width.max(height) <= MAX_SIDE,
+        "it has {width}×{height} pixels, and the limit is {MAX_SIDE} a side"
+    );
+    Ok(image::DynamicImage::from_decoder(decoder).context(DAMAGED)?.into_rgba8())
+}
