@@ -1,14 +1,19 @@
 //! A session, with the latest of what it has said.
 
+use crate::sound::Speaker;
 use rekindle_host::diagnostic::{Diagnostic, Level};
+use rekindle_host::presentation::{Delivered, Traffic};
 use rekindle_host::schema::MigrationKind;
-use rekindle_host::session::{Command, Event, LogLine, Options, Reply, Session, Status, View};
+use rekindle_host::session::{
+    Command, Event, LogLine, Options, Reply, Session, State, Status, View,
+};
 use rekindle_host::value::Value;
 use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const MAX_CONSOLE_LINES: usize = 5000;
+const MAX_TRAFFIC_LINES: usize = 2000;
 const REPEAT_LOOKBACK: usize = 8;
 
 /// What a front end holds. Reading it never waits for the session.
@@ -21,6 +26,8 @@ pub struct Client {
 struct Shared {
     tap: Box<dyn Fn(&Event) + Send + Sync>,
     heard: Mutex<Heard>,
+    /// Only a window has one.
+    speaker: Mutex<Option<Speaker>>,
     /// Has the front end look again.
     wake: Mutex<Option<Box<dyn Fn() + Send>>>,
 }
@@ -32,6 +39,8 @@ pub(crate) struct Heard {
     /// What the newest build complained of.
     pub diagnostics: Vec<Diagnostic>,
     pub console: VecDeque<Arc<ConsoleLine>>,
+    /// The messages of the last play, oldest first.
+    pub traffic: VecDeque<Arc<TrafficLine>>,
     /// The entities that the last arrangement added.
     created: Option<Vec<String>>,
     /// Why the last command was refused.
@@ -47,6 +56,13 @@ pub(crate) struct ConsoleLine {
     pub count: u64,
 }
 
+/// A line of the Messages panel.
+pub(crate) struct TrafficLine {
+    pub frame: u64,
+    /// A message, or else how many of that tick were left out.
+    pub message: Result<Delivered, usize>,
+}
+
 impl Client {
     /// Opens a session. `tap` sees each event first.
     pub fn open(
@@ -56,6 +72,7 @@ impl Client {
         let shared = Arc::new(Shared {
             tap: Box::new(tap),
             heard: Mutex::default(),
+            speaker: Mutex::default(),
             wake: Mutex::default(),
         });
         let listener = Arc::clone(&shared);
@@ -113,6 +130,17 @@ impl Client {
         (self.options.project.root().to_owned(), self.heard().status.assets_revision)
     }
 
+    /// Plays the game's sounds from now on.
+    pub(crate) fn play_sounds(&self) {
+        let shared = Arc::downgrade(&self.shared);
+        let say = move |level, message| {
+            if let Some(shared) = shared.upgrade() {
+                shared.announce(level, message);
+            }
+        };
+        *lock(&self.shared.speaker) = Some(Speaker::new(self.options.project.root().into(), say));
+    }
+
     pub(crate) fn options(&self) -> &Options {
         &self.options
     }
@@ -140,6 +168,7 @@ impl Client {
 impl Shared {
     fn hear(&self, event: Event) {
         (self.tap)(&event);
+        lock(&self.speaker).iter_mut().for_each(|speaker| speaker.hear(&event));
         self.update(|heard| heard.hear(event));
     }
 
@@ -168,6 +197,9 @@ impl Heard {
                 if status.assets_revision != self.status.assets_revision {
                     self.reported.clear();
                 }
+                if self.status.state == State::Editing && status.state != State::Editing {
+                    self.traffic.clear();
+                }
                 self.status = *status;
             }
             Event::View(view) => self.view = Arc::new(view),
@@ -187,7 +219,12 @@ impl Heard {
                 frame: None,
             }),
             Event::Log(line) => self.log(line),
-            Event::Sound(_) | Event::Traffic(_) => {}
+            Event::Traffic(Traffic { frame, messages, more }) => {
+                let lines = messages.into_iter().map(Ok).chain((more > 0).then_some(Err(more)));
+                self.traffic.extend(lines.map(|message| Arc::new(TrafficLine { frame, message })));
+                self.traffic.drain(..self.traffic.len().saturating_sub(MAX_TRAFFIC_LINES));
+            }
+            Event::Sound(_) => {}
         }
     }
 

@@ -5,6 +5,7 @@ mod cli;
 mod client;
 mod gamepad;
 mod render;
+mod sound;
 mod ui;
 
 pub use cli::main;
@@ -15,5 +16,7 @@ pub use ui::Editor;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/behaviours.md")]
+#[doc = include_str!("../../docs/input.md")]
+#[doc = include_str!("../../docs/presentation.md")]
 #[doc = include_str!("../../docs/reloading.md")]
 struct Manual;

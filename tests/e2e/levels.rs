@@ -4,8 +4,8 @@ use crate::assert_says;
 use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, OutputCommand, vec2};
+use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use egui_kittest::{Harness, SnapshotOptions};
 use serde_json::json;
 
 const SCENE: &str = "scenes/main.toml";
@@ -271,17 +271,12 @@ fn an_idle_editor_does_not_repaint() {
 fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
     let project = Project::orrery();
     let mut window = Window::drawn(&project);
-    // Other versions of Mesa round edges differently.
-    let options = SnapshotOptions::new()
-        .output_path(checkout().join("tests/snapshots"))
-        .threshold(2.0)
-        .max_failed_pixels(3000);
     window.click("Clear the console");
     let cube = window.middle_of("Viewport") - vec2(0.0, 50.0);
     window.0.drag_at(cube);
     window.0.drop_at(cube);
     window.settle();
-    window.0.snapshot_options("cube_selected", &options);
+    window.snapshot("cube_selected");
 
     window.press(Modifiers::NONE, Key::Y);
     window.drag(cube - vec2(0.0, 45.0), cube - vec2(0.0, 85.0));
@@ -289,7 +284,7 @@ fn the_viewport_picks_moves_with_snapping_and_looks_as_it_should() {
     window.press(CTRL, Key::Z);
     assert_says!(saved(&mut window, &project), "position = [0.0, 1.7, 0.0]");
     window.press(CTRL, Key::P);
-    window.0.snapshot_options("palette", &options);
+    window.snapshot("palette");
 }
 
 #[test]

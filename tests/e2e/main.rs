@@ -13,6 +13,7 @@ mod editor;
 mod faults;
 mod fields;
 mod game_view;
+mod inspector;
 mod levels;
 mod loading;
 mod macros;
@@ -22,6 +23,7 @@ mod protocol;
 mod reload;
 mod scenes;
 mod sequences;
+mod sound;
 mod watching;
 
 /// Asserts that a string, or a JSON string, holds some text.

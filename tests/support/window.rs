@@ -1,8 +1,8 @@
-use super::{Project, eventually};
+use super::{Project, checkout, eventually};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
 use egui_kittest::kittest::Queryable;
-use egui_kittest::{Harness, HarnessBuilder};
+use egui_kittest::{Harness, HarnessBuilder, SnapshotOptions};
 use rekindle_editor::{Client, Editor};
 use rekindle_host::session::{Command, Options, Reply, Status};
 use serde_json::Value as Json;
@@ -107,6 +107,14 @@ impl Window {
         self.0.event(egui::Event::Text(text.into()));
         self.0.run_steps(2);
         self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Compares the window with its picture in `tests/snapshots`.
+    #[track_caller]
+    pub fn snapshot(&mut self, name: &str) {
+        // Other versions of Mesa round edges differently.
+        let options = SnapshotOptions::new().threshold(2.0).max_failed_pixels(3000);
+        self.0.snapshot_options(name, &options.output_path(checkout().join("tests/snapshots")));
     }
 
     pub fn run_from_palette(&mut self, command: &str) {

@@ -1,13 +1,15 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
+use super::files::is_prefab;
 use super::game::GameView;
 use super::gizmo::Tool;
 use super::preset::Preset;
-use super::shell::{Shell, is_prefab};
+use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
 use rekindle_host::component::Shape;
+use rekindle_host::view::GLOBALS;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +37,7 @@ pub(super) enum Action {
     Create(Preset),
     /// The same under a parent, by its id.
     CreateChild(Preset, String),
-    /// Adds a prefab or a model, by its path, at a point or else in view.
+    /// Adds a prefab, a model or a sprite, by its path, at a point or else in view.
     Place(String, Option<glam::Vec3>),
     MakePrefab,
     NewBehaviour,
@@ -51,6 +53,7 @@ pub(super) enum Action {
     ToggleBuildOnFocus,
     UseTool(Tool),
     ToggleSnapping,
+    ToggleColliders,
     FrameSelection,
     Palette,
     ResetLayout,
@@ -129,6 +132,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("View", "Rotate", Icon::RotateCw, Some((PLAIN, Key::E)), UseTool(Tool::Rotate)),
         entry("View", "Scale", Icon::Scaling, Some((PLAIN, Key::R)), UseTool(Tool::Scale)),
         entry("View", "Snap", Icon::Magnet, Some((PLAIN, Key::Y)), ToggleSnapping),
+        entry("View", "Show all colliders", Icon::SquareDashed, None, ToggleColliders),
         entry("View", "Frame selection", Icon::Focus, Some((PLAIN, Key::F)), FrameSelection),
         entry("View", "Command palette…", Icon::Search, Some((CTRL, Key::P)), Palette),
         entry("View", "Reset layout", Icon::LayoutDashboard, None, ResetLayout),
@@ -142,7 +146,7 @@ impl Action {
 
     pub(super) fn is_enabled(&self, shell: &Shell<'_>) -> bool {
         let (is_editing, has_selection) =
-            (!shell.is_in_play(), shell.selection.primary().is_some());
+            (!shell.is_in_play(), shell.selection.0.iter().any(|id| id != GLOBALS));
         match self {
             Self::Undo => shell.status.can_undo,
             Self::Redo => shell.status.can_redo,

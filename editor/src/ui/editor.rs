@@ -2,11 +2,12 @@
 
 use super::actions::{self, Action};
 use super::dialogs::{Dialog, Outcome};
+use super::files::is_scene;
 use super::panels::Panels;
 use super::play_edits::PlayEdits;
-use super::preferences::{Preferences, Tab, default_layout};
+use super::preferences::{Preferences, Tab, default_layout, with_every_tab};
 use super::selection::Selection;
-use super::shell::{Shell, is_scene};
+use super::shell::Shell;
 use super::toast::Toast;
 use super::{dropped_files, notices, theme, transport};
 use crate::client::Client;
@@ -47,7 +48,7 @@ impl Editor {
             panels: Panels::new(context.wgpu_render_state.as_ref()),
             layout: storage
                 .and_then(|it| eframe::get_value(it, LAYOUT))
-                .unwrap_or_else(default_layout),
+                .map_or_else(default_layout, with_every_tab),
             preferences: storage
                 .and_then(|it| eframe::get_value(it, PREFERENCES))
                 .unwrap_or_default(),
@@ -71,6 +72,7 @@ impl Editor {
     pub(super) fn greet_client(&mut self, context: &egui::Context) {
         let (project, egui) = (&self.client.options().project, context.clone());
         self.client.on_change(move || egui.request_repaint());
+        self.client.play_sounds();
         context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Rekindle", project.name())));
         self.preferences.remember(project.root());
         (self.told, self.last_scene) = ((None, false), None);
@@ -96,7 +98,7 @@ impl Editor {
         bar.show(ui, |ui| transport::show(ui, shell, &self.preferences));
         CentralPanel::no_frame().show(ui, |ui| {
             notices::show(ui, shell);
-            self.panels.show(ui, shell, &mut self.layout, self.preferences.snaps);
+            self.panels.show(ui, shell, &mut self.layout, &self.preferences);
         });
         dropped_files::attach_rest_to_selection(ui, shell);
         self.toast.take_if(|toast| !toast.show(ui.ctx()));

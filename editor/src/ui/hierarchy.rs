@@ -9,7 +9,7 @@ use lucide_icons::Icon;
 use rekindle_host::edit::Change;
 use rekindle_host::scene::Arrangement;
 use rekindle_host::session::Command;
-use rekindle_host::view::OutlineRow;
+use rekindle_host::view::{GLOBALS, OutlineRow};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -129,7 +129,7 @@ impl Hierarchy {
         );
         widgets::at_right(ui, |ui| {
             ui.add_space(theme::GAP);
-            if response.contains_pointer() || !row.active {
+            if response.contains_pointer() && row.id != GLOBALS || !row.active {
                 let (icon, verb) =
                     if row.active { (Icon::Eye, "Deactivate") } else { (Icon::EyeOff, "Activate") };
                 if widgets::icon_button(ui, icon, &format!("{verb} {}", row.name)).clicked() {
@@ -218,6 +218,9 @@ fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], 
             None => shell.selection.click(Some(id), modifiers),
         }
     }
+    if id == GLOBALS {
+        return;
+    }
     if response.double_clicked() {
         shell.actions.push(Action::FrameSelection);
     }
@@ -251,6 +254,9 @@ fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&Strin
 }
 
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {
+    if row.id == GLOBALS {
+        return Icon::Globe;
+    }
     let creator = match row.prefab {
         Some(_) => Action::MakePrefab,
         None => Action::Create(Preset::nearest(&row.parts)),

@@ -1,7 +1,8 @@
 //! The bands above the panels, for what the user must know or decide.
 
 use super::actions::Action;
-use super::shell::{Shell, is_prefab};
+use super::files::is_prefab;
+use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Color32, Label, RichText, Ui};
 use lucide_icons::Icon;

@@ -3,7 +3,8 @@
 use super::console::Console;
 use super::game::GameView;
 use super::hierarchy::Hierarchy;
-use super::preferences::Tab;
+use super::messages::Messages;
+use super::preferences::{Preferences, Tab};
 use super::shell::Shell;
 use super::viewport::SceneView;
 use super::{inspector, problems, project, theme, widgets};
@@ -20,6 +21,7 @@ pub(super) struct Panels {
     pub scene: SceneView,
     game: GameView,
     console: Console,
+    messages: Messages,
     /// Kept through play, as the world knows nothing of prefabs.
     document_outline: Arc<Vec<OutlineRow>>,
     was_build_failed: bool,
@@ -35,6 +37,7 @@ impl Panels {
             scene: SceneView::new(gpu),
             game: GameView::new(gpu),
             console: Console::default(),
+            messages: Messages::default(),
             document_outline: Arc::default(),
             was_build_failed: false,
             last_state: State::Editing,
@@ -47,7 +50,7 @@ impl Panels {
         ui: &mut Ui,
         shell: &mut Shell<'_>,
         layout: &mut DockState<Tab>,
-        snaps: bool,
+        preferences: &Preferences,
     ) {
         if !shell.is_in_play() {
             self.document_outline = Arc::clone(&shell.view.stage.outline);
@@ -60,7 +63,7 @@ impl Panels {
             bring_forward(layout, if is_failed { Tab::Problems } else { Tab::Console });
         }
         self.follow_play(ui, shell, layout);
-        let mut viewer = Viewer { panels: self, shell, snaps, has_shown_game: false };
+        let mut viewer = Viewer { panels: self, shell, preferences, has_shown_game: false };
         DockArea::new(layout)
             .style(theme::dock_style(ui.style()))
             .show_close_buttons(false)
@@ -121,7 +124,7 @@ fn bring_forward(layout: &mut DockState<Tab>, tab: Tab) {
 struct Viewer<'a, 'shell> {
     panels: &'a mut Panels,
     shell: &'a mut Shell<'shell>,
-    snaps: bool,
+    preferences: &'a Preferences,
     has_shown_game: bool,
 }
 
@@ -141,14 +144,15 @@ impl TabViewer for Viewer<'_, '_> {
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         self.has_shown_game |= *tab == Tab::Game;
-        let Self { panels, shell, snaps, .. } = self;
+        let Self { panels, shell, preferences, .. } = self;
         match tab {
             Tab::Hierarchy => panels.hierarchy.show(ui, shell),
             Tab::Project => project::show(ui, shell),
-            Tab::Scene => panels.scene.show(ui, shell, *snaps),
+            Tab::Scene => panels.scene.show(ui, shell, preferences),
             Tab::Game => panels.show_game(ui, shell),
             Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),
             Tab::Console => panels.console.show(ui, shell),
+            Tab::Messages => panels.messages.show(ui, shell),
             Tab::Problems => problems::show(ui, shell),
         }
     }

@@ -3,10 +3,10 @@
 use super::actions::Action;
 use super::dialogs::{Dialog, Question};
 use super::editor::Editor;
+use super::files::{FileKind, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
 use super::preferences::default_layout;
 use super::preset::Preset;
-use super::shell::is_scene;
 use crate::client::Client;
 use egui::{Context, ViewportCommand};
 use glam::Vec3;
@@ -17,6 +17,7 @@ use rekindle_host::parts::Parts;
 use rekindle_host::project::{self, Project};
 use rekindle_host::scene::Arrangement;
 use rekindle_host::session::{Command, Options, PlayOptions, Reply, State};
+use rekindle_host::view::GLOBALS;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ impl Editor {
     pub(super) fn perform(&mut self, action: Action, context: &Context) {
         let (status, view) = (self.client.status(), self.client.heard().view.clone());
         // An undo may have removed what was selected.
-        let existing = view.stage.outline.iter().map(|row| &row.id);
+        let existing = view.stage.outline.iter().map(|row| &row.id).filter(|id| *id != GLOBALS);
         let selected = || {
             let ids: HashSet<&String> = self.selection.0.iter().collect();
             existing.clone().filter(|id| ids.contains(id)).cloned().collect()
@@ -83,24 +84,7 @@ impl Editor {
                 self.panels.hierarchy.expand(&parent);
                 self.create(preset, Pose::initial(), Some(parent));
             }
-            Action::Place(prefab, at) if prefab.ends_with(".toml") => {
-                self.client.arrange(Command::PlacePrefab {
-                    prefab,
-                    position: at.unwrap_or(self.ground_ahead()),
-                });
-            }
-            Action::Place(model, at) => {
-                let name = Path::new(&model)
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-                let mut mesh = Mesh::new(rekindle::Shape::Cube, rekindle::Color::WHITE);
-                mesh.model = rekindle::__private::intern(&model).into();
-                let pose = Pose { position: at.unwrap_or(self.ground_ahead()), ..Pose::initial() };
-                let parts = Parts { mesh: Some(mesh), ..Parts::default() }.into();
-                self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
-            }
+            Action::Place(path, at) => self.place(path, at.unwrap_or(self.ground_ahead())),
             Action::MakePrefab => {
                 self.selection
                     .primary()
@@ -128,6 +112,7 @@ impl Editor {
 
             Action::UseTool(tool) => self.panels.scene.gizmo.tool = tool,
             Action::ToggleSnapping => self.preferences.snaps ^= true,
+            Action::ToggleColliders => self.preferences.shows_colliders ^= true,
             Action::FrameSelection => self.panels.scene.frame(&view.stage, &self.selection.0),
             Action::Palette => self.dialog = Some(Dialog::palette("")),
             Action::ResetLayout => self.layout = default_layout(),
@@ -171,6 +156,32 @@ impl Editor {
     fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
         let (name, parts) = (preset.name(), preset.parts().into());
         self.client.arrange(Arrangement::Create { name, pose, parts, parent });
+    }
+
+    fn place(&self, path: String, position: Vec3) {
+        let interned = rekindle::__private::intern(&path);
+        let mesh = match FileKind::of(&path) {
+            Some(FileKind::Prefab) => {
+                return self.client.arrange(Command::PlacePrefab { prefab: path, position });
+            }
+            Some(FileKind::Image) => Mesh::sprite(interned),
+            Some(FileKind::Model) => {
+                let mut mesh = Mesh::new(rekindle::Shape::Cube, rekindle::Color::WHITE);
+                mesh.model = interned.into();
+                mesh
+            }
+            _ => {
+                return self.client.complain(format!(
+                    "{path} cannot be placed: drop it on a field in the inspector"
+                ));
+            }
+        };
+        let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (pose, parts) = (
+            Pose { position, ..Pose::initial() },
+            Parts { mesh: Some(mesh), ..Parts::default() }.into(),
+        );
+        self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
     }
 
     /// A camera starts where the user is looking from, and anything else on the ground ahead.

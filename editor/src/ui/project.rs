@@ -1,7 +1,8 @@
-//! The project's behaviours, scenes, prefabs and models.
+//! The project's behaviours, scenes, prefabs and assets.
 
 use super::actions::Action;
-use super::shell::{DraggedBehaviour, DraggedFile, Shell, is_prefab, is_scene};
+use super::files::{FileKind, short_name};
+use super::shell::{DraggedBehaviour, DraggedFile, Shell};
 use super::{theme, widgets};
 use egui::{Label, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
@@ -9,7 +10,7 @@ use lucide_icons::Icon;
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         heading(ui, shell, "Behaviours", Action::NewBehaviour);
-        let mut behaviours: Vec<_> = shell.view.schema.behaviours.iter().collect();
+        let mut behaviours: Vec<_> = shell.view.schema.attachable().collect();
         behaviours.sort_by_key(|behaviour| &behaviour.name);
         for behaviour in behaviours {
             let response = item(ui, Icon::Braces, &behaviour.name, false);
@@ -21,43 +22,44 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
             response.on_hover_text(format!("{}\n{advice}", behaviour.doc).trim_start());
         }
         heading(ui, shell, "Scenes", Action::AskForNewScene);
-        let files = shell.status.files.iter();
-        for scene in files.clone().filter(|it| is_scene(it)) {
-            file(ui, shell, Icon::File, scene, false);
-        }
-        let models = files.clone().filter(|it| it.ends_with(".gltf") || it.ends_with(".glb"));
-        let placeable = files
-            .filter(|it| is_prefab(it))
-            .map(|it| (Icon::Package, it))
-            .chain(models.map(|it| (Icon::Shapes, it)));
-        for (index, (icon, path)) in placeable.enumerate() {
-            if index == 0 {
+        let files = shell.status.files.iter().filter_map(|path| Some((FileKind::of(path)?, path)));
+        let mut files: Vec<_> = files.collect();
+        files.sort_by_key(|(kind, _)| *kind as u8);
+        let mut section = "Scenes";
+        for (kind, path) in files {
+            let title = match kind {
+                FileKind::Scene => "Scenes",
+                FileKind::Prefab => "Prefabs",
+                _ => "Assets",
+            };
+            if std::mem::replace(&mut section, title) != title {
                 widgets::toolbar(ui, |ui| {
-                    drop(widgets::at_left(ui, |ui| ui.label(widgets::faint("Prefabs and models"))))
+                    drop(widgets::at_left(ui, |ui| ui.label(widgets::faint(title))))
                 });
             }
-            file(ui, shell, icon, path, true);
+            ui.push_id(path, |ui| file(ui, shell, kind, path));
         }
     });
 }
 
-fn file(ui: &mut Ui, shell: &mut Shell<'_>, icon: Icon, path: &str, is_placeable: bool) {
+fn file(ui: &mut Ui, shell: &mut Shell<'_>, kind: FileKind, path: &str) {
     let is_open = path == shell.status.document.name;
-    let response = item(ui, icon, path.split_once('/').map_or(path, |(_, name)| name), is_open);
-    if is_placeable {
-        response.dnd_set_drag_payload(DraggedFile(path.to_owned()));
-    }
+    let response = item(ui, kind.icon(), short_name(path), is_open);
+    response.dnd_set_drag_payload(DraggedFile(path.to_owned()));
     if response.double_clicked() && !is_open {
-        shell.actions.push(if path.ends_with(".toml") {
-            Action::OpenScene(path.into())
-        } else {
-            Action::Place(path.into(), None)
+        shell.actions.extend(match kind {
+            FileKind::Scene | FileKind::Prefab => Some(Action::OpenScene(path.into())),
+            FileKind::Model | FileKind::Image => Some(Action::Place(path.into(), None)),
+            FileKind::Text => Some(Action::OpenSource(path.into(), 1)),
+            FileKind::Sound => None,
         });
     }
-    response.on_hover_text(if is_placeable {
-        "Drag it into the scene."
-    } else {
-        "Double-click to open it."
+    response.on_hover_text(match kind {
+        FileKind::Prefab | FileKind::Model | FileKind::Image => {
+            "Drag it into the scene, or onto a field."
+        }
+        FileKind::Scene | FileKind::Text => "Double-click to open it, or drag it onto a field.",
+        FileKind::Sound => "Drag it onto a field.",
     });
 }
 

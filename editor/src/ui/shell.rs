@@ -21,7 +21,7 @@ pub(super) struct Shell<'a> {
 /// A behaviour that is being dragged, by its name.
 pub(super) struct DraggedBehaviour(pub String);
 
-/// A prefab or model that is being dragged, by its path.
+/// A file of the project that is being dragged, by its path.
 pub(super) struct DraggedFile(pub String);
 
 /// Entities that are being dragged, by their ids.
@@ -55,15 +55,6 @@ impl Shell<'_> {
             Vec::new()
         }
     }
-}
-
-/// Whether a file of the project, by its path, is a prefab.
-pub(super) fn is_prefab(file: &str) -> bool {
-    file.starts_with("prefabs/")
-}
-
-pub(super) fn is_scene(file: &str) -> bool {
-    file.ends_with(".toml") && !is_prefab(file) && !file.starts_with("assets/")
 }
 
 /// What was let go over a widget. Asking egui for the wrong type would throw the payload away.

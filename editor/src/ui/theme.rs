@@ -22,6 +22,8 @@ pub(super) const WARNING: Color32 = Color32::from_rgb(232, 196, 92);
 pub(super) const ERROR: Color32 = Color32::from_rgb(244, 112, 112);
 /// Behind the HUD's text, bars and buttons.
 pub(super) const HUD_SHADE: Color32 = Color32::from_black_alpha(150);
+pub(super) const COLLIDER: Color32 = Color32::from_rgb(96, 232, 128);
+pub(super) const TRIGGER: Color32 = Color32::from_rgb(96, 208, 255);
 /// X, Y, Z and W.
 pub(super) const AXES: [Color32; 4] = [ERROR, GOOD, Color32::from_rgb(100, 156, 244), TEXT_FAINT];
 

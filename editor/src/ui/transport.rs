@@ -50,6 +50,7 @@ fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu
         Action::ToggleAutoBuild => auto_build,
         Action::ToggleBuildOnFocus => preferences.builds_on_focus,
         Action::ToggleSnapping => preferences.snaps,
+        Action::ToggleColliders => preferences.shows_colliders,
         _ => false,
     });
     let root = shell.client.options().project.root();

@@ -3,14 +3,15 @@
 use super::actions::Action;
 use super::gizmo::{Gizmo, Tool};
 use super::picture::{Moment, Picture, to_glam};
+use super::preferences::Preferences;
 use super::shell::{DraggedFile, Shell, payload};
-use super::{hierarchy, theme, widgets};
+use super::{hierarchy, theme, widgets, wireframes};
 use crate::render::{Extent, Eye, Orbit, Shot};
 use eframe::egui_wgpu::RenderState;
 use egui::{Align2, PointerButton, Response, Sense, Ui, UiBuilder, vec2};
 use glam::Vec2;
 use rekindle_host::edit::Change;
-use rekindle_host::view::Stage;
+use rekindle_host::view::{GLOBALS, Stage};
 use std::collections::HashSet;
 
 /// More markers than this would hide the scene.
@@ -42,7 +43,7 @@ impl SceneView {
         self.orbit.iter_mut().for_each(|orbit| orbit.frame(&extents));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, snaps: bool) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences) {
         let stage = &shell.view.stage;
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
@@ -50,10 +51,12 @@ impl SceneView {
         let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(stage)));
         let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
         let moment = Moment::now(ui, shell.view);
+        let family = with_descendants(stage, &selected);
+        let is_shown = |index| preferences.shows_colliders || family.binary_search(&index).is_ok();
         let shot = Shot {
-            lines: Vec::new(),
+            lines: wireframes::colliders(&moment.stage, is_shown),
             eye,
-            selected: with_descendants(stage, &selected),
+            selected: family,
             has_grid: true,
             size: glam::UVec2::ONE,
         };
@@ -82,7 +85,7 @@ impl SceneView {
             let at = eye.ground_under(to_glam(pointer - rect.min), to_glam(rect.size()));
             shell.actions.push(Action::Place(file.0.clone(), at));
         }
-        let is_taken = self.gizmo.show(ui, shell, &response, &eye, &selected, snaps);
+        let is_taken = self.gizmo.show(ui, shell, &response, &eye, &selected, preferences.snaps);
         if response.clicked() && !is_taken {
             shell.selection.click(pointed(), ui.input(|input| input.modifiers));
         }
@@ -94,17 +97,18 @@ impl SceneView {
         self.show_tools(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP))),
             shell,
-            snaps,
+            preferences,
         );
     }
 
-    fn show_tools(&self, ui: &mut Ui, shell: &mut Shell<'_>, snaps: bool) {
+    fn show_tools(&self, ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences) {
         theme::band(theme::PANEL).inner_margin(2).corner_radius(theme::RADIUS).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
                     Action::UseTool(tool).button(ui, shell, self.gizmo.tool == tool);
                 }
-                Action::ToggleSnapping.button(ui, shell, snaps);
+                Action::ToggleSnapping.button(ui, shell, preferences.snaps);
+                Action::ToggleColliders.button(ui, shell, preferences.shows_colliders);
                 Action::FrameSelection.button(ui, shell, false);
             });
         });
@@ -114,9 +118,9 @@ impl SceneView {
     }
 }
 
-/// In ascending order.
+/// In ascending order, and without the globals, which have no place.
 fn indices_of(stage: &Stage, ids: &[String]) -> Vec<usize> {
-    let rows = stage.outline.iter().enumerate();
+    let rows = stage.outline.iter().enumerate().filter(|(_, row)| row.id != GLOBALS);
     if let [only] = ids {
         return rows.filter(|(_, row)| row.id == *only).map(|(index, _)| index).collect();
     }

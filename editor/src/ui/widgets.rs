@@ -100,6 +100,14 @@ pub(super) fn property(
     })
 }
 
+/// Divides the rest of a row into room for an editor, and room for an icon button at its end.
+pub(super) fn split_off_button(ui: &mut Ui) -> [Ui; 2] {
+    let rect = ui.available_rect_before_wrap();
+    let (editor, end) = rect.split_left_right_at_x(rect.max.x - theme::ROW + 2.0);
+    [editor, end.with_min_x(end.min.x + 2.0)]
+        .map(|rect| ui.new_child(UiBuilder::new().max_rect(rect)))
+}
+
 /// What an empty panel says to do next.
 pub(super) fn hint(ui: &mut Ui, text: &str) {
     ui.add_space(theme::GAP);

@@ -1,12 +1,13 @@
 //! The editors that fit on one row.
 
-use super::{Form, Slot};
-use crate::ui::shell::{DraggedEntities, payload};
-use crate::ui::{theme, widgets};
-use egui::{ComboBox, DragValue, Response, Slider, SliderClamping, TextEdit, Ui, vec2};
+use super::{Form, Slot, pickers};
+use crate::ui::theme;
+use egui::{
+    DragValue, Response, RichText, Role, Slider, SliderClamping, TextEdit, Ui, WidgetInfo, vec2,
+};
 use rekindle::Color;
 use rekindle_host::schema::{Type, color_from_value, color_to_value};
-use rekindle_host::value::{Step, Value};
+use rekindle_host::value::{FieldPath, Step, Value};
 
 /// The share of a row that the number beside a slider takes.
 const NUMBER_SHARE: f32 = 0.32;
@@ -15,97 +16,141 @@ const SWATCH_SHARE: f32 = 0.45;
 /// Beyond this, a drag would round an integer, so it is edited as text.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
+/// The least and greatest number to offer.
+type Range = Option<(f64, f64)>;
+
 impl Form<'_> {
     pub(super) fn leaf(&mut self, ui: &mut Ui, label: &Response, slot: &Slot<'_>) {
-        let edited = match (&self.schema[slot.ty], slot.value) {
-            (Type::Bool, &Value::Bool(mut is_on)) => {
-                let response =
-                    ui.add(egui::Checkbox::without_text(&mut is_on)).labelled_by(label.id);
-                response.changed().then_some(is_on.into())
+        let Slot { path, value, range, .. } = slot;
+        let edited = match (&self.schema[slot.ty], *value) {
+            (Type::Bool, &Value::Bool(is_on)) => switch(ui, label, is_on),
+            (Type::Text | Type::Topic, Value::Text(text)) => {
+                text_box(ui, label, text).map(Value::Text)
             }
-            (Type::Text, Value::Text(text)) => text_box(ui, label, text).map(Value::Text),
-            (Type::Int { .. }, &Value::Int(int)) if int.unsigned_abs() <= MAX_EXACT_INTEGER => {
-                number(ui, label, slot, &self.schema[slot.ty])
+            (ty @ Type::Int { .. }, &Value::Int(int))
+                if int.unsigned_abs() <= MAX_EXACT_INTEGER =>
+            {
+                number(ui, label, value, ty, *range).map(Value::Float)
             }
             (ty @ (Type::F32 | Type::F64 | Type::Duration | Type::Timer), _) => {
-                number(ui, label, slot, ty)
+                number(ui, label, value, ty, *range).map(Value::Float)
             }
-            (Type::Vector { element, .. }, _) => {
-                return self.vector(ui, label, slot, &self.schema[*element]);
+            (ty @ (Type::Vector { .. } | Type::Rotation), _) => {
+                let element = if let Type::Vector { element, .. } = ty {
+                    &self.schema[*element]
+                } else {
+                    &Type::F32
+                };
+                let is_angle = *ty == Type::Rotation || path.field == "rotation";
+                let edited = vector(ui, label, value, element, *range, is_angle);
+                return self
+                    .edits
+                    .extend(edited.map(|(step, it)| (path.join(step), Value::Float(it))));
             }
-            (Type::Rotation, _) => return self.vector(ui, label, slot, &Type::F32),
-            (Type::Color, value) => color(ui, label, color_from_value(value).unwrap_or_default()),
-            (Type::Entity { requires }, value) => {
-                self.reference(ui, label, value, requires.as_deref())
+            (Type::Color, _) => color(ui, label, color_from_value(value).unwrap_or_default()),
+            (Type::Entity { requires }, _) => {
+                pickers::entity(ui, label, value.as_str(), requires.as_deref(), self.outline)
             }
-            (_, value) => text_box(ui, label, &value.to_json().to_string()).map(|text| {
-                serde_json::from_str::<serde_json::Value>(&text)
-                    .map_or(Value::Text(text), Value::from)
-            }),
+            (Type::Asset { kind }, _) => {
+                pickers::asset(ui, label, value.as_str(), kind, self.files)
+            }
+            _ => json(ui, label, value),
         };
-        self.edits.extend(edited.map(|value| (slot.path.clone(), value)));
-    }
-
-    fn vector(&mut self, ui: &mut Ui, label: &Response, slot: &Slot<'_>, element: &Type) {
-        let parts = slot.value.as_list().unwrap_or_default();
-        let gaps = ui.spacing().item_spacing.x * (parts.len() as f32 - 1.0);
-        let width = (ui.available_width() - gaps) / parts.len() as f32;
-        let is_angle = self.schema[slot.ty] == Type::Rotation || slot.path.field == "rotation";
-        for (index, part) in parts.iter().enumerate() {
-            let mut number = part.as_f64().unwrap_or_default();
-            let drag = drag_value(&mut number, element, slot.range);
-            let drag = if is_angle { drag.speed(0.5) } else { drag };
-            let response =
-                ui.add_sized(vec2(width, ui.spacing().interact_size.y), drag).labelled_by(label.id);
-            let edge = response
-                .rect
-                .shrink2(vec2(0.0, theme::GAP / 2.0))
-                .with_max_x(response.rect.min.x + 2.0);
-            ui.painter().rect_filled(edge, 1, theme::AXES[index % theme::AXES.len()]);
-            if response.changed() {
-                self.edits.push((slot.path.join(Step::Index(index)), Value::Float(number)));
-            }
-        }
-    }
-
-    fn reference(
-        &self,
-        ui: &mut Ui,
-        label: &Response,
-        value: &Value,
-        requires: Option<&str>,
-    ) -> Option<Value> {
-        let current = value.as_str();
-        let shown = match current.map(|id| (id, self.outline.iter().find(|row| row.id == id))) {
-            None => widgets::faint("None"),
-            Some((_, Some(row))) => row.name.as_str().into(),
-            Some((id, None)) => widgets::faint(format!("{id} (missing)")),
-        };
-        let menu = ComboBox::from_id_salt("entity")
-            .width(ui.available_width())
-            .truncate()
-            .selected_text(shown);
-        let menu = menu.show_ui(ui, |ui| {
-            let mut chosen =
-                ui.selectable_label(current.is_none(), "None").clicked().then_some(Value::Null);
-            let mut rows = self.outline.iter().filter(|row| requires.is_none_or(|it| row.has(it)));
-            for row in rows.by_ref().take(super::PAGE) {
-                if ui.selectable_label(current == Some(&row.id), &row.name).clicked() {
-                    chosen = Some(row.id.as_str().into());
-                }
-            }
-            rows.next().map(|_| ui.label(widgets::faint("Drag any other from the hierarchy.")));
-            chosen
-        });
-        let dropped = payload::<DraggedEntities>(&menu.response.labelled_by(label.id));
-        menu.inner.flatten().or_else(|| Some(dropped?.0.last()?.as_str().into()))
+        self.edits.extend(edited.map(|value| (path.clone(), value)));
     }
 }
 
-fn number(ui: &mut Ui, label: &Response, slot: &Slot<'_>, ty: &Type) -> Option<Value> {
-    let mut number = slot.value.as_f64().unwrap_or_default();
+/// The editor for a value that has no type. What it returns keeps that shape, unless it is typed as JSON.
+pub(in crate::ui) fn by_shape(
+    ui: &mut Ui,
+    label: &Response,
+    path: &FieldPath,
+    value: &Value,
+) -> Option<(FieldPath, Value)> {
+    let is_float = |it: &Value| matches!(it, Value::Float(_));
+    let is_hex_code = |text: &str| text.starts_with('#') && [7, 9].contains(&text.len());
+    let edited = match value {
+        Value::Bool(is_on) => switch(ui, label, *is_on),
+        Value::Int(int) if int.unsigned_abs() <= MAX_EXACT_INTEGER => {
+            let ty = Type::Int { bytes: 8, signed: true };
+            number(ui, label, value, &ty, None).map(|it| Value::Int(it.round() as i64))
+        }
+        Value::Float(_) => number(ui, label, value, &Type::F64, None).map(Value::Float),
+        Value::Text(text) => match color_from_value(value).filter(|_| is_hex_code(text)) {
+            Some(shown) => color(ui, label, shown),
+            None => text_box(ui, label, text).map(Value::Text),
+        },
+        Value::List(parts) if (2..=4).contains(&parts.len()) && parts.iter().all(is_float) => {
+            let (step, part) = vector(ui, label, value, &Type::F64, None, false)?;
+            return Some((path.join(step), Value::Float(part)));
+        }
+        _ => json(ui, label, value),
+    };
+    Some((path.clone(), edited?))
+}
+
+/// Three switches, for X, Y and Z.
+pub(super) fn axis_switches(ui: &mut Ui, slot: &Slot<'_>) -> Option<(FieldPath, Value)> {
+    let mut edited = None;
+    for (index, (part, axis)) in slot.value.as_list()?.iter().zip(["X", "Y", "Z"]).enumerate() {
+        let mut is_on = *part == Value::Bool(true);
+        let response = ui.checkbox(&mut is_on, RichText::new(axis).color(theme::AXES[index]));
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::CheckBox, true, is_on, format!("{} {axis}", slot.path))
+        });
+        if response.changed() {
+            edited = Some((slot.path.join(Step::Index(index)), is_on.into()));
+        }
+        ui.add_space(theme::GAP);
+    }
+    edited
+}
+
+fn switch(ui: &mut Ui, label: &Response, mut is_on: bool) -> Option<Value> {
+    let response = ui.add(egui::Checkbox::without_text(&mut is_on)).labelled_by(label.id);
+    response.changed().then_some(is_on.into())
+}
+
+fn json(ui: &mut Ui, label: &Response, value: &Value) -> Option<Value> {
+    let text = text_box(ui, label, &value.to_json().to_string())?;
+    Some(serde_json::from_str::<serde_json::Value>(&text).map_or(Value::Text(text), Value::from))
+}
+
+/// Returns the coordinate that was changed.
+fn vector(
+    ui: &mut Ui,
+    label: &Response,
+    value: &Value,
+    element: &Type,
+    range: Range,
+    is_angle: bool,
+) -> Option<(Step, f64)> {
+    let (parts, mut edited) = (value.as_list()?, None);
+    let gaps = ui.spacing().item_spacing.x * (parts.len() as f32 - 1.0);
+    let size =
+        vec2((ui.available_width() - gaps) / parts.len() as f32, ui.spacing().interact_size.y);
+    for (index, part) in parts.iter().enumerate() {
+        let mut number = part.as_f64().unwrap_or_default();
+        let drag = drag_value(&mut number, element, range);
+        let response =
+            ui.add_sized(size, if is_angle { drag.speed(0.5) } else { drag }).labelled_by(label.id);
+        let edge = response.rect.shrink2(vec2(0.0, theme::GAP / 2.0));
+        ui.painter().rect_filled(
+            edge.with_max_x(edge.min.x + 2.0),
+            1,
+            theme::AXES[index % theme::AXES.len()],
+        );
+        if response.changed() {
+            edited = Some((Step::Index(index), number));
+        }
+    }
+    edited
+}
+
+fn number(ui: &mut Ui, label: &Response, value: &Value, ty: &Type, range: Range) -> Option<f64> {
+    let mut number = value.as_f64().unwrap_or_default();
     let mut is_changed = false;
-    if let Some((min, max)) = slot.range.filter(|(min, max)| min.is_finite() && max.is_finite()) {
+    if let Some((min, max)) = range.filter(|(min, max)| min.is_finite() && max.is_finite()) {
         ui.spacing_mut().slider_width = ui.available_width() * (1.0 - NUMBER_SHARE);
         let is_integer = matches!(ty, Type::Int { .. });
         let (min, max) = if is_integer { (min.ceil(), max.floor()) } else { (min, max) };
@@ -118,11 +163,11 @@ fn number(ui: &mut Ui, label: &Response, slot: &Slot<'_>, ty: &Type) -> Option<V
     }
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     is_changed |=
-        ui.add_sized(size, drag_value(&mut number, ty, slot.range)).labelled_by(label.id).changed();
-    is_changed.then_some(Value::Float(number))
+        ui.add_sized(size, drag_value(&mut number, ty, range)).labelled_by(label.id).changed();
+    is_changed.then_some(number)
 }
 
-fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Option<(f64, f64)>) -> DragValue<'a> {
+fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Range) -> DragValue<'a> {
     let (min, max) = range.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
     let speed = Some((max - min) / 300.0).filter(|it| it.is_finite());
     let speed = speed

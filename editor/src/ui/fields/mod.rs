@@ -1,6 +1,9 @@
 //! Rows for a field of any type, nested to any depth. Showing a value never changes it.
 
 mod leaves;
+mod pickers;
+
+pub(super) use leaves::by_shape;
 
 use super::{theme, widgets};
 use egui::{Response, RichText, Ui};
@@ -15,6 +18,7 @@ const PAGE: usize = 100;
 pub(super) struct Form<'a> {
     pub schema: &'a Schema,
     pub outline: &'a [OutlineRow],
+    pub files: &'a [String],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
 }
@@ -75,13 +79,11 @@ impl Form<'_> {
         let (mut is_clicked, mut owner) = (false, None);
         let label = ui.push_id(&slot.path, |ui| {
             widgets::property(ui, depth, label, |ui, label| {
-                let rect = ui.available_rect_before_wrap();
-                let (editor, end) = rect.split_left_right_at_x(rect.max.x - theme::ROW + 2.0);
-                let mut child = |rect| ui.new_child(egui::UiBuilder::new().max_rect(rect));
-                owner = self.editor(&mut child(editor), label, slot);
-                let end = &mut child(end.with_min_x(end.min.x + 2.0));
-                is_clicked = button
-                    .is_some_and(|(icon, label)| widgets::icon_button(end, icon, &label).clicked());
+                let [mut editor, mut end] = widgets::split_off_button(ui);
+                owner = self.editor(&mut editor, label, slot);
+                is_clicked = button.is_some_and(|(icon, label)| {
+                    widgets::icon_button(&mut end, icon, &label).clicked()
+                });
             })
         });
         if !doc.is_empty() {
@@ -160,6 +162,10 @@ impl Form<'_> {
             Type::List(_) | Type::Set(_) | Type::Map { .. } => {
                 self.collection(ui, slot);
                 Some(slot.clone())
+            }
+            Type::Array { element, length: 3 } if schema[*element] == Type::Bool => {
+                self.edits.extend(leaves::axis_switches(ui, slot));
+                None
             }
             Type::Tuple(_) | Type::Struct(_) | Type::Array { .. } => Some(slot.clone()),
             _ => {

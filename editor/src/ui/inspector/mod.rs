@@ -1,17 +1,20 @@
 //! The selected entity's components and scripts.
 
+mod properties;
+mod tasks;
+
 use super::actions::Action;
 use super::fields::Form;
 use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
 use lucide_icons::Icon;
-use rekindle_host::component::built_in_schema;
+use rekindle_host::component::{PROPERTIES, built_in_schema};
 use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
 use rekindle_host::session::{Command, View};
 use rekindle_host::value::FieldPath;
-use rekindle_host::view::{ComponentKind, ComponentView, EntityView, Orphan, OutlineRow};
+use rekindle_host::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan, OutlineRow};
 use std::collections::HashSet;
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[OutlineRow]) {
@@ -24,8 +27,13 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[Outli
     show_prefab(ui, shell, document_outline, &entity.id);
     let changes =
         shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
-    let mut inspector =
-        Inspector { view, is_in_play, changes: changes.collect(), wants_new: false };
+    let mut inspector = Inspector {
+        view,
+        files: &shell.status.files,
+        is_in_play,
+        changes: changes.collect(),
+        wants_new: false,
+    };
     let others = shell.selection.0.len().saturating_sub(1);
     // Ids include the entity's, so that half-typed text never lands on the next one selected.
     ScrollArea::vertical()
@@ -85,6 +93,7 @@ fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &[OutlineRow], id: &
 
 struct Inspector<'a> {
     view: &'a View,
+    files: &'a [String],
     is_in_play: bool,
     changes: Vec<Change>,
     /// Whether the user asked to write a new behaviour.
@@ -93,6 +102,9 @@ struct Inspector<'a> {
 
 impl Inspector<'_> {
     fn entity(&mut self, ui: &mut Ui, entity: &EntityView, others: usize) {
+        if entity.id == GLOBALS {
+            return self.globals(ui, entity);
+        }
         body(ui, |ui| {
             widgets::row(ui, |ui| {
                 self.changes.extend(
@@ -121,6 +133,20 @@ impl Inspector<'_> {
         body(ui, |ui| widgets::row(ui, |ui| self.attach_menu(ui, entity)));
     }
 
+    fn globals(&mut self, ui: &mut Ui, entity: &EntityView) {
+        body(ui, |ui| {
+            widgets::row(ui, |ui| {
+                ui.label(widgets::strong(&entity.name));
+                widgets::at_right(ui, |ui| {
+                    ui.add(Label::new(widgets::faint("shared by all scenes")).truncate())
+                });
+            });
+        });
+        for component in &entity.components {
+            ui.push_id(&component.name, |ui| self.component(ui, component, false, None));
+        }
+    }
+
     /// `above` is the position that a script can move up to.
     fn component(
         &mut self,
@@ -137,7 +163,7 @@ impl Inspector<'_> {
         };
         let described = schema.behaviour(name).filter(|_| component.kind != ComponentKind::Missing);
         widgets::header(ui, |ui| {
-            if component.kind != ComponentKind::BuiltIn {
+            if is_removable && component.kind != ComponentKind::BuiltIn {
                 let enabled = switch(ui, component.enabled, &format!("Enable {name}"));
                 self.changes.extend(
                     enabled.map(|enabled| Change::Enable { behaviour: name.clone(), enabled }),
@@ -168,16 +194,20 @@ impl Inspector<'_> {
                         ui,
                         name,
                         None,
-                        self.view.schema.behaviours.iter().map(|it| &it.name).collect(),
+                        self.view.schema.attachable().map(|it| &it.name).collect(),
                     );
                 }
             });
         });
         body(ui, |ui| {
+            if name == PROPERTIES {
+                return properties::show(ui, &component.fields, &mut self.changes);
+            }
             described
                 .into_iter()
                 .for_each(|described| self.fields(ui, schema, described, component));
             component.orphans.iter().for_each(|orphan| self.orphan(ui, component, orphan));
+            tasks::show(ui, &component.tasks, &mut self.changes);
         });
     }
 
@@ -188,7 +218,12 @@ impl Inspector<'_> {
         described: &Behaviour,
         component: &ComponentView,
     ) {
-        let mut form = Form { schema, outline: &self.view.stage.outline, edits: Vec::new() };
+        let mut form = Form {
+            schema,
+            files: self.files,
+            outline: &self.view.stage.outline,
+            edits: Vec::new(),
+        };
         let mut fields: Vec<_> = component
             .fields
             .iter()
@@ -282,7 +317,7 @@ impl Inspector<'_> {
     }
 
     fn attach_menu(&mut self, ui: &mut Ui, entity: &EntityView) {
-        let mut choices: Vec<&Behaviour> = self.view.schema.behaviours.iter().collect();
+        let mut choices: Vec<&Behaviour> = self.view.schema.attachable().collect();
         choices.sort_by_key(|behaviour| &behaviour.name);
         choices.extend(&built_in_schema().behaviours);
         choices.retain(|choice| entity.components.iter().all(|it| it.name != choice.name));
