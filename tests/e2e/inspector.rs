@@ -55,9 +55,7 @@ fn assets_topics_locks_and_properties_are_edited_and_saved() {
     }
     window.type_into(Role::TextInput, "0", "enemy");
     for (name, kind) in [("gold", "Whole number"), ("home", "Vector"), ("spare", "Switch")] {
-        window.0.get_by(|node| node.data().placeholder() == Some("Name of a new property")).focus();
-        window.settle();
-        window.enter(name);
+        window.fill_in("Name of a new property", name);
         ["Add a property", kind].into_iter().for_each(|label| window.click(label));
     }
     window.type_into(Role::SpinButton, "gold", "12");
@@ -67,6 +65,8 @@ fn assets_topics_locks_and_properties_are_edited_and_saved() {
     assert_says!(scene, "tags = [\"enemy\"]");
     assert_says!(scene, "properties = { gold = 12, home = [0.0, 0.0, 0.0] }");
 
+    window.fill_in("Search the project", "HERO");
+    assert!(!has(&window, "Project item hit.wav") && !has(&window, "Project item Probe"));
     window.drag_onto("Project item hero.png", "Viewport");
     assert_says!(saved(&mut window, &project), "texture = \"assets/hero.png\", unlit = true");
 }
@@ -104,6 +104,10 @@ fn globals_coroutines_and_messages_show_during_play_and_entities_come_and_go() {
 
     window.click("Play");
     window.see(" s left");
+    project.replace("src/lib.rs", "patrol", "stroll");
+    window.see("halted");
+    project.replace("src/lib.rs", "stroll", "patrol");
+    window.see("Build 3 loaded");
     window.click("Restart patrol");
     window.until("it has begun again", |it| it.get("rounds") == json!(2));
     window.click("Cancel patrol");
@@ -124,12 +128,7 @@ fn globals_coroutines_and_messages_show_during_play_and_entities_come_and_go() {
 
     window.click("Messages");
     window.see("Message pong");
-    window
-        .0
-        .get_by(|node| node.data().placeholder().is_some_and(|it| it.starts_with("Filter by")))
-        .focus();
-    window.settle();
-    window.enter("OTHER");
+    window.fill_in("Filter by topic, entity or address", "OTHER");
     assert!(has(&window, "42") && !has(&window, "Message pong"));
     window.click("42");
     window.see("Enable Probe");

@@ -109,6 +109,14 @@ impl Window {
         self.press(Modifiers::NONE, Key::Enter);
     }
 
+    /// Types into the box that shows `hint` while it is empty.
+    #[track_caller]
+    pub fn fill_in(&mut self, hint: &str, text: &str) {
+        self.0.get_by(|node| node.data().placeholder() == Some(hint)).focus();
+        self.settle();
+        self.enter(text);
+    }
+
     /// Compares the window with its picture in `tests/snapshots`.
     #[track_caller]
     pub fn snapshot(&mut self, name: &str) {

@@ -190,6 +190,8 @@ impl Hierarchy {
                 None => pending.push((index, 0)),
             }
         }
+        // The globals come first, where spawning does not move them.
+        pending.sort_by_key(|&(index, _)| outline[index].id == GLOBALS);
         let mut lines = Vec::new();
         while let Some((index, depth)) = pending.pop() {
             lines.push(Line { index, depth, has_children: !children[index].is_empty() });

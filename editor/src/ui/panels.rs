@@ -22,6 +22,7 @@ pub(super) struct Panels {
     game: GameView,
     console: Console,
     messages: Messages,
+    project_search: String,
     /// Kept through play, as the world knows nothing of prefabs.
     document_outline: Arc<Vec<OutlineRow>>,
     was_build_failed: bool,
@@ -38,6 +39,7 @@ impl Panels {
             game: GameView::new(gpu),
             console: Console::default(),
             messages: Messages::default(),
+            project_search: String::new(),
             document_outline: Arc::default(),
             was_build_failed: false,
             last_state: State::Editing,
@@ -147,7 +149,7 @@ impl TabViewer for Viewer<'_, '_> {
         let Self { panels, shell, preferences, .. } = self;
         match tab {
             Tab::Hierarchy => panels.hierarchy.show(ui, shell),
-            Tab::Project => project::show(ui, shell),
+            Tab::Project => project::show(ui, shell, &mut panels.project_search),
             Tab::Scene => panels.scene.show(ui, shell, preferences),
             Tab::Game => panels.show_game(ui, shell),
             Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),

@@ -7,10 +7,14 @@ use super::{theme, widgets};
 use egui::{Label, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, search: &mut String) {
+    widgets::toolbar(ui, |ui| drop(widgets::search_box(ui, search, "Search the project")));
+    let search = search.to_lowercase();
+    let is_match = |name: &str| name.to_lowercase().contains(&search);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         heading(ui, shell, "Behaviours", Action::NewBehaviour);
-        let mut behaviours: Vec<_> = shell.view.schema.attachable().collect();
+        let mut behaviours: Vec<_> =
+            shell.view.schema.attachable().filter(|it| is_match(&it.name)).collect();
         behaviours.sort_by_key(|behaviour| &behaviour.name);
         for behaviour in behaviours {
             let response = item(ui, Icon::Braces, &behaviour.name, false);
@@ -23,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         }
         heading(ui, shell, "Scenes", Action::AskForNewScene);
         let files = shell.status.files.iter().filter_map(|path| Some((FileKind::of(path)?, path)));
-        let mut files: Vec<_> = files.collect();
+        let mut files: Vec<_> = files.filter(|(_, path)| is_match(path)).collect();
         files.sort_by_key(|(kind, _)| *kind as u8);
         let mut section = "Scenes";
         for (kind, path) in files {
