@@ -18,6 +18,8 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> (usize, Vec<Diagnosti
                 let expanded = expander.expand(&scene);
                 findings
                     .extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
+                let exists = |path: &str| project.root().join(path).is_file();
+                findings.extend(scene.missing_assets(&name, schema, &expanded, exists));
                 findings.extend(
                     expander.problems.into_iter().map(|it| Diagnostic::error_in(&name, None, it)),
                 );

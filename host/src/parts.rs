@@ -84,6 +84,12 @@ impl Parts {
         self.tags.iter().flat_map(|it| &it.tags).any(|known| known == tag)
     }
 
+    /// Its tags, and its collider's layer.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let layer = self.collider.iter().map(|collider| &collider.layer);
+        layer.chain(self.tags.iter().flat_map(|it| &it.tags)).map(String::as_str)
+    }
+
     /// Adds or removes a component. False if `component` is not one of these.
     pub(crate) fn set_present(&mut self, component: &str, is_present: bool) -> bool {
         let set = |slot: &mut dyn Slot| {

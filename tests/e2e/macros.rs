@@ -35,6 +35,26 @@ const MISTAKES: &[(&str, &str)] = &[
     ("#[derive(Field)] struct Q { x: Ref<String> }", "use `Ref<Transform>`"),
     ("#[behaviour] struct R;", "add `impl Behaviour for R {}`"),
     ("#[derive(Field)] struct S { #[field(default = 90)] x: f32 }", "use a float literal"),
+    ("#[global] enum T { A }", "`#[global]` goes on a struct"),
+    ("#[global] struct U<T> { x: T }", "a global cannot be generic"),
+    ("#[global(order = 1)] struct V;", "unknown option `order`"),
+    ("fn w(ctx: &Ctx) { ctx.global::<Probe>(); }", "put `#[global]` on the struct"),
+    ("#[routine] struct X;", "goes on an `async fn`"),
+    ("#[routine] fn a(co: Co<Probe>) {}", "write `async fn`"),
+    ("#[routine] async fn b() {}", "first parameter is `co: Co<TheBehaviour>`"),
+    ("#[routine] async fn c(times: u32) {}", "first parameter is `co: Co<TheBehaviour>`"),
+    ("#[routine] async fn d(&mut self) {}", "write `co: Co<TheBehaviour>` here"),
+    ("#[routine] async fn e<T>(co: Co<Probe>, x: T) {}", "a routine cannot be generic"),
+    ("#[routine] async fn f(co: Co<Probe>) -> u8 { 1 }", "a routine returns nothing"),
+    ("#[routine] async fn g(co: Co<Probe>, x: Plain) {}", "put `#[derive(Field)]` on it"),
+    (
+        "#[routine] async fn h(co: Co<Probe>) { let mut n = 0; co.run(|_, _| n += 1).await; }",
+        "captured variable in a `Fn` closure",
+    ),
+    (
+        "#[routine] async fn i(co: Co<Probe>) { let n = std::cell::Cell::new(0); co.run(|_, _| n.set(1)).await; }",
+        "cannot be shared",
+    ),
 ];
 
 #[test]

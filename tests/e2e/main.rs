@@ -8,15 +8,20 @@ mod support;
 
 mod c_abi;
 mod cli;
+mod coroutines;
 mod desktop;
 mod editor;
+mod entities;
 mod faults;
 mod fields;
 mod game_view;
+mod input;
 mod inspector;
 mod levels;
 mod loading;
 mod macros;
+mod messages;
+mod physics;
 mod play;
 mod prefabs;
 mod protocol;
@@ -24,6 +29,7 @@ mod reload;
 mod scenes;
 mod sequences;
 mod sound;
+mod state;
 mod watching;
 
 /// Asserts that a string, or a JSON string, holds some text.

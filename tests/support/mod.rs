@@ -1,9 +1,11 @@
 //! Real projects in temporary folders, and the real executable to run them with.
 
+mod game;
 mod project;
 mod server;
 mod window;
 
+pub use game::Game;
 pub use project::{Project, checkout, rekindle};
 pub use server::Server;
 pub use window::Window;

@@ -2,9 +2,9 @@
 
 use crate::attributes::{self, BehaviourOptions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Error, FnArg, Ident, ItemFn, Pat, PatType, Result, ReturnType};
+use syn::{Error, FnArg, Ident, ItemFn, Lit, Pat, PatType, Result, ReturnType};
 
 /// The steps that have no label of their own.
 const PLAIN_STEPS: [&str; 5] = ["run", "wait", "until", "each_frame", "message"];
@@ -44,6 +44,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     let types: Vec<_> = rest.iter().map(|parameter| &parameter.ty).collect();
     let names: Vec<Ident> = rest.iter().enumerate().map(name_of).collect();
     let owner = quote!(<#co_type as ::rekindle::__private::Owned>::Owner);
+    let line = quote_spanned!(ident.span()=> ::core::line!());
     let gates = attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     Ok(quote! {
         #(#attrs)*
@@ -57,7 +58,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
 
             ::rekindle::__private::submit! {
                 ::rekindle::__private::RoutineClass {
-                    name: #name, was: #was, sites: &[#(#sites),*],
+                    name: #name, was: #was, file: ::core::file!(), line: #line, sites: &[#(#sites),*],
                     owner: ::core::any::TypeId::of::<#owner>(),
                     make: |__arguments| {
                         let (#(#names,)*): (#(#types,)*) = __arguments.get()?;
@@ -78,7 +79,8 @@ fn name_of((index, parameter): (usize, &&PatType)) -> Ident {
 }
 
 /// Turns `co.run(…)` into `co.at(site).run(…)`, where `site` is a hash of the call's text. After an
-/// edit, that tells one step from another of its kind wherever they have moved.
+/// edit, that tells one step from another of its kind wherever they have moved. Strings are
+/// listed too, so that a scope whose label is gone is known to be gone.
 fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStream {
     let tokens: Vec<TokenTree> = code.into_iter().collect();
     let mut marked = TokenStream::new();
@@ -95,7 +97,7 @@ fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStrea
                 && call.delimiter() == Delimiter::Parenthesis
                 && PLAIN_STEPS.iter().any(|name| step == name) =>
             {
-                let site = *sites.push_mut(hash(&format!("{step}{call}")));
+                let site = *sites.push_mut(hash_code(&format!("{step}{call}")));
                 marked.extend(quote!(#receiver.at(#site)));
             }
             [TokenTree::Group(group), ..] => {
@@ -104,15 +106,25 @@ fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStrea
                 inner.set_span(group.span());
                 marked.extend([TokenTree::Group(inner)]);
             }
+            [TokenTree::Literal(literal), ..] => {
+                if let Lit::Str(label) = Lit::new(literal.clone()) {
+                    sites.push(hash(label.value().bytes()));
+                }
+                marked.extend([token.clone()]);
+            }
             _ => marked.extend([token.clone()]),
         }
     }
     marked
 }
 
-/// FNV-1a, without what rustfmt may add or take away. Never 0, which stands for no site.
-fn hash(text: &str) -> u32 {
-    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",{}".contains(byte));
+/// Leaves out what rustfmt may add or take away.
+fn hash_code(text: &str) -> u32 {
+    hash(text.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",{}".contains(byte)))
+}
+
+/// FNV-1a, as the SDK hashes a scope's label. Never 0, which stands for no site.
+fn hash(bytes: impl Iterator<Item = u8>) -> u32 {
     bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
         | 1
 }

@@ -39,6 +39,7 @@ fn status_to_json(status: &Status) -> Json {
             BuildState::Failed => "failed",
         },
         "fault": status.fault,
+        "checkpoint_bytes": status.checkpoint_bytes,
         "history_bytes": status.history_bytes,
         "play_edits": status.play_edits.iter().map(|it| format!("{}: {}", it.entity, it.change)).collect::<Json>(),
         "scene": status.document.name,

@@ -2,12 +2,14 @@
 
 use super::read::parse_toml;
 use super::write::line_ends;
-use super::{Block, Scene, Script};
+use super::{Block, Entity, Scene, Script};
+use crate::component::built_in_schema;
 use crate::diagnostic::{Diagnostic, Level, line_at};
 use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::Value;
 use crate::view::{ComponentKind, ComponentView, not_among};
+use std::collections::HashMap;
 use toml_edit::Item;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
@@ -89,6 +91,34 @@ impl Scene {
         findings
     }
 
+    /// Asset fields, defaults included, whose paths name no file. The arguments are those of
+    /// [`Self::check`].
+    pub(crate) fn missing_assets(
+        &self,
+        name: &str,
+        schema: &Schema,
+        expanded: &Self,
+        exists: impl Fn(&str) -> bool,
+    ) -> Vec<Diagnostic> {
+        let blocks: HashMap<&str, (u32, &Block)> =
+            self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
+        let mut findings = Vec::new();
+        for entity in expanded.entities() {
+            let (lines_before, block) = blocks[entity.id.split('/').next().unwrap_or_default()];
+            for (field, path) in entity.assets(schema).into_iter().filter(|it| !exists(&it.1)) {
+                let line = match block.text().find(&path) {
+                    Some(offset) => line_at(block.text().as_bytes(), offset),
+                    // It comes from the prefab, which is checked by itself.
+                    None if block.entity.prefab.is_some() => continue,
+                    None => block.line_of(&["id"]),
+                };
+                let message = format!("entity `{}`: {field}: there is no file `{path}`", entity.id);
+                findings.push(Diagnostic::error_in(name, Some(lines_before + line), message));
+            }
+        }
+        findings
+    }
+
     /// Warnings about keys that are kept but mean nothing, which are often typing mistakes.
     pub fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
         let blocks = self.blocks_with_lines().map(|(lines, block)| (lines, block.text()));
@@ -105,6 +135,24 @@ impl Scene {
         self.blocks.iter().scan(line_ends(&self.head), |lines, block| {
             Some((std::mem::replace(lines, *lines + line_ends(block.text())), &**block))
         })
+    }
+}
+
+impl Entity {
+    /// Each path that its components and scripts name, after the field that holds it.
+    fn assets(&self, schema: &Schema) -> Vec<(String, String)> {
+        let built_in = self.parts.views().map(|view| (built_in_schema(), view));
+        let scripts = self.script_views(schema).map(|view| (schema, view));
+        let mut assets = Vec::new();
+        for (schema, view) in built_in.chain(scripts) {
+            for shown in &view.fields {
+                let member = schema.behaviour(&view.name).and_then(|it| it.field(&shown.name));
+                let fit = member.map(|(_, it)| schema.conform(it, &shown.value, &Value::Null));
+                let paths = fit.into_iter().flat_map(|fit| fit.assets);
+                assets.extend(paths.map(|path| (format!("{}.{}", view.name, shown.name), path)));
+            }
+        }
+        assets
     }
 }
 

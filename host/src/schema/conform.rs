@@ -12,6 +12,8 @@ pub(crate) struct Fit {
     /// The parts that found no home. Members that they were meant for took their defaults.
     pub misfits: Vec<Misfit>,
     pub references: Vec<Reference>,
+    /// The paths of the files that it names.
+    pub assets: Vec<String>,
 }
 
 /// A value, or a part of one, that does not suit its place.
@@ -49,7 +51,7 @@ impl Schema {
     pub(crate) fn conform(&self, field: &Member, value: &Value, base: &Value) -> Fit {
         let mut fitter = Fitter::new(self, &field.name);
         let value = fitter.or_base(field.ty, value, base);
-        Fit { value, misfits: fitter.misfits, references: fitter.references }
+        Fit { value, misfits: fitter.misfits, references: fitter.references, assets: fitter.assets }
     }
 
     /// Fits a value that belongs to no field. The second part is what had to be left out of it.
@@ -107,6 +109,7 @@ struct Fitter<'a> {
     depth: usize,
     misfits: Vec<Misfit>,
     references: Vec<Reference>,
+    assets: Vec<String>,
 }
 
 type Fitted = Result<Value, Misfit>;
@@ -119,6 +122,7 @@ impl<'a> Fitter<'a> {
             depth: 0,
             misfits: Vec::new(),
             references: Vec::new(),
+            assets: Vec::new(),
         }
     }
 
@@ -134,13 +138,14 @@ impl<'a> Fitter<'a> {
         if self.depth > MAX_DEPTH {
             return Err(self.misfit(format!("it nests more than {MAX_DEPTH} deep")));
         }
-        let before = (self.misfits.len(), self.references.len());
+        let before = (self.misfits.len(), self.references.len(), self.assets.len());
         self.depth += 1;
         let fitted = self.by_type(ty, value, base);
         self.depth -= 1;
         fitted.inspect_err(|_| {
             self.misfits.truncate(before.0);
             self.references.truncate(before.1);
+            self.assets.truncate(before.2);
         })
     }
 
@@ -151,6 +156,10 @@ impl<'a> Fitter<'a> {
                 Some(Value::Null)
             }
             (Type::Asset { .. }, Value::Text(path)) if path.is_empty() => Some(Value::Null),
+            (Type::Asset { .. }, Value::Text(path)) => {
+                self.assets.push(path.clone());
+                Some(value.clone())
+            }
             (Type::Entity { requires }, Value::Text(id)) => {
                 let (path, requires) = (self.path.clone(), requires.clone());
                 self.references.push(Reference { path, id: id.clone(), requires });
@@ -310,8 +319,9 @@ impl<'a> Fitter<'a> {
 
 fn fit_leaf(ty: &Type, value: &Value) -> Option<Value> {
     match (ty, value) {
-        (Type::Bool, Value::Bool(_))
-        | (Type::Text | Type::Topic | Type::Asset { .. }, Value::Text(_)) => Some(value.clone()),
+        (Type::Bool, Value::Bool(_)) | (Type::Text | Type::Topic, Value::Text(_)) => {
+            Some(value.clone())
+        }
         (Type::Int { bytes, signed }, _) => Integer::from_value(value)
             .filter(|int| int.fits(*bytes, *signed))
             .map(Integer::to_value),

@@ -59,6 +59,8 @@ pub struct Status {
     pub fault: Option<Fault>,
     /// What checkpoints and the tick log take.
     pub history_bytes: usize,
+    /// What the newest checkpoint takes.
+    pub checkpoint_bytes: usize,
     /// How the newest build is doing.
     pub build: BuildState,
     /// Whether saving a source file starts a build.

@@ -52,7 +52,9 @@ impl World {
 
     /// Warns of a tag or layer that was asked for in vain, and that no scene or prefab has either.
     pub(super) fn check_spelling(&mut self, what: &str, word: &str) {
-        if !self.files.knows_word(word) {
+        let nodes = &self.state.entities.nodes;
+        let is_in_use = || nodes.iter().flat_map(|node| node.parts.words()).any(|it| it == word);
+        if !self.files.knows_word(word, is_in_use) {
             self.warn_once(format!(
                 "no scene or prefab has the {what} `{word}`, and no entity has had it"
             ));
@@ -74,15 +76,15 @@ impl World {
             })
         };
         let parts = &mut self.state.entities.nodes[entity].parts;
+        let collider = (component == Collider::NAME).then(|| parts.collider.clone());
         let body = at_rest(parts);
         let result = change(parts);
+        // A refused edit is in no log, so it must not disturb the physics.
+        let is_collider_new = collider.is_some_and(|before| before != parts.collider);
         let is_body_new = at_rest(parts) != body;
-        let layer = parts.collider.iter().map(|collider| &collider.layer);
-        layer
-            .chain(parts.tags.iter().flat_map(|it| &it.tags))
-            .for_each(|word| self.files.learn_word(word));
+        parts.words().for_each(|word| self.files.learn_word(word));
         self.is_outline_stale |= component != Body::NAME || is_body_new;
-        if component == Collider::NAME || is_body_new {
+        if is_collider_new || is_body_new {
             self.note_physical_change(entity);
         }
         result

@@ -11,6 +11,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+const MAX_FINDINGS: usize = 20;
+
 /// What a runner knows for all the worlds that it hosts.
 #[derive(Default)]
 pub(crate) struct Surroundings {
@@ -68,14 +70,6 @@ impl Files {
             .ok_or_else(|| format!("{path} is not at hand"))
     }
 
-    pub(super) fn prefab(&mut self, path: &str, schema: &Schema) -> Result<Rc<Scene>, String> {
-        if !self.prefabs.contains_key(path) {
-            let prefab = self.expand(schema, |expander| Ok(expander.prefab(path)?.0));
-            self.prefabs.insert(path.to_owned(), prefab.map(Rc::new));
-        }
-        self.prefabs[path].clone()
-    }
-
     fn read_scene(&self, path: &str) -> Result<Scene, String> {
         Scene::parse(&self.text(path)?, path).map_err(|problem| problem.to_string())
     }
@@ -97,12 +91,13 @@ impl Files {
         }
     }
 
-    pub(super) fn knows_word(&mut self, word: &str) -> bool {
+    pub(super) fn knows_word(&mut self, word: &str, is_in_use: impl FnOnce() -> bool) -> bool {
         self.words.get(word).copied().unwrap_or_else(|| {
             let quoted = [format!("\"{word}\""), format!("'{word}'")];
             let scenes = self.catalog.files.keys().filter(|path| path.ends_with(".toml"));
             let mut texts = scenes.filter_map(|path| self.text(path).ok());
-            let is_known = texts.any(|text| quoted.iter().any(|quoted| text.contains(quoted)));
+            let is_known =
+                is_in_use() || texts.any(|text| quoted.iter().any(|quoted| text.contains(quoted)));
             *self.words.entry(word.to_owned()).or_insert(is_known)
         })
     }
@@ -118,10 +113,32 @@ impl World {
         self.warned.clear();
     }
 
+    pub(super) fn prefab(&mut self, path: &str) -> Result<Rc<Scene>, String> {
+        if !self.files.prefabs.contains_key(path) {
+            let prefab = self.files.expand(&self.library.schema, |it| Ok(it.prefab(path)?.0));
+            prefab.iter().for_each(|prefab| self.warn_of_unused_values(path, prefab));
+            self.files.prefabs.insert(path.to_owned(), prefab.map(Rc::new));
+        }
+        self.files.prefabs[path].clone()
+    }
+
+    /// What the editor says of the open scene, for a file that only the game opens.
+    fn warn_of_unused_values(&mut self, path: &str, expanded: &Scene) {
+        let (Ok(scene), library) = (self.files.read_scene(path), Rc::clone(&self.library)) else {
+            return;
+        };
+        for finding in scene.check(path, &library.schema, expanded).take(MAX_FINDINGS) {
+            self.warn_once_about(None, finding.to_string());
+        }
+    }
+
     pub(super) fn load_scene(&mut self, path: &str) -> Result<(), String> {
         let expand =
             |expander: &mut Expander<'_>| Ok(expander.expand(&self.files.read_scene(path)?));
         let scene = self.files.expand(&self.library.schema, expand)?;
+        if path != self.state.scene {
+            self.warn_of_unused_values(path, &scene);
+        }
         self.unsettled.next_scene = Some((path.to_owned(), scene));
         Ok(())
     }

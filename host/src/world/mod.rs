@@ -8,6 +8,7 @@ mod apply;
 mod bind;
 mod checkpoint;
 mod controls;
+mod edits;
 mod entities;
 mod files;
 mod host;

@@ -74,6 +74,7 @@ impl World {
             .into_iter()
             .for_each(|orphan| self.warn_once(format!("{path}: {}", orphan.message)));
         self.state.add_missing_globals(&self.library)?;
+        self.is_outline_stale = true;
         Ok(true)
     }
 }
@@ -93,12 +94,12 @@ fn parse(text: &str, path: &str) -> Result<Table, String> {
         let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
         format!("{path}:{line}: {}", error.message())
     })?;
-    match document.get("format").and_then(Item::as_integer) {
-        Some(FORMAT) => Ok(document
-            .get("global")
-            .and_then(Item::as_table_like)
-            .map(Table::from_toml)
-            .unwrap_or_default()),
-        _ => Err(format!("{path}: it is no saved game of format {FORMAT}")),
+    if document.get("format").and_then(Item::as_integer) != Some(FORMAT) {
+        return Err(format!("{path}: it is no saved game of format {FORMAT}"));
     }
+    let Some(globals) = document.get("global") else { return Ok(Table::default()) };
+    let globals = globals.as_table_like().map(Table::from_toml);
+    globals
+        .filter(|globals| globals.iter().all(|(_, fields)| fields.as_table().is_some()))
+        .ok_or_else(|| format!("{path}: each global must be a table, like `[global.Score]`"))
 }

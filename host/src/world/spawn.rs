@@ -97,7 +97,7 @@ impl World {
 
     /// A refusal says what is wrong with the prefab.
     pub(super) fn spawn(&mut self, path: &str, position: Vec3) -> Result<Option<usize>, Failure> {
-        let prefab = self.files.prefab(path, &self.library.schema)?;
+        let prefab = self.prefab(path)?;
         let id = self.state.entities.next_id();
         self.spawn_entities(prefab.instantiate(&id, &self.library.schema), position)
     }

@@ -37,7 +37,9 @@ pub struct Task(pub(crate) u64);
 pub struct RoutineClass {
     pub name: &'static str,
     pub was: &'static str,
-    /// A hash of each step in its text.
+    pub file: &'static str,
+    pub line: u32,
+    /// A hash of each step in its text, and of each string, which may be a scope's label.
     pub sites: &'static [u32],
     pub owner: TypeId,
     pub make: fn(&Kept) -> Option<Body>,

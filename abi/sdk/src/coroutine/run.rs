@@ -1,9 +1,9 @@
 //! One turn of a coroutine: its `async fn` is made, polled once and dropped.
 
 use super::journal::{Done, Journal, Kept, Key, Pending, encode};
-use super::placing::{Placed, Search, Verdict};
+use super::placing::{Edit, Placed, Search, Verdict};
 use super::{RoutineClass, classes};
-use crate::export::{borrow, lend};
+use crate::export::{borrow, fault_at, lend};
 use crate::field::Reader;
 use crate::{Ctx, Field};
 use rekindle_abi::{RkStr, RkWait};
@@ -47,6 +47,8 @@ pub(super) struct Turn {
     /// The topic of each message that it has taken in this turn.
     pub heard: Vec<&'static str>,
     class: &'static RoutineClass,
+    /// What a dry run fits the journal to.
+    edit: Option<Edit>,
     /// From the routine's own down to the one being polled.
     levels: Vec<Level>,
     steps: u32,
@@ -89,10 +91,12 @@ pub(crate) fn resume(script: &mut dyn Any, ctx: &mut Ctx, task: &Stored<'_>, mod
         return ctx.link().halt(task.id, &reason);
     };
     let arguments: Kept = Reader::decode(task.arguments).unwrap_or_default();
-    let mut journal: Journal = Reader::decode(task.journal).unwrap_or_default();
+    let (mut journal, sites): (Journal, Vec<u32>) =
+        Reader::decode(task.journal).unwrap_or_default();
+    let edit = (mode == Mode::Dry).then(|| Edit { old: sites.into(), new: class.sites });
     let (turn, has_ended) = lend(script, ctx, || {
         loop {
-            TURN.set(Some(Turn::new(task.id, class, mode)));
+            TURN.set(Some(Turn::new(task.id, class, edit.clone())));
             let has_ended = (class.make)(&arguments)
                 .map(|mut body| poll(&mut journal, body.as_mut()).is_some());
             if let Some(turn) =
@@ -109,11 +113,11 @@ pub(crate) fn resume(script: &mut dyn Any, ctx: &mut Ctx, task: &Stored<'_>, mod
         (None, Some(false)) => {
             let description = turn.waits.join(" or ");
             let wait = RkWait {
-                until: if mode == Mode::Dry { 0.0 } else { turn.until },
+                until: turn.until,
                 hears_messages: turn.hears_messages,
                 description: RkStr::text(&description),
             };
-            ctx.link().suspend(task.id, &encode(&journal), wait);
+            ctx.link().suspend(task.id, &encode(&(journal, class.sites.to_vec())), wait);
         }
     }
 }
@@ -187,10 +191,11 @@ enum Reached {
 }
 
 impl Turn {
-    fn new(task: u64, class: &'static RoutineClass, mode: Mode) -> Self {
+    fn new(task: u64, class: &'static RoutineClass, edit: Option<Edit>) -> Self {
         Self {
             task,
-            mode,
+            mode: if edit.is_some() { Mode::Dry } else { Mode::Live },
+            edit,
             until: f64::INFINITY,
             hears_messages: false,
             scopes: Vec::new(),
@@ -210,7 +215,7 @@ impl Turn {
 
     fn open(&mut self, mut journal: Journal) {
         self.count_step();
-        let search = (self.mode == Mode::Dry).then(|| Search::new(std::mem::take(&mut journal)));
+        let search = self.edit.clone().map(|edit| Search::new(std::mem::take(&mut journal), edit));
         self.levels.push(Level { journal, cursor: 0, search, is_suspended: false });
     }
 
@@ -218,14 +223,19 @@ impl Turn {
         let Some(Level { journal, search, is_suspended, .. }) = self.levels.pop() else {
             unreachable!("`open` came first");
         };
-        assert!(
-            is_suspended || !is_pending,
-            "`{}` awaits a future that is no step of its `Co`: poll for such work with `co.until`",
-            self.class.name
-        );
+        if is_pending && !is_suspended {
+            // The user's code has returned, so a panic could only point into the SDK.
+            let RoutineClass { name, file, line, .. } = *self.class;
+            let message = format!(
+                "`{name}` awaits a future that is no step of its `Co`: poll for such work with `co.until`"
+            );
+            fault_at(&message, file, line);
+        }
         let Some(search) = search else { return journal };
         let (journal, placed) = search.conclude(journal.pending);
         match placed {
+            // With nothing left to wait for, it goes on in the next tick.
+            Placed::Fully if journal.pending.is_none() => self.until = 0.0,
             Placed::Fully => {}
             Placed::Outwardly => self.needs_another_pass = true,
             Placed::Nowhere => {
@@ -247,11 +257,11 @@ impl Turn {
 
     fn reach(&mut self, key: Key) -> Reached {
         self.count_step();
-        let (&RoutineClass { name, sites, .. }, level) = (self.class, self.level());
+        let (name, level) = (self.class.name, self.level());
         assert!(!level.is_suspended, "`{name}` awaits two steps at once: use `co.race`");
         let journal = &mut level.journal;
         if let Some(search) = &mut level.search {
-            return match search.meet(key, sites) {
+            return match search.meet(key) {
                 Verdict::Return(result) => Reached::Past(result),
                 Verdict::Enter(pending) => Reached::Present(Attempt { pending, is_new: false }),
                 Verdict::Stop => {

@@ -228,8 +228,9 @@ fn has_passed(attempt: &Attempt, seconds: f32) -> bool {
     let deadline = attempt.since() + f64::from(seconds.max(0.0)) - SLACK_SECONDS;
     let is_due = !attempt.is_new && borrow(|_, ctx| ctx.time() >= deadline).unwrap_or(false);
     with_turn(|turn| {
-        turn.until = if is_due { turn.until } else { turn.until.min(deadline) };
-        is_due && turn.mode == Mode::Live
+        let has_passed = is_due && turn.mode == Mode::Live;
+        turn.until = if has_passed { turn.until } else { turn.until.min(deadline) };
+        has_passed
     })
 }
 

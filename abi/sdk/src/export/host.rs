@@ -22,6 +22,12 @@ pub(crate) fn host() -> Option<&'static Host> {
     HOST.get()
 }
 
+/// Leaves the hook as a panic at that place would.
+pub(crate) fn fault_at(message: &str, file: &str, line: u32) -> ! {
+    host().into_iter().for_each(|host| host.fault(message, file, line));
+    std::panic::resume_unwind(Box::new(()))
+}
+
 /// # Safety
 /// `core` keeps the promises of the ABI.
 pub(super) unsafe fn connect(core: &'static RkHost) -> RkStatus {

@@ -12,7 +12,7 @@ mod values;
 
 pub use class::Class;
 pub(crate) use frame::Frame;
-pub(crate) use host::host;
+pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
 pub(crate) use link::Link;
 pub use table::LIBRARY;

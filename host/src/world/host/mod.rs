@@ -118,6 +118,12 @@ impl World {
         None
     }
 
+    /// Has a fault between two hooks name `entity`, and not whichever script ran last.
+    pub(super) fn blame(&self, entity: Option<usize>) {
+        self.library.claim_black_box();
+        black_box::own().cursor.store(entity.map_or(black_box::NO_ENTITY, |it| it as u32), Relaxed);
+    }
+
     /// The slot of an entity that is about to be changed.
     fn slot_to_change(&mut self, entity: RkEntity) -> Option<usize> {
         let slot = self.state.entities.slot(entity);

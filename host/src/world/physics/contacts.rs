@@ -5,18 +5,19 @@
 
 use super::Physics;
 use crate::library::Failure;
-use crate::world::World;
 use crate::world::schedule::Target;
+use crate::world::{State, World};
 use glam::Vec3;
 use rapier3d::prelude::ColliderHandle;
 use rekindle_abi::*;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Solids touch within this gap, which is just over the one that a slide leaves.
 const TOUCHING_METRES: f32 = 0.015;
 
 /// A contact of two owners. `normal` points from the first to the second.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Contact {
     point: Vec3,
     normal: Vec3,
@@ -27,9 +28,12 @@ type Pairs = Vec<((usize, usize), Contact)>;
 
 impl Physics {
     /// Returns the pairs that have parted, and those that have met.
-    pub(super) fn update_contacts(&mut self) -> [Pairs; 2] {
+    pub(super) fn update_contacts(
+        &mut self,
+        is_about_to_start: impl Fn(usize) -> bool,
+    ) -> [Pairs; 2] {
         let owner = |handle: ColliderHandle| self.rapier.colliders[handle].user_data as usize;
-        let mut now: BTreeMap<(usize, usize), Contact> = BTreeMap::new();
+        let mut now: BTreeMap<(usize, usize), Contact> = std::mem::take(&mut self.untold);
         let mut note = |first: usize, second: usize, contact: Contact| {
             let normal = if first < second { contact.normal } else { -contact.normal };
             now.insert((first.min(second), first.max(second)), Contact { normal, ..contact });
@@ -52,6 +56,11 @@ impl Physics {
             }
         }
         let parted = self.part(|pair| !now.contains_key(pair));
+        // A bullet that is spawned inside its target would otherwise miss the hit.
+        let must_wait = |pair @ &(first, second): &(usize, usize), _: &mut Contact| {
+            !self.touching.contains_key(pair) && [first, second].into_iter().any(&is_about_to_start)
+        };
+        self.untold = now.extract_if(.., must_wait).collect();
         now.retain(|pair, contact| self.touching.insert(*pair, contact.is_trigger).is_none());
         [parted, now.into_iter().collect()]
     }
@@ -64,14 +73,26 @@ impl Physics {
     }
 }
 
+impl State {
+    /// Whether none of an entity's scripts has started, and one will in the next tick.
+    pub(super) fn is_about_to_start(&self, entity: usize) -> bool {
+        let scripts = &self.scripts[entity];
+        scripts.iter().all(|script| !script.has_started)
+            && scripts.iter().any(|script| script.enabled && script.instance.is_some())
+    }
+}
+
 impl World {
     /// Tells those who touched an entity that has been switched off, or is being destroyed.
     pub(in crate::world) fn part_from_absent_colliders(&mut self) -> Result<(), Failure> {
         self.sync_physics();
         let Some(physics) = &mut self.state.physics else { return Ok(()) };
         let links = std::mem::take(&mut physics.links);
-        let parted = physics
-            .part(|(first, second)| !links.contains_key(first) || !links.contains_key(second));
+        let is_absent = |(first, second): &(usize, usize)| {
+            !links.contains_key(first) || !links.contains_key(second)
+        };
+        physics.untold.retain(|pair, _| !is_absent(pair));
+        let parted = physics.part(is_absent);
         physics.links = links;
         self.announce(RK_HOOK_COLLISION_EXIT, parted)
     }

@@ -8,6 +8,7 @@ mod query;
 mod sync;
 
 use super::World;
+use super::tick::Clock;
 use crate::component::BodyKind;
 use crate::library::Failure;
 use glam::{Quat, Vec3};
@@ -31,6 +32,8 @@ pub(super) struct Physics {
     layers: Vec<String>,
     /// The pairs of owners that touch, and whether only through triggers.
     touching: BTreeMap<(usize, usize), bool>,
+    /// The pairs that have met, and will be told of it once the scripts of both have started.
+    untold: BTreeMap<(usize, usize), contacts::Contact>,
 }
 
 /// An owner's part in rapier's world, with what that was last told or last said.
@@ -54,30 +57,51 @@ fn is_usable(vector: Vec3) -> bool {
     vector.abs().cmplt(Vec3::splat(MAX_MAGNITUDE)).all()
 }
 
+/// As `clamp`, but NaN gives `low`.
+fn within(number: f32, low: f32, high: f32) -> f32 {
+    if number.is_nan() { low } else { number.clamp(low, high) }
+}
+
 fn pose_of(transform: Transform) -> Option<Pose> {
     let rotation = glam::Vec4::from(transform.rotation).try_normalize().map(Quat::from_vec4)?;
     is_usable(transform.position).then(|| Pose::from_parts(transform.position, rotation))
 }
 
 impl World {
+    /// Fast-forward takes several steps, because a longer one would let bodies through each other.
     pub(super) fn step_physics(&mut self) -> Result<(), Failure> {
+        let Clock { dt, tick_seconds, .. } = self.state.clock;
+        let steps = ((dt / tick_seconds) as f32).ceil();
+        (0..steps as u32).try_for_each(|_| self.step_physics_by(dt as f32 / steps))
+    }
+
+    fn step_physics_by(&mut self, dt: f32) -> Result<(), Failure> {
         self.sync_physics();
-        let dt = self.state.clock.dt as f32;
-        let Some(mut physics) = self.state.physics.take_if(|_| dt > 0.0) else { return Ok(()) };
+        let Some(mut physics) = self.state.physics.take() else { return Ok(()) };
         self.unsettled.physical.append(&mut physics.benched);
-        for (&owner, link) in &mut physics.links {
+        for (owner, link) in self.parents_first(&mut physics.links) {
             self.push_to_rapier(owner, link, &mut physics.rapier, dt);
         }
         self.rebuild_changed(&mut physics);
         physics.rapier.gravity = self.files.catalog.gravity;
         physics.rapier.integration_parameters.dt = dt;
         physics.rapier.step();
-        for (&owner, link) in &mut physics.links {
+        for (owner, link) in self.parents_first(&mut physics.links) {
             self.pull_from_rapier(owner, link, &physics.rapier);
         }
-        let changes = physics.update_contacts();
+        let changes = physics.update_contacts(|owner| self.state.is_about_to_start(owner));
         self.state.physics = Some(physics);
         self.announce_contacts(changes)
+    }
+
+    /// A child's place is relative to its parent's, so the parent must have moved already.
+    fn parents_first<'a>(
+        &self,
+        links: &'a mut BTreeMap<usize, Link>,
+    ) -> Vec<(usize, &'a mut Link)> {
+        let mut links: Vec<_> = links.iter_mut().map(|(&owner, link)| (owner, link)).collect();
+        links.sort_by_key(|(owner, _)| self.state.entities.lineage(*owner).count());
+        links
     }
 
     fn push_to_rapier(

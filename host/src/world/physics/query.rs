@@ -1,11 +1,11 @@
 //! Rays, overlaps and slides.
 
-use super::{Physics, is_usable, pose_of};
+use super::{MAX_MAGNITUDE, Physics, is_usable, pose_of, within};
 use crate::world::World;
 use glam::Vec3;
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{
-    Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, SharedShape,
+    Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, Shape, SharedShape,
 };
 use rekindle_abi::*;
 
@@ -38,8 +38,9 @@ impl World {
     ) -> Result<RkHit, String> {
         usable(&[origin, direction])?;
         let ray = Ray::new(origin, direction);
-        let found = self
-            .ask(filter, |query| query.cast_ray_and_get_normal(&ray, max_distance.max(0.0), true));
+        let found = self.ask(filter, |query| {
+            query.cast_ray_and_get_normal(&ray, within(max_distance, 0.0, MAX_MAGNITUDE), true)
+        });
         let hit = found.flatten().filter(|_| direction != Vec3::ZERO).map(|(collider, hit)| {
             self.hit(collider, ray.point_at(hit.time_of_impact), hit.normal, hit.time_of_impact)
         });
@@ -88,20 +89,41 @@ impl World {
             let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(link.handle);
             let query =
                 physics.rapier.query_pipeline_with_filter(filter.groups(own.collision_groups()));
-            let offset = CharacterLength::Absolute(SKIN_METRES);
-            let controller = KinematicCharacterController { offset, ..Default::default() };
-            let (dt, mut hit) = (self.state.clock.tick_seconds as f32, RkHit::default());
-            let moved = controller.move_shape(dt, &query, own.shape(), &pose, motion, |met| {
-                hit = self.hit(
-                    met.handle,
-                    met.hit.witness1,
-                    met.hit.normal1,
-                    met.translation_applied.length(),
-                );
-            });
-            Some(RkSlide { moved: to_abi(moved.translation), hit, is_grounded: moved.grounded })
+            Some(self.slide_shape(&query, own.shape(), pose, motion))
         };
         Ok(self.state.physics.as_deref().and_then(slide))
+    }
+
+    /// Goes along the ground, and then up or down. Given both at once, rapier takes the rounding in
+    /// a flat floor's normal for a slope that must not be slid down, and drops the whole move.
+    fn slide_shape(
+        &self,
+        query: &QueryPipeline<'_>,
+        shape: &dyn Shape,
+        from: Pose,
+        motion: Vec3,
+    ) -> RkSlide {
+        let offset = CharacterLength::Absolute(SKIN_METRES);
+        let mut controller = KinematicCharacterController { offset, ..Default::default() };
+        controller.snap_to_ground.take_if(|_| motion.y > 0.0);
+        let mut legs = vec![motion.with_y(0.0), Vec3::Y * motion.y];
+        legs.retain(|leg| *leg != Vec3::ZERO);
+        // Even standing still finds the ground, and gets out of what has moved into it.
+        let last = legs.pop().unwrap_or_default();
+        // The time is that for which a moving platform carries it, so only one leg has any.
+        let legs =
+            legs.into_iter().map(|leg| (leg, 0.0)).chain([(last, self.state.clock.dt as f32)]);
+        let (mut moved, mut slide) = (Vec3::ZERO, RkSlide::default());
+        for (leg, dt) in legs {
+            let pose = Pose::from_translation(moved) * from;
+            let went = controller.move_shape(dt, query, shape, &pose, leg, |met| {
+                let distance = moved.length() + met.translation_applied.length();
+                slide.hit = self.hit(met.handle, met.hit.witness1, met.hit.normal1, distance);
+            });
+            moved += went.translation;
+            slide.is_grounded = went.grounded;
+        }
+        RkSlide { moved: to_abi(moved), ..slide }
     }
 
     /// `None` if there is nothing that the filter would let through.

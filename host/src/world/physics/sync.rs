@@ -1,6 +1,6 @@
 //! Makes rigid bodies and colliders from components.
 
-use super::{Link, Physics, Piece, pose_of};
+use super::{Link, Physics, Piece, pose_of, within};
 use crate::component::{Body, BodyKind, Collider, Solid};
 use crate::world::entities::Fate;
 use crate::world::{State, World};
@@ -155,11 +155,6 @@ impl Physics {
             self.owners.remove(&entity);
         }
     }
-}
-
-/// As `clamp`, but NaN gives `low`.
-fn within(number: f32, low: f32, high: f32) -> f32 {
-    if number.is_nan() { low } else { number.clamp(low, high) }
 }
 
 fn rigid_body(body: Option<Body>, (velocity, spin): (Vec3, Vec3)) -> RigidBodyBuilder {

@@ -1,0 +1,189 @@
+//! Colliders, bodies, their hooks and queries.
+
+use crate::assert_says;
+use crate::support::*;
+use serde_json::json;
+
+const FLOOR: &str =
+    "floor: position = [0, -0.5, 0]; scale = [80, 1, 80]; collider = { layer = 'ground' }";
+const FEELS: &str = "script = [{ behaviour = 'Feeler' }]";
+
+fn game() -> Game {
+    Game::new(include_str!("../fixtures/physics.rs"), &[])
+}
+
+/// Each entity is `id: key = value; key = value`.
+fn scene(entities: &[&str]) -> String {
+    let block = |entity: &&str| {
+        let (id, keys) = entity.split_once(": ").unwrap();
+        format!("[[entity]]\nid = '{id}'\n{}\n", keys.replace("; ", "\n"))
+    };
+    entities.iter().map(block).collect()
+}
+
+#[track_caller]
+fn assert_at(game: &mut Game, entity: &str, expected: [f64; 3]) {
+    let position = game.position(entity);
+    let is_near = position.iter().zip(expected).all(|(it, expected)| (it - expected).abs() < 0.05);
+    assert!(is_near, "{entity} is at {position:?}, not {expected:?}");
+}
+
+#[test]
+fn bodies_move_as_their_shapes_kinds_locks_and_layers_say() {
+    let mut game = game();
+    game.play(&scene(&[
+        FLOOR,
+        "box: position = [0, 2, 0]; scale = [1, 3, 1]; collider = {}; body = {}",
+        "ball: position = [3, 2, 0]; collider = { shape = 'sphere' }; body = {}",
+        "pill: position = [6, 2, 0]; collider = { shape = 'capsule' }; body = { lock_rotation = [true, true, true] }",
+        "fixed: position = [9, 2, 0]; collider = {}; body = { kind = 'fixed' }",
+        "lift: position = [12, 2, 0]; collider = {}; body = { kind = 'kinematic', velocity = [0, 1, 0] }",
+        "rail: position = [15, 2, 0]; collider = {}; body = { lock_position = [false, true, false], velocity = [0, 5, 1] }",
+        "ghost: position = [18, 2, 0]; collider = { ignores = ['ground'] }; body = {}",
+        "table: position = [21, 3, 0]; body = {}",
+        "leg: parent = 'table'; position = [0, -1, 0]; collider = {}",
+        "rider: parent = 'cart'; position = [0, 2, 0]; collider = {}; body = { gravity = 0 }",
+        "cart: position = [24, 2, 0]; collider = {}; body = { gravity = 0, velocity = [0, 0, 1] }",
+        "walker: position = [-6, 2, 0]; collider = { shape = 'capsule' }; body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]",
+        "crate: position = [-30, 0.6, 0]; collider = {}; body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]",
+        "wall: position = [-3, 0, 0]; scale = [1, 9, 20]; collider = {}",
+    ]));
+    assert_eq!(game.step(120), [""; 0]);
+    for (entity, expected) in [
+        ("box", [0.0, 1.5, 0.0]),
+        ("ball", [3.0, 0.5, 0.0]),
+        ("pill", [6.0, 1.0, 0.0]),
+        ("fixed", [9.0, 2.0, 0.0]),
+        ("lift", [12.0, 4.0, 0.0]),
+        ("rail", [15.0, 2.0, 2.0]),
+        ("table", [21.0, 1.5, 0.0]),
+        ("rider", [0.0, 2.0, -2.0]),
+        ("crate", [-22.0, 0.5, 2.0]),
+        ("walker", [-4.0, 1.0, 2.0]),
+    ] {
+        assert_at(&mut game, entity, expected);
+    }
+    assert!(game.position("ghost")[1] < -10.0);
+    assert_eq!(game.server.get_of("walker", "Walker", "is_grounded"), true);
+
+    for (degrees, climbs) in [(30, true), (60, false)] {
+        let ramp =
+            format!("ramp: rotation = [0, 0, {degrees}]; scale = [40, 0.1, 40]; collider = {{}}");
+        let walker = "walker: position = [-3, 0.6, 0]; collider = { shape = 'sphere' }; \
+                      body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]";
+        game.play(&scene(&[FLOOR, &ramp, walker]));
+        game.step(120);
+        assert_eq!(game.position("walker")[1] > 1.0, climbs, "{degrees} degrees");
+    }
+
+    for (time_scale, ticks, expected) in [(0, 9, [0.0, 2.0, 0.0]), (60, 2, [4.0, 0.5, 0.0])] {
+        let puck = format!(
+            "puck: position = [0, 2, 0]; collider = {{ friction = 0 }}; body = {{ mass = 2 }}; \
+             script = [{{ behaviour = 'Launcher', fields = {{ time_scale = {time_scale} }} }}]"
+        );
+        game.play(&scene(&[FLOOR, &puck]));
+        game.step(ticks);
+        assert_at(&mut game, "puck", expected);
+    }
+}
+
+#[test]
+fn each_meeting_and_parting_is_told_once_to_both() {
+    let mut game = game();
+    let zone = format!("zone: collider = {{ trigger = true }}; {FEELS}");
+    let guest = |keys: &str| format!("guest: collider = {{}}; {FEELS}; {keys}");
+    let untimed = |lines: Vec<String>| {
+        Vec::from_iter(lines.iter().map(|it| it.split_once(' ').unwrap().1.to_owned()))
+    };
+    let visit = [
+        "zone meets guest [0, 0, 0]",
+        "guest meets zone [0, 0, 0]",
+        "zone leaves guest",
+        "guest leaves zone",
+    ];
+
+    let passing =
+        guest("position = [-2, 0, 0]; body = { kind = 'kinematic', velocity = [4, 0, 0] }");
+    game.play(&scene(&[&zone, &passing]));
+    assert_eq!(untimed(game.step(60)), visit);
+    for (method, params) in [
+        ("delete", json!({"entities": ["guest"]})),
+        ("enable", json!({"entity": "guest", "enabled": false})),
+        ("detach", json!({"entity": "guest", "component": "Collider"})),
+    ] {
+        game.play(&scene(&[&zone, &guest("body = { kind = 'kinematic' }")]));
+        game.server.step(2);
+        game.server.call(method, params);
+        assert_eq!(untimed(game.step(2)), visit, "{method}");
+    }
+
+    // It lands, falls asleep and is reshaped, all in one contact.
+    game.play(&scene(&[FLOOR, &guest("position = [0, 1, 0]; body = {}")]));
+    game.server.step(300);
+    let edit = json!({"entity": "guest", "component": "Collider", "field": "friction", "value": 1});
+    game.server.call("set", edit);
+    assert_eq!(untimed(game.step(9)), ["guest meets floor [0, 1, 0]"]);
+
+    game.play(&scene(&[&zone, "gun: script = [{ behaviour = 'PointBlank' }]"]));
+    assert_eq!(
+        game.step(5),
+        [
+            "2 zone meets ball [0, 0, 0]",
+            "2 ball meets zone [0, 0, 0]",
+            "3 zone leaves ball",
+            "3 ball leaves zone"
+        ]
+    );
+
+    game.play(&scene(&["wall: collider = {}", "cube: collider = { trigger = true }; body = {}"]));
+    game.server.call("attach", json!({"entity": "cube", "component": "Phases"}));
+    game.server.call("send", json!({"entity": "cube", "topic": "ping"}));
+    assert_eq!(
+        untimed(game.step(1)),
+        ["start", "message", "update", "coroutine", "collision", "late_update", "destroyed"]
+    );
+}
+
+#[test]
+fn queries_see_the_first_frame_and_what_was_just_spawned_or_teleported() {
+    let mut game = game();
+    game.play(&scene(&[
+        FLOOR,
+        "mist: position = [0, 3, 0]; collider = { trigger = true }",
+        "scout: position = [0, 5, 0]; collider = {}; script = [{ behaviour = 'Scout' }]",
+    ]));
+    assert_eq!(
+        game.heard(),
+        [
+            "0 floor at 5.00",
+            "0 ball at 2.50, floor at 5.00",
+            r#"0 ["floor", "ball"]"#,
+            r#"0 ["mist", "ball"]"#,
+            "0 ball at 3.50",
+        ]
+    );
+    let heard = game.step(2);
+    assert_eq!([&heard[0], &heard[3]], ["1 ball at 3.50", "2 floor at 5.00"]);
+    assert_says!(heard[1], "the layer `gruond`");
+    assert_says!(heard[2], "a physics query holds NaN");
+
+    game.play(&scene(&[
+        FLOOR,
+        "rock: position = [nan, 0, 0]; collider = {}; body = { velocity = [inf, 0, 0] }",
+    ]));
+    let heard = game.step(3).join("\n");
+    assert!(heard.contains("velocity or spin of `rock`") && heard.contains("transform of `rock`"));
+    let edit = json!({"entity": "rock", "component": "Transform", "field": "position", "value": [0, 1, 0]});
+    game.server.call("set", edit);
+    game.step(60);
+    assert_at(&mut game, "rock", [0.0, 0.5, 0.0]);
+}
+
+#[test]
+fn restoring_a_busy_pile_at_every_tick_equals_never_stopping() {
+    let pile = scene(&[FLOOR, "stirrer: script = [{ behaviour = 'Stirrer' }]"]);
+    let log = game().assert_restoring_changes_nothing(&pile, 60);
+    for event in ["meets body", "meets floor", "leaves body"] {
+        assert!(log.iter().filter(|line| line.contains(event)).count() > 5, "{event}: {log:#?}");
+    }
+}
