@@ -18,5 +18,10 @@ pub use ui::Editor;
 #[doc = include_str!("../../docs/behaviours.md")]
 #[doc = include_str!("../../docs/input.md")]
 #[doc = include_str!("../../docs/presentation.md")]
+#[doc = include_str!("../../docs/coroutines.md")]
+#[doc = include_str!("../../docs/entities.md")]
+#[doc = include_str!("../../docs/messages.md")]
+#[doc = include_str!("../../docs/physics.md")]
+#[doc = include_str!("../../docs/state.md")]
 #[doc = include_str!("../../docs/reloading.md")]
 struct Manual;
