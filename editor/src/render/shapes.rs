@@ -114,8 +114,10 @@ mod tests {
             let front: Vec<_> = vertices.as_chunks().0.iter().filter(is_front).collect();
             assert!(!front.is_empty(), "{shape:?}");
             for [a, b, c] in front {
-                assert!((flat(b) - flat(a)).dot(b.uv - a.uv) > 0.0, "{shape:?}");
-                assert!((flat(c) - flat(b)).dot(c.uv - b.uv) > 0.0, "{shape:?}");
+                let area = (flat(b) - flat(a)).perp_dot(flat(c) - flat(a));
+                assert!(area * (b.uv - a.uv).perp_dot(c.uv - a.uv) >= 0.0, "{shape:?} is mirrored");
+                let drop = (flat(c).y - flat(a).y) * (c.uv.y - a.uv.y);
+                assert!(area.abs() < 1e-6 || drop > 0.0, "{shape:?} is not upright");
             }
         }
     }
