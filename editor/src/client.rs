@@ -5,7 +5,7 @@ use rekindle_host::diagnostic::{Diagnostic, Level};
 use rekindle_host::presentation::{Delivered, Traffic};
 use rekindle_host::schema::MigrationKind;
 use rekindle_host::session::{
-    Command, Event, LogLine, Options, Reply, Session, State, Status, View,
+    Command, Event, LogLine, Options, Reply, Session, State, Status, Timeline, View,
 };
 use rekindle_host::value::Value;
 use std::collections::{HashSet, VecDeque};
@@ -36,6 +36,7 @@ struct Shared {
 pub(crate) struct Heard {
     pub status: Status,
     pub view: Arc<View>,
+    pub timeline: Arc<Timeline>,
     /// What the newest build complained of.
     pub diagnostics: Vec<Diagnostic>,
     pub console: VecDeque<Arc<ConsoleLine>>,
@@ -224,6 +225,7 @@ impl Heard {
                 self.traffic.extend(lines.map(|message| Arc::new(TrafficLine { frame, message })));
                 self.traffic.drain(..self.traffic.len().saturating_sub(MAX_TRAFFIC_LINES));
             }
+            Event::Timeline(timeline) => self.timeline = timeline,
             Event::Sound(_) => {}
         }
     }

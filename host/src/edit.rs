@@ -27,6 +27,7 @@ impl Edit {
 /// What an [`Edit`] does. A component is a built-in one, such as `"Transform"`, or a behaviour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]
+#[serde(rename_all = "snake_case")]
 pub enum Change {
     /// Sets a field, or a part of one.
     Set { component: String, path: FieldPath, value: Value },

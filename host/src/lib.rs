@@ -12,6 +12,7 @@ pub mod input;
 pub mod parts;
 pub mod presentation;
 pub mod project;
+pub mod recording;
 pub mod runner;
 pub mod scene;
 pub mod schema;

@@ -3,7 +3,7 @@
 use crate::component::{Body, BuiltIn, Camera, Collider, Light, Mesh, PROPERTIES, Tags};
 use crate::edit;
 use crate::schema::Member;
-use crate::value::{FieldPath, Table, Value};
+use crate::value::{FieldPath, Table, Value, legible};
 use crate::view::{ComponentKind, ComponentView, FieldView};
 use rekindle::__private::Reader;
 use rekindle::Field;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 /// An entity's optional built-in components.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each type says what it is")]
+#[serde(remote = "Self")]
 pub struct Parts {
     #[serde(with = "as_field")]
     pub mesh: Option<Mesh>,
@@ -28,6 +29,8 @@ pub struct Parts {
     /// Named values of any type.
     pub properties: Option<Table>,
 }
+
+legible!(Parts as Value: |parts: &Parts| parts.to_value(), |value: Value| Parts::from_value(&value));
 
 /// Why a stored value does not suit a component: the key that is at fault, if one is, and the cause.
 pub(crate) type Unfit = (Option<String>, String);
@@ -113,6 +116,25 @@ impl Parts {
         for (slot, theirs) in self.slots_mut().into_iter().zip(other.slots()) {
             theirs.stored().into_iter().for_each(|stored| drop(slot.put(Some(&stored))));
         }
+    }
+
+    /// A table with the keys of a scene file.
+    fn to_value(&self) -> Value {
+        Value::Table(
+            self.slots()
+                .into_iter()
+                .filter_map(|slot| Some((slot.key(), slot.stored()?)))
+                .collect(),
+        )
+    }
+
+    fn from_value(value: &Value) -> Result<Self, String> {
+        let mut parts = Self::default();
+        parts
+            .slots_mut()
+            .into_iter()
+            .try_for_each(|slot| slot.put(value.entry(&slot.key())).map_err(|(_, cause)| cause))?;
+        Ok(parts)
     }
 
     pub(crate) fn views(&self) -> impl Iterator<Item = ComponentView> {

@@ -103,6 +103,7 @@ pub struct Delivered {
 
 /// Where a message goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Recipient {
     /// To the entity with this id.
     Entity(String),

@@ -90,6 +90,19 @@ impl Server {
         self.call("step", json!({"frames": frames}))
     }
 
+    #[track_caller]
+    pub fn seek(&mut self, frame: u64) -> Json {
+        self.call("seek", json!({"frame": frame}))
+    }
+
+    /// Presses a button and lets it go, between two ticks.
+    #[track_caller]
+    pub fn tap(&mut self, control: &str) {
+        for is_down in [true, false] {
+            self.call("input", json!({"control": control, "value": is_down}));
+        }
+    }
+
     /// A field of the `Probe` on `cube`.
     #[track_caller]
     pub fn get(&mut self, field: &str) -> Json {

@@ -31,6 +31,6 @@ pub(super) fn check(project: &Path) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "ok: {behaviours}, {}", counted(scenes, "scene file"))?)
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

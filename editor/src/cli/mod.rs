@@ -3,13 +3,14 @@
 mod check;
 mod run;
 mod terminal;
+mod test;
 
 use crate::client::Client;
 use crate::ui::{self, Editor};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use rekindle_host::project::{self, Project};
-use rekindle_host::session::Options;
+use rekindle_host::session::{Command, Options};
 use rekindle_host::{control, runner};
 use run::RunArgs;
 use std::io::Write;
@@ -23,6 +24,12 @@ use std::process::ExitCode;
 struct Cli {
     /// The project to open in the editor [default: the current folder]
     project: Option<PathBuf>,
+    /// A recording to open, as a path in the project
+    #[arg(long, value_name = "FILE")]
+    recording: Option<String>,
+    /// The tick to open it at [default: the first that differs, or else the last]
+    #[arg(long, value_name = "N", requires = "recording")]
+    frame: Option<u64>,
     #[command(subcommand)]
     command: Option<Action>,
 }
@@ -42,6 +49,8 @@ enum Action {
         #[arg(default_value = ".")]
         project: PathBuf,
     },
+    /// Replay the recordings, and report where the game now differs from them
+    Test(test::TestArgs),
     /// Run a session with no window, controlled by JSON-RPC on stdin and stdout
     Serve {
         /// The project's folder
@@ -57,10 +66,11 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => edit(&cli.project.unwrap_or_else(default_project)),
+        None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
         Some(Action::New { dir }) => new(&dir),
         Some(Action::Run(arguments)) => run::run(&arguments),
         Some(Action::Check { project }) => check::check(&project),
+        Some(Action::Test(arguments)) => test::test(&arguments),
         Some(Action::Serve { project }) => serve(&project),
     };
     outcome.map_or_else(
@@ -94,11 +104,13 @@ fn default_project() -> PathBuf {
     }
 }
 
-fn edit(project: &Path) -> Result<()> {
+fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result<()> {
     let options = Options { watch: true, views: true, edits: true, ..options_for(project)? };
     let title = format!("{} – Rekindle", options.project.name());
     let shown = ui::open_window(&title, |context| {
-        Ok(Box::new(Editor::new(context, Client::open(options, |_| {})?)))
+        let client = Client::open(options, |_| {})?;
+        recording.into_iter().for_each(|path| client.send(Command::OpenRecording { path, frame }));
+        Ok(Box::new(Editor::new(context, client)))
     });
     shown.or_else(|reason| {
         terminal::say(format_args!(

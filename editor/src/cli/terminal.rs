@@ -35,7 +35,7 @@ pub(super) fn reporter() -> impl Fn(&Event) + Send + Sync {
         Event::BuildFailed(diagnostics) => say_all(diagnostics),
         Event::Fault(fault) => say(format_args!("fault: {fault}")),
         Event::Log(line) => say_log(line),
-        Event::View(_) | Event::Sound(_) | Event::Traffic(_) => {}
+        Event::View(_) | Event::Sound(_) | Event::Traffic(_) | Event::Timeline(_) => {}
     }
 }
 

@@ -5,7 +5,7 @@ use crate::edit::{Change, Edit};
 use crate::input::InputEvent;
 use crate::presentation::Recipient;
 use crate::scene::Arrangement;
-use crate::session::{Command, Letter, PlayOptions};
+use crate::session::{Command, Letter, Pin, PlayOptions};
 use crate::value::FieldPath;
 use glam::Vec2;
 use serde::de::DeserializeOwned;
@@ -30,6 +30,31 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
         "resume" => Command::Resume,
         "step" => Command::Step(params.optional("frames")?.unwrap_or(1)),
         "stop" => Command::Stop,
+        "seek" => Command::Seek(params.required("frame")?),
+        "take_over" | "replay" => Command::GoOn {
+            replays: method == "replay",
+            paused: params.optional("paused")?.unwrap_or(false),
+        },
+        "loop" if params.0.is_empty() => Command::Loop(None),
+        "loop" => Command::Loop(Some((params.required("from")?, params.required("to")?))),
+        "pin" | "unpin" => {
+            let (entity, component) = (params.required("entity")?, params.required("component")?);
+            Command::Pin(Pin { entity, component, path: params.path()? }, method == "pin")
+        }
+        "select" => Command::Select(params.optional("entity")?),
+        "timeline" => Command::Timeline,
+        "record" => Command::Record {
+            name: params.required("name")?,
+            overwrite: params.optional("overwrite")?.unwrap_or(false),
+        },
+        "test_recording" => Command::TestRecording {
+            path: params.required("path")?,
+            bless: params.optional("bless")?.unwrap_or(false),
+        },
+        "open_recording" => Command::OpenRecording {
+            path: params.required("path")?,
+            frame: params.optional("frame")?,
+        },
         "input" => Command::Input(vec![params.input_event()?]),
         "send" => Command::Send(Letter {
             to: match (params.optional("entity")?, params.optional("address")?) {

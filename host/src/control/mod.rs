@@ -123,7 +123,7 @@ impl Connection {
             let _ = self.session.call(Command::AwaitBuild);
         }
         // These wait for a build while the session goes on, so later requests are held back here.
-        let is_deferred = matches!(command, Command::Play(_) | Command::Build);
+        let is_deferred = command.awaits_build();
         let is_edit = matches!(command, Command::Edit { .. });
         self.has_awaited_build |= is_deferred;
         let (output, unanswered) = (self.output.clone(), self.unanswered.clone());

@@ -11,6 +11,8 @@ pub(super) fn reply(reply: &Reply) -> Json {
         Reply::Status(status) => status_to_json(status),
         Reply::Value(value) => value.to_json(),
         Reply::Entities(entities) => entities_to_json(entities).into(),
+        Reply::Timeline(timeline) => json!(timeline),
+        Reply::Verdict(verdict) => json!(verdict),
         Reply::View(view) => json!(view.stage.overlay),
     }
 }
@@ -23,7 +25,7 @@ pub(super) fn notification(event: &Event) -> Option<(&'static str, Json)> {
         Event::Fault(fault) => ("fault", json!(fault)),
         Event::Log(line) => ("log", json!(line)),
         Event::Sound(cue) => ("sound", json!(cue)),
-        Event::Status(_) | Event::View(_) | Event::Traffic(_) => return None,
+        Event::Status(_) | Event::View(_) | Event::Traffic(_) | Event::Timeline(_) => return None,
     })
 }
 
@@ -40,6 +42,7 @@ fn status_to_json(status: &Status) -> Json {
         },
         "fault": status.fault,
         "checkpoint_bytes": status.checkpoint_bytes,
+        "history": status.span,
         "history_bytes": status.history_bytes,
         "play_edits": status.play_edits.iter().map(|it| format!("{}: {}", it.entity, it.change)).collect::<Json>(),
         "scene": status.document.name,

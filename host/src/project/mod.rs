@@ -58,6 +58,11 @@ impl Project {
         found.chain(self.settings().ok().map(|settings| self.root.join(settings.scene))).collect()
     }
 
+    /// Every recording.
+    pub fn recordings(&self) -> impl Iterator<Item = PathBuf> {
+        self.files_in("recordings").filter(|path| path.extension().is_some_and(|it| it == "json"))
+    }
+
     pub(crate) fn files_in(&self, folder: &str) -> impl Iterator<Item = PathBuf> {
         let entries = WalkDir::new(self.root.join(folder)).follow_links(true).sort_by_file_name();
         let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten();

@@ -10,19 +10,20 @@ use crate::world::LogLine;
 use crossbeam_channel::Receiver;
 use std::io::{self, BufReader};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 use tempfile::{NamedTempFile, TempPath};
 
-pub(crate) struct RunnerOptions<'a> {
-    pub executable: &'a Path,
+#[derive(Clone)]
+pub(crate) struct RunnerOptions {
+    pub executable: PathBuf,
     /// The working directory.
-    pub project: &'a Path,
+    pub project: PathBuf,
     /// Where the black box goes.
-    pub scratch: &'a Path,
-    pub settings: &'a Settings,
+    pub scratch: PathBuf,
+    pub settings: Settings,
     /// Takes what behaviours print. Without it, that goes to this process's stderr.
     pub printed: Option<Arc<dyn Fn(LogLine) + Send + Sync>>,
 }
@@ -31,6 +32,8 @@ pub(crate) struct RunnerOptions<'a> {
 pub(crate) struct Runner {
     /// Disconnects when the process ends.
     pub messages: Receiver<Message>,
+    /// The library that it last opened with success.
+    pub library: PathBuf,
     /// How many of the play's texts it has been sent.
     pub text_count: usize,
     /// The hang and memory limits that it was started with.
@@ -43,7 +46,11 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn spawn(options: RunnerOptions<'_>) -> io::Result<Self> {
+    pub(crate) fn spawn(options: &RunnerOptions) -> Result<Self, String> {
+        Self::launch(options.clone()).map_err(|error| format!("cannot start the runner: {error}"))
+    }
+
+    fn launch(options: RunnerOptions) -> io::Result<Self> {
         let black_box_file =
             NamedTempFile::with_prefix_in("black-box-", options.scratch)?.into_temp_path();
         let black_box = Mapped::open(&black_box_file)?;
@@ -71,13 +78,14 @@ impl Runner {
             let mut output = BufReader::new(output);
             while read_frame(&mut output).is_ok_and(|message| sender.send(message).is_ok()) {}
         })?;
-        let limits @ (hang_limit, memory_limit_bytes) = limits_of(options.settings);
+        let limits @ (hang_limit, memory_limit_bytes) = limits_of(&options.settings);
         let setup =
             Setup { black_box: black_box_file.to_path_buf(), hang_limit, memory_limit_bytes };
         // If it has died already, `messages` says so.
         let _ = write_frame(&mut input, &setup);
         Ok(Self {
             messages,
+            library: PathBuf::new(),
             text_count: 0,
             limits,
             child,

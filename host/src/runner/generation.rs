@@ -9,7 +9,7 @@ use super::uplink;
 use crate::black_box;
 use crate::library::{Failure, Library, Mapping};
 use crate::os;
-use crate::world::{HOST, Restore, Surroundings, World};
+use crate::world::{HOST, Notes, Restore, Surroundings, World};
 use crossbeam_channel::{Receiver, Sender};
 use serde_bytes::ByteBuf;
 use std::path::Path;
@@ -95,28 +95,35 @@ impl Game {
     }
 
     fn handle(&mut self, request: Request) -> Outcome {
-        if let Request::Create(genesis) = request {
-            self.world = Some(World::new(
-                Rc::clone(&self.library),
-                Arc::clone(&self.surroundings),
-                genesis,
-            )?);
-            return Ok(Answer::Done);
+        let (library, surroundings) = (Rc::clone(&self.library), Arc::clone(&self.surroundings));
+        match request {
+            Request::Create(genesis) => {
+                self.world = Some(World::new(library, surroundings, genesis)?)
+            }
+            Request::Restore(checkpoint, why) => {
+                self.world.take().map(World::dismantle).transpose()?;
+                self.world = Some(World::restore(library, surroundings, &checkpoint, why)?.0);
+            }
+            request => return self.ask_world(request),
         }
+        Ok(Answer::Done)
+    }
+
+    fn ask_world(&mut self, request: Request) -> Outcome {
         let world = self.world.as_mut().ok_or_else(|| "no game is running".to_owned())?;
         let answer = match request {
-            Request::Begin => world.begin().map(|()| Answer::Done)?,
+            Request::Profile => Answer::Profile(world.take_profile()),
             Request::Act(action) => Answer::Id(world.apply(&action)?),
-            Request::Tick { count, budget, is_watched } => {
-                let (started, mut done) = (Instant::now(), 0);
+            Request::Tick { count, budget, watch } => {
+                let (started, mut done, mut notes) = (Instant::now(), 0, Notes::default());
                 while done == 0 || done < count && started.elapsed() < budget {
                     uplink::renew_log_allowance();
                     black_box::own().forget_trace();
-                    world.tick(is_watched)?;
+                    world.tick_and_note(&watch, &mut notes)?;
                     let_out_effects(world);
                     done += 1;
                 }
-                Answer::Ticked(done)
+                Answer::Ticked(done, notes)
             }
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(world.checkpoint()?)),
             Request::Inspect(id) => Answer::Entities(world.inspect(id.as_deref())?),

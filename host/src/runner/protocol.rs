@@ -5,7 +5,7 @@ use crate::catalog::Digest;
 use crate::library::Failure;
 use crate::schema::{Migration, Schema};
 use crate::view::EntityView;
-use crate::world::{Action, Effect, Genesis, LogLine, Restore, Snapshot};
+use crate::world::{Action, Cost, Effect, Genesis, LogLine, Notes, Restore, Snapshot, Watch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -37,13 +37,13 @@ pub(crate) enum Request {
     /// Texts that catalogs refer to.
     Texts(Vec<(Digest, Arc<str>)>),
     Create(Genesis),
-    Begin,
+    /// Replaces the world with that of a checkpoint of the same build.
+    Restore(Arc<ByteBuf>, Restore),
     /// Runs at least one tick and at most `count`, for about `budget`.
     Tick {
         count: u64,
         budget: Duration,
-        /// Whether a front end will draw the last of them.
-        is_watched: bool,
+        watch: Watch,
     },
     Act(Action),
     Checkpoint,
@@ -53,13 +53,16 @@ pub(crate) enum Request {
         with_outline: bool,
     },
     IdOf(u32),
+    Profile,
 }
 
 /// Whether ticks are played for the first time.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Playback {
     Live,
-    /// They make no sound, save no game, and neither log nor print.
+    /// They make no sound and save no game.
+    Replay,
+    /// Nor do they log or print.
     Silent,
 }
 
@@ -68,7 +71,8 @@ pub(crate) enum Answer {
     Done,
     Opened { schema: Schema, orphaned: Vec<Migration> },
     IsWorn(bool),
-    Ticked(u64),
+    Ticked(u64, Notes),
+    Profile(Vec<Cost>),
     Checkpoint(ByteBuf),
     Entities(Vec<EntityView>),
     Stage(Snapshot),

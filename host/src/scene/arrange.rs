@@ -15,6 +15,7 @@ use toml_edit::DocumentMut;
 /// A change to which entities a scene has. Each takes children along with their parents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are described with their variants")]
+#[serde(rename_all = "snake_case")]
 pub enum Arrangement {
     /// Adds an entity, whose id follows from its name.
     Create { name: String, pose: Pose, parts: Box<Parts>, parent: Option<String> },

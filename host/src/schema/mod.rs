@@ -10,6 +10,7 @@ mod decode;
 mod encode;
 mod from_abi;
 mod leaves;
+mod outline;
 mod plan;
 mod rename;
 #[cfg(test)]

@@ -6,8 +6,8 @@ use crate::catalog::{Catalog, Digest, Texts};
 use crate::project::{FileStamp, Project, Settings};
 use crate::scene::read_text;
 use crate::world::Action;
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const RESCAN: Duration = Duration::from_millis(200);
@@ -17,48 +17,60 @@ const MAX_TEXT_ASSET_BYTES: u64 = 1 << 20;
 
 pub(super) struct Assets {
     pub texts: Texts,
-    /// The scene that is playing, as it was at Play: unsaved edits and all.
-    scene: (String, Digest),
+    /// The files that stay as they were at Play: the scene, with its unsaved edits, and the saved
+    /// games, which the world keeps track of itself. Absent if all are those of a recording.
+    fixed: Option<BTreeMap<String, Result<Digest, String>>>,
     seen: HashMap<String, (Option<FileStamp>, Result<Digest, String>)>,
-    current: Catalog,
+    newest: Option<(Catalog, Digest)>,
     next_scan: Instant,
 }
 
 impl Assets {
     pub(super) fn new(scene: &str, text: &str) -> Self {
         let mut texts = Texts::default();
-        let scene = (scene.to_owned(), texts.add(text));
-        Self {
-            texts,
-            scene,
-            seen: HashMap::new(),
-            current: Catalog::default(),
-            next_scan: Instant::now(),
-        }
+        let fixed = Some([(scene.to_owned(), Ok(texts.add(text)))].into());
+        Self { fixed, ..Self::recorded(texts) }
+    }
+
+    pub(super) fn recorded(texts: Texts) -> Self {
+        Self { texts, fixed: None, seen: HashMap::new(), newest: None, next_scan: Instant::now() }
+    }
+
+    pub(super) fn newest(&self) -> Option<Digest> {
+        self.newest.as_ref().map(|(_, digest)| *digest)
     }
 
     /// Returns the new catalog, if anything has changed.
     pub(super) fn scan(&mut self, project: &Project, settings: &Settings) -> Option<Digest> {
-        let began = Instant::now();
-        let (actions, gravity) = (settings.actions.clone(), settings.gravity);
-        let mut catalog =
-            Catalog { files: [(self.scene.0.clone(), Ok(self.scene.1))].into(), actions, gravity };
-        for path in
-            ["scenes", "prefabs", "assets", "saves"].into_iter().flat_map(|it| project.files_in(it))
-        {
+        let (began, fixed) = (Instant::now(), self.fixed.as_mut()?);
+        let mut look = |path: PathBuf| {
             let (name, stamp) = (project.display(&path), FileStamp::of(&path));
-            if name == self.scene.0 {
-                continue;
-            }
             if self.seen.get(&name).is_none_or(|(seen, _)| *seen != stamp) {
                 let digest = read(&path, &name).map(|text| self.texts.add(&text));
                 self.seen.insert(name.clone(), (stamp, digest));
             }
-            catalog.files.insert(name.clone(), self.seen[&name].1.clone());
+            let digest = self.seen[&name].1.clone();
+            (name, digest)
+        };
+        if self.newest.is_none() {
+            fixed.extend(project.files_in("saves").map(&mut look));
         }
+        let paths = ["scenes", "prefabs", "assets"].into_iter().flat_map(|it| project.files_in(it));
+        let files = paths
+            .filter(|path| !fixed.contains_key(&project.display(path)))
+            .map(look)
+            .chain(fixed.clone());
+        let catalog = Catalog {
+            files: files.collect(),
+            actions: settings.actions.clone(),
+            gravity: settings.gravity,
+        };
         self.next_scan = Instant::now() + RESCAN.max(began.elapsed() * SCAN_DUTY).min(25 * RESCAN);
-        (std::mem::replace(&mut self.current, catalog) != self.current)
-            .then(|| self.texts.add_catalog(&self.current))
+        if self.newest.as_ref().is_some_and(|(known, _)| *known == catalog) {
+            return None;
+        }
+        let digest = self.texts.add_catalog(&catalog);
+        Some(self.newest.insert((catalog, digest)).1)
     }
 }
 
@@ -76,7 +88,8 @@ fn read(path: &Path, name: &str) -> Result<String, String> {
 impl Engine {
     pub(super) fn follow_assets_if_due(&mut self) {
         let is_due = |play: &super::play::Play| {
-            play.next_tick().is_some() && play.assets.next_scan <= Instant::now()
+            (play.next_tick().is_some() || play.rewind.past.is_some())
+                && play.assets.next_scan <= Instant::now()
         };
         if self.options.watch && self.play.as_ref().is_some_and(is_due) {
             self.or_pause(Self::follow_assets);

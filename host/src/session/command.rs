@@ -1,4 +1,4 @@
-use super::{Letter, Status, View};
+use super::{Letter, Pin, Status, Timeline, Verdict, View};
 use crate::edit::Edit;
 use crate::input::InputEvent;
 use crate::scene::Arrangement;
@@ -26,7 +26,7 @@ pub enum Command {
     Play(PlayOptions),
     /// Stops ticking.
     Pause,
-    /// Ticks again. After a fault, this is the retry.
+    /// Ticks again. After a fault this is the retry, and in the past it takes over.
     Resume,
     /// Pauses, and runs this many ticks.
     Step(u64),
@@ -36,6 +36,45 @@ pub enum Command {
     Input(Vec<InputEvent>),
     /// Sends a message, which arrives in the next tick.
     Send(Letter),
+
+    /// Pauses, and shows a tick of the history as it was.
+    Seek(u64),
+    /// The same as part of a drag, so that it may be left out if the next is waiting.
+    Scrub(u64),
+    /// Goes on from the tick that is shown, under the newest code and values.
+    GoOn {
+        /// Whether with the recorded input, rather than live input.
+        replays: bool,
+        /// Whether to wait there.
+        paused: bool,
+    },
+    /// Replays from one tick to another, over and over, and from the start after each reload.
+    Loop(Option<(u64, u64)>),
+    /// Plots a field, or ceases to.
+    Pin(Pin, bool),
+    /// Replies with a [`Reply::Timeline`].
+    Timeline,
+    /// Writes the play up to the tick that is shown, and replies with a [`Reply::Value`]: the path.
+    Record {
+        /// The file's name, without folder or extension.
+        name: String,
+        /// Whether it may replace one of that name.
+        overwrite: bool,
+    },
+    /// Plays a recording aside, and replies with a [`Reply::Verdict`]. Waits for a running build.
+    TestRecording {
+        /// Its path in the project.
+        path: String,
+        /// Whether to accept what differs.
+        bless: bool,
+    },
+    /// Plays a recording, and pauses. Waits for a running build.
+    OpenRecording {
+        /// Its path in the project.
+        path: String,
+        /// The tick to pause at, rather than the first that differs, or else its last.
+        frame: Option<u64>,
+    },
 
     /// Replies with a [`Reply::Value`], from the world during play and else from the document.
     Get {
@@ -105,8 +144,17 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it waits until what is on disk has been built.
+    pub(crate) fn awaits_build(&self) -> bool {
+        use Command::*;
+        matches!(self, Play(_) | Build | AwaitBuild | TestRecording { .. } | OpenRecording { .. })
+    }
+
     /// Whether this is the next move of the same drag, which leaves `earlier` nothing to do.
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        if let (Self::Scrub(_), Self::Scrub(_)) = (self, earlier) {
+            return true;
+        }
         let (Self::Edit { edits, gesture }, Self::Edit { edits: before, gesture: same }) =
             (self, earlier)
         else {
@@ -153,4 +201,6 @@ pub enum Reply {
     Value(Value),
     Entities(Vec<EntityView>),
     View(View),
+    Timeline(Box<Timeline>),
+    Verdict(Box<Verdict>),
 }

@@ -6,6 +6,8 @@ use super::play::Play;
 use super::prefabs::Prefabs;
 use super::publish::Viewer;
 use super::reload::Builds;
+use super::scout::Errand;
+use super::timeline::Insights;
 use super::undo::Direction;
 use super::{Command, Envelope, Listener, Options, Reply, Status};
 use crate::build::{BuildRequest, Builder};
@@ -42,6 +44,9 @@ pub(super) struct Engine {
     /// What the user changed by hand in the last play, on offer to the document.
     pub play_edits: Arc<[Edit]>,
     pub viewer: Viewer,
+    pub insights: Insights,
+    /// The scouts that play recordings.
+    pub errands: Vec<Errand>,
     /// The commands that wait for the running build.
     waiting: Vec<Envelope>,
     pub scratch: Scratch,
@@ -61,6 +66,7 @@ impl Engine {
             link: Link {
                 project: options.project.clone(),
                 commands,
+                marks: Default::default(),
                 backlog: VecDeque::new(),
                 is_closed: false,
                 listener,
@@ -78,6 +84,8 @@ impl Engine {
             document: open_document(&options, &settings, &scratch),
             play_edits: Arc::default(),
             viewer: Viewer::default(),
+            insights: Insights::default(),
+            errands: Vec::new(),
             waiting: Vec::new(),
             options,
             settings,
@@ -90,6 +98,7 @@ impl Engine {
         while !(self.link.is_closed && self.link.backlog.is_empty()) {
             if self.link.backlog.is_empty() {
                 self.publish();
+                self.publish_timeline();
                 self.wait();
             }
             if let Some(envelope) = self.link.backlog.pop_front() {
@@ -112,6 +121,9 @@ impl Engine {
             recv(self.builder.events) -> event => match event {
                 Ok(event) => self.hear_builder(event),
                 Err(_) => self.link.is_closed = true,
+            },
+            recv(self.insights.findings) -> finding => {
+                finding.into_iter().for_each(|finding| self.insights.hear(finding));
             },
             recv(messages) -> message => match message {
                 Ok(message) => self.link.hear(message),
@@ -141,7 +153,7 @@ impl Engine {
         if matches!(envelope.command, Command::Build) {
             self.builder.request(BuildRequest::Build);
         }
-        if matches!(envelope.command, Command::Play(_) | Command::Build | Command::AwaitBuild) {
+        if envelope.command.awaits_build() {
             // A file saved a moment ago may not have been noticed yet.
             self.builds.unanswered_checks += 1;
             self.builder.request(BuildRequest::Check);
@@ -155,7 +167,11 @@ impl Engine {
         self.answer(envelope);
     }
 
-    fn answer(&mut self, Envelope { command, reply, .. }: Envelope) {
+    fn answer(&mut self, envelope: Envelope) {
+        if matches!(envelope.command, Command::Record { .. } | Command::TestRecording { .. }) {
+            return self.answer_later(envelope);
+        }
+        let Envelope { command, reply, .. } = envelope;
         self.follow_file();
         let outcome = self.execute(command).map_err(|trouble| self.deal_with(trouble));
         self.back_up_if_due();
@@ -177,7 +193,19 @@ impl Engine {
             Command::RevertBuild => self.revert_build()?,
             Command::Play(options) => self.start_play(&options)?,
             Command::Pause => self.playing()?.pause(),
-            Command::Resume => self.playing()?.resume(),
+            Command::Resume => self.resume()?,
+            Command::Seek(frame) | Command::Scrub(frame) => self.seek(frame)?,
+            Command::GoOn { replays, paused } => {
+                self.go_on(replays)?;
+                if paused { self.playing()?.pause() } else { self.playing()?.resume() }
+            }
+            Command::Loop(range) => self.set_loop(range)?,
+            Command::Pin(pin, is_pinned) => self.pin(pin, is_pinned)?,
+            Command::Timeline => return Ok(Some(Reply::Timeline(self.timeline()?.into()))),
+            Command::OpenRecording { path, frame } => self.open_recording(&path, frame)?,
+            Command::Record { .. } | Command::TestRecording { .. } => {
+                unreachable!("answered later")
+            }
             Command::Step(frames) => self.step(frames)?,
             Command::Stop => self.stop(),
             Command::Input(events) => {
@@ -192,7 +220,10 @@ impl Engine {
             }
             Command::Entities => return Ok(Some(Reply::Entities(self.inspect(None)?))),
             Command::View => return Ok(Some(Reply::View(self.view()?))),
-            Command::Select(entity) => self.viewer.select(entity),
+            Command::Select(entity) => {
+                self.viewer.select(entity);
+                self.insights.forget_trails();
+            }
             Command::Edit { edits, gesture } => self.edit(edits, gesture)?,
             Command::Arrange(arrangement) => {
                 let added = self.arrange(&arrangement)?;

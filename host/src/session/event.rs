@@ -1,4 +1,4 @@
-use super::{LogLine, Progress};
+use super::{LogLine, Progress, Timeline};
 use crate::diagnostic::Diagnostic;
 use crate::edit::Edit;
 use crate::presentation::{Cue, Traffic};
@@ -29,6 +29,8 @@ pub enum Event {
     Sound(Cue),
     /// Messages have arrived. Only a session that sends views tells of them.
     Traffic(Traffic),
+    /// The marks, plots, trails or profile have changed. Only an editor with views is told.
+    Timeline(Arc<Timeline>),
 }
 
 /// Whether the game runs.
@@ -49,8 +51,10 @@ pub enum State {
 pub struct Status {
     /// Whether the game runs.
     pub state: State,
-    /// The last tick that ran.
+    /// The last tick that ran, or the past one that is shown.
     pub frame: u64,
+    /// The ticks that there are.
+    pub span: Span,
     /// How many times code has been loaded.
     pub generation: u64,
     /// The runner's process id.
@@ -73,12 +77,34 @@ pub struct Status {
     pub can_redo: bool,
     /// What the user changed by hand in the last play, until they keep it or not.
     pub play_edits: Arc<[Edit]>,
-    /// The project's scenes, prefabs and assets, if the session sends views.
+    /// The project's scenes, prefabs, assets and recordings, if the session sends views.
     pub files: Arc<[String]>,
     /// Changes whenever an asset does.
     pub assets_revision: u64,
     /// How the document stands to its file.
     pub document: DocumentStatus,
+}
+
+/// The reach of a play's history, and where the game stands in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Span {
+    /// The oldest tick that can be shown.
+    pub first: u64,
+    /// The newest tick that has run.
+    pub present: u64,
+    /// The last tick that there is input for. It is ahead of the present during a replay.
+    pub last: u64,
+    /// Ticks per second.
+    pub tick_rate: f64,
+    /// Whether a past tick is shown.
+    pub is_past: bool,
+    /// Whether the next tick gets recorded input.
+    pub is_replaying: bool,
+    /// The ticks that are replayed over and over.
+    #[serde(rename = "loop")]
+    pub looped: Option<(u64, u64)>,
+    /// Why the last seek stopped short of its tick.
+    pub divergence: Option<String>,
 }
 
 /// How the newest build is doing.

@@ -3,6 +3,7 @@
 use super::{Command, Envelope, Event, Listener, LogLine, Reply, State, Status};
 use crate::catalog::Texts;
 use crate::diagnostic::Level;
+use crate::history::{MarkKind, Marks};
 use crate::library::Failure;
 use crate::project::{Project, write_atomically};
 use crate::runner::{Answer, Message, Request, Runner, Wreck};
@@ -42,6 +43,7 @@ pub(super) struct Link {
     /// Whether the front end has let go.
     pub is_closed: bool,
     pub listener: Listener,
+    pub marks: Marks,
     /// The last one published.
     pub status: Status,
 }
@@ -70,9 +72,14 @@ impl Link {
     }
 
     /// Deals with what the runner says unasked.
-    pub(super) fn hear(&self, message: Message) {
+    pub(super) fn hear(&mut self, message: Message) {
         match message {
-            Message::Log(line) => self.emit(Event::Log(line)),
+            Message::Log(line) => {
+                line.frame
+                    .into_iter()
+                    .for_each(|frame| self.marks.add(frame, MarkKind::Log, &line.message));
+                self.emit(Event::Log(line));
+            }
             Message::Effect(Effect::Sound(cue)) => self.emit(Event::Sound(cue)),
             Message::Effect(Effect::Traffic(traffic)) => self.emit(Event::Traffic(traffic)),
             Message::Effect(Effect::Save { path, text }) => {
@@ -109,7 +116,12 @@ impl Link {
         loop {
             select! {
                 recv(runner.messages) -> message => match message {
-                    Ok(Message::Reply(Ok(answer))) => return Ok(answer),
+                    Ok(Message::Reply(Ok(answer))) => {
+                        if let Request::Open { library, .. } = request {
+                            runner.library.clone_from(library);
+                        }
+                        return Ok(answer);
+                    }
                     Ok(Message::Reply(Err(Failure::Refused(reason)))) => return Err(reason.into()),
                     Ok(Message::Reply(Err(Failure::Panicked(panic)))) => {
                         return Err(Trouble::Wrecked(runner.wreck_of(panic).into()));

@@ -2,6 +2,7 @@
 //!
 //! The session has a thread of its own, so no front end ever waits for cargo or the runner.
 
+mod advance;
 mod assets;
 mod command;
 mod document;
@@ -12,14 +13,22 @@ mod link;
 mod play;
 mod prefabs;
 mod publish;
+mod recordings;
 mod recover;
 mod reload;
+mod replay;
+mod rewind;
+mod scout;
+mod timeline;
 mod undo;
 
 pub use crate::build::Progress;
-pub use crate::world::{Letter, LogLine};
+pub use crate::history::{Mark, MarkKind};
+pub use crate::world::{Cost, Letter, LogLine, Pin};
 pub use command::{Command, PlayOptions, Reply};
-pub use event::{BuildState, DocumentStatus, Event, Reloaded, State, Status, View};
+pub use event::{BuildState, DocumentStatus, Event, Reloaded, Span, State, Status, View};
+pub use recordings::Verdict;
+pub use timeline::{Plot, Timeline, Trails};
 
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
@@ -43,7 +52,7 @@ pub struct Options {
     /// Whether to send [`Event::View`]s.
     pub views: bool,
     /// Whether this session may edit. One that does not leaves unsaved work for an editor to
-    /// offer, and lets behaviours print straight to stderr.
+    /// offer, lets behaviours print straight to stderr, and cannot rewind.
     pub edits: bool,
 }
 

@@ -4,17 +4,21 @@ use super::assets::Assets;
 use super::editing::LiveStep;
 use super::engine::Engine;
 use super::link::Trouble;
+use super::reload::Build;
+use super::rewind::Rewind;
 use super::undo::UndoStack;
 use super::{BuildState, Command, PlayOptions};
 use crate::diagnostic::Level;
-use crate::history::{Entry, History, Taken};
-use crate::input::InputEvent;
-use crate::runner::{Answer, Fault, Request};
-use crate::world::{Action, Genesis};
+use crate::history::{Entry, History, Marks, Segment};
+use crate::input::{InputEvent, WHEEL};
+use crate::recording::Origin;
+use crate::runner::{Fault, Request};
+use crate::scene;
+use crate::world::Action;
+use glam::Vec2;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-/// How long the runner ticks before the session gets a turn.
-const BATCH: Duration = Duration::from_millis(20);
 /// A game that is further behind than this slows down instead of racing to catch up.
 const MAX_CATCH_UP_TICKS: u32 = 5;
 /// A Step that has run this long gives way to a Pause or Stop.
@@ -22,8 +26,11 @@ const STEP_PATIENCE: Duration = Duration::from_secs(1);
 
 /// A game in progress.
 pub(super) struct Play {
+    /// The tick that the world is at, which may be a past one.
     pub frame: u64,
-    pub history: History,
+    pub origin: Origin,
+    pub history: History<Build>,
+    pub rewind: Rewind,
     pub assets: Assets,
     pub undo: UndoStack<LiveStep>,
     /// The fault that it is paused at.
@@ -31,7 +38,9 @@ pub(super) struct Play {
     /// Whether the first `start`s may have yet to run.
     pub needs_begin: bool,
     /// What the player has done since the last tick.
-    input: Vec<InputEvent>,
+    pub input: Vec<InputEvent>,
+    /// How the player really holds each control that this play has known.
+    controls: BTreeMap<String, Vec2>,
     /// Whether it ticks, or would but for a fault.
     wants_to_run: bool,
     until: Option<u64>,
@@ -52,11 +61,36 @@ impl Play {
             .filter(|_| !self.period.is_zero())
     }
 
+    /// Whether the next tick gets recorded input.
+    pub(super) fn is_replaying(&self) -> bool {
+        self.rewind.past.is_none() && self.frame < self.rewind.script_end
+    }
+
     pub(super) fn note_input(&mut self, events: &[InputEvent]) {
         for event in events {
-            self.input.pop_if(|last| last.control == event.control && event.is_a_place());
-            self.input.push(event.clone());
+            self.controls.insert(event.control.clone(), event.value);
+            if self.rewind.past.is_none() && !self.is_replaying() {
+                self.input.pop_if(|last| last.control == event.control && event.is_a_place());
+                self.input.push(event.clone());
+            }
         }
+    }
+
+    /// Notes the buttons that a recording presses, so that none sticks after it.
+    pub(super) fn learn_controls(&mut self, log: &[Entry]) {
+        let events = log
+            .iter()
+            .flat_map(|it| if let Action::Input(events) = &it.action { &events[..] } else { &[] });
+        self.controls.extend(
+            events.filter(|it| !it.is_a_place()).map(|it| (it.control.clone(), Vec2::ZERO)),
+        );
+    }
+
+    /// Has the next tick find each control as the player holds it, rather than as the past did.
+    pub(super) fn hand_back_controls(&mut self) {
+        let held = self.controls.iter().filter(|(control, _)| *control != WHEEL);
+        self.input =
+            held.map(|(control, &value)| InputEvent { control: control.clone(), value }).collect();
     }
 
     pub(super) fn pause(&mut self) {
@@ -73,19 +107,19 @@ impl Play {
         (self.fault, self.tick_at) = (None, Instant::now());
     }
 
-    fn take_due_ticks(&mut self) -> Option<u64> {
+    /// How many turns the runner is due, and how many ticks it may run in each.
+    fn take_due_ticks(&mut self) -> Option<(u32, u64)> {
         let late = Instant::now().checked_duration_since(self.next_tick()?)?;
-        let left = self.until.map_or(u64::MAX, |until| until - self.frame);
         if self.period.is_zero() {
-            return Some(left);
+            return Some((1, self.until.map_or(u64::MAX, |until| until - self.frame)));
         }
         let due = late.div_duration_f64(self.period) as u32;
         if due >= MAX_CATCH_UP_TICKS {
             self.tick_at = Instant::now() + self.period;
-            return Some(1);
+            return Some((1, 1));
         }
         self.tick_at += self.period * (due + 1);
-        Some(left.min(u64::from(due) + 1))
+        Some((due + 1, 1))
     }
 }
 
@@ -95,55 +129,90 @@ impl Engine {
     }
 
     pub(super) fn start_play(&mut self, options: &PlayOptions) -> Result<(), Trouble> {
-        if let Some(play) = &mut self.play {
-            if options.paused {
-                play.pause()
-            } else {
-                play.resume()
+        match &mut self.play {
+            Some(play) if options.paused => play.pause(),
+            Some(_) => self.resume()?,
+            None => {
+                let entities = self.expanded()?.entities().cloned().collect();
+                let (scene, tick_rate) = (self.document.status().name, self.settings.tick_rate);
+                let mut assets = Assets::new(&scene, &self.document.scene()?.to_text());
+                let catalog =
+                    assets.scan(&self.options.project, &self.settings).unwrap_or_default();
+                self.create_world(
+                    Origin { scene, catalog, seed: options.seed, tick_rate },
+                    Some(entities),
+                    assets,
+                    options,
+                )?;
+                self.or_pause(Self::begin);
             }
-            return Ok(());
         }
-        let entities = self.expanded()?.entities().cloned().collect();
-        if self.builds.current.is_none() {
-            return Err("there is nothing to play until a build succeeds".to_owned().into());
-        }
+        Ok(())
+    }
+
+    /// No hook has run when this returns.
+    pub(super) fn create_world(
+        &mut self,
+        origin: Origin,
+        entities: Option<Vec<scene::Entity>>,
+        assets: Assets,
+        options: &PlayOptions,
+    ) -> Result<(), Trouble> {
+        let build = self
+            .builds
+            .current
+            .clone()
+            .ok_or("there is nothing to play until a build succeeds".to_owned())?;
         if self.builds.state == BuildState::Failed {
             self.link.log(Level::Warning, "the newest build failed: playing the last good one");
         }
         self.runner.take_if(|runner| !runner.has_limits_of(&self.settings));
         self.ensure_runner()?;
-        let (tick_rate, scene) = (self.settings.tick_rate, self.document.status().name);
-        let mut assets = Assets::new(&scene, &self.document.scene()?.to_text());
-        let catalog = assets.scan(&self.options.project, &self.settings).unwrap_or_default();
-        let runner = self.runner.as_mut().ok_or_else(Trouble::garbled)?;
-        runner.text_count = 0;
-        self.link.supply(runner, &assets.texts)?;
-        self.ask(&Request::Create(Genesis {
-            scene,
-            entities,
-            catalog,
-            seed: options.seed,
-            tick_rate,
-        }))?;
-        let budget = (self.settings.history_budget_mib << 20) as usize;
+        self.ask(&Request::Texts(assets.texts.all().to_vec()))?;
+        self.ask(&Request::Create(origin.genesis(entities)))?;
+        self.runner.iter_mut().for_each(|runner| runner.text_count = assets.texts.all().len());
+        // Only an editor can go back in time.
+        let budget =
+            if self.options.edits { (self.settings.history_budget_mib << 20) as usize } else { 0 };
+        let (began, first) = (Instant::now(), Segment::new(build, 0, self.take_checkpoint()?));
+        let (rewind, undo, fault, input, controls) = Default::default();
         self.play = Some(Play {
             frame: 0,
-            history: History::new(self.take_checkpoint(0)?, budget),
-            assets,
-            input: Vec::new(),
-            undo: UndoStack::default(),
-            fault: None,
+            history: History::new(first, began.elapsed(), budget),
             needs_begin: true,
             wants_to_run: !options.paused,
             until: options.until,
-            period: Duration::from_secs_f64(if options.unpaced { 0.0 } else { tick_rate.recip() }),
+            period: Duration::from_secs_f64(if options.unpaced {
+                0.0
+            } else {
+                origin.tick_rate.recip()
+            }),
             tick_at: Instant::now(),
+            origin,
+            rewind,
+            assets,
+            undo,
+            fault,
+            input,
+            controls,
         });
         self.play_edits = Default::default();
         self.viewer.invalidate();
         self.publish_status();
-        self.or_pause(Self::begin);
         Ok(())
+    }
+
+    /// From the past, this takes over, unless there is a loop to go round.
+    pub(super) fn resume(&mut self) -> Result<(), Trouble> {
+        self.leave_past()?;
+        self.playing()?.resume();
+        Ok(())
+    }
+
+    fn leave_past(&mut self) -> Result<(), Trouble> {
+        let Rewind { past, looped, .. } = &self.playing()?.rewind;
+        let replays = looped.is_some();
+        if past.is_some() { self.go_on(replays) } else { Ok(()) }
     }
 
     /// Statics and all go with the runner. The next one is ready before Play is pressed again.
@@ -157,14 +226,16 @@ impl Engine {
     }
 
     pub(super) fn end_play(&mut self) {
-        self.runner = None;
+        (self.runner, self.link.marks) = (None, Marks::default());
         self.viewer.invalidate();
+        self.insights.end_play();
         if let Some(play) = self.play.take() {
             self.play_edits = self.worth_keeping(&play.undo).into();
         }
     }
 
     pub(super) fn step(&mut self, frames: u64) -> Result<(), Trouble> {
+        self.leave_past()?;
         let play = self.playing()?;
         play.pause();
         play.clear_fault();
@@ -189,72 +260,28 @@ impl Engine {
     }
 
     pub(super) fn tick_if_due(&mut self) {
-        if let Some(count) = self.play.as_mut().and_then(Play::take_due_ticks) {
-            self.or_pause(|engine| engine.advance(count));
-        }
-    }
-
-    /// Returns the id of the entity that it added, if any.
-    pub(super) fn act(&mut self, action: Action) -> Result<Option<String>, Trouble> {
-        self.playing()?;
-        self.viewer.note_tick();
-        let answer = self.ask(&Request::Act(action.clone()))?;
-        self.playing()?.history.log(Entry::Act(action));
-        Ok(if let Answer::Id(id) = answer { id } else { None })
-    }
-
-    pub(super) fn begin(&mut self) -> Result<(), Trouble> {
-        if std::mem::take(&mut self.playing()?.needs_begin) {
-            self.viewer.note_tick();
-            self.ask(&Request::Begin)?;
-            self.playing()?.history.log(Entry::Begin);
-        }
-        Ok(())
-    }
-
-    /// Runs at least one tick, and at most `count`.
-    fn advance(&mut self, count: u64) -> Result<(), Trouble> {
-        self.begin()?;
-        self.viewer.note_tick();
-        let input = std::mem::take(&mut self.playing()?.input);
-        if !input.is_empty() {
-            self.act(Action::Input(input))?;
-        }
-        let outcome =
-            self.ask(&Request::Tick { count, budget: BATCH, is_watched: self.options.views });
-        let play = self.playing()?;
-        let done = match &outcome {
-            Ok(Answer::Ticked(done)) => *done,
-            Err(Trouble::Wrecked(wreck)) => {
-                wreck.finished_frame.saturating_sub(play.frame).min(count)
+        let (turns, count) = self.play.as_mut().and_then(Play::take_due_ticks).unwrap_or_default();
+        for _ in 0..turns {
+            if self.play.as_ref().and_then(Play::next_tick).is_some() {
+                self.or_pause(|engine| engine.run_on(count));
             }
-            _ => 0,
-        };
-        if done > 0 {
-            play.frame += done;
-            play.history.log(Entry::Ticks(done));
         }
-        outcome?;
-        if play.history.is_checkpoint_due() { self.checkpoint() } else { Ok(()) }
     }
 
-    pub(super) fn checkpoint(&mut self) -> Result<(), Trouble> {
-        let frame = self.playing()?.frame;
-        let taken = self.take_checkpoint(frame)?;
-        self.playing()?.history.add(taken);
+    /// A running replay pauses at its end, and a loop starts again.
+    fn run_on(&mut self, count: u64) -> Result<(), Trouble> {
+        let was_replaying = self.playing()?.is_replaying();
+        self.advance(count)?;
+        let play = self.playing()?;
+        if was_replaying && !play.is_replaying() {
+            play.pause();
+        }
+        if play.rewind.looped.is_some_and(|(_, to)| play.frame >= to) {
+            match self.start_lap() {
+                Err(Trouble::Refused(reason)) => self.link.log(Level::Error, reason),
+                outcome => outcome?,
+            }
+        }
         Ok(())
-    }
-
-    fn take_checkpoint(&mut self, frame: u64) -> Result<Taken, Trouble> {
-        let began = Instant::now();
-        match self.ask(&Request::Checkpoint)? {
-            Answer::Checkpoint(checkpoint) => Ok(Taken {
-                frame,
-                build: self.builds.generation,
-                checkpoint,
-                cost: began.elapsed(),
-            }),
-            _ => Err(Trouble::garbled()),
-        }
     }
 }

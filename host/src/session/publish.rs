@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::link::Trouble;
 use super::play::Play;
-use super::{Event, State, Status, View};
+use super::{Event, Span, State, Status, View};
 use crate::project::FileStamp;
 use crate::runner::{Answer, Request};
 use crate::scene::Expander;
@@ -33,6 +33,10 @@ impl Viewer {
         (self.selected, self.is_up_to_date) = (entity, false);
     }
 
+    pub(super) fn selected(&self) -> Option<&str> {
+        self.selected.as_deref()
+    }
+
     /// Transforms and fields may have changed.
     pub(super) fn note_tick(&mut self) {
         self.is_up_to_date = false;
@@ -53,7 +57,7 @@ impl Engine {
             let stamps: Vec<_> = assets.iter().map(|path| FileStamp::of(path)).collect();
             self.viewer.assets_revision =
                 BuildHasherDefault::<DefaultHasher>::new().hash_one(stamps);
-            let files = project.scene_files().into_iter().chain(assets);
+            let files = project.scene_files().into_iter().chain(assets).chain(project.recordings());
             self.viewer.files = files.map(|path| project.display(&path)).collect();
             self.viewer.files_listed_at = Some(Instant::now());
         }
@@ -87,6 +91,16 @@ impl Engine {
                 None => State::Paused,
             }),
             frame: play.map_or(0, |play| play.frame),
+            span: play.map_or(Span::default(), |play| Span {
+                first: play.history.first(),
+                present: play.history.end(),
+                last: play.history.end().max(play.rewind.script_end),
+                tick_rate: play.origin.tick_rate,
+                is_past: play.rewind.past.is_some(),
+                is_replaying: play.is_replaying(),
+                looped: play.rewind.looped,
+                divergence: play.rewind.divergence.clone(),
+            }),
             generation: self.builds.generation,
             runner_pid: self.runner.as_ref().map(|runner| runner.pid()),
             fault: play.and_then(|play| play.fault.clone()),
@@ -106,7 +120,7 @@ impl Engine {
     }
 
     pub(super) fn view(&mut self) -> Result<View, Trouble> {
-        let schema = self.builds.schema();
+        let schema = self.shown_build().map(|build| Arc::clone(&build.schema)).unwrap_or_default();
         let stage = match (self.viewer.stage.take(), &self.play) {
             (Some(stage), None) => stage,
             (None, None) => self.expanded().map(|scene| scene.stage(&schema)).unwrap_or_default(),

@@ -2,14 +2,15 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use super::reload::Build;
+use super::replay::{Divergence, divergence, play_log};
 use super::{Event, LogLine};
 use crate::build::Artifact;
 use crate::diagnostic::Level;
-use crate::history::{Entry, Keep};
-use crate::runner::{Answer, Fault, Playback, Request, Runner, RunnerOptions, Wreck};
-use crate::world::Restore;
+use crate::history::{Keep, MarkKind, Segment};
+use crate::runner::{Answer, Fault, Playback, Request, RunnerOptions, Wreck};
+use crate::world::{Printing, Restore, Watch};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// The ways to bring a world back, each asking less of the behaviours than the one before. The
 /// later ones are for behaviours that are not deterministic, and fault where they did not before.
@@ -21,26 +22,23 @@ const ATTEMPTS: [(Restore, Keep); 4] = [
 ];
 
 impl Engine {
-    pub(super) fn spawn_runner(&self) -> Result<Runner, Trouble> {
+    pub(super) fn runner_options(&self) -> RunnerOptions {
         let listener = Arc::clone(&self.link.listener);
         let log: Arc<dyn Fn(LogLine) + Send + Sync> =
             Arc::new(move |line| listener(Event::Log(line)));
-        let spawned = Runner::spawn(RunnerOptions {
-            executable: &self.options.executable,
-            project: self.options.project.root(),
-            scratch: self.scratch.folder(),
-            settings: &self.settings,
+        RunnerOptions {
+            executable: self.options.executable.clone(),
+            project: self.options.project.root().into(),
+            scratch: self.scratch.folder().into(),
+            settings: self.settings.clone(),
             printed: self.options.edits.then_some(log),
-        });
-        spawned.map_err(|error| format!("cannot start the runner: {error}").into())
+        }
     }
 
     /// Makes sure that a runner has the current build loaded, if there is such a build.
     pub(super) fn ensure_runner(&mut self) -> Result<(), Trouble> {
-        if let (None, Some(build)) = (&self.runner, &self.builds.current) {
-            let (library, mut runner) = (build.artifact.path.to_path_buf(), self.spawn_runner()?);
-            self.link.ask(&mut runner, &Request::Open { library, world: None })?;
-            self.runner = Some(runner);
+        if let (None, Some(build)) = (&self.runner, self.builds.current.clone()) {
+            self.open_elsewhere(&build.artifact, None, Playback::Live)?;
         }
         Ok(())
     }
@@ -64,7 +62,7 @@ impl Engine {
 
     /// Puts the session in order again, and returns what to tell the one who asked.
     pub(super) fn deal_with(&mut self, trouble: Trouble) -> String {
-        match (trouble, self.builds.current.clone()) {
+        match (trouble, self.shown_build().cloned()) {
             (Trouble::Refused(reason), _) => reason,
             (Trouble::Wrecked(wreck), Some(build)) => {
                 self.pause_at(&wreck, &build.artifact, 0).to_string()
@@ -77,7 +75,7 @@ impl Engine {
     }
 
     pub(super) fn mourn_idle_runner(&mut self) {
-        let (Some(mut runner), Some(build)) = (self.runner.take(), self.builds.current.clone())
+        let (Some(mut runner), Some(build)) = (self.runner.take(), self.shown_build().cloned())
         else {
             return;
         };
@@ -106,7 +104,7 @@ impl Engine {
         self.restore(first_attempt);
         // A hook in the log may have started the thread that crashed. It is not replayed twice.
         if first_attempt > 0
-            && self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty())
+            && self.play.as_ref().is_some_and(|play| !play.history.newest().is_bare())
         {
             self.or_pause(Self::checkpoint);
         }
@@ -115,6 +113,11 @@ impl Engine {
             fault.entity = id;
         }
         self.play.iter_mut().for_each(|play| play.fault = Some(fault.clone()));
+        self.link.marks.add(
+            self.play.as_ref().map_or(0, |play| play.frame),
+            MarkKind::Fault,
+            &fault,
+        );
         self.link.emit(Event::Fault(fault.clone()));
         self.publish_status();
         fault
@@ -123,7 +126,10 @@ impl Engine {
     /// Rebuilds the newest state of the history in a fresh runner, or else ends the game.
     pub(super) fn restore(&mut self, first_attempt: usize) {
         self.viewer.invalidate();
-        let Some(reached) = self.play.as_ref().map(|play| play.frame) else { return };
+        self.insights.forget_trails();
+        let Some(play) = &mut self.play else { return };
+        play.rewind.past = None;
+        let reached = play.history.end();
         for (how, keep) in &ATTEMPTS[first_attempt..] {
             self.trim_log(*keep);
             match self.replay(*how) {
@@ -150,31 +156,54 @@ impl Engine {
 
     /// Returns the tick that it reached.
     fn replay(&mut self, how: Restore) -> Result<u64, Trouble> {
-        let mut runner = self.spawn_runner()?;
-        let (Some(play), Some(build)) = (&mut self.play, &self.builds.current) else {
-            return Err(Trouble::Interrupted);
-        };
-        self.link.supply(&mut runner, &play.assets.texts)?;
-        let segment = play.history.newest();
-        let mut ask = |request: Request| self.link.ask(&mut runner, &request);
-        ask(Request::SetPlayback(Playback::Silent))?;
-        let world = Some((Arc::clone(&segment.checkpoint), how));
-        ask(Request::Open { library: build.artifact.path.to_path_buf(), world })?;
-        let mut frame = segment.frame;
-        for entry in &segment.log {
-            ask(match entry {
-                Entry::Begin => Request::Begin,
-                Entry::Act(action) => Request::Act(action.clone()),
-                Entry::Ticks(count) => {
-                    frame += count;
-                    Request::Tick { count: *count, budget: Duration::MAX, is_watched: false }
-                }
-            })?;
+        self.runner = None;
+        let present = self.playing()?.history.newest().clone();
+        // A build that could not take over from the past has left an older one's checkpoint.
+        let newest = self.builds.current.clone().ok_or(Trouble::Interrupted)?;
+        if let Some(divergence) = self.enact(&present, how)? {
+            self.link.log(Level::Warning, divergence.message);
         }
-        ask(Request::SetPlayback(Playback::Live))?;
-        (play.frame, play.needs_begin) = (frame, true);
-        self.runner = Some(runner);
-        Ok(frame)
+        if present.build != newest {
+            let world = Some((self.take_checkpoint()?, Restore::Reload));
+            self.open_elsewhere(&newest.artifact, world, Playback::Silent)?;
+            self.checkpoint()?;
+        }
+        self.tell_playback()?;
+        Ok(present.end)
+    }
+
+    /// Has a runner play a segment in silence. After trouble there is no runner.
+    pub(super) fn enact(
+        &mut self,
+        segment: &Segment<Build>,
+        how: Restore,
+    ) -> Result<Option<Divergence>, Trouble> {
+        self.viewer.invalidate();
+        let checkpoint = Arc::clone(&segment.checkpoint);
+        let printing =
+            if segment.prints.is_empty() { Printing::Never } else { Printing::Affordably };
+        let play = |engine: &mut Self| {
+            if engine
+                .runner
+                .as_ref()
+                .is_some_and(|runner| runner.library == *segment.build.artifact.path)
+            {
+                engine.ask(&Request::SetPlayback(Playback::Silent))?;
+                engine.ask(&Request::Restore(checkpoint, how))?;
+            } else {
+                engine.open_elsewhere(
+                    &segment.build.artifact,
+                    Some((checkpoint, how)),
+                    Playback::Silent,
+                )?;
+            }
+            let watch = Watch { printing, ..Watch::default() };
+            play_log(&mut |it| engine.ask(it), (segment.frame, segment.end), &segment.log, &watch)
+        };
+        let notes = play(self).inspect_err(|_| self.runner = None)?;
+        let play = self.playing()?;
+        (play.frame, play.needs_begin) = (segment.end, segment.end == 0);
+        Ok(divergence(segment, &notes))
     }
 
     fn give_up(&mut self, reason: &str) {

@@ -5,10 +5,11 @@ use super::link::Trouble;
 use super::{BuildState, Event, Progress, Reloaded};
 use crate::build::{Artifact, BuildEvent};
 use crate::diagnostic::{Diagnostic, Level};
-use crate::history::Keep;
-use crate::runner::{Answer, Cause, Request};
+use crate::history::{Keep, Kept, MarkKind};
+use crate::runner::{Answer, Cause, Playback, Request, Runner};
 use crate::schema::{Migration, Schema};
 use crate::world::Restore;
+use serde_bytes::ByteBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,20 @@ use std::time::{Duration, Instant};
 pub(super) struct Build {
     pub artifact: Arc<Artifact>,
     pub schema: Arc<Schema>,
+    /// The size of the library.
+    bytes: usize,
+}
+
+impl PartialEq for Build {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.artifact, &other.artifact)
+    }
+}
+
+impl Kept for Build {
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
 }
 
 #[derive(Default)]
@@ -51,7 +66,7 @@ impl Builds {
 
 /// What a runner says of a library that it has opened.
 struct Opened {
-    schema: Schema,
+    build: Build,
     orphaned: Vec<Migration>,
 }
 
@@ -105,12 +120,40 @@ impl Engine {
         })
     }
 
+    /// The build that the runner has loaded.
+    pub(super) fn shown_build(&self) -> Option<&Build> {
+        let past = self.play.as_ref().and_then(|play| play.rewind.past.as_ref());
+        past.map(|past| &past.build).or(self.builds.current.as_ref())
+    }
+
     /// The error is the reason to refuse the build, or `None` if it deserves another try.
+    ///
+    /// It is the present that is migrated. A past tick is then shown again, as it was.
     fn reload(
         &mut self,
         artifact: &Arc<Artifact>,
         took: Duration,
     ) -> Result<(), Option<Diagnostic>> {
+        let mut shown = None;
+        self.or_pause(|engine| engine.return_to_present().map(|frame| shown = frame));
+        let outcome = self.swap(artifact, took);
+        let is_looping = self
+            .play
+            .as_ref()
+            .is_some_and(|play| play.rewind.looped.is_some() && play.fault.is_none());
+        let returned = match shown.filter(|_| self.play.is_some()) {
+            _ if is_looping && outcome.is_ok() => self.start_lap(),
+            Some(frame) => self.show_past(frame),
+            None => Ok(()),
+        };
+        if let Err(trouble) = returned {
+            let reason = self.deal_with(trouble);
+            self.link.log(Level::Error, reason);
+        }
+        outcome
+    }
+
+    fn swap(&mut self, artifact: &Arc<Artifact>, took: Duration) -> Result<(), Option<Diagnostic>> {
         let began = Instant::now();
         self.secure_world();
         let mut opened = self.open(artifact);
@@ -119,17 +162,26 @@ impl Engine {
         {
             opened = self.open(artifact);
         }
-        let Opened { schema, orphaned } =
+        let Opened { build, orphaned } =
             opened.map_err(|trouble| self.refuse(trouble, artifact))?;
 
-        let mut migrations =
-            self.builds.current.as_ref().map_or(Vec::new(), |it| schema.changes_since(&it.schema));
+        let mut migrations = self
+            .builds
+            .current
+            .as_ref()
+            .map_or(Vec::new(), |it| build.schema.changes_since(&it.schema));
         let is_layout_new = !migrations.is_empty() || self.builds.current.is_none();
-        let build = Build { artifact: Arc::clone(artifact), schema: Arc::new(schema) };
         self.builds.previous = self.builds.current.replace(build);
         let retired = self.ask(&Request::Retire);
         self.viewer.invalidate();
-        self.play.iter_mut().for_each(|play| play.clear_fault());
+        if let Some(play) = &mut self.play {
+            play.clear_fault();
+            self.link.marks.add(
+                play.frame,
+                MarkKind::Reload,
+                &format_args!("build {}", self.builds.generation),
+            );
+        }
 
         orphaned.iter().for_each(|orphan| self.link.log(Level::Warning, &orphan.message));
         if is_layout_new && self.play.is_none() {
@@ -157,52 +209,69 @@ impl Engine {
 
     /// Makes the newest checkpoint the present. If the old code cannot even save its state, the
     /// present moves back to that checkpoint instead, or no fix could ever be loaded.
-    fn secure_world(&mut self) {
-        if self.play.as_ref().is_some_and(|play| !play.history.newest().log.is_empty())
+    pub(super) fn secure_world(&mut self) {
+        if self.play.as_ref().is_some_and(|play| !play.history.newest().is_bare())
             && let Err(trouble) = self.checkpoint()
         {
             let is_innocent =
                 matches!(&trouble, Trouble::Wrecked(wreck) if wreck.is_from_outside());
             self.trim_log(if is_innocent { Keep::All } else { Keep::Nothing });
-            self.deal_with(trouble);
+            self.or_pause(|_| Err(trouble));
             self.secure_world();
         }
     }
 
     /// Leaves a runner with the new library and the migrated world, or with the old ones, or none.
-    fn open(&mut self, artifact: &Artifact) -> Result<Opened, Trouble> {
+    fn open(&mut self, artifact: &Arc<Artifact>) -> Result<Opened, Trouble> {
         let is_reusable = self.runner.as_ref().is_some_and(|it| it.has_limits_of(&self.settings))
             && matches!(self.ask(&Request::IsWorn), Ok(Answer::IsWorn(false)));
         let checkpoint =
             self.play.as_ref().map(|play| Arc::clone(&play.history.newest().checkpoint));
         let world = checkpoint.map(|checkpoint| (checkpoint, Restore::Reload));
-        let request = Request::Open { library: artifact.path.to_path_buf(), world };
         let answer = if is_reusable {
-            let answer = self.ask(&request);
+            let answer = self.ask(&Request::Open { library: artifact.path.to_path_buf(), world });
             if matches!(&answer, Err(Trouble::Wrecked(wreck)) if matches!(wreck.cause, Cause::Ended(_)))
             {
                 self.runner = None;
             }
             answer?
         } else {
-            let mut runner = self.spawn_runner()?;
-            if let Some(play) = &self.play {
-                self.link.supply(&mut runner, &play.assets.texts)?;
-            }
-            let answer = self.link.ask(&mut runner, &request)?;
-            self.runner = Some(runner);
-            answer
+            let is_replaying = self.play.as_ref().is_some_and(|play| play.is_replaying());
+            self.open_elsewhere(
+                artifact,
+                world,
+                if is_replaying { Playback::Replay } else { Playback::Live },
+            )?
         };
-        self.builds.generation += 1;
+        let Answer::Opened { schema, orphaned } = answer else { return Err(Trouble::garbled()) };
+        let bytes = artifact.path.metadata().map_or(0, |file| file.len() as usize);
+        let build = Build { artifact: Arc::clone(artifact), schema: Arc::new(schema), bytes };
         // From here on, recovery must start from a state that the new build has saved.
-        let secured = if self.play.is_some() { self.checkpoint() } else { Ok(()) };
-        match (secured, answer) {
-            (Ok(()), Answer::Opened { schema, orphaned }) => Ok(Opened { schema, orphaned }),
-            (secured, _) => {
-                (self.runner, self.builds.generation) = (None, self.builds.generation - 1);
-                Err(secured.err().unwrap_or_else(Trouble::garbled))
-            }
+        if self.play.is_some() {
+            self.checkpoint_under(build.clone()).inspect_err(|_| self.runner = None)?;
         }
+        self.builds.generation += 1;
+        Ok(Opened { build, orphaned })
+    }
+
+    /// Opens a library in a fresh runner, which replaces the one in use only if that works.
+    pub(super) fn open_elsewhere(
+        &mut self,
+        artifact: &Artifact,
+        world: Option<(Arc<ByteBuf>, Restore)>,
+        playback: Playback,
+    ) -> Result<Answer, Trouble> {
+        let mut runner = Runner::spawn(&self.runner_options())?;
+        if let Some(play) = &self.play {
+            self.link.supply(&mut runner, &play.assets.texts)?;
+            self.link.ask(&mut runner, &Request::SetPlayback(playback))?;
+        }
+        let answer = self
+            .link
+            .ask(&mut runner, &Request::Open { library: artifact.path.to_path_buf(), world })?;
+        self.runner = Some(runner);
+        self.viewer.invalidate();
+        Ok(answer)
     }
 
     fn refuse(&mut self, trouble: Trouble, artifact: &Artifact) -> Option<Diagnostic> {

@@ -1,10 +1,12 @@
 //! Field values as people see them in scene files, the protocol and the inspector.
 
 mod json;
+mod legible;
 mod path;
 mod table;
 mod toml;
 
+pub(crate) use legible::legible;
 pub use path::{FieldPath, Step};
 pub use table::Table;
 
@@ -17,6 +19,7 @@ pub(crate) const MAX_DEPTH: usize = 64;
 
 /// A value with no type of its own: a [`Schema`](crate::schema::Schema) says what it means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub enum Value {
     /// `None`, or an unset reference.
     Null,

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 /// One move into a value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Step {
     /// To an entry of a table. On a list, `x`, `y`, `z` and `w` are the first four items.
     Key(String),
@@ -14,6 +15,7 @@ pub enum Step {
 
 /// A field, or a part of one, as in `waypoints[0].x`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct FieldPath {
     /// The field's name.
     pub field: String,

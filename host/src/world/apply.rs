@@ -15,7 +15,10 @@ pub(super) const ONLY_FIELDS: &str = "the globals are no entity: only their fiel
 
 /// All that a world depends on besides its ticks, and so all that the tick log holds besides them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
+    /// The first `start`s run, unless they have.
+    Begin,
     Edit(Edit),
     Arrange(Arrangement),
     Send(Letter),
@@ -30,6 +33,7 @@ impl std::fmt::Display for Action {
             Self::Edit(edit) => write!(f, "{}: {}", edit.entity, edit.change),
             Self::Arrange(arrangement) => arrangement.fmt(f),
             Self::Send(letter) => write!(f, "send `{}`", letter.topic),
+            Self::Begin => f.write_str("start"),
             Self::Input(_) => f.write_str("input"),
             Self::Catalog(_) => f.write_str("a file has changed"),
         }
@@ -41,6 +45,7 @@ impl World {
     pub(crate) fn apply(&mut self, action: &Action) -> Result<Option<String>, Failure> {
         let mut added = None;
         match action {
+            Action::Begin => self.begin()?,
             Action::Edit(edit) => self.edit(edit)?,
             Action::Arrange(arrangement) => added = self.arrange(arrangement)?,
             Action::Send(letter) => self.post_letter(letter)?,

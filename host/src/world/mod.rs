@@ -15,6 +15,7 @@ mod host;
 mod inspect;
 mod layouts;
 mod mail;
+mod observe;
 mod physics;
 mod saves;
 mod schedule;
@@ -30,6 +31,9 @@ pub use host::LogLine;
 pub(crate) use host::{HOST, set_log_sink};
 pub(crate) use inspect::Snapshot;
 pub use mail::Letter;
+
+pub use observe::{Cost, Pin};
+pub(crate) use observe::{Notes, Print, Printing, Probe, Watch, columns};
 
 use crate::catalog::Digest;
 use crate::library::{Failure, Instance, Library};
@@ -52,6 +56,7 @@ pub(crate) struct World {
     files: files::Files,
     unsettled: settle::Unsettled,
     motion: inspect::Motion,
+    stopwatch: observe::Stopwatch,
     effects: Vec<Effect>,
     /// Whether a front end draws it.
     is_watched: bool,
@@ -116,9 +121,9 @@ struct Script {
 /// What a world starts from.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Genesis {
-    /// The path of the scene, and its entities with their prefabs filled in.
     pub scene: String,
-    pub entities: Vec<scene::Entity>,
+    /// Those of the scene with their prefabs filled in, which saves reading it from the catalog.
+    pub entities: Option<Vec<scene::Entity>>,
     pub catalog: Digest,
     pub seed: u64,
     pub tick_rate: f64,
@@ -191,7 +196,10 @@ impl World {
     ) -> Result<Self, Failure> {
         let (mut world, _) =
             Self::bound(library, surroundings, State::empty(&genesis), &Schema::default())?;
-        world.populate(genesis.entities)?;
+        match genesis.entities {
+            Some(entities) => drop(world.populate(entities)?),
+            None => world.load_scene(&genesis.scene)?,
+        }
         world.settle()?;
         Ok(world)
     }
@@ -233,6 +241,7 @@ impl World {
         Self {
             schedule: schedule::Schedule::new(&library.schema, &state),
             files: files::Files::new(surroundings, state.catalog),
+            stopwatch: observe::Stopwatch::default(),
             is_watched: false,
             is_outline_stale: true,
             library,

@@ -42,7 +42,7 @@ pub(super) fn note_progress(running: u64, finished: u64) {
 
 impl World {
     /// Runs the first `start`s, unless they have run.
-    pub(crate) fn begin(&mut self) -> Result<(), Failure> {
+    pub(super) fn begin(&mut self) -> Result<(), Failure> {
         if !std::mem::replace(&mut self.state.has_begun, true) {
             self.start_pending()?;
             self.settle()?;
@@ -50,7 +50,7 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn tick(&mut self, is_watched: bool) -> Result<(), Failure> {
+    pub(super) fn tick(&mut self, is_watched: bool) -> Result<(), Failure> {
         self.state.clock.advance();
         let frame = self.state.clock.frame;
         note_progress(frame, frame - 1);

@@ -73,9 +73,11 @@ impl World {
             world: ptr::from_mut(self).cast(),
         };
         RUNNING.set(call.world.cast());
+        let began = std::time::Instant::now();
         // SAFETY: `&mut self` keeps the world to this call, and only `settle` frees an instance.
         let outcome = unsafe { library.run(behaviour, &call) };
         RUNNING.set(ptr::null());
+        self.stopwatch.charge(behaviour, began);
         self.failure.take().map_or(outcome, Err)
     }
 
