@@ -168,7 +168,7 @@ prop_compose! {
         name in prop::option::of("(?s).{0,8}"),
         active in any::<bool>(),
         numbers in any::<[[f32; 3]; 3]>(),
-        mesh in prop::option::of((prop::sample::select(&crate::component::Shape::ALL[..]), any::<[f32; 4]>())),
+        mesh in prop::option::of((prop::sample::select(crate::component::Shape::ALL), any::<[f32; 4]>())),
         scripts in prop::collection::btree_map("First|Second|[A-Z]", (any::<bool>(), table(value())), 0..3),
     ) -> Entity {
         let [position, rotation, scale] = numbers.map(Into::into);
