@@ -2,5 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=../abi");
-    println!("cargo::rerun-if-changed=template");
+    for folder in ["src/arena", "prefabs", "assets/sounds", "assets/sprites"] {
+        println!("cargo::rerun-if-changed=../behaviours/{folder}");
+    }
 }

@@ -8,6 +8,8 @@ mod wave;
 
 // A game each.
 mod arena;
+mod gap;
+mod guard;
 
 // Parts for any game, which speak only in messages.
 mod breadcrumbs;

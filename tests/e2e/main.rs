@@ -6,6 +6,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arena;
 mod c_abi;
 mod cli;
 mod coroutines;
@@ -28,11 +29,13 @@ mod protocol;
 mod recordings;
 mod reload;
 mod rewind;
+mod samples;
 mod scenes;
 mod sequences;
 mod sound;
 mod state;
 mod watching;
+mod waves;
 
 /// Asserts that a string, or a JSON string, holds some text.
 #[macro_export]

@@ -1,6 +1,7 @@
 //! Real projects in temporary folders, and the real executable to run them with.
 
 mod game;
+mod playing;
 mod project;
 mod server;
 mod window;

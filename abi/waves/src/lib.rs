@@ -17,6 +17,8 @@ mod error;
 mod parse;
 mod scanner;
 mod script;
+#[cfg(test)]
+mod tests;
 mod waves;
 
 pub use commands::{Arguments, Commands, Parameter};

@@ -8,7 +8,7 @@ mod test;
 use crate::client::Client;
 use crate::ui::{self, Editor};
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, ValueEnum};
 use rekindle_host::project::{self, Project};
 use rekindle_host::session::{Command, Options};
 use rekindle_host::{control, runner};
@@ -40,6 +40,9 @@ enum Action {
     New {
         /// A new or empty folder
         dir: PathBuf,
+        /// What it starts with
+        #[arg(long, default_value = "plain")]
+        template: Template,
     },
     /// Play a scene without the editor's panels
     Run(RunArgs),
@@ -59,6 +62,14 @@ enum Action {
     },
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Template {
+    /// A spinning cube
+    Plain,
+    /// A twin-stick shooter, with prefabs, sounds and a wave script
+    Arena,
+}
+
 /// Runs the `rekindle` executable.
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == runner::SUBCOMMAND) {
@@ -68,6 +79,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
         Some(Action::New { dir }) => new(&dir),
+        None => edit(&cli.project.unwrap_or_else(default_project)),
+        Some(Action::New { dir, template }) => new(&dir, template),
         Some(Action::Run(arguments)) => run::run(&arguments),
         Some(Action::Check { project }) => check::check(&project),
         Some(Action::Test(arguments)) => test::test(&arguments),
@@ -121,8 +134,12 @@ fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result
     })
 }
 
-fn new(folder: &Path) -> Result<()> {
-    let project = project::create(folder)?;
+fn new(folder: &Path, template: Template) -> Result<()> {
+    let template = match template {
+        Template::Plain => project::Template::Plain,
+        Template::Arena => project::Template::Arena,
+    };
+    let project = project::create(folder, template)?;
     let (name, folder) = (project.name(), folder.display());
     Ok(writeln!(std::io::stdout(), "Made the project {name}. Open it with: rekindle {folder}")?)
 }

@@ -136,7 +136,9 @@ impl Editor {
 
     pub(super) fn use_folder(&mut self, purpose: Purpose, folder: PathBuf, context: &Context) {
         match purpose {
-            Purpose::NewProject => self.open_project(project::create(&folder), context),
+            Purpose::NewProject => {
+                self.open_project(project::create(&folder, project::Template::Plain), context)
+            }
             Purpose::OpenProject => self.perform(Action::OpenProject(folder), context),
             Purpose::SaveProjectAs => {
                 self.open_project(self.client.options().project.copy_to(&folder), context)

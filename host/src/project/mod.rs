@@ -5,12 +5,14 @@ mod scaffold;
 mod scratch;
 mod settings;
 mod storage;
+mod template;
 mod text_editor;
 
 pub use scaffold::create;
 pub(crate) use scratch::{Leftover, Scratch, Unsaved};
 pub use settings::Settings;
 pub(crate) use storage::{FileStamp, write_atomically};
+pub use template::Template;
 
 use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;

@@ -1,19 +1,19 @@
-//! Makes projects: from the template, or as a copy.
+//! Makes projects: from a template, or as a copy.
 
-use super::Project;
+use super::template::Contents;
+use super::{Project, Template};
 use crate::diagnostic::Diagnostic;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 use std::{fs, io};
 
 static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../abi");
-static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/template");
 
 const SDK_FOLDER: &str = "rekindle-sdk";
 
 /// Makes a project in `folder`, which must be new or empty. It carries its own copy of the SDK.
-pub fn create(folder: &Path) -> Result<Project, Diagnostic> {
-    fill_empty(folder, || write_files(folder))
+pub fn create(folder: &Path, template: Template) -> Result<Project, Diagnostic> {
+    fill_empty(folder, || write_files(folder, template.contents()))
 }
 
 impl Project {
@@ -50,19 +50,21 @@ fn fill_empty(folder: &Path, fill: impl FnOnce() -> io::Result<()>) -> Result<Pr
     Project::open(folder)
 }
 
-fn write_files(folder: &Path) -> io::Result<()> {
-    for inner in [SDK_FOLDER, "prefabs", "assets"] {
-        fs::create_dir_all(folder.join(inner))?;
-    }
+fn write_files(folder: &Path, contents: &Contents) -> io::Result<()> {
+    fs::create_dir_all(folder.join(SDK_FOLDER))?;
     SDK.extract(folder.join(SDK_FOLDER))?;
-    TEMPLATE.extract(folder)?;
+    contents.write(folder)?;
     let name =
         package_name(&folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy());
-    fs::write(folder.join("Cargo.toml"), manifest(&name))?;
+    fs::write(folder.join("Cargo.toml"), manifest(&name, contents))?;
     fs::write(folder.join(".gitignore"), "/saves\n/target\n")
 }
 
-fn manifest(name: &str) -> String {
+fn manifest(name: &str, Contents { scene, dependencies, .. }: &Contents) -> String {
+    let line = |(name, folder): &(&str, &str)| {
+        format!("{name} = {{ path = \"{SDK_FOLDER}/{folder}\" }}\n")
+    };
+    let dependencies: String = dependencies.iter().map(line).collect();
     format!(
         r#"[package]
 name = "{name}"
@@ -70,14 +72,13 @@ version = "0.1.0"
 edition = "2024"
 
 [package.metadata.rekindle]
-scene = "scenes/main.toml"
+scene = "{scene}"
 
 [lib]
 crate-type = ["cdylib"]
 
 [dependencies]
-rekindle = {{ path = "{SDK_FOLDER}/sdk" }}
-
+{dependencies}
 # Outside the workspace, the SDK is optimised like any dependency.
 [workspace]
 exclude = ["{SDK_FOLDER}"]
@@ -87,8 +88,16 @@ exclude = ["{SDK_FOLDER}"]
 
 /// The nearest name to the folder's that cargo accepts and that no dependency has.
 fn package_name(folder: &str) -> String {
-    const TAKEN: [&str; 7] =
-        ["rekindle", "rekindle-abi", "rekindle-derive", "std", "core", "alloc", "test"];
+    const TAKEN: [&str; 8] = [
+        "rekindle",
+        "rekindle-abi",
+        "rekindle-derive",
+        "rekindle-waves",
+        "std",
+        "core",
+        "alloc",
+        "test",
+    ];
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name =
         words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join("-").to_lowercase();

@@ -1,3 +1,0 @@
-mod spinner;
-
-rekindle::export!();

@@ -1,0 +1,197 @@
+//! The arena shooter, played by script.
+
+use crate::support::*;
+use serde_json::{Value as Json, json};
+use std::collections::BTreeSet;
+use std::process::Command;
+
+const NOTHING: [Json; 0] = [];
+
+fn score(game: &mut Server, field: &str) -> Json {
+    game.get_of("#globals", "Score", field)
+}
+
+fn health(game: &mut Server) -> Json {
+    game.get_of("player", "Health", "amount")
+}
+
+/// Points the right stick at the nearest enemy, or lets it go.
+fn aim(game: &mut Server, world: &Json) {
+    let entities = world["entities"].as_array().unwrap();
+    let flat = |entity: &Json| [0, 2].map(|axis| entity["position"][axis].as_f64().unwrap());
+    let [own_x, own_z] = flat(entities.iter().find(|it| it["id"] == "player").unwrap());
+    let enemies = entities.iter().filter(|it| it["collider"]["layer"] == "enemy");
+    let ways = enemies.map(flat).map(|[x, z]| [x - own_x, own_z - z]);
+    let nearest = ways.min_by(|a, b| a[0].hypot(a[1]).total_cmp(&b[0].hypot(b[1])));
+    game.input(
+        "PadRightStick",
+        nearest.map_or([0.0; 2], |[x, y]| [x / x.hypot(y), y / x.hypot(y)]),
+    );
+}
+
+/// Starts a new game on one wave of these commands.
+fn play_script(project: &Project, game: &mut Server, commands: &str) {
+    game.ask("stop");
+    project.write("assets/arena.waves", &format!("wave 1:\n{commands}\nwait(999)\nend wave"));
+    game.play_paused();
+}
+
+#[test]
+fn a_player_clears_a_wave_dies_keeps_the_best_score_and_plays_again() {
+    let project = Project::sample("arena");
+    let game = &mut project.play_paused();
+    game.step(1);
+    assert!(game.shows("Wave 1"));
+    game.step_until(4, |game| {
+        let world = game.ask("entities");
+        aim(game, &world);
+        game.shows("Wave 2")
+    });
+    assert_eq!(score(game, "points"), 100, "ten grunts");
+    let sounds = game.drain("sound");
+    let count = |name: &str| sounds.iter().filter(|it| it["path"] == name).count();
+    assert_eq!(count("assets/sounds/burst.wav"), 10);
+    assert!(count("assets/sounds/shot.wav") >= 20, "each takes two bullets");
+
+    game.input("PadRightStick", [0.0, 0.0]);
+    game.step_until(30, |game| game.shows("Game over"));
+    let points = score(game, "points");
+    assert_eq!([health(game), score(game, "best")], [json!(0.0), points.clone()]);
+    game.click_hud("Play again");
+    game.step(1);
+    assert_eq!([health(game), score(game, "points")], [json!(100.0), json!(0)]);
+    assert!(game.shows("Wave 1") && !game.shows("Game over") && game.named("Grunt").is_empty());
+
+    game.ask("stop");
+    game.play_paused();
+    assert_eq!(score(game, "best"), points, "from {}", project.read("saves/arena.toml"));
+    assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
+fn keys_and_mouse_power_ups_enemies_and_the_message_examples_do_as_they_say() {
+    let project = Project::sample("arena");
+    let game = &mut project.play_paused();
+    let tell = |game: &mut Server, topic: &str, payload: Json| {
+        game.call("send", json!({"entity": "player", "topic": topic, "payload": payload}));
+    };
+
+    // The wall stops the ship, which leaves a breadcrumb every 0.4 m on the way.
+    play_script(&project, game, "");
+    game.input("W", true);
+    let mut crumbs = BTreeSet::new();
+    for _ in 0..9 {
+        game.step(10);
+        crumbs.extend(game.named("Trail").iter().map(|it| it["id"].to_string()));
+    }
+    let [x, _, z] = game.position_of("player");
+    assert!(x.abs() < 0.01 && (z + 7.55).abs() < 0.05, "{x}, {z}");
+    assert!((18..=19).contains(&crumbs.len()), "{crumbs:?}");
+
+    // Health stays in its bounds, and announces death once: that is one burst of sparks.
+    let changes = [
+        ("decrease", json!(30), 70.0),
+        ("decrease", json!(-5), 70.0),
+        ("increase", json!(10), 80.0),
+        ("increase", json!(500), 100.0),
+        ("decrease", json!(99), 1.0),
+        ("refill", Json::Null, 100.0),
+    ];
+    for (topic, payload, amount) in changes {
+        tell(game, topic, payload);
+        game.step(1);
+        assert_eq!(health(game), amount, "after {topic}");
+    }
+    game.step(60);
+    tell(game, "die", Json::Null);
+    tell(game, "increase", json!(10));
+    tell(game, "decrease", json!(50));
+    tell(game, "die", Json::Null);
+    game.step(3);
+    assert_eq!((health(game), game.named("Spark").len()), (json!(0.0), 40));
+
+    // The gun follows the pointer, and a spread makes three bullets of one.
+    play_script(&project, game, "spawn power up(0, 0, Spread)");
+    game.input("Pointer", [0.9, 0.5]);
+    game.step(5);
+    game.tap("MouseLeft");
+    game.step(10);
+    let bullets = game.named("Bullet");
+    assert_eq!((bullets.len(), game.named("Spread").len()), (3, 0));
+    assert!(bullets.iter().all(|it| it["position"][0].as_f64().unwrap() > 4.0), "{bullets:#?}");
+    game.step(60);
+    assert_eq!(game.named("Bullet"), NOTHING, "they end at the wall");
+
+    // A sniper hits from afar, and two bombs break a brute into three grunts.
+    play_script(&project, game, "spawn enemy(0, 7, Green)");
+    game.step_until(10, |game| health(game) != 100.0);
+    assert_eq!(health(game), 88.0);
+    let bombs = "spawn enemy(12, 0, Purple) wait(1) loop(2) { spawn power up(0, 0, Bomb) }";
+    play_script(&project, game, bombs);
+    game.step(120);
+    assert_eq!((score(game, "points"), game.named("Grunt").len()), (json!(50), 3));
+    assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
+fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
+    let project = Project::sample("arena");
+    // A crowded start, to have everything happen within a few hundred ticks.
+    let crowd = "wave 1: loop(9) { loop(random(1, 2)) { spawn enemy(random(-3, 3), 3, Red) }\n\
+                 spawn enemy(-4, 0, Yellow) spawn enemy(6, 0, Green) wait(random(0, 0.2)) } end wave";
+    project.write("assets/arena.waves", crowd);
+    let game = &mut project.open();
+    project.replace("src/lib.rs", "mod arena;", "mod arena; // The same logic.");
+    game.reloaded();
+
+    let mut play = |is_restored: bool| {
+        game.call("play", json!({"paused": true, "seed": 7}));
+        let mut ticks = Vec::new();
+        for tick in 0..300 {
+            match tick {
+                20 | 200 => game.input("A", tick == 20),
+                60 | 230 => game.input("D", tick == 60),
+                _ => {}
+            }
+            game.step(1);
+            if is_restored {
+                game.ask("revert_build");
+                game.reloaded();
+            }
+            let world = game.ask("entities");
+            if tick > 110 {
+                aim(game, &world);
+            }
+            ticks.push([world, game.ask("overlay"), game.drain("sound").into()]);
+        }
+        let (points, health) = (score(game, "points"), health(game));
+        assert!(points != 0 && health != 100.0, "blows are traded: {points}, {health}");
+        assert_eq!(game.get_of("game", "Spawner", "waves.cursor.loops[0].rounds"), 9);
+        game.ask("stop");
+        ticks
+    };
+    let (straight, restored) = (play(false), play(true));
+    for (tick, (straight, restored)) in straight.iter().zip(&restored).enumerate() {
+        assert_eq!(straight, restored, "after tick {}", tick + 1);
+    }
+    assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
+fn the_arena_template_builds_with_plain_cargo_passes_check_and_plays() {
+    let project = Project::empty();
+    run(rekindle().arg("new").arg(&project.root).args(["--template", "arena"]));
+    // One folder for both builds, so that the dependencies are compiled at most once.
+    project.write("Cargo.lock", include_str!("../../behaviours/Cargo.lock"));
+    project.warm("target/rekindle");
+    let check = rekindle().arg("check").arg(&project.root).output().unwrap();
+    let progress = String::from_utf8_lossy(&check.stderr);
+    assert!(check.status.success() && !progress.contains("warning"), "{progress}");
+    let cargo = ["build", "--target-dir", "target/rekindle"];
+    run(Command::new("cargo").args(cargo).current_dir(&project.root));
+
+    let game = &mut project.play_paused();
+    game.tap("MouseLeft");
+    game.step_until(30, |game| !game.named("Grunt").is_empty());
+    assert_eq!(game.complaints(), NOTHING);
+}
