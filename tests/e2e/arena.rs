@@ -29,6 +29,18 @@ fn aim(game: &mut Server, world: &Json) {
     );
 }
 
+/// As `assert_eq`, but it names the first place that differs instead of printing two worlds.
+fn assert_same(left: &Json, right: &Json, path: &str) {
+    match (left, right) {
+        _ if left == right => return,
+        (Json::Array(left), Json::Array(right)) => (0..).zip(left.iter().zip(right)).for_each(
+            |(index, (left, right))| assert_same(left, right, &format!("{path}[{index}]"))),
+        (Json::Object(left), _) => left.iter().for_each(|(key, left)| assert_same(left, &right[key], &format!("{path}.{key}"))),
+        _ => {}
+    }
+    panic!("{path} is {left}, and then {right}");
+}
+
 /// Starts a new game on one wave of these commands.
 fn play_script(project: &Project, game: &mut Server, commands: &str) {
     game.ask("stop");
@@ -162,7 +174,7 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
             if tick > 110 {
                 aim(game, &world);
             }
-            ticks.push([world, game.ask("overlay"), game.drain("sound").into()]);
+            ticks.push(json!([world, game.ask("overlay"), game.drain("sound")]));
         }
         let (points, health) = (score(game, "points"), health(game));
         assert!(points != 0 && health != 100.0, "blows are traded: {points}, {health}");
@@ -172,7 +184,7 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
     };
     let (straight, restored) = (play(false), play(true));
     for (tick, (straight, restored)) in straight.iter().zip(&restored).enumerate() {
-        assert_eq!(straight, restored, "after tick {}", tick + 1);
+        assert_same(straight, restored, &format!("tick {}", tick + 1));
     }
     assert_eq!(game.complaints(), NOTHING);
 }
@@ -181,12 +193,12 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
 fn the_arena_template_builds_with_plain_cargo_passes_check_and_plays() {
     let project = Project::empty();
     run(rekindle().arg("new").arg(&project.root).args(["--template", "arena"]));
-    // One folder for both builds, so that the dependencies are compiled at most once.
     project.write("Cargo.lock", include_str!("../../behaviours/Cargo.lock"));
     project.warm("target/rekindle");
     let check = rekindle().arg("check").arg(&project.root).output().unwrap();
     let progress = String::from_utf8_lossy(&check.stderr);
     assert!(check.status.success() && !progress.contains("warning"), "{progress}");
+    // In the same folder, so that the dependencies are not compiled again.
     let cargo = ["build", "--target-dir", "target/rekindle"];
     run(Command::new("cargo").args(cargo).current_dir(&project.root));
 
