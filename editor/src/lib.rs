@@ -24,4 +24,5 @@ pub use ui::Editor;
 #[doc = include_str!("../../docs/physics.md")]
 #[doc = include_str!("../../docs/state.md")]
 #[doc = include_str!("../../docs/reloading.md")]
+#[doc = include_str!("../../docs/waves.md")]
 struct Manual;

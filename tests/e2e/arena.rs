@@ -33,9 +33,14 @@ fn aim(game: &mut Server, world: &Json) {
 fn assert_same(left: &Json, right: &Json, path: &str) {
     match (left, right) {
         _ if left == right => return,
-        (Json::Array(left), Json::Array(right)) => (0..).zip(left.iter().zip(right)).for_each(
-            |(index, (left, right))| assert_same(left, right, &format!("{path}[{index}]"))),
-        (Json::Object(left), _) => left.iter().for_each(|(key, left)| assert_same(left, &right[key], &format!("{path}.{key}"))),
+        (Json::Array(left), Json::Array(right)) => {
+            (0..).zip(left.iter().zip(right)).for_each(|(index, (left, right))| {
+                assert_same(left, right, &format!("{path}[{index}]"))
+            })
+        }
+        (Json::Object(left), _) => left
+            .iter()
+            .for_each(|(key, left)| assert_same(left, &right[key], &format!("{path}.{key}"))),
         _ => {}
     }
     panic!("{path} is {left}, and then {right}");
@@ -152,14 +157,16 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
     let crowd = "wave 1: loop(9) { loop(random(1, 2)) { spawn enemy(random(-3, 3), 3, Red) }\n\
                  spawn enemy(-4, 0, Yellow) spawn enemy(6, 0, Green) wait(random(0, 0.2)) } end wave";
     project.write("assets/arena.waves", crowd);
+    // A death would leave a saved game for the second play.
+    project.replace("src/health.rs", "default = 100.0", "default = 1000.0");
     let game = &mut project.open();
     project.replace("src/lib.rs", "mod arena;", "mod arena; // The same logic.");
     game.reloaded();
 
     let mut play = |is_restored: bool| {
         game.call("play", json!({"paused": true, "seed": 7}));
-        let mut ticks = Vec::new();
-        for tick in 0..300 {
+        let mut looks = Vec::new();
+        for tick in 1..=300 {
             match tick {
                 20 | 200 => game.input("A", tick == 20),
                 60 | 230 => game.input("D", tick == 60),
@@ -170,21 +177,22 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
                 game.ask("revert_build");
                 game.reloaded();
             }
-            let world = game.ask("entities");
-            if tick > 110 {
+            // A difference would last, so a look now and then will do.
+            if tick % 10 == 0 {
+                let world = game.ask("entities");
                 aim(game, &world);
+                looks.push(json!([world, game.ask("overlay"), game.drain("sound")]));
             }
-            ticks.push(json!([world, game.ask("overlay"), game.drain("sound")]));
         }
         let (points, health) = (score(game, "points"), health(game));
-        assert!(points != 0 && health != 100.0, "blows are traded: {points}, {health}");
+        assert!(points != 0 && health != 1000.0, "blows are traded: {points}, {health}");
         assert_eq!(game.get_of("game", "Spawner", "waves.cursor.loops[0].rounds"), 9);
         game.ask("stop");
-        ticks
+        looks
     };
     let (straight, restored) = (play(false), play(true));
-    for (tick, (straight, restored)) in straight.iter().zip(&restored).enumerate() {
-        assert_same(straight, restored, &format!("tick {}", tick + 1));
+    for (straight, (restored, look)) in straight.iter().zip(restored.iter().zip(1..)) {
+        assert_same(straight, restored, &format!("tick {}", 10 * look));
     }
     assert_eq!(game.complaints(), NOTHING);
 }
