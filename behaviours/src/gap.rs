@@ -36,8 +36,9 @@ impl Behaviour for Jumper {
     }
 
     fn update(&mut self, ctx: &mut Ctx, dt: f32) {
-        if ctx.input().pressed("jump") && self.footing.remaining(ctx) > 0.0 {
-            (self.rise, self.is_jumping, self.footing) = (self.jump_speed, true, Timer::default());
+        if ctx.input().pressed("jump") && self.footing.is_running(ctx) {
+            (self.rise, self.is_jumping) = (self.jump_speed, true);
+            self.footing.stop();
             self.arc = vec![ctx.position()];
         }
         let run = ctx.input().axis("move") * self.run_speed;

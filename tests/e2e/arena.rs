@@ -128,9 +128,10 @@ fn keys_and_mouse_power_ups_enemies_and_the_message_examples_do_as_they_say() {
     assert_eq!((health(game), game.named("Spark").len()), (json!(0.0), 40));
 
     // The gun follows the pointer, and a spread makes three bullets of one.
-    play_script(&project, game, "spawn power up(0, 0, Spread)");
+    play_script(&project, game, "spawn power up(2, 0, Spread)");
     game.input("Pointer", [0.9, 0.5]);
-    game.step(5);
+    game.input("D", true);
+    game.step(20);
     game.tap("MouseLeft");
     game.step(10);
     let bullets = game.named("Bullet");
@@ -143,9 +144,11 @@ fn keys_and_mouse_power_ups_enemies_and_the_message_examples_do_as_they_say() {
     play_script(&project, game, "spawn enemy(0, 7, Green)");
     game.step_until(10, |game| health(game) != 100.0);
     assert_eq!(health(game), 88.0);
-    let bombs = "spawn enemy(12, 0, Purple) wait(1) loop(2) { spawn power up(0, 0, Bomb) }";
+    let bombs = "spawn enemy(12, 0, Purple) wait(1) loop(2) { spawn power up(0, 3, Bomb) }";
     play_script(&project, game, bombs);
     game.step(120);
+    game.input("W", true);
+    game.step(30);
     assert_eq!((score(game, "points"), game.named("Grunt").len()), (json!(50), 3));
     assert_eq!(game.complaints(), NOTHING);
 }

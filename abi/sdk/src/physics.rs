@@ -156,6 +156,15 @@ impl Ctx {
         self.edit(entity, |body: &mut Body| body.velocity = velocity);
     }
 
+    /// Eases this entity's body towards a velocity, when called each tick, so that pushes still
+    /// show. It gets most of the way in `1 / grip` seconds, at any tick rate.
+    pub fn steer(&mut self, velocity: Vec3, grip: f32) {
+        let kept = (-grip * self.dt()).exp();
+        self.edit(self.entity(), |body: &mut Body| {
+            body.velocity = velocity.lerp(body.velocity, kept)
+        });
+    }
+
     /// Gives an entity's body an impulse, in kilogram metres per second.
     pub fn push(&mut self, entity: impl Into<Entity>, impulse: Vec3) {
         self.edit(entity, |body: &mut Body| body.velocity += impulse / body.mass);

@@ -36,6 +36,16 @@ impl Timer {
         ctx.time() + SLACK_SECONDS >= self.deadline
     }
 
+    /// Whether the deadline is yet to come.
+    pub fn is_running(&self, ctx: &Ctx) -> bool {
+        !self.is_done(ctx)
+    }
+
+    /// Makes it run out at once.
+    pub fn stop(&mut self) {
+        *self = Self::default();
+    }
+
     /// Seconds until the deadline, or 0 after it.
     pub fn remaining(&self, ctx: &Ctx) -> f32 {
         if self.is_done(ctx) { 0.0 } else { (self.deadline - ctx.time()) as f32 }

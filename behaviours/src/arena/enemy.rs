@@ -36,8 +36,7 @@ impl Behaviour for Enemy {
         let approach = (prey.distance(ctx.position()) - self.shyness).clamp(-1.0, 1.0);
         let swerve = (self.age * 4.0).sin() * self.weave;
         let way = ctx.transform().forward() * approach + ctx.transform().right() * swerve;
-        let wanted = way.clamp_length_max(1.0) * self.speed;
-        ctx.set_velocity(ctx.entity(), wanted.lerp(ctx.velocity(), (-5.0 * dt).exp()));
+        ctx.steer(way.clamp_length_max(1.0) * self.speed, 5.0);
 
         ctx.with(ctx.entity(), Gun::fire);
         if let Some(victim) = self.victim

@@ -23,11 +23,11 @@ pub struct Gun {
 impl Gun {
     /// Shoots, unless it is too soon.
     pub fn fire(&mut self, ctx: &mut Ctx) {
-        let rate = if self.rapid_fire.is_done(ctx) { self.rate } else { self.rate * 2.0 };
+        let rate = if self.rapid_fire.is_running(ctx) { self.rate * 2.0 } else { self.rate };
         if !self.cooldown.every(ctx, rate.recip()) {
             return;
         }
-        let angles: &[f32] = if self.spread.is_done(ctx) { &[0.0] } else { &[-0.2, 0.0, 0.2] };
+        let angles: &[f32] = if self.spread.is_running(ctx) { &[-0.2, 0.0, 0.2] } else { &[0.0] };
         for &angle in angles {
             let heading = ctx.transform().rotation * Quat::from_rotation_y(angle);
             let bullet = ctx.spawn(self.bullet, ctx.position() + ctx.transform().forward() * 0.4);

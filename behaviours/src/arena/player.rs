@@ -18,9 +18,8 @@ pub struct Player {
 }
 
 impl Behaviour for Player {
-    fn update(&mut self, ctx: &mut Ctx, dt: f32) {
-        let wanted = on_floor(ctx.input().axis2("move")) * self.speed;
-        ctx.set_velocity(ctx.entity(), wanted.lerp(ctx.velocity(), (-self.grip * dt).exp()));
+    fn update(&mut self, ctx: &mut Ctx, _dt: f32) {
+        ctx.steer(on_floor(ctx.input().axis2("move")) * self.speed, self.grip);
 
         let is_aiming = ctx.input().held("aim");
         self.aims_by_stick = is_aiming || (self.aims_by_stick && !ctx.input().held(Mouse::Left));

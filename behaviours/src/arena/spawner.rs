@@ -33,11 +33,11 @@ impl Behaviour for Spawner {
         }
 
         ctx.hud().at(Anchor::Top, 0.0, 20.0).text(format!("Wave {}", self.waves.number()));
-        if !self.banner_time.is_done(ctx) {
-            ctx.hud().at(Anchor::Bottom, 0.0, -20.0).text(&self.banner);
+        if self.banner_time.is_running(ctx) {
+            ctx.hud().at(Anchor::Top, 0.0, 70.0).text(&self.banner);
         }
         if let Some(problem) = self.waves.problem() {
-            let pen = ctx.hud().at(Anchor::Top, 0.0, 90.0).size(900.0, 0.0);
+            let pen = ctx.hud().at(Anchor::Top, 0.0, 150.0).size(900.0, 0.0);
             pen.font_size(18.0).color(Color::YELLOW).text(problem);
         }
     }
