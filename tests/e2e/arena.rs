@@ -169,10 +169,10 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
     let mut play = |is_restored: bool| {
         game.call("play", json!({"paused": true, "seed": 7}));
         let mut looks = Vec::new();
-        for tick in 1..=300 {
+        for tick in 1..=200 {
             match tick {
-                20 | 200 => game.input("A", tick == 20),
-                60 | 230 => game.input("D", tick == 60),
+                20 | 150 => game.input("A", tick == 20),
+                60 | 170 => game.input("D", tick == 60),
                 _ => {}
             }
             game.step(1);

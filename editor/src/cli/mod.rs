@@ -78,8 +78,6 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
-        Some(Action::New { dir }) => new(&dir),
-        None => edit(&cli.project.unwrap_or_else(default_project)),
         Some(Action::New { dir, template }) => new(&dir, template),
         Some(Action::Run(arguments)) => run::run(&arguments),
         Some(Action::Check { project }) => check::check(&project),
