@@ -133,7 +133,7 @@ fn keys_and_mouse_power_ups_enemies_and_the_message_examples_do_as_they_say() {
     game.input("D", true);
     game.step(20);
     game.tap("MouseLeft");
-    game.step(10);
+    game.step(11);
     let bullets = game.named("Bullet");
     assert_eq!((bullets.len(), game.named("Spread").len()), (3, 0));
     assert!(bullets.iter().all(|it| it["position"][0].as_f64().unwrap() > 4.0), "{bullets:#?}");

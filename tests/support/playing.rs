@@ -9,14 +9,6 @@ impl Server {
         self.call("input", json!({"control": control, "value": value.into()}));
     }
 
-    /// Presses and releases a control, and runs the tick that notices.
-    #[track_caller]
-    pub fn tap(&mut self, control: &str) {
-        self.input(control, true);
-        self.input(control, false);
-        self.step(1);
-    }
-
     /// Clicks the middle of a HUD button, in a picture of the default size.
     #[track_caller]
     pub fn click_hud(&mut self, label: &str) {
@@ -30,6 +22,7 @@ impl Server {
         };
         self.input("Pointer", [share(0, 1280.0), share(1, 720.0)]);
         self.tap("MouseLeft");
+        self.step(1);
     }
 
     /// Whether a text or a button of the HUD says exactly this.
