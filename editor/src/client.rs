@@ -1,6 +1,7 @@
 //! A session, with the latest of what it has said.
 
 use crate::sound::Speaker;
+use rekindle_host::control::{Audience, Listener};
 use rekindle_host::diagnostic::{Diagnostic, Level};
 use rekindle_host::presentation::{Delivered, Traffic};
 use rekindle_host::schema::MigrationKind;
@@ -18,6 +19,8 @@ const REPEAT_LOOKBACK: usize = 8;
 
 /// What a front end holds. Reading it never waits for the session.
 pub struct Client {
+    /// Before the session, so that it closes while its folder is still there.
+    _socket: Option<Listener>,
     session: Session,
     options: Options,
     shared: Arc<Shared>,
@@ -77,13 +80,22 @@ impl Client {
             wake: Mutex::default(),
         });
         let listener = Arc::clone(&shared);
-        let session = Session::open(options.clone(), move |event| listener.hear(event))?;
-        Ok(Self { session, options, shared })
+        let audience = Audience::default();
+        let clients = audience.clone();
+        let session = Session::open(options.clone(), move |event| {
+            clients.tell(&event);
+            listener.hear(event);
+        })?;
+        // What does not follow its sources is over too soon to be steered.
+        let socket = options.watch.then(|| Listener::open(&session, &audience)).transpose();
+        let socket =
+            socket.inspect_err(|problem| shared.announce(Level::Warning, problem.to_string()));
+        Ok(Self { _socket: socket.ok().flatten(), session, options, shared })
     }
 
     /// Sends a command and waits for its reply.
     pub fn call(&self, command: Command) -> Result<Reply, String> {
-        self.session.call(command)
+        self.session.remote().call(command)
     }
 
     /// Sends a command. If it is refused, the console says why.
@@ -93,9 +105,19 @@ impl Client {
 
     pub(crate) fn send_then(&self, command: Command, then: impl FnOnce(Reply) + Send + 'static) {
         let shared = Arc::clone(&self.shared);
-        self.session.send(command, move |reply| match reply {
+        self.session.remote().send(command, move |reply| match reply {
             Ok(reply) => then(reply),
             Err(reason) => shared.complain(reason),
+        });
+    }
+
+    /// Puts what `describe` makes of the reply in the console, or else the refusal.
+    pub(crate) fn send_and_say(&self, command: Command, describe: fn(Reply) -> String) {
+        let shared = Arc::clone(&self.shared);
+        self.session.remote().send(command, move |reply| match reply.map(describe) {
+            Ok(text) if text.is_empty() => {}
+            Ok(text) => shared.announce(Level::Info, text),
+            Err(reason) => shared.announce(Level::Error, reason),
         });
     }
 
@@ -230,7 +252,7 @@ impl Heard {
         }
     }
 
-    fn say(&mut self, level: Level, message: String) {
+    pub(crate) fn say(&mut self, level: Level, message: String) {
         self.log(LogLine { level, message, entity: None, frame: None });
     }
 

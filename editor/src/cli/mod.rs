@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout; progress, logs and errors go to stderr.
 
 mod check;
+mod ctl;
 mod run;
 mod terminal;
 mod test;
@@ -11,7 +12,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
 use rekindle_host::project::{self, Project};
 use rekindle_host::session::{Command, Options};
-use rekindle_host::{control, runner};
+use rekindle_host::{control, lua, runner};
 use run::RunArgs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -54,6 +55,8 @@ enum Action {
     },
     /// Replay the recordings, and report where the game now differs from them
     Test(test::TestArgs),
+    /// Send a command to the project's running editor
+    Ctl(ctl::CtlArgs),
     /// Run a session with no window, controlled by JSON-RPC on stdin and stdout
     Serve {
         /// The project's folder
@@ -72,8 +75,10 @@ enum Template {
 
 /// Runs the `rekindle` executable.
 pub fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == runner::SUBCOMMAND) {
-        runner::main();
+    match std::env::args_os().nth(1).as_deref().and_then(|argument| argument.to_str()) {
+        Some(runner::SUBCOMMAND) => runner::main(),
+        Some(lua::SUBCOMMAND) => lua::main(),
+        _ => {}
     }
     let cli = Cli::parse();
     let outcome = match cli.command {
@@ -82,6 +87,7 @@ pub fn main() -> ExitCode {
         Some(Action::Run(arguments)) => run::run(&arguments),
         Some(Action::Check { project }) => check::check(&project),
         Some(Action::Test(arguments)) => test::test(&arguments),
+        Some(Action::Ctl(arguments)) => ctl::ctl(&arguments),
         Some(Action::Serve { project }) => serve(&project),
     };
     outcome.map_or_else(

@@ -9,6 +9,7 @@ use super::{theme, widgets};
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
 use rekindle_host::component::Shape;
+use rekindle_host::session::Pin;
 use rekindle_host::view::GLOBALS;
 use std::path::PathBuf;
 
@@ -47,6 +48,18 @@ pub(super) enum Action {
     Pause,
     Step,
     Stop,
+    StepBack,
+    StepOn,
+    Replay,
+    TakeOver,
+    ToggleLoop,
+    Record,
+    /// By its path.
+    OpenRecording(String),
+    /// Pins a field, and shows the plots.
+    Plot(Pin),
+    FocusPrompt,
+    ToggleDebug,
     Build,
     RevertBuild,
     ToggleAutoBuild,
@@ -124,6 +137,13 @@ pub(super) static TABLE: &[Entry] = {
         entry("Run", "Pause", Icon::Pause, Some((PLAIN, Key::F6)), Pause),
         entry("Run", "Step", Icon::StepForward, Some((PLAIN, Key::F10)), Step),
         entry("Run", "Stop", Icon::Square, Some((Modifiers::SHIFT, Key::F5)), Stop),
+        entry("Run", "One tick back", Icon::ChevronLeft, Some((PLAIN, Key::F7)), StepBack),
+        entry("Run", "One tick on", Icon::ChevronRight, Some((PLAIN, Key::F8)), StepOn),
+        entry("Run", "Replay", Icon::RotateCcw, Some((PLAIN, Key::F9)), Replay),
+        entry("Run", "Take over", Icon::Gamepad2, Some((Modifiers::SHIFT, Key::F9)), TakeOver),
+        entry("Run", "Loop from here", Icon::Repeat, None, ToggleLoop),
+        entry("Run", "Save as recording…", Icon::Film, None, Record),
+        entry("Run", "Debug build", Icon::Bug, None, ToggleDebug),
         entry("Run", "Build", Icon::Hammer, Some((CTRL, Key::B)), Build),
         entry("Run", "Go back to the previous build", Icon::History, None, RevertBuild),
         entry("Run", "Build on save", Icon::Zap, None, ToggleAutoBuild),
@@ -135,6 +155,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("View", "Show all colliders", Icon::SquareDashed, None, ToggleColliders),
         entry("View", "Frame selection", Icon::Focus, Some((PLAIN, Key::F)), FrameSelection),
         entry("View", "Command palette…", Icon::Search, Some((CTRL, Key::P)), Palette),
+        entry("View", "Lua prompt", Icon::Terminal, Some((CTRL, Key::L)), FocusPrompt),
         entry("View", "Reset layout", Icon::LayoutDashboard, None, ResetLayout),
     ]
 };
@@ -147,10 +168,16 @@ impl Action {
     pub(super) fn is_enabled(&self, shell: &Shell<'_>) -> bool {
         let (is_editing, has_selection) =
             (!shell.is_in_play(), shell.selection.0.iter().any(|id| id != GLOBALS));
+        let span = &shell.status.span;
         match self {
             Self::Undo => shell.status.can_undo,
             Self::Redo => shell.status.can_redo,
             Self::Pause | Self::Step | Self::Stop => !is_editing,
+            Self::StepBack => shell.status.frame > span.first,
+            Self::StepOn => shell.status.frame < span.last,
+            Self::Replay | Self::TakeOver => span.is_past || span.is_replaying,
+            Self::ToggleLoop => span.looped.is_some() || shell.status.frame < span.last,
+            Self::Record => shell.status.frame > 0,
             Self::LeavePrefab => is_prefab(&shell.status.document.name),
             Self::RevertBuild => shell.status.can_revert_build,
             // During play the session refuses some of these, and says why.
@@ -162,13 +189,22 @@ impl Action {
     }
 
     pub(super) fn button(self, ui: &mut Ui, shell: &mut Shell<'_>, is_on: bool) {
+        let Entry { icon, label, .. } = *self.entry();
+        self.widget(ui, shell, |ui: &mut Ui| {
+            widgets::icon_toggle(ui, icon, label, theme::ROW + 2.0, is_on)
+        });
+    }
+
+    pub(super) fn text_button(self, ui: &mut Ui, shell: &mut Shell<'_>, is_on: bool) {
+        let button = egui::Button::new(self.entry().label).selected(is_on);
+        self.widget(ui, shell, button);
+    }
+
+    fn widget(self, ui: &mut Ui, shell: &mut Shell<'_>, widget: impl egui::Widget) {
         let entry = self.entry();
         let keys = entry.shortcut.map(|keys| format!(" ({})", ui.ctx().format_shortcut(&keys)));
         let tooltip = entry.label.to_owned() + &keys.unwrap_or_default();
-        let draw = |ui: &mut Ui| {
-            widgets::icon_toggle(ui, entry.icon, entry.label, theme::ROW + 2.0, is_on)
-        };
-        let response = ui.add_enabled(self.is_enabled(shell), draw);
+        let response = ui.add_enabled(self.is_enabled(shell), widget);
         if response.on_hover_text(&tooltip).on_disabled_hover_text(tooltip).clicked() {
             shell.actions.push(self);
         }

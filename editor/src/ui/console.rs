@@ -1,5 +1,6 @@
-//! The log.
+//! The log, with the Lua prompt under it.
 
+use super::prompt::Prompt;
 use super::shell::Shell;
 use super::{theme, widgets};
 use crate::client::ConsoleLine;
@@ -17,6 +18,9 @@ const LEVELS: [(Level, Icon, &str); 4] = [
 ];
 
 pub(super) struct Console {
+    pub prompt: Prompt,
+    /// Whether the prompt is to take the focus when it is next shown.
+    pub wants_focus: bool,
     filter: String,
     /// By level.
     shows: [bool; 4],
@@ -24,12 +28,27 @@ pub(super) struct Console {
 
 impl Default for Console {
     fn default() -> Self {
-        Self { filter: String::new(), shows: [true; 4] }
+        Self {
+            prompt: Prompt::default(),
+            wants_focus: false,
+            filter: String::new(),
+            shows: [true; 4],
+        }
     }
 }
 
 impl Console {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+        let prompt =
+            egui::Panel::bottom("prompt").resizable(false).frame(theme::band(theme::PANEL));
+        prompt.show(ui, |ui| self.prompt.show(ui, shell.client));
+        if std::mem::take(&mut self.wants_focus) {
+            ui.memory_mut(|memory| memory.request_focus(Prompt::id()));
+        }
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_log(ui, shell));
+    }
+
+    fn show_log(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::toolbar(ui, |ui| {
             if widgets::icon_button(ui, Icon::Eraser, "Clear the console").clicked() {
                 shell.client.heard().console.clear();

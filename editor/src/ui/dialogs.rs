@@ -34,6 +34,7 @@ pub(super) enum Question {
     NewScene,
     SaveAs,
     NewBehaviour,
+    Recording,
 }
 
 /// How a dialog ended.
@@ -109,6 +110,11 @@ fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) ->
     let (title, detail, verb) = match question {
         Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
         Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
+        Question::Recording => (
+            "Save the play up to this tick as a test",
+            "Its name, under recordings/",
+            "Save recording",
+        ),
         Question::NewBehaviour => {
             ("New behaviour", "Its name, such as EnemySpawner", "Make behaviour")
         }

@@ -9,10 +9,11 @@ use super::preferences::{Preferences, Tab, default_layout, with_every_tab};
 use super::selection::Selection;
 use super::shell::Shell;
 use super::toast::Toast;
-use super::{dropped_files, notices, theme, transport};
+use super::{dropped_files, notices, theme, timeline, transport};
 use crate::client::Client;
 use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 use egui_dock::DockState;
+use rekindle::Transform;
 use rekindle_host::edit::Edit;
 use rekindle_host::session::Command;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub struct Editor {
     when_clean: Option<Action>,
     /// What the session was last told, and what the user was last asked.
     told: (Option<String>, bool),
+    told_viewpoint: Option<Transform>,
     offered: Arc<[Edit]>,
 }
 
@@ -58,8 +60,10 @@ impl Editor {
             toast: None,
             when_clean: None,
             told: (None, false),
+            told_viewpoint: None,
             offered: Arc::default(),
         };
+        editor.panels.console.prompt.history.clone_from(&editor.preferences.lua_history);
         editor.greet_client(&context.egui_ctx);
         editor
     }
@@ -75,7 +79,7 @@ impl Editor {
         self.client.play_sounds();
         context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Rekindle", project.name())));
         self.preferences.remember(project.root());
-        (self.told, self.last_scene) = ((None, false), None);
+        (self.told, self.told_viewpoint, self.last_scene) = ((None, false), None, None);
     }
 
     fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<Outcome> {
@@ -96,6 +100,10 @@ impl Editor {
         let tint = if shell.is_in_play() { theme::PLAY_TINT } else { theme::BACKDROP };
         let bar = Panel::top("transport").exact_size(theme::BAR_HEIGHT).frame(theme::band(tint));
         bar.show(ui, |ui| transport::show(ui, shell, &self.preferences));
+        let bar = Panel::bottom("timeline")
+            .exact_size(theme::BAR_HEIGHT)
+            .frame(theme::band(theme::BACKDROP));
+        bar.show(ui, |ui| timeline::show(ui, shell));
         CentralPanel::no_frame().show(ui, |ui| {
             notices::show(ui, shell);
             self.panels.show(ui, shell, &mut self.layout, &self.preferences);
@@ -105,13 +113,19 @@ impl Editor {
         self.dialog.as_mut()?.show(ui, shell)
     }
 
-    /// Brings the session up to date with the selection and the window's focus.
+    /// Brings the session up to date with the selection, the camera and the window's focus.
     fn tell_session(&mut self, ui: &Ui) {
         let is_held = self.preferences.builds_on_focus && !ui.input(|input| input.focused);
         let (selected, was_held) =
             std::mem::replace(&mut self.told, (self.selection.primary().cloned(), is_held));
         if selected != self.told.0 {
             self.client.send(Command::Select(self.told.0.clone()));
+        }
+        let eye = self.panels.scene.orbit.map(|orbit| orbit.eye());
+        let viewpoint =
+            eye.map(|eye| Transform { rotation: eye.rotation, ..Transform::at(eye.position) });
+        if std::mem::replace(&mut self.told_viewpoint, viewpoint) != viewpoint {
+            viewpoint.into_iter().for_each(|at| self.client.send(Command::SetViewpoint(at)));
         }
         if was_held != is_held {
             self.client.send(Command::HoldBuilds(is_held));
@@ -172,6 +186,7 @@ impl eframe::App for Editor {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.preferences.lua_history.clone_from(&self.panels.console.prompt.history);
         eframe::set_value(storage, PREFERENCES, &self.preferences);
         eframe::set_value(storage, LAYOUT, &self.layout);
     }

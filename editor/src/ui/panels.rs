@@ -7,7 +7,7 @@ use super::messages::Messages;
 use super::preferences::{Preferences, Tab};
 use super::shell::Shell;
 use super::viewport::SceneView;
-use super::{inspector, problems, project, theme, widgets};
+use super::{inspector, problems, project, theme, timeline, widgets};
 use crate::render::Eye;
 use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
@@ -20,7 +20,7 @@ pub(super) struct Panels {
     pub hierarchy: Hierarchy,
     pub scene: SceneView,
     game: GameView,
-    console: Console,
+    pub console: Console,
     messages: Messages,
     project_search: String,
     /// Kept through play, as the world knows nothing of prefabs.
@@ -102,6 +102,7 @@ impl Panels {
             return widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
         }
         let view = self.game.show(ui, shell.client, shell.status, shell.view);
+        timeline::trails::show(ui, shell, view.rect, Eye::of_camera(&shell.view.stage).as_ref());
         if view.has_focus() {
             widgets::outline(ui, view.rect, theme::ACCENT);
         } else if shell.status.state == State::Playing {
@@ -116,7 +117,7 @@ fn in_front_beside(layout: &DockState<Tab>, tab: Tab) -> Option<Tab> {
     leaf.tabs().get(leaf.active.0).copied()
 }
 
-fn bring_forward(layout: &mut DockState<Tab>, tab: Tab) {
+pub(super) fn bring_forward(layout: &mut DockState<Tab>, tab: Tab) {
     if let Some(path) = layout.find_tab(&tab) {
         // It was found just now.
         let _ = layout.set_active_tab(path);
@@ -155,6 +156,8 @@ impl TabViewer for Viewer<'_, '_> {
             Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),
             Tab::Console => panels.console.show(ui, shell),
             Tab::Messages => panels.messages.show(ui, shell),
+            Tab::Plots => timeline::plots::show(ui, shell),
+            Tab::Profile => timeline::profile::show(ui, shell),
             Tab::Problems => problems::show(ui, shell),
         }
     }

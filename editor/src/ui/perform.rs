@@ -5,7 +5,8 @@ use super::dialogs::{Dialog, Question};
 use super::editor::Editor;
 use super::files::{FileKind, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
-use super::preferences::default_layout;
+use super::panels::bring_forward;
+use super::preferences::{Tab, default_layout};
 use super::preset::Preset;
 use crate::client::Client;
 use egui::{Context, ViewportCommand};
@@ -105,6 +106,33 @@ impl Editor {
             Action::Pause => self.client.send(Command::Pause),
             Action::Step => self.client.send(Command::Step(1)),
             Action::Stop => self.client.send(Command::Stop),
+            Action::StepBack => self.client.send(Command::Seek(status.frame.saturating_sub(1))),
+            Action::StepOn => self.client.send(Command::Seek(status.frame + 1)),
+            Action::Replay | Action::TakeOver => {
+                self.client
+                    .send(Command::GoOn { replays: action == Action::Replay, paused: false });
+            }
+            Action::ToggleLoop => {
+                let range =
+                    status.span.looped.is_none().then_some((status.frame, status.span.last));
+                self.client.send(Command::Loop(range));
+            }
+            Action::Record => {
+                self.client.send(Command::Pause);
+                self.ask(Question::Recording);
+            }
+            Action::OpenRecording(path) => {
+                self.client.send(Command::OpenRecording { path, frame: None })
+            }
+            Action::Plot(pin) => {
+                self.client.send(Command::Pin(pin, true));
+                bring_forward(&mut self.layout, Tab::Plots);
+            }
+            Action::FocusPrompt => {
+                bring_forward(&mut self.layout, Tab::Console);
+                self.panels.console.wants_focus = true;
+            }
+            Action::ToggleDebug => self.client.send(Command::SetDebug(!status.is_debug)),
             Action::Build => self.client.send(Command::Build),
             Action::RevertBuild => self.client.send(Command::RevertBuild),
             Action::ToggleAutoBuild => self.client.send(Command::SetAutoBuild(!status.auto_build)),
@@ -129,6 +157,18 @@ impl Editor {
         };
         match question {
             Question::NewScene => self.perform(Action::NewScene(scene()), context),
+            Question::Recording => {
+                self.client.send_and_say(
+                    Command::Record { name: text.into(), overwrite: false },
+                    |reply| match reply {
+                        Reply::Value(path) => format!(
+                            "Wrote {}, which `rekindle test` replays",
+                            path.as_str().unwrap_or_default()
+                        ),
+                        _ => String::new(),
+                    },
+                );
+            }
             Question::SaveAs => self.client.send(Command::SaveAs(scene())),
             Question::NewBehaviour => self.client.send(Command::NewBehaviour(text.to_owned())),
         }

@@ -16,6 +16,8 @@ pub(super) enum Tab {
     Console,
     Problems,
     Messages,
+    Plots,
+    Profile,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,6 +25,8 @@ pub(super) enum Tab {
 pub(super) struct Preferences {
     /// Projects and scene files, newest first.
     pub recent: Vec<PathBuf>,
+    /// What was typed at the Lua prompt, oldest first.
+    pub lua_history: Vec<String>,
     pub builds_on_focus: bool,
     pub snaps: bool,
     /// Whether the scene view draws every collider, or only those of the selection.
@@ -42,7 +46,11 @@ pub(super) fn default_layout() -> DockState<Tab> {
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Inspector]);
     let [middle, left] = tree.split_left(rest, 0.235, vec![Tab::Hierarchy]);
-    tree.split_below(middle, 0.73, vec![Tab::Console, Tab::Problems, Tab::Messages]);
+    tree.split_below(
+        middle,
+        0.7,
+        vec![Tab::Console, Tab::Problems, Tab::Messages, Tab::Plots, Tab::Profile],
+    );
     tree.split_below(left, 0.64, vec![Tab::Project]);
     layout
 }

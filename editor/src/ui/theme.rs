@@ -24,8 +24,12 @@ pub(super) const ERROR: Color32 = Color32::from_rgb(244, 112, 112);
 pub(super) const HUD_SHADE: Color32 = Color32::from_black_alpha(150);
 pub(super) const COLLIDER: Color32 = Color32::from_rgb(96, 232, 128);
 pub(super) const TRIGGER: Color32 = Color32::from_rgb(96, 208, 255);
+pub(super) const LOOP: Color32 = Color32::from_rgb(100, 156, 244);
+/// The lines of a plot.
+pub(super) const SERIES: [Color32; 5] =
+    [LOOP, GOOD, WARNING, ERROR, Color32::from_rgb(190, 140, 240)];
 /// X, Y, Z and W.
-pub(super) const AXES: [Color32; 4] = [ERROR, GOOD, Color32::from_rgb(100, 156, 244), TEXT_FAINT];
+pub(super) const AXES: [Color32; 4] = [ERROR, GOOD, LOOP, TEXT_FAINT];
 
 pub(super) const ROW: f32 = 24.0;
 pub(super) const GAP: f32 = 8.0;

@@ -35,19 +35,28 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences
     [Action::Step, Action::Stop].into_iter().for_each(|action| action.button(middle, shell, false));
     if shell.is_in_play() {
         middle.add_space(theme::GAP);
-        middle.label(RichText::new(format!("Tick {}", status.frame)).color(theme::ACCENT));
+        let remark = match &status.span {
+            _ if status.is_at_breakpoint => " · at a breakpoint",
+            span if span.is_past => " · in the past",
+            span if span.is_replaying => " · replaying",
+            _ => "",
+        };
+        middle.label(RichText::new(format!("Tick {}{remark}", status.frame)).color(theme::ACCENT));
     }
 
     let right = &mut part(bar, Layout::right_to_left(Align::Center));
     Action::Build.button(right, shell, false);
+    Action::ToggleDebug.button(right, shell, status.is_debug);
     right.add_space(theme::GAP);
     show_build(right, status);
 }
 
 fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu: &str) {
-    let auto_build = shell.status.auto_build;
+    let status = shell.status;
     actions::menu_items(ui, shell, menu, &|action| match action {
-        Action::ToggleAutoBuild => auto_build,
+        Action::ToggleAutoBuild => status.auto_build,
+        Action::ToggleDebug => status.is_debug,
+        Action::ToggleLoop => status.span.looped.is_some(),
         Action::ToggleBuildOnFocus => preferences.builds_on_focus,
         Action::ToggleSnapping => preferences.snaps,
         Action::ToggleColliders => preferences.shows_colliders,

@@ -5,7 +5,7 @@ use super::gizmo::{Gizmo, Tool};
 use super::picture::{Moment, Picture, to_glam};
 use super::preferences::Preferences;
 use super::shell::{DraggedFile, Shell, payload};
-use super::{hierarchy, theme, widgets, wireframes};
+use super::{hierarchy, theme, timeline, widgets, wireframes};
 use crate::render::{Extent, Eye, Orbit, Shot};
 use eframe::egui_wgpu::RenderState;
 use egui::{Align2, PointerButton, Response, Sense, Ui, UiBuilder, vec2};
@@ -62,6 +62,7 @@ impl SceneView {
         };
         self.picture.paint(ui, shell.client, rect, &moment, shot);
 
+        timeline::trails::show(ui, shell, rect, Some(&eye));
         let marked = show_markers(ui, &response, &moment.stage, &eye, &selected);
         let mut pointed = || {
             let pointer = ui.input(|input| input.pointer.interact_pos())?;

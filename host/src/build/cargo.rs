@@ -25,6 +25,9 @@ const PROFILE: [&str; 10] = [
     "package.'*'.debug-assertions=false",
 ];
 
+/// What a debugger needs on top. Dependencies stay as they are, and so are not built again.
+const DEBUG_PROFILE: [&str; 2] = ["opt-level=0", "debug='full'"];
+
 /// A running cargo. Dropping it ends cargo and all its children.
 pub(super) struct Run {
     pub output: Receiver<Output>,
@@ -54,11 +57,13 @@ pub(super) fn metadata(project: &Project) -> Result<Run, Diagnostic> {
 pub(super) fn build(
     project: &Project,
     layout: &Layout,
+    is_debug: bool,
     on_progress: impl Fn(Progress) + Send + 'static,
 ) -> Result<Run, Diagnostic> {
     let mut command = in_own_target(project, layout, "build");
     command.args(["--lib", "--message-format=json", "--package", &layout.root.repr]);
-    command.args(PROFILE.iter().map(|setting| format!("--config=profile.dev.{setting}")));
+    let profile = PROFILE.iter().chain(DEBUG_PROFILE.iter().filter(|_| is_debug));
+    command.args(profile.map(|setting| format!("--config=profile.dev.{setting}")));
     let (total, mut done) = (layout.package_count, HashSet::new());
     start(&mut command, move |line| {
         if let Ok(Message::CompilerArtifact(artifact)) = serde_json::from_str(line)

@@ -27,6 +27,8 @@ pub(crate) enum BuildRequest {
     SetAutomatic(bool),
     /// While true, no change starts a build.
     Hold(bool),
+    /// Chooses whether builds are for a debugger, and builds.
+    SetDebug(bool),
     Quit,
 }
 

@@ -26,6 +26,7 @@ pub(super) struct Worker {
     settings: Result<Settings, Diagnostic>,
     automatic: Option<bool>,
     is_held: bool,
+    is_debug: bool,
     watch: Watch,
     inputs: Inputs,
     /// With the configuration that it was read from.
@@ -70,6 +71,7 @@ impl Worker {
             events,
             automatic: None,
             is_held: false,
+            is_debug: false,
             inputs: Inputs::default(),
             layout: None,
             attempt: None,
@@ -92,6 +94,10 @@ impl Worker {
                     }
                     BuildRequest::SetAutomatic(automatic) => self.automatic = Some(automatic),
                     BuildRequest::Hold(is_held) => (self.is_held, look_at) = (is_held, Instant::now()),
+                    BuildRequest::SetDebug(is_debug) => {
+                        (self.is_debug, self.concluded) = (is_debug, None);
+                        self.begin();
+                    }
                     BuildRequest::Quit => return,
                 },
                 recv(self.watch.events) -> event => {
@@ -217,7 +223,7 @@ impl Worker {
             (Stage::Compile | Stage::CompileAfterClean, Some(layout)) => {
                 ledger::mark_changed(layout, contents);
                 let events = self.events.clone();
-                cargo::build(&self.project, layout, move |it| {
+                cargo::build(&self.project, layout, self.is_debug, move |it| {
                     drop(events.send(BuildEvent::Progress(it)))
                 })
             }

@@ -100,17 +100,13 @@ pub(crate) struct Usage {
 }
 
 pub(crate) fn usage() -> Option<Usage> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let number = |key: &str| -> Option<u64> {
-        status
-            .lines()
-            .find_map(|line| line.strip_prefix(key))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    };
+    let number = |key: &str| super::debugger::status(std::process::id(), key)?.parse::<u64>().ok();
     Some(Usage { threads: number("Threads:")?, resident_bytes: number("VmRSS:")? << 10 })
+}
+
+/// The status of a process that was killed.
+pub(crate) fn killed() -> ExitStatus {
+    ExitStatus::from_raw(libc::SIGKILL)
 }
 
 /// How a process ended, if not by exiting.

@@ -1,4 +1,4 @@
-//! Each session's own folder under `.rekindle/`, for library copies and unsaved edits.
+//! Each session's own folder under `.rekindle/`, for library copies, unsaved edits and its socket.
 //!
 //! A session holds a lock on its folder, so a folder that can be locked has lost its editor.
 
@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+const HOME: &str = ".rekindle";
 const UNSAVED: &str = "unsaved.json";
 
 pub(crate) struct Scratch {
@@ -32,12 +33,21 @@ pub(crate) struct Leftover {
 
 impl Scratch {
     pub(crate) fn create(project: &Project) -> io::Result<Self> {
-        let home = project.root.join(".rekindle");
+        let home = project.root.join(HOME);
         fs::create_dir_all(&home)?;
         fs::write(home.join(".gitignore"), "*\n")?;
         let _turn = take_turn(&home)?;
         let folder = tempfile::Builder::new().prefix("session-").tempdir_in(home)?.keep();
         Self::claim(folder)
+    }
+
+    /// Those of all the project's sessions, dead or alive.
+    pub(crate) fn folders_of(project: &Project) -> impl Iterator<Item = PathBuf> {
+        fs::read_dir(project.root.join(HOME))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
     }
 
     fn claim(folder: PathBuf) -> io::Result<Self> {

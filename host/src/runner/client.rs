@@ -1,8 +1,9 @@
 //! The editor's end of a runner.
 
 use super::fault::{Cause, Wreck};
-use super::protocol::{Message, Request, Setup, read_frame, write_frame};
+use super::protocol::{Message, Request, Setup};
 use crate::black_box::Mapped;
+use crate::frames::{read_frame, write_frame};
 use crate::library::Panic;
 use crate::os::Tether;
 use crate::project::Settings;
@@ -11,7 +12,7 @@ use crossbeam_channel::Receiver;
 use std::io::{self, BufReader};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 use tempfile::{NamedTempFile, TempPath};
@@ -38,7 +39,9 @@ pub(crate) struct Runner {
     pub text_count: usize,
     /// The hang and memory limits that it was started with.
     limits: (Duration, u64),
-    child: Child,
+    /// Absent once another thread waits for its end.
+    child: Option<Child>,
+    pid: u32,
     input: ChildStdin,
     black_box: Mapped,
     _black_box_file: TempPath,
@@ -88,7 +91,8 @@ impl Runner {
             library: PathBuf::new(),
             text_count: 0,
             limits,
-            child,
+            pid: child.id(),
+            child: Some(child),
             input,
             black_box,
             _black_box_file: black_box_file,
@@ -97,7 +101,7 @@ impl Runner {
     }
 
     pub(crate) fn pid(&self) -> u32 {
-        self.child.id()
+        self.pid
     }
 
     pub(crate) fn has_limits_of(&self, settings: &Settings) -> bool {
@@ -107,8 +111,22 @@ impl Runner {
     /// The reply arrives in `messages`, unless the runner dies.
     pub(crate) fn send(&mut self, request: &Request) {
         if write_frame(&mut self.input, request).is_err() {
-            let _ = self.child.kill();
+            self.kill();
         }
+    }
+
+    /// Returns how it ended. One that is dying keeps its own status.
+    fn kill(&mut self) -> ExitStatus {
+        let Some(child) = &mut self.child else { return ExitStatus::default() };
+        let is_debugged = crate::os::is_debugged(self.pid);
+        // These fail only if it is gone already.
+        let _ = child.kill();
+        if !is_debugged {
+            return child.wait().unwrap_or_default();
+        }
+        // Its end is told to the debugger first, which may be in no hurry to listen.
+        self.child.take().map(|mut child| std::thread::Builder::new().spawn(move || child.wait()));
+        crate::os::killed()
     }
 
     /// What is known of a panic that it has just reported.
@@ -118,13 +136,9 @@ impl Runner {
 
     /// What is known of its death, once `messages` has disconnected.
     pub(crate) fn autopsy(&mut self) -> Wreck {
-        // It may only have closed or garbled its pipe. If it is dying, its own status stands.
-        let _ = self.child.kill();
-        Wreck::read(
-            &self.black_box,
-            Cause::Ended(self.child.wait().unwrap_or_default()),
-            self.limits,
-        )
+        // It may only have closed or garbled its pipe.
+        let status = self.kill();
+        Wreck::read(&self.black_box, Cause::Ended(status), self.limits)
     }
 }
 
@@ -134,8 +148,6 @@ fn limits_of(settings: &Settings) -> (Duration, u64) {
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        // These fail only if it is gone already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }

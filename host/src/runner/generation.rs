@@ -112,11 +112,16 @@ impl Game {
     fn ask_world(&mut self, request: Request) -> Outcome {
         let world = self.world.as_mut().ok_or_else(|| "no game is running".to_owned())?;
         let answer = match request {
+            Request::Time => Answer::Time(world.time()),
             Request::Profile => Answer::Profile(world.take_profile()),
             Request::Act(action) => Answer::Id(world.apply(&action)?),
             Request::Tick { count, budget, watch } => {
                 let (started, mut done, mut notes) = (Instant::now(), 0, Notes::default());
-                while done == 0 || done < count && started.elapsed() < budget {
+                while done == 0
+                    || done < count
+                        && started.elapsed() < budget
+                        && !notes.have_set_off(&watch.alarm)
+                {
                     uplink::renew_log_allowance();
                     black_box::own().forget_trace();
                     world.tick_and_note(&watch, &mut notes)?;

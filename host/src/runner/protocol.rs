@@ -1,15 +1,13 @@
-//! What the editor and its runner say to each other: postcard frames, each after its length.
-//! Both ends are the same executable, so this has no version.
+//! What the editor and its runner say to each other. Both ends are the same executable, so this
+//! has no version.
 
 use crate::catalog::Digest;
 use crate::library::Failure;
 use crate::schema::{Migration, Schema};
 use crate::view::EntityView;
 use crate::world::{Action, Cost, Effect, Genesis, LogLine, Notes, Restore, Snapshot, Watch};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,6 +32,7 @@ pub(crate) enum Request {
     /// Asks whether the next library had better go to a fresh runner.
     IsWorn,
     SetPlayback(Playback),
+    WelcomeDebuggers,
     /// Texts that catalogs refer to.
     Texts(Vec<(Digest, Arc<str>)>),
     Create(Genesis),
@@ -54,6 +53,7 @@ pub(crate) enum Request {
     },
     IdOf(u32),
     Profile,
+    Time,
 }
 
 /// Whether ticks are played for the first time.
@@ -73,6 +73,7 @@ pub(crate) enum Answer {
     IsWorn(bool),
     Ticked(u64, Notes),
     Profile(Vec<Cost>),
+    Time(f64),
     Checkpoint(ByteBuf),
     Entities(Vec<EntityView>),
     Stage(Snapshot),
@@ -85,23 +86,4 @@ pub(crate) enum Message {
     Reply(Result<Answer, Failure>),
     Log(LogLine),
     Effect(Effect),
-}
-
-const LENGTH_BYTES: usize = size_of::<u32>();
-
-pub(super) fn write_frame(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut frame =
-        postcard::to_extend(message, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
-    let length = u32::try_from(frame.len() - LENGTH_BYTES).map_err(io::Error::other)?;
-    frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
-    to.write_all(&frame)
-}
-
-pub(super) fn read_frame<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {
-    let mut length = [0; LENGTH_BYTES];
-    from.read_exact(&mut length)?;
-    // The buffer grows only as bytes arrive, since a sick runner may claim any length.
-    let mut frame = Vec::new();
-    from.take(u32::from_le_bytes(length).into()).read_to_end(&mut frame)?;
-    postcard::from_bytes(&frame).map_err(io::Error::other)
 }

@@ -1,9 +1,10 @@
 //! The runner's main thread: it hands requests to the library's thread, and watches that for hangs.
 
 use super::generation::{Generation, Outcome};
-use super::protocol::{Answer, Message, Playback, Request, Setup, read_frame};
+use super::protocol::{Answer, Message, Playback, Request, Setup};
 use super::uplink;
 use crate::black_box::{self, HUNG, Mapped};
+use crate::frames::read_frame;
 use crate::library::Mapping;
 use crate::os;
 use crate::world::Surroundings;
@@ -82,6 +83,10 @@ impl Server {
                 self.surroundings.set_replaying(playback != Playback::Live);
                 Ok(Answer::Done)
             }
+            Request::WelcomeDebuggers => {
+                os::welcome_debuggers(c"rekindle-runner");
+                Ok(Answer::Done)
+            }
             Request::Texts(texts) => {
                 let mut known = self.surroundings.texts();
                 // A library may still hold on to one that is known.
@@ -128,6 +133,10 @@ impl Server {
     }
 
     fn is_worn(&mut self) -> bool {
+        // A fresh runner would lose the debugger.
+        if os::is_debugged(std::process::id()) {
+            return false;
+        }
         let Some(usage) = os::usage().filter(|_| os::CAN_UNLOAD) else { return true };
         let fresh = *self.resident_when_fresh.get_or_insert(usage.resident_bytes);
         // A reload holds two worlds at once, and the allocator may keep the room.
@@ -148,7 +157,8 @@ impl Server {
             let call = black_box::own().running_call();
             beats = if call.is_some() && call == watched { beats + 1 } else { 0 };
             watched = call;
-            if BEAT * beats >= self.hang_limit {
+            // Each step in a debugger lets this thread have a beat.
+            if BEAT * beats >= self.hang_limit && !os::is_debugged(std::process::id()) {
                 die_of_hang(generation);
             }
         }

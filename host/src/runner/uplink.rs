@@ -1,7 +1,8 @@
 //! The runner's line to the editor, which any of its threads may write to.
 
-use super::protocol::{Message, write_frame};
+use super::protocol::Message;
 use crate::diagnostic::Level;
+use crate::frames::write_frame;
 use crate::os::{self, Silence};
 use crate::world::LogLine;
 use std::fs::File;

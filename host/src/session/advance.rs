@@ -3,6 +3,7 @@
 use super::engine::Engine;
 use super::link::Trouble;
 use super::reload::Build;
+use super::scripting::Author;
 use crate::diagnostic::Level;
 use crate::history::{MarkKind, Segment};
 use crate::runner::{Answer, Request};
@@ -15,8 +16,11 @@ use std::time::{Duration, Instant};
 const BATCH: Duration = Duration::from_millis(20);
 
 impl Engine {
-    /// Does something for the user. Returns the id of the entity that it added, if any.
+    /// Does something for the user or a mod. Returns the id of the entity that it added, if any.
     pub(super) fn act(&mut self, action: Action) -> Result<Option<String>, Trouble> {
+        if self.author == Author::Mod {
+            return self.perform(action, true);
+        }
         let added = self.perform(action.clone(), false)?;
         self.playing()?.rewind.give_way_to(&action);
         Ok(added)
@@ -49,6 +53,7 @@ impl Engine {
     pub(super) fn begin(&mut self) -> Result<(), Trouble> {
         if std::mem::take(&mut self.playing()?.needs_begin) {
             self.perform(Action::Begin, false)?;
+            self.follow_mods();
         }
         Ok(())
     }
@@ -56,6 +61,10 @@ impl Engine {
     /// Runs at least one tick, and at most `count`.
     pub(super) fn advance(&mut self, count: u64) -> Result<(), Trouble> {
         self.begin()?;
+        // A mod may have led a behaviour into a fault.
+        if self.playing()?.fault.is_some() {
+            return Ok(());
+        }
         self.follow_script(true)?;
         let play = self.playing()?;
         if !play.is_replaying() && !play.input.is_empty() {
@@ -79,13 +88,14 @@ impl Engine {
             .fold(count, u64::min);
         let printing =
             if play.history.can_rewind() { Printing::Affordably } else { Printing::Never };
+        let alarm = play.mods.alarm();
         let watch =
-            Watch { is_drawn: self.options.views, printing, probes: self.insights.probes() };
+            Watch { is_drawn: self.options.views, printing, probes: self.insights.probes(), alarm };
         self.viewer.note_tick();
         let outcome = self.ask(&Request::Tick { count, budget: BATCH, watch });
 
         let play = self.playing()?;
-        let ((done, Notes { prints, readings }), trouble) = match outcome {
+        let ((done, Notes { prints, readings, time, overheard }), trouble) = match outcome {
             Ok(Answer::Ticked(done, notes)) => ((done, notes), None),
             Ok(_) => return Err(Trouble::garbled()),
             Err(Trouble::Wrecked(wreck)) => {
@@ -99,7 +109,10 @@ impl Engine {
         self.insights.note(readings);
         trouble.map_or(Ok(()), Err)?;
         self.follow_script(false)?;
-        if self.playing()?.history.is_checkpoint_due() { self.checkpoint() } else { Ok(()) }
+        self.playing()?.mods.time = time;
+        self.wake_mods(&overheard);
+        let is_due = self.play.as_ref().is_some_and(|play| play.history.is_checkpoint_due());
+        if is_due { self.checkpoint() } else { Ok(()) }
     }
 
     pub(super) fn checkpoint(&mut self) -> Result<(), Trouble> {

@@ -42,6 +42,7 @@ impl Assets {
 
     /// Returns the new catalog, if anything has changed.
     pub(super) fn scan(&mut self, project: &Project, settings: &Settings) -> Option<Digest> {
+        self.next_scan = Instant::now() + RESCAN;
         let (began, fixed) = (Instant::now(), self.fixed.as_mut()?);
         let mut look = |path: PathBuf| {
             let (name, stamp) = (project.display(&path), FileStamp::of(&path));
@@ -96,11 +97,14 @@ impl Engine {
         }
     }
 
+    /// Mods too.
     pub(super) fn follow_assets(&mut self) -> Result<(), Trouble> {
         let changed = self
             .play
             .as_mut()
             .and_then(|play| play.assets.scan(&self.options.project, &self.settings));
-        changed.map_or(Ok(()), |catalog| self.act(Action::Catalog(catalog)).map(drop))
+        changed.map(|catalog| self.perform(Action::Catalog(catalog), false)).transpose()?;
+        self.follow_mods();
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-use super::{Letter, Pin, Status, Timeline, Verdict, View};
+use super::{Evaluation, Filter, Letter, Pin, Status, Timeline, Verdict, View};
 use crate::edit::Edit;
 use crate::input::InputEvent;
 use crate::scene::Arrangement;
@@ -13,12 +13,16 @@ pub enum Command {
     Status,
     /// Replies once what is on disk now has been built and loaded, or has failed.
     AwaitBuild,
+    /// Replies once there is a build, or the first has failed.
+    AwaitFirstBuild,
     /// Builds, and replies once that has been loaded or has failed.
     Build,
     /// Overrides the `auto-build` setting for this session.
     SetAutoBuild(bool),
     /// While true, saves start no build; they are caught up with afterwards.
     HoldBuilds(bool),
+    /// Builds for a debugger from now on, or no longer, and replies as [`Command::Build`] does.
+    SetDebug(bool),
     /// Loads the previous good build again.
     RevertBuild,
 
@@ -119,6 +123,23 @@ pub enum Command {
     NewBehaviour(String),
     /// Replies with [`Reply::Entities`]: all of them.
     Entities,
+    /// Replies with a [`Reply::Entity`]: the one with this id.
+    Describe(String),
+    /// Replies with a [`Reply::Value`]: a list of ids.
+    Find(Filter),
+    /// Replies with a [`Reply::Value`]: the camera's `position` and `forward`.
+    Viewpoint,
+    /// Says where the editor's camera is.
+    SetViewpoint(rekindle::Transform),
+    /// Runs Lua at the console, as one step of the undo stack.
+    Eval {
+        /// An expression, or statements.
+        code: String,
+        /// Whether to reply with a [`Reply::Evaluation`], rather than just its [`Reply::Value`].
+        in_full: bool,
+    },
+    /// Replies with a [`Reply::Value`]: the ways to finish the name at the end of a line of Lua.
+    Complete(String),
     /// Replies with a [`Reply::View`].
     View,
     /// Chooses the entity that views show in full.
@@ -147,12 +168,33 @@ impl Command {
     /// Whether it waits until what is on disk has been built.
     pub(crate) fn awaits_build(&self) -> bool {
         use Command::*;
-        matches!(self, Play(_) | Build | AwaitBuild | TestRecording { .. } | OpenRecording { .. })
+        matches!(
+            self,
+            Play(_)
+                | Build
+                | SetDebug(_)
+                | AwaitBuild
+                | TestRecording { .. }
+                | OpenRecording { .. }
+        )
+    }
+
+    /// Whether it means little without a build.
+    pub(crate) fn needs_schema(&self) -> bool {
+        use Command::*;
+        let reads = matches!(self, Get { .. } | Entities | Describe(_) | Find(_) | Pin(..));
+        reads
+            || matches!(
+                self,
+                Edit { .. } | Arrange(_) | MakePrefab(_) | ApplyOverrides(_) | Eval { .. }
+            )
     }
 
     /// Whether this is the next move of the same drag, which leaves `earlier` nothing to do.
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
-        if let (Self::Scrub(_), Self::Scrub(_)) = (self, earlier) {
+        if let (Self::Scrub(_), Self::Scrub(_)) | (Self::SetViewpoint(_), Self::SetViewpoint(_)) =
+            (self, earlier)
+        {
             return true;
         }
         let (Self::Edit { edits, gesture }, Self::Edit { edits: before, gesture: same }) =
@@ -200,6 +242,8 @@ pub enum Reply {
     Status(Box<Status>),
     Value(Value),
     Entities(Vec<EntityView>),
+    Entity(Box<EntityView>),
+    Evaluation(Evaluation),
     View(View),
     Timeline(Box<Timeline>),
     Verdict(Box<Verdict>),

@@ -2,6 +2,7 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use super::scripting::Author;
 use super::undo::{Direction, UndoStack};
 use crate::diagnostic::Level;
 use crate::edit::Edit;
@@ -20,9 +21,10 @@ pub(super) struct LiveStep {
 impl Engine {
     /// Makes the edits as one step, or as more of the step that `gesture` began.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
-        self.viewer.invalidate();
-        if self.play.is_some() {
-            return self.edit_live(edits, gesture);
+        if self.author == Author::Mod {
+            return edits.into_iter().try_for_each(|edit| self.act(Action::Edit(edit)).map(drop));
+        } else if self.play.is_some() {
+            return self.edit_live(edits, self.author.gesture().or(gesture));
         }
         Ok(self.change_document(gesture, |scene, expander| expander.apply(scene, &edits))?)
     }

@@ -7,6 +7,7 @@ use super::prefabs::Prefabs;
 use super::publish::Viewer;
 use super::reload::Builds;
 use super::scout::Errand;
+use super::scripting::{Author, Console};
 use super::timeline::Insights;
 use super::undo::Direction;
 use super::{Command, Envelope, Listener, Options, Reply, Status};
@@ -45,6 +46,8 @@ pub(super) struct Engine {
     pub play_edits: Arc<[Edit]>,
     pub viewer: Viewer,
     pub insights: Insights,
+    pub console: Console,
+    pub author: Author,
     /// The scouts that play recordings.
     pub errands: Vec<Errand>,
     /// The commands that wait for the running build.
@@ -86,6 +89,8 @@ impl Engine {
             viewer: Viewer::default(),
             insights: Insights::default(),
             errands: Vec::new(),
+            console: Console::default(),
+            author: Author::User,
             waiting: Vec::new(),
             options,
             settings,
@@ -153,7 +158,12 @@ impl Engine {
         if matches!(envelope.command, Command::Build) {
             self.builder.request(BuildRequest::Build);
         }
-        if envelope.command.awaits_build() {
+        if let Command::SetDebug(is_debug) = envelope.command {
+            self.set_debug(is_debug);
+        }
+        let is_first =
+            matches!(envelope.command, Command::AwaitFirstBuild) && self.builds.current.is_none();
+        if envelope.command.awaits_build() || is_first {
             // A file saved a moment ago may not have been noticed yet.
             self.builds.unanswered_checks += 1;
             self.builder.request(BuildRequest::Check);
@@ -171,20 +181,25 @@ impl Engine {
         if matches!(envelope.command, Command::Record { .. } | Command::TestRecording { .. }) {
             return self.answer_later(envelope);
         }
-        let Envelope { command, reply, .. } = envelope;
+        (envelope.reply)(self.carry_out(envelope.command));
+    }
+
+    pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply, String> {
         self.follow_file();
         let outcome = self.execute(command).map_err(|trouble| self.deal_with(trouble));
         self.back_up_if_due();
         self.publish_status();
-        reply(
-            outcome.map(|it| it.unwrap_or_else(|| Reply::Status(self.link.status.clone().into()))),
-        );
+        outcome.map(|it| it.unwrap_or_else(|| Reply::Status(self.link.status.clone().into())))
     }
 
     /// `None` is a reply of the status.
     fn execute(&mut self, command: Command) -> Result<Option<Reply>, Trouble> {
         match command {
-            Command::Status | Command::Build | Command::AwaitBuild => {}
+            Command::Status
+            | Command::Build
+            | Command::SetDebug(_)
+            | Command::AwaitBuild
+            | Command::AwaitFirstBuild => {}
             Command::SetAutoBuild(automatic) => {
                 self.builds.automatic = Some(automatic);
                 self.builder.request(BuildRequest::SetAutomatic(automatic));
@@ -219,6 +234,21 @@ impl Engine {
                 return Ok(value.cloned().map(Reply::Value));
             }
             Command::Entities => return Ok(Some(Reply::Entities(self.inspect(None)?))),
+            Command::Describe(id) => {
+                return Ok(self.inspect(Some(id))?.pop().map(|it| Reply::Entity(it.into())));
+            }
+            Command::Find(filter) => return Ok(Some(Reply::Value(self.find(&filter)?))),
+            Command::Viewpoint => return Ok(Some(Reply::Value(self.viewpoint()?))),
+            Command::SetViewpoint(at) => self.viewer.viewpoint = Some(at),
+            Command::Eval { code, in_full } => {
+                let evaluation = self.eval(&code)?;
+                return Ok(Some(if in_full {
+                    Reply::Evaluation(evaluation)
+                } else {
+                    Reply::Value(evaluation.value)
+                }));
+            }
+            Command::Complete(text) => return Ok(Some(Reply::Value(self.complete(&text)?))),
             Command::View => return Ok(Some(Reply::View(self.view()?))),
             Command::Select(entity) => {
                 self.viewer.select(entity);

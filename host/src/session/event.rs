@@ -69,6 +69,10 @@ pub struct Status {
     pub build: BuildState,
     /// Whether saving a source file starts a build.
     pub auto_build: bool,
+    /// Whether builds are for a debugger.
+    pub is_debug: bool,
+    /// Whether a debugger holds the runner still.
+    pub is_at_breakpoint: bool,
     /// Whether there is a previous good build.
     pub can_revert_build: bool,
     /// Whether there is a step to take back.

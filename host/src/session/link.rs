@@ -135,6 +135,12 @@ impl Link {
                 recv(stall) -> _ => (stall, commands) = (after(STALL), self.commands.clone()),
                 recv(commands) -> envelope => self.backlog.extend(envelope),
             }
+            let is_at_breakpoint = crate::os::is_at_breakpoint(runner.pid());
+            if std::mem::replace(&mut self.status.is_at_breakpoint, is_at_breakpoint)
+                != is_at_breakpoint
+            {
+                self.emit(Event::Status(self.status.clone().into()));
+            }
             self.serve_while_stuck(began)?;
         }
     }
@@ -152,6 +158,10 @@ impl Link {
     }
 
     fn serve_while_stuck(&mut self, began: Instant) -> Result<(), Trouble> {
+        // A breakpoint may last for minutes, and what the window sends meanwhile must hide no question.
+        if self.status.is_at_breakpoint {
+            self.backlog.make_contiguous().sort_by_key(|it| !matches!(it.command, Command::Status));
+        }
         self.report_progress(began);
         let may_jump = |(position, it): (usize, &Envelope)| {
             matches!(it.command, Command::Stop) && (position == 0 || it.sent_at > began + BURST)
@@ -172,6 +182,7 @@ impl Link {
                 Command::Edit { .. }
                 | Command::Arrange(_)
                 | Command::PlacePrefab { .. }
+                | Command::Eval { .. }
                 | Command::Undo
                 | Command::Redo
                 | Command::Get { .. }

@@ -10,15 +10,19 @@ mod editing;
 mod engine;
 mod event;
 mod link;
+mod mods;
 mod play;
 mod prefabs;
 mod publish;
+mod queries;
 mod recordings;
 mod recover;
 mod reload;
 mod replay;
 mod rewind;
+pub(crate) mod rpc;
 mod scout;
+mod scripting;
 mod timeline;
 mod undo;
 
@@ -27,14 +31,16 @@ pub use crate::history::{Mark, MarkKind};
 pub use crate::world::{Cost, Letter, LogLine, Pin};
 pub use command::{Command, PlayOptions, Reply};
 pub use event::{BuildState, DocumentStatus, Event, Reloaded, Span, State, Status, View};
+pub use queries::Filter;
 pub use recordings::Verdict;
+pub use scripting::Evaluation;
 pub use timeline::{Plot, Timeline, Trails};
 
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
 use crossbeam_channel::Sender;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -58,9 +64,15 @@ pub struct Options {
 
 /// The handle to a session. Dropping it ends the session and its processes.
 pub struct Session {
-    inbox: Option<Sender<Envelope>>,
+    inbox: Option<Arc<Sender<Envelope>>>,
+    remote: Remote,
+    folder: PathBuf,
     thread: Option<JoinHandle<()>>,
 }
+
+/// Sends a session commands from any thread, and does not keep it from ending.
+#[derive(Clone)]
+pub struct Remote(Weak<Sender<Envelope>>);
 
 type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -80,10 +92,23 @@ impl Session {
         let failed =
             |error| Diagnostic::error(format!("cannot start a session in the project: {error}"));
         let engine = engine::Engine::new(options, commands, Arc::new(listener)).map_err(failed)?;
+        let (inbox, folder) = (Arc::new(inbox), engine.scratch.folder().to_owned());
         let thread = std::thread::Builder::new().name("session".into()).spawn(|| engine.run());
-        Ok(Self { inbox: Some(inbox), thread: Some(thread.map_err(failed)?) })
+        let remote = Remote(Arc::downgrade(&inbox));
+        Ok(Self { inbox: Some(inbox), remote, folder, thread: Some(thread.map_err(failed)?) })
     }
 
+    /// The way to send it commands.
+    pub fn remote(&self) -> &Remote {
+        &self.remote
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+impl Remote {
     /// Queues a command. `reply` is called once it has taken effect, after the events it caused.
     pub fn send(
         &self,
@@ -91,11 +116,11 @@ impl Session {
         reply: impl FnOnce(Result<Reply, String>) + Send + 'static,
     ) {
         let envelope = Envelope { command, sent_at: Instant::now(), reply: Box::new(reply) };
-        if let Some(inbox) = &self.inbox
-            && let Err(refused) = inbox.send(envelope)
-        {
-            (refused.0.reply)(Err(ENDED.into()));
-        }
+        let unsent = match self.0.upgrade() {
+            Some(inbox) => inbox.send(envelope).err().map(|refused| refused.0),
+            None => Some(envelope),
+        };
+        unsent.into_iter().for_each(|envelope| (envelope.reply)(Err(ENDED.into())));
     }
 
     /// Sends a command and waits for its reply.

@@ -4,6 +4,7 @@ use super::assets::Assets;
 use super::editing::LiveStep;
 use super::engine::Engine;
 use super::link::Trouble;
+use super::mods::Mods;
 use super::reload::Build;
 use super::rewind::Rewind;
 use super::undo::UndoStack;
@@ -32,6 +33,7 @@ pub(super) struct Play {
     pub history: History<Build>,
     pub rewind: Rewind,
     pub assets: Assets,
+    pub mods: Mods,
     pub undo: UndoStack<LiveStep>,
     /// The fault that it is paused at.
     pub fault: Option<Fault>,
@@ -179,6 +181,7 @@ impl Engine {
         self.play = Some(Play {
             frame: 0,
             history: History::new(first, began.elapsed(), budget),
+            mods: Mods::default(),
             needs_begin: true,
             wants_to_run: !options.paused,
             until: options.until,

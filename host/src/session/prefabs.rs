@@ -67,7 +67,9 @@ impl Engine {
         }
         self.viewer.invalidate();
         let (schema, read) = (self.builds.schema(), |path: &str| self.prefabs.read(path));
-        self.document.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)))
+        self.document.change(self.author.gesture().or(gesture), |scene| {
+            change(scene, &mut Expander::new(&read, &schema))
+        })
     }
 
     pub(super) fn make_prefab(&mut self, id: &str) -> Result<(), String> {

@@ -19,6 +19,8 @@ const RELIST: Duration = Duration::from_secs(1);
 /// What the front end is looking at, and whether it has seen the latest.
 #[derive(Default)]
 pub(super) struct Viewer {
+    /// Where the editor's camera is.
+    pub viewpoint: Option<rekindle::Transform>,
     selected: Option<String>,
     is_up_to_date: bool,
     /// Absent when the outline may have changed.
@@ -108,6 +110,11 @@ impl Engine {
             history_bytes: play.map_or(0, |play| play.history.bytes()),
             build: self.builds.state.clone(),
             auto_build: self.builds.automatic.unwrap_or(self.settings.auto_build),
+            is_debug: self.builds.is_debug,
+            is_at_breakpoint: self
+                .runner
+                .as_ref()
+                .is_some_and(|it| self.builds.is_debug && crate::os::is_at_breakpoint(it.pid())),
             can_revert_build: self.builds.previous.is_some(),
             document: self.document.status(),
         };

@@ -234,7 +234,7 @@ impl Engine {
             &options,
         )?;
         let play = self.playing()?;
-        play.needs_begin = false;
+        (play.needs_begin, play.mods.are_recorded) = (false, true);
         play.learn_controls(&recording.log);
         (play.rewind.script, play.rewind.script_end) = (recording.log.into(), recording.frames);
         self.or_pause(|engine| {

@@ -3,7 +3,7 @@
 use super::engine::Engine;
 use super::link::Trouble;
 use super::{BuildState, Event, Progress, Reloaded};
-use crate::build::{Artifact, BuildEvent};
+use crate::build::{Artifact, BuildEvent, BuildRequest};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::history::{Keep, Kept, MarkKind};
 use crate::runner::{Answer, Cause, Playback, Request, Runner};
@@ -42,6 +42,7 @@ pub(super) struct Builds {
     pub state: BuildState,
     /// Overrides the `auto-build` setting.
     pub automatic: Option<bool>,
+    pub is_debug: bool,
     pub unanswered_checks: usize,
     /// Built, and not yet loaded.
     pending: Option<Arc<Artifact>>,
@@ -107,6 +108,15 @@ impl Engine {
             Ok(()) => self.builds.conclude(false),
             Err(Some(refusal)) => self.fail(vec![refusal]),
             Err(None) => self.builds.pending = Some(artifact),
+        }
+    }
+
+    pub(super) fn set_debug(&mut self, is_debug: bool) {
+        if std::mem::replace(&mut self.builds.is_debug, is_debug) != is_debug {
+            self.builder.request(BuildRequest::SetDebug(is_debug));
+        }
+        if is_debug && self.runner.is_some() {
+            self.or_pause(|engine| engine.ask(&Request::WelcomeDebuggers).map(drop));
         }
     }
 
@@ -262,6 +272,9 @@ impl Engine {
         playback: Playback,
     ) -> Result<Answer, Trouble> {
         let mut runner = Runner::spawn(&self.runner_options())?;
+        if self.builds.is_debug {
+            self.link.ask(&mut runner, &Request::WelcomeDebuggers)?;
+        }
         if let Some(play) = &self.play {
             self.link.supply(&mut runner, &play.assets.texts)?;
             self.link.ask(&mut runner, &Request::SetPlayback(playback))?;

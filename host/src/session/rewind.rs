@@ -108,7 +108,7 @@ impl Engine {
         self.return_to_present()?;
         for action in std::mem::take(&mut self.playing()?.rewind.tuning) {
             self.playing()?.rewind.give_way_to(&action);
-            self.act_or_warn(action)?;
+            self.act_or_warn(action, false)?;
         }
         if frame > end { self.step(frame - end) } else { Ok(()) }
     }
@@ -168,17 +168,19 @@ impl Engine {
         Ok(Some(shown))
     }
 
-    /// What going on from the past tick that is shown would do.
-    pub(super) fn plan(&mut self) -> Result<Plan, Trouble> {
+    /// What going on from the past tick that is shown would do. A trail, for which no mod runs,
+    /// takes what they did the first time.
+    pub(super) fn plan(&mut self, with_mods_deeds: bool) -> Result<Plan, Trouble> {
         let play = self.playing()?;
         let (frame, rewind) = (play.frame, &play.rewind);
         let now = |action: Action| Entry { frame, action, is_scripted: false };
         let is_repeated = |entry: &&Entry| {
-            !entry.is_scripted && !matches!(entry.action, Action::Begin | Action::Catalog(_))
+            (with_mods_deeds || !entry.is_scripted)
+                && !matches!(entry.action, Action::Begin | Action::Catalog(_))
         };
         let later = play.history.log_after(frame).filter(is_repeated).cloned();
         let (mut carried, mut script): (Vec<Entry>, Vec<Entry>) =
-            later.partition(|it| tuned_field(&it.action).is_some());
+            later.partition(|it| !it.is_scripted && tuned_field(&it.action).is_some());
         carried.extend(rewind.tuning.iter().cloned().map(now));
 
         // The user's newest value of each field wins.
@@ -205,12 +207,12 @@ impl Engine {
                 (true, false) => {
                     Err("there is nothing to replay: seek to a past tick first".to_owned().into())
                 }
-                (false, true) => self.end_replay(),
+                (false, true) => self.end_replay().and_then(|()| self.restart_mods()),
                 _ => Ok(()),
             };
         };
         self.follow_assets()?;
-        let plan = self.plan()?;
+        let plan = self.plan(false)?;
         let newest = self.bring_up_to_date(past)?;
 
         let play = self.playing()?;
@@ -223,6 +225,7 @@ impl Engine {
         self.note_new_future(frame);
         self.tell_playback()?;
         let (script, too_early) = plan.begin(|action| self.act(action).map(drop))?;
+        self.restart_mods()?;
         if replays {
             self.playing()?.rewind.script = script.into();
             return self.follow_script(false);
@@ -269,15 +272,15 @@ impl Engine {
             let is_due =
                 |entry: &mut Entry| entry.is_within(frame) || with_input && entry.frame == frame;
             match play.rewind.script.pop_front_if(is_due) {
-                Some(entry) => self.act_or_warn(entry.action)?,
+                Some(entry) => self.act_or_warn(entry.action, entry.is_scripted)?,
                 None if is_over => return self.end_replay(),
                 None => return Ok(()),
             }
         }
     }
 
-    fn act_or_warn(&mut self, action: Action) -> Result<(), Trouble> {
-        match self.perform(action.clone(), false) {
+    fn act_or_warn(&mut self, action: Action, is_scripted: bool) -> Result<(), Trouble> {
+        match self.perform(action.clone(), is_scripted) {
             Err(Trouble::Refused(reason)) => {
                 self.link.log(Level::Warning, format!("an edit is left out ({action}): {reason}"))
             }

@@ -103,8 +103,11 @@ impl Scout {
             Some(_) => drop(self.ask(&Request::Restore(checkpoint, Restore::Recover))?),
             None => self.open(&segment.build, Some((checkpoint, Restore::Recover)))?,
         }
-        let watch =
-            Watch { is_drawn: false, printing: Printing::Affordably, probes: vec![probe.clone()] };
+        let watch = Watch {
+            printing: Printing::Affordably,
+            probes: vec![probe.clone()],
+            ..Watch::default()
+        };
         let notes =
             play_log(&mut |it| self.ask(it), (segment.frame, segment.end), &segment.log, &watch)?;
         let diverged_at = divergence(segment, &notes).map_or(u64::MAX, |it| it.frame);

@@ -259,7 +259,7 @@ impl Engine {
         let to = play.rewind.looped.map(|(_, to)| to).filter(|&to| to > from).unwrap_or(reach);
         let crossed = play.history.segments().filter(|it| it.end > from && it.frame < to);
         let segments: Vec<Segment<Build>> = crossed.map(|it| it.up_to(it.end.min(to))).collect();
-        let plan = self.plan().ok()?;
+        let plan = self.plan(true).ok()?;
         self.send_scout(move |scout, report| {
             if !scout.linger(TRAIL_DELAY) {
                 return;

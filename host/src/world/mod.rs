@@ -32,8 +32,8 @@ pub(crate) use host::{HOST, set_log_sink};
 pub(crate) use inspect::Snapshot;
 pub use mail::Letter;
 
+pub(crate) use observe::{Alarm, Notes, Print, Printing, Probe, Watch, columns};
 pub use observe::{Cost, Pin};
-pub(crate) use observe::{Notes, Print, Printing, Probe, Watch, columns};
 
 use crate::catalog::Digest;
 use crate::library::{Failure, Instance, Library};

@@ -3,6 +3,7 @@
 use super::World;
 use super::entities::GLOBAL_SLOT;
 use crate::library::Failure;
+use crate::presentation::Delivered;
 use crate::schema::Schema;
 use crate::value::{FieldPath, Value};
 use glam::Vec3;
@@ -22,6 +23,16 @@ pub(crate) struct Watch {
     pub is_drawn: bool,
     pub printing: Printing,
     pub probes: Vec<Probe>,
+    pub alarm: Alarm,
+}
+
+/// What ends a run of ticks early, so that a mod gets its turn.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Alarm {
+    /// A game time.
+    pub time: Option<f64>,
+    /// The arrival of any message of these topics.
+    pub topics: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +50,10 @@ pub(crate) struct Notes {
     pub prints: Vec<Print>,
     /// For each tick, its number and a reading of each probe. NaN stands for none.
     pub readings: Vec<(u64, Vec<Vec3>)>,
+    /// The game time after the last of them.
+    pub time: f64,
+    /// The messages of the alarm's topics.
+    pub overheard: Vec<Delivered>,
 }
 
 /// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it.
@@ -113,6 +128,10 @@ impl Print {
 }
 
 impl Notes {
+    pub(crate) fn have_set_off(&self, alarm: &Alarm) -> bool {
+        !self.overheard.is_empty() || alarm.time.is_some_and(|time| time <= self.time)
+    }
+
     pub(crate) fn append(&mut self, later: Self) {
         self.prints.extend(later.prints);
         self.readings.extend(later.readings);
@@ -143,7 +162,15 @@ impl World {
                 watch.probes.iter().map(|probe| self.read_probe(probe).unwrap_or(Vec3::NAN));
             notes.readings.push((frame, readings.collect()));
         }
+        notes.time = self.time();
+        if !watch.alarm.topics.is_empty() {
+            notes.overheard = self.arrivals_of(&watch.alarm.topics);
+        }
         Ok(())
+    }
+
+    pub(crate) fn time(&self) -> f64 {
+        self.state.clock.time
     }
 
     /// Recordings hold these hashes, so how they are made must never change.

@@ -21,6 +21,8 @@ pub(super) struct Form<'a> {
     pub files: &'a [String],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
+    /// The number that the user asked to plot.
+    pub to_plot: Option<FieldPath>,
 }
 
 /// A value, and where it is.
@@ -86,6 +88,7 @@ impl Form<'_> {
                 });
             })
         });
+        self.offer_plot(&label.inner, slot);
         if !doc.is_empty() {
             label.inner.on_hover_text(doc);
         }
@@ -93,6 +96,30 @@ impl Form<'_> {
             self.rows_under(ui, depth + 1, &owner);
         }
         is_clicked
+    }
+
+    fn offer_plot(&mut self, label: &Response, slot: &Slot<'_>) {
+        let parts = match (&self.schema[slot.ty], slot.value) {
+            (Type::Vector { .. } | Type::Rotation, Value::List(parts)) => {
+                &["x", "y", "z", "w"][..parts.len().min(4)]
+            }
+            (_, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => &[""],
+            _ => return,
+        };
+        label.interact(egui::Sense::click()).context_menu(|ui| {
+            for part in parts {
+                let path = if part.is_empty() {
+                    slot.path.clone()
+                } else {
+                    slot.path.join(Step::Key((*part).into()))
+                };
+                if widgets::menu_item(ui, Icon::ChartLine, &format!("Plot {path}"), "", false)
+                    .clicked()
+                {
+                    self.to_plot = Some(path);
+                }
+            }
+        });
     }
 
     fn rows_under(&mut self, ui: &mut Ui, depth: usize, owner: &Slot<'_>) {

@@ -12,6 +12,7 @@ use lucide_icons::Icon;
 use rekindle_host::component::{PROPERTIES, built_in_schema};
 use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
+use rekindle_host::session::Pin;
 use rekindle_host::session::{Command, View};
 use rekindle_host::value::FieldPath;
 use rekindle_host::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan, OutlineRow};
@@ -33,6 +34,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[Outli
         is_in_play,
         changes: changes.collect(),
         wants_new: false,
+        to_plot: None,
     };
     let others = shell.selection.0.len().saturating_sub(1);
     // Ids include the entity's, so that half-typed text never lands on the next one selected.
@@ -40,6 +42,8 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[Outli
         .auto_shrink(false)
         .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
     shell.actions.extend(inspector.wants_new.then_some(Action::NewBehaviour));
+    let pin = |(component, path)| Action::Plot(Pin { entity: entity.id.clone(), component, path });
+    shell.actions.extend(inspector.to_plot.take().map(pin));
     if !inspector.changes.is_empty() && !is_cancelled {
         // A click that has moved the selection on also enters what was typed for this entity.
         let others =
@@ -98,6 +102,8 @@ struct Inspector<'a> {
     changes: Vec<Change>,
     /// Whether the user asked to write a new behaviour.
     wants_new: bool,
+    /// The component and field that the user asked to plot.
+    to_plot: Option<(String, FieldPath)>,
 }
 
 impl Inspector<'_> {
@@ -223,6 +229,7 @@ impl Inspector<'_> {
             files: self.files,
             outline: &self.view.stage.outline,
             edits: Vec::new(),
+            to_plot: None,
         };
         let mut fields: Vec<_> = component
             .fields
@@ -243,6 +250,8 @@ impl Inspector<'_> {
                 });
             }
         }
+        self.to_plot =
+            form.to_plot.map(|path| (component.name.clone(), path)).or(self.to_plot.take());
         let set = |(path, value)| Change::Set { component: component.name.clone(), path, value };
         self.changes.extend(form.edits.into_iter().map(set));
 

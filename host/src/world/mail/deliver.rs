@@ -172,6 +172,17 @@ impl World {
         )
     }
 
+    /// This tick's messages of some topics, whoever they were for.
+    pub(in crate::world) fn arrivals_of(&self, topics: &[String]) -> Vec<Delivered> {
+        let mail = &self.state.mail;
+        let wanted = mail
+            .arrived
+            .messages
+            .iter()
+            .filter(|it| topics.iter().any(|topic| topic == mail.text(it.topic)));
+        wanted.map(|message| self.describe_message(message, 0)).collect()
+    }
+
     fn describe_message(&self, message: &Message, receivers: usize) -> Delivered {
         let (mail, entities) = (&self.state.mail, &self.state.entities);
         let id_of = |entity| entities.remembered(entity).map(|node| node.id.clone());

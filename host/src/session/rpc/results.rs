@@ -6,11 +6,13 @@ use crate::view::{ComponentKind, ComponentView, EntityView, GLOBALS};
 use rekindle::Component;
 use serde_json::{Map, Value as Json, json};
 
-pub(super) fn reply(reply: &Reply) -> Json {
+pub(crate) fn reply(reply: &Reply) -> Json {
     match reply {
         Reply::Status(status) => status_to_json(status),
         Reply::Value(value) => value.to_json(),
         Reply::Entities(entities) => entities_to_json(entities).into(),
+        Reply::Entity(entity) => entity_to_json(entity),
+        Reply::Evaluation(evaluation) => json!(evaluation),
         Reply::Timeline(timeline) => json!(timeline),
         Reply::Verdict(verdict) => json!(verdict),
         Reply::View(view) => json!(view.stage.overlay),
@@ -18,7 +20,7 @@ pub(super) fn reply(reply: &Reply) -> Json {
 }
 
 /// The method and parameters, if the protocol has this event.
-pub(super) fn notification(event: &Event) -> Option<(&'static str, Json)> {
+pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
     Some(match event {
         Event::Reloaded(reloaded) => ("reloaded", json!(reloaded)),
         Event::BuildFailed(diagnostics) => ("build_failed", json!({"diagnostics": diagnostics})),
@@ -40,6 +42,8 @@ fn status_to_json(status: &Status) -> Json {
             BuildState::Loaded => "loaded",
             BuildState::Failed => "failed",
         },
+        "debug": status.is_debug,
+        "at_breakpoint": status.is_at_breakpoint,
         "fault": status.fault,
         "checkpoint_bytes": status.checkpoint_bytes,
         "history": status.span,

@@ -11,7 +11,7 @@ use glam::Vec2;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
-pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
+pub(crate) fn parse(method: &str, params: Json) -> Result<Command, Error> {
     let mut params = match params {
         Json::Object(named) => Params(named),
         Json::Array(none) if none.is_empty() => Params(Map::new()),
@@ -20,6 +20,11 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
     let command = match method {
         "status" => Command::Status,
         "build" => Command::Build,
+        "debug" => Command::SetDebug(params.required("enabled")?),
+        "auto_build" => Command::SetAutoBuild(params.required("enabled")?),
+        "hold_builds" => Command::HoldBuilds(params.required("enabled")?),
+        "await_build" => Command::AwaitBuild,
+        "new_behaviour" => Command::NewBehaviour(params.required("name")?),
         "revert_build" => Command::RevertBuild,
         "play" => Command::Play(PlayOptions {
             paused: params.optional("paused")?.unwrap_or(false),
@@ -66,6 +71,22 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
             payload: params.optional::<Json>("payload")?.unwrap_or_default().into(),
         }),
         "entities" => Command::Entities,
+        "describe" => Command::Describe(params.required("entity")?),
+        "find" => {
+            let filter = serde_json::from_value(std::mem::take(&mut params.0).into());
+            Command::Find(filter.map_err(|error| (INVALID_PARAMS, error.to_string()))?)
+        }
+        "viewpoint" => Command::Viewpoint,
+        "eval" => Command::Eval {
+            code: params.required("code")?,
+            in_full: params.optional("in_full")?.unwrap_or(false),
+        },
+        "complete" => Command::Complete(params.required("code")?),
+        "save_as" => Command::SaveAs(params.required("path")?),
+        "open_scene" => Command::OpenScene(params.required("path")?),
+        "new_scene" => Command::NewScene(params.required("path")?),
+        "copy" => Command::Copy(params.required("entities")?),
+        "paste" => Command::Arrange(Arrangement::Paste(params.required("text")?)),
         "overlay" => Command::View,
         "get" => Command::Get {
             entity: params.required("entity")?,
@@ -82,7 +103,7 @@ pub(super) fn parse(method: &str, params: Json) -> Result<Command, Error> {
         "create" => Command::Arrange(Arrangement::Create {
             name: params.required("name")?,
             pose: rekindle::Field::initial(),
-            parts: Default::default(),
+            parts: params.optional("components")?.unwrap_or_default(),
             parent: params.optional("parent")?,
         }),
         "place_prefab" => Command::PlacePrefab {
@@ -123,6 +144,15 @@ impl Params {
             "enable" => match (self.optional("component")?, self.required("enabled")?) {
                 (Some(behaviour), enabled) => Change::Enable { behaviour, enabled },
                 (None, active) => Change::Activate { active },
+            },
+            "reorder" => Change::Reorder {
+                behaviour: self.required("component")?,
+                position: self.required("position")?,
+            },
+            "reassign" => Change::Reassign {
+                component: self.required("component")?,
+                orphan: self.optional("field")?,
+                to: self.required("to")?,
             },
             "rename" => Change::Rename { name: self.required("name")? },
             "press" => Change::Press {

@@ -1,0 +1,126 @@
+//! The console's line for Lua.
+
+use super::{theme, widgets};
+use crate::client::Client;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Id, Key, Label, Modifiers, TextEdit, Ui};
+use lucide_icons::Icon;
+use rekindle_host::diagnostic::Level;
+use rekindle_host::session::{Command, Reply};
+use rekindle_host::value::Value;
+use std::sync::mpsc::{self, Receiver};
+
+const MAX_HISTORY: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Prompt {
+    line: String,
+    /// Oldest first.
+    pub history: Vec<String>,
+    /// How far back in the history the line is from, and what had been typed before going there.
+    recalled: Option<(usize, String)>,
+    /// The line that is being completed, and the answer to come.
+    asked: Option<(String, Receiver<Vec<String>>)>,
+    /// The ways that the line could go on, once Tab has found several.
+    choices: String,
+}
+
+impl Prompt {
+    pub(super) fn id() -> Id {
+        Id::unique("prompt")
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, client: &Client) {
+        let has_focus = ui.memory(|memory| memory.has_focus(Self::id()));
+        let pressed =
+            |key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let typed = self.line.clone();
+        match [Key::Enter, Key::ArrowUp, Key::ArrowDown, Key::Tab]
+            .into_iter()
+            .find(|&key| pressed(key))
+        {
+            Some(Key::Enter) => self.run(client),
+            Some(Key::Tab) => self.ask_for_choices(ui, client),
+            Some(arrow) => self.recall(arrow == Key::ArrowUp),
+            None => self.take_choices(),
+        }
+        if self.line != typed {
+            let mut state = TextEdit::load_state(ui.ctx(), Self::id()).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+            state.store(ui.ctx(), Self::id());
+        }
+        if !self.choices.is_empty() {
+            widgets::row(ui, |ui| {
+                ui.add(Label::new(widgets::faint(&self.choices).monospace()).truncate())
+            });
+        }
+        widgets::row(ui, |ui| {
+            widgets::icon(ui, Icon::ChevronRight, theme::ACCENT);
+            let hint = "Lua, such as cube { position = ahead(5) }. Tab completes.";
+            let text_box =
+                TextEdit::singleline(&mut self.line).id(Self::id()).code_editor().hint_text(hint);
+            let response = ui.add(text_box.desired_width(f32::INFINITY));
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Lua"));
+            if response.changed() {
+                self.choices.clear();
+            }
+        });
+    }
+
+    fn run(&mut self, client: &Client) {
+        let code = std::mem::take(&mut self.line);
+        (self.recalled, self.choices) = Default::default();
+        if code.trim().is_empty() {
+            return;
+        }
+        self.history.retain(|earlier| *earlier != code);
+        self.history.push(code.clone());
+        self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
+        client.heard().say(Level::Debug, format!("> {code}"));
+        client.send_and_say(Command::Eval { code, in_full: true }, |reply| match reply {
+            Reply::Evaluation(evaluation) => evaluation.text,
+            _ => String::new(),
+        });
+    }
+
+    fn recall(&mut self, is_back: bool) {
+        let (back, draft) = self.recalled.take().unwrap_or_else(|| (0, self.line.clone()));
+        let back = if is_back { self.history.len().min(back + 1) } else { back.saturating_sub(1) };
+        self.line = self.history.get(self.history.len() - back).unwrap_or(&draft).clone();
+        self.recalled = (back > 0).then_some((back, draft));
+    }
+
+    fn ask_for_choices(&mut self, ui: &Ui, client: &Client) {
+        let ((sender, answer), context) = (mpsc::channel(), ui.ctx().clone());
+        self.asked = Some((self.line.clone(), answer));
+        client.send_then(Command::Complete(self.line.clone()), move |reply| {
+            if let Reply::Value(Value::List(lines)) = reply {
+                // Nobody listens if Tab has been pressed again.
+                let _ = sender
+                    .send(lines.iter().filter_map(Value::as_str).map(str::to_owned).collect());
+                context.request_repaint();
+            }
+        });
+    }
+
+    /// Types as much as all choices agree on, and lists them if there are several.
+    fn take_choices(&mut self) {
+        let answer = self
+            .asked
+            .as_ref()
+            .filter(|(line, _)| *line == self.line)
+            .and_then(|(_, it)| it.try_recv().ok());
+        let Some([first, others @ ..]) = answer.as_deref() else { return };
+        let is_shared = |end: &usize| {
+            first.is_char_boundary(*end) && others.iter().all(|it| it.starts_with(&first[..*end]))
+        };
+        let start = self.line.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len();
+        let words = others.iter().map(|line| line.get(start..).unwrap_or(line));
+        self.choices = words
+            .fold(first.get(start..).unwrap_or(first).to_owned(), |all, word| all + "  " + word);
+        self.choices.retain(|_| !others.is_empty());
+        self.line = first[..(0..=first.len()).rfind(is_shared).unwrap_or(0)].to_owned();
+    }
+}

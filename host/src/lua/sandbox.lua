@@ -1,0 +1,83 @@
+-- Takes away what reaches outside, and runs users' code so that an error has its file and line.
+
+local private = ...
+local getinfo, unsafe_load = debug.getinfo, load
+local create, resume = coroutine.create, coroutine.resume
+
+debug, dofile, loadfile, warn, string.dump = nil, nil, nil, nil, nil
+
+function load(chunk, name, _, ...)
+  return unsafe_load(chunk, name, "t", ...)
+end
+
+-- Running out of time is the one error that cannot be caught.
+local function unless_overdue(...)
+  if private.is_overdue() then error("overdue", 0) end
+  return ...
+end
+
+for home, names in pairs { [_G] = { "pcall", "xpcall" }, [coroutine] = { "resume", "close" } } do
+  for _, name in ipairs(names) do
+    local catching = home[name]
+    home[name] = function(...) return unless_overdue(catching(...)) end
+  end
+end
+
+---Runs a method of the control protocol.
+---@param method string
+---@param params table?
+---@return any
+function private.call(method, params)
+  local is_ok, result = private.ask(method, private.plain(params or {}))
+  if not is_ok then error(result, 0) end
+  return result
+end
+
+---@param text string
+---@param name string
+---@return function? chunk
+---@return string? syntax_error
+function private.compile(text, name)
+  return unsafe_load(text:gsub("^\u{feff}", ""), "@" .. name, "t")
+end
+
+---@param thread thread
+---@param problem any
+---@return string
+local function locate(thread, problem)
+  local message = tostring(problem):gsub("^%[rekindle%] %a+:%d+: ", "")
+  if message == "not enough memory" then
+    message = "it needs more memory than its " .. private.memory_limit
+  end
+  if message:find("^[^\n]-:%d+: ") then return message end
+  for level = 0, math.huge do
+    local frame = getinfo(thread, level, "Sl")
+    if not frame then return message end
+    if frame.currentline > 0 and frame.short_src:sub(1, 1) ~= "[" then
+      return ("%s:%d: %s"):format(frame.short_src, frame.currentline, message)
+    end
+  end
+end
+
+---As `coroutine.resume`, but an error is a string that begins with its place.
+---@param thread thread
+---@return boolean, ...
+function private.resume(thread, ...)
+  local results = table.pack(unless_overdue(resume(thread, ...)))
+  if results[1] then return table.unpack(results, 1, results.n) end
+  return false, locate(thread, results[2])
+end
+
+---@param work function
+---@return boolean, ...
+function private.try(work, ...)
+  return private.resume(create(work), ...)
+end
+
+---Runs another Lua file of the project, and returns what that returns.
+---@param path string
+function include(path)
+  local chunk, problem = private.compile(private.call("include", { path = path }), path)
+  if not chunk then error(problem, 0) end
+  return chunk()
+end
