@@ -1,6 +1,9 @@
 //! The arena shooter, played by script.
 
+use crate::assert_says;
 use crate::support::*;
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -198,6 +201,80 @@ fn restoring_at_every_tick_gives_the_same_world_as_never_stopping() {
         assert_same(straight, restored, &format!("tick {}", 10 * look));
     }
     assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
+fn any_tick_of_ten_minutes_with_five_reloads_is_shown_as_it_was() {
+    const TICKS: u64 = 10 * 60 * 60;
+    let changes = [
+        ("src/arena/enemy.rs", "self.age * 4.0", "self.age * 3.0"),
+        ("src/arena/bullet.rs", "default = 10.0", "default = 15.0"),
+        ("src/arena/player.rs", "    aims_by_stick: bool,", "aims_by_stick: bool, added: Vec3,"),
+        ("src/arena/enemy.rs", "    next_bite: Timer,", "next_bite: Timer, pub rank: u8,"),
+        ("src/arena/player.rs", " added: Vec3,", ""),
+    ];
+    let project = Project::sample("arena");
+    project.replace("src/health.rs", "default = 100.0", "default = 1e6");
+    let game = &mut project.play_paused();
+    let mut dice = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+
+    let (mut frame, mut reloads, mut seen) = (0, 0, Vec::new());
+    while frame < TICKS {
+        frame = game.step(dice.random_range(1..150))["frame"].as_u64().unwrap();
+        let world = game.ask("entities");
+        aim(game, &world);
+        game.input("PadLeftStick", [dice.random_range(-1.0..1.0), dice.random_range(-1.0..1.0)]);
+        let reloads_here = frame * 6 / TICKS > reloads && reloads < 5;
+        if reloads_here || dice.random_ratio(1, 10) {
+            seen.push((dice.random::<u32>(), frame, world));
+        }
+        if reloads_here {
+            let (file, old, new) = changes[reloads as usize];
+            project.replace(file, old, new);
+            game.reloaded();
+            reloads += 1;
+        }
+        game.drain("sound");
+    }
+    assert!(score(game, "points").as_u64() > Some(2000), "it was played");
+    assert!(reloads == 5 && seen.len() > 30, "{reloads}, {}", seen.len());
+
+    seen.sort_by_key(|(lot, ..)| *lot);
+    for (_, frame, world) in seen {
+        assert_eq!(game.seek(frame)["frame"], frame);
+        assert_same(&world, &game.ask("entities"), &format!("tick {frame}"));
+    }
+    assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
+fn the_samples_recordings_pass_until_a_bullet_does_more_damage() {
+    let project = Project::sample("arena");
+    let test = || {
+        let output = rekindle().arg("test").arg(&project.root).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let (status, report) = test();
+    assert_eq!((status, report.matches("as recorded").count()), (0, 3), "{report}");
+
+    let game = &mut project.open();
+    game.call("open_recording", json!({"path": "recordings/arena.json", "frame": 1}));
+    let is_wounded = |grunt: &Json| {
+        let mut scripts = grunt["scripts"].as_array().unwrap().iter();
+        let health = &scripts.find(|it| it["behaviour"] == "Health").unwrap()["fields"];
+        health["amount"] == health["full"].as_f64().unwrap() - 10.0
+    };
+    game.step_until(1, |game| game.named("Grunt").iter().any(is_wounded));
+    let first_hit = game.ask("status")["frame"].take();
+    game.kill();
+
+    project.replace("src/arena/bullet.rs", "DECREASE, self.damage", "DECREASE, self.damage + 1.0");
+    let (status, report) = test();
+    assert_eq!((status, report.matches("as recorded").count()), (1, 2), "{report}");
+    assert_says!(
+        report,
+        &format!("FAILED recordings/arena.json: Health.amount first differs at tick {first_hit};")
+    );
 }
 
 #[test]

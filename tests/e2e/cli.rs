@@ -31,6 +31,16 @@ fn a_new_project_inside_another_workspace_builds_with_no_checkout_and_no_warning
         manifest.contains("name = \"my_game\"") && !manifest.contains(checkout().to_str().unwrap())
     );
     assert_says!(outcome(&outer.root, "new My_Game").2, "not empty");
+    let vs_code = |file: &str| -> Json {
+        let text = outer.read(&format!("My_Game/.vscode/{file}.json"));
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        serde_json::from_str(&code.collect::<String>()).unwrap()
+    };
+    let (attach, task) = (&vs_code("launch")["configurations"][0], &vs_code("tasks")["tasks"][0]);
+    assert_eq!(
+        json!([attach["preLaunchTask"], task["args"]]),
+        json!([task["label"], ["ctl", "debug", "enabled=true"]])
+    );
 
     let world = final_world(&outer.root, "run My_Game --headless --frames 60 --json");
     assert_eq!(

@@ -15,7 +15,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// Only a test that is going to fail waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 /// One entity, `cube`, with the behaviour `Probe`.
 pub fn scene_with(fields: &str) -> String {

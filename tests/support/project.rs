@@ -57,7 +57,7 @@ impl Project {
     /// A copy of `behaviours/` that opens this scene.
     pub fn sample(scene: &str) -> Self {
         let project = Self::new("", "");
-        let folders = ["src", "scenes", "prefabs", "assets"];
+        let folders = ["src", "scenes", "prefabs", "assets", "recordings"];
         let folders = folders.map(|folder| checkout().join("behaviours").join(folder));
         run(Command::new("cp").arg("-r").args(folders).arg(&project.root));
         project.configure(&format!("scene = \"scenes/{scene}.toml\""));

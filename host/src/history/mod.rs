@@ -141,6 +141,10 @@ impl<B: Kept> History<B> {
         }
         self.segments.push_back(segment);
         self.weigh();
+    }
+
+    /// Drops the oldest segments until the rest fit the budget.
+    pub(crate) fn shed(&mut self) {
         // The log needs room to grow until the next checkpoint.
         while self.bytes() > self.budget - self.budget / 64
             && self.segments.len() > 1

@@ -17,6 +17,7 @@ fn play(ticks: u64, size: usize, budget: usize) -> History<u8> {
     for frame in 1..=ticks {
         history.log_ticks(1, Vec::new());
         history.add(segment(1, frame, size), Duration::ZERO);
+        history.shed();
         assert!(history.bytes() <= budget.max(size));
     }
     history

@@ -82,8 +82,11 @@ fn serve() -> mlua::Result<()> {
         allowance.began.set(Instant::now());
         allowance.waited.take();
         let outcome = enter(&lua, &private, &function, &arguments);
-        let outcome = outcome.unwrap_or_else(|error| {
-            Err(error.to_string().lines().next().unwrap_or_default().into())
+        let outcome = outcome.unwrap_or_else(|error| match error {
+            mlua::Error::MemoryError(_) => {
+                Err(format!("it needs more memory than its {MAX_MEMORY_MIB} MiB"))
+            }
+            _ => Err(error.to_string().lines().next().unwrap_or_default().into()),
         });
         tell(&Report::Done(allowance.verdict.take().map_or(outcome, Err)))?;
     }

@@ -5,7 +5,8 @@ local private = ...
 ---Runs what was typed at the prompt: an expression, or else statements.
 ---@param code string
 function private.eval(code)
-  local chunk, problem = private.compile("return " .. code, "console")
+  -- The idle variable keeps a call from being a tail call, which would lose its line.
+  local chunk, problem = private.compile("local _ <close> = nil return " .. code, "console")
   if not chunk then chunk, problem = private.compile(code, "console") end
   if not chunk then return false, problem end
   return private.try(function()

@@ -59,13 +59,23 @@ local function locate(thread, problem)
   end
 end
 
+-- Let go after an error, so that a script that has used up the memory leaves room to say where.
+local ballast
+
+---@param thread thread
+---@param is_ok boolean
+local function conclude(thread, is_ok, ...)
+  if is_ok then return unless_overdue(true, ...) end
+  ballast = nil
+  return unless_overdue(false, locate(thread, (...)))
+end
+
 ---As `coroutine.resume`, but an error is a string that begins with its place.
 ---@param thread thread
 ---@return boolean, ...
 function private.resume(thread, ...)
-  local results = table.pack(unless_overdue(resume(thread, ...)))
-  if results[1] then return table.unpack(results, 1, results.n) end
-  return false, locate(thread, results[2])
+  if not ballast then ballast = select(2, pcall(string.rep, " ", 1 << 18)) end
+  return conclude(thread, resume(thread, ...))
 end
 
 ---@param work function

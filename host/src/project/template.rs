@@ -58,6 +58,11 @@ static ARENA: Contents = Contents {
     ],
 };
 
+static IN_EVERY_PROJECT: [(&str, &str); 2] = [
+    (".vscode/launch.json", include_str!("../../template/.vscode/launch.json")),
+    (".vscode/tasks.json", include_str!("../../template/.vscode/tasks.json")),
+];
+
 impl Template {
     pub(super) fn contents(self) -> &'static Contents {
         match self {
@@ -69,14 +74,16 @@ impl Template {
 
 impl Contents {
     pub(super) fn write(&self, root: &Path) -> io::Result<()> {
-        for folder in ["assets", "prefabs", "scenes", "src"] {
+        for folder in [".vscode", "assets", "prefabs", "scenes", "src"] {
             fs::create_dir_all(root.join(folder))?;
         }
         for (folder, files) in self.folders {
             fs::create_dir_all(root.join(folder))?;
             files.extract(root.join(folder))?;
         }
-        self.files.iter().try_for_each(|(path, text)| fs::write(root.join(path), text))?;
+        for (path, text) in self.files.iter().chain(&IN_EVERY_PROJECT) {
+            fs::write(root.join(path), text)?;
+        }
         let modules: String = self.modules.iter().map(|name| format!("mod {name};\n")).collect();
         fs::write(root.join("src/lib.rs"), format!("{modules}\nrekindle::export!();\n"))
     }

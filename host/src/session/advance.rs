@@ -112,7 +112,11 @@ impl Engine {
         self.playing()?.mods.time = time;
         self.wake_mods(&overheard);
         let is_due = self.play.as_ref().is_some_and(|play| play.history.is_checkpoint_due());
-        if is_due { self.checkpoint() } else { Ok(()) }
+        if is_due {
+            self.checkpoint()?;
+            self.keep_to_budget();
+        }
+        Ok(())
     }
 
     pub(super) fn checkpoint(&mut self) -> Result<(), Trouble> {
@@ -122,8 +126,15 @@ impl Engine {
     pub(super) fn checkpoint_under(&mut self, build: Build) -> Result<(), Trouble> {
         let (began, checkpoint) = (Instant::now(), self.take_checkpoint()?);
         let play = self.playing()?;
-        let was_whole = play.history.first() == 0 && play.history.can_rewind();
         play.history.add(Segment::new(build, play.frame, checkpoint), began.elapsed());
+        Ok(())
+    }
+
+    /// Not for a seek's own checkpoint, which must not cost the tick that is sought.
+    pub(super) fn keep_to_budget(&mut self) {
+        let Some(play) = &mut self.play else { return };
+        let was_whole = play.history.first() == 0 && play.history.can_rewind();
+        play.history.shed();
         if was_whole && play.history.first() > 0 {
             let budget = self.settings.history_budget_mib;
             let message = format!(
@@ -131,7 +142,6 @@ impl Engine {
             );
             self.link.log(Level::Info, message);
         }
-        Ok(())
     }
 
     pub(super) fn take_checkpoint(&mut self) -> Result<Arc<ByteBuf>, Trouble> {

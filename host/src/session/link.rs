@@ -148,9 +148,11 @@ impl Link {
     /// Answers the questions about the status that are next, and were asked during a long job.
     pub(super) fn report_progress(&mut self, began: Instant) {
         self.collect();
-        let is_due = |it: &mut Envelope| {
-            matches!(it.command, Command::Status)
-                && (it.sent_at > began + BURST || began.elapsed() > 5 * STALL)
+        let is_due = |it: &mut Envelope| match it.command {
+            Command::Status => it.sent_at > began + BURST || began.elapsed() > 5 * STALL,
+            // A client's later requests wait behind this, and one of them may be Stop.
+            Command::AwaitFirstBuild => self.status.generation > 0,
+            _ => false,
         };
         while let Some(envelope) = self.backlog.pop_front_if(is_due) {
             (envelope.reply)(Ok(Reply::Status(self.status.clone().into())));

@@ -259,6 +259,7 @@ impl Engine {
         // From here on, recovery must start from a state that the new build has saved.
         if self.play.is_some() {
             self.checkpoint_under(build.clone()).inspect_err(|_| self.runner = None)?;
+            self.keep_to_budget();
         }
         self.builds.generation += 1;
         Ok(Opened { build, orphaned })
