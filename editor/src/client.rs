@@ -112,9 +112,13 @@ impl Client {
     }
 
     /// Puts what `describe` makes of the reply in the console, or else the refusal.
-    pub(crate) fn send_and_say(&self, command: Command, describe: fn(Reply) -> String) {
+    pub(crate) fn send_and_say(
+        &self,
+        command: Command,
+        describe: fn(Reply) -> Result<String, String>,
+    ) {
         let shared = Arc::clone(&self.shared);
-        self.session.remote().send(command, move |reply| match reply.map(describe) {
+        self.session.remote().send(command, move |reply| match reply.and_then(describe) {
             Ok(text) if text.is_empty() => {}
             Ok(text) => shared.announce(Level::Info, text),
             Err(reason) => shared.announce(Level::Error, reason),

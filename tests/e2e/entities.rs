@@ -93,13 +93,13 @@ fn code_and_the_protocol_add_switch_move_and_remove_entities() {
 
     game.play(LIMBS);
     game.server.call("create", json!({"name": "Ring", "parent": "hand"}));
-    let cycle = game.server.refusal("reparent", json!({"entities": ["arm"], "parent": "#1"}));
+    let cycle = game.server.refusal("reparent", json!({"entities": ["arm"], "parent": "#+1"}));
     assert_says!(cycle, "cycle");
-    game.server.call("reparent", json!({"entities": ["#1"]}));
-    assert_eq!(game.position("#1"), [2.0, 4.0, 0.0]);
+    game.server.call("reparent", json!({"entities": ["#+1"]}));
+    assert_eq!(game.position("#+1"), [2.0, 4.0, 0.0]);
     game.server.call("delete", json!({"entities": ["arm"]}));
     assert_eq!(game.heard()[2..], ["0 arm destroyed", "0 hand destroyed"]);
-    assert_eq!(game.ids(), ["director", "#1"]);
+    assert_eq!(game.ids(), ["director", "#+1"]);
     assert_says!(game.server.refusal("delete", json!({"entities": ["#globals"]})), "no entity");
     game.server.ask("stop");
     assert_eq!(game.ids(), ["director", "arm", "hand"]);

@@ -149,10 +149,22 @@ fn lua_reaches_nothing_outside_and_stays_within_its_limits() {
         ("while true do find('Cube') end", "console:1: it ran for too long"),
         ("\nlocal vast = ('x'):rep(1 << 30)", "console:2: it needs more memory than its 64 MiB"),
         ("local function down() return 1 + down() end down()", "console:1: "),
+        ("find(misspelt):destroy()", "console:1: `find` takes a name"),
+        ("x = 1\nreturn find('Cube'):attach('Nope')", "console:2: "),
+        (
+            "local s = ('x'):rep(1 << 20) local t = {} for n = 1, 20 do t[n] = s end broadcast('a', t)",
+            "16 MiB of text",
+        ),
         ("local t = {} t[1] = t find('Cube').Probe.path = t", "console:1: a table holds itself"),
     ] {
         assert_says!(error(server, code), cause);
     }
+    assert_eq!(
+        eval(server, "table, type = find('Cube'), 'enemy' return table.name .. type"),
+        "Cubeenemy"
+    );
+    let failed = server.call("eval", json!({"code": "print(1) error('x')", "in_full": true}));
+    assert_eq!(json!([failed["printed"], failed["error"]]), json!([["1"], "console:1: x"]));
     eval(server, "for n = 1, 1100 do print(n) end");
     server.log_with("over 1000 lines");
     assert_eq!(eval(server, "kept"), 1, "none of that cost the console its globals");
@@ -160,6 +172,57 @@ fn lua_reaches_nothing_outside_and_stays_within_its_limits() {
     let hopeless = "('a'):rep(5000):find(('a*'):rep(30) .. 'b')";
     assert_says!(error(server, hopeless), "could not be interrupted, so Lua starts afresh");
     assert_eq!(eval(server, "find('Cube').name"), "Cube");
+}
+
+#[test]
+fn stop_ends_a_script_and_the_rest_of_it_does_not_reach_the_document() {
+    let project = project();
+    project.configure("hang-limit = 600");
+    project.replace("src/lib.rs", "ctx.translate(", "while self.speed < 0.0 {} ctx.translate(");
+    let server = &mut project.open();
+    let hangs = "find('Cube').Probe.speed = -1 pcall(step)";
+    for work in ["step(1 << 50)", "while true do frame() end", hangs] {
+        server.play_paused();
+        let code = format!("cube = find('Cube') print('begun') {work} cube:destroy()");
+        let chunk = server.send("eval", json!({"code": code}));
+        server.log_with("begun");
+        server.ask("status");
+        server.send("select", json!({}));
+        let status = server.ask("stop");
+        assert_eq!(
+            json!([status["state"], status["unsaved"]]),
+            json!(["editing", false]),
+            "{work}"
+        );
+        assert_says!(server.take(|it| it["id"] == chunk)["error"]["message"], "was stopped");
+    }
+}
+
+#[test]
+fn a_mod_leaves_a_loops_start_alone_and_a_recording_keeps_what_it_did() {
+    let project = project();
+    project.write("mods/ball.lua", "sphere() wait(0.3) find('Cube').Probe.speed = 7");
+    let server = &mut project.play_paused();
+    server.step(30);
+    let played = server.ask("entities");
+    server.call("record", json!({"name": "modded"}));
+    server.seek(10);
+    let start = server.ask("entities");
+    for _ in 0..3 {
+        server.call("replay", json!({"paused": true}));
+        server.step(5);
+        assert_eq!(eval(server, "#all()"), 3);
+        server.seek(10);
+        assert_eq!(server.ask("entities"), start);
+    }
+
+    server.ask("stop");
+    project.write("mods/ball.lua", "cube()");
+    server.call("open_recording", json!({"path": "recordings/modded.json"}));
+    server.seek(10);
+    server.call("replay", json!({"paused": true}));
+    server.step(20);
+    assert_eq!(server.ask("entities"), played);
 }
 
 #[test]

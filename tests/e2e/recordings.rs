@@ -69,6 +69,9 @@ fn new_and_renamed_fields_are_no_difference_but_faults_and_chance_are_named() {
     project.replace("src/lib.rs", "as i64", "as i64 * 2");
     assert_says!(test(&project, &[]).1, "Probe.hurt on `cube` was 20 and is now 40");
 
+    project.write("src/lib.rs", &JUMPER.replace("Probe", "Other"));
+    assert_says!(test(&project, &[]).1, "Probe.damage on `cube` was 10 and is now absent");
+
     let before = project.read(FILE);
     project.write("src/lib.rs", &JUMPER.replace("ctx.rng().range(0..1000)", "std::process::id()"));
     assert_says!(
@@ -93,13 +96,14 @@ fn a_damaged_recording_is_refused_with_its_cause() {
         ("b", intact.replace("\"format\": 1", "\"format\": 2"), "format 2 is newer"),
         ("c", intact.replace("\"frames\": 150", "\"frames\": 9999999999"), "at most 216000 ticks"),
         ("d", intact.replace("gravity", "levity"), "`texts` have been changed"),
-        ("e", format!("\u{feff}{}", intact.replace('\n', "\r\n")), "150 ticks as recorded"),
+        ("e", intact.replace("\"frames\": 150", "\"frames\": 500"), "not those of 500 ticks"),
+        ("f", format!("\u{feff}{}", intact.replace('\n', "\r\n")), "150 ticks as recorded"),
     ];
     damages
         .iter()
         .for_each(|(name, text, _)| project.write(&format!("recordings/{name}.json"), text));
     let (status, report) = test(&project, &[]);
-    assert_eq!((status, report.lines().count()), (1, 6));
+    assert_eq!((status, report.lines().count()), (1, 7));
     for (line, (name, _, cause)) in report.lines().zip(damages) {
         assert!(
             line.contains(&format!("recordings/{name}.json")) && line.contains(cause),

@@ -136,6 +136,48 @@ fn taking_over_replaces_the_future_and_the_users_newest_value_wins() {
 }
 
 #[test]
+fn edits_of_the_past_and_of_the_present_keep_out_of_each_others_way() {
+    let (_project, mut server) = jumped();
+    let create = |server: &mut Server, name: &str| server.call("create", json!({"name": name}));
+    let boss = create(&mut server, "Boss");
+    server.set("damage", json!(9));
+    server.step(1);
+
+    server.seek(10);
+    let passer_by = create(&mut server, "Passer-by");
+    server.call("delete", json!({"entities": passer_by}));
+    server.set("damage", json!(5));
+    server.ask("undo");
+    server.seek(121);
+    assert_eq!(server.call("find", json!({"name": "Boss"})), boss);
+    assert_eq!(server.get("damage"), 9);
+
+    for method in ["detach", "attach"] {
+        server.call(method, json!({"entity": "cube", "component": "Probe"}));
+    }
+    server.set("damage", json!(8));
+    server.step(1);
+    server.seek(100);
+    server.call("replay", json!({"paused": true}));
+    server.step(22);
+    assert_eq!(server.get("damage"), 8, "it is set again once the script is new");
+}
+
+#[test]
+fn a_fix_by_hand_after_a_reload_and_a_faulted_input_belongs_to_its_tick() {
+    let (project, mut server) = jumped();
+    project.replace("src/lib.rs", "self.jumps += 1;", "assert!(self.damage != 10);");
+    server.reloaded();
+    server.tap("Space");
+    server.step(1);
+    server.fault();
+    server.set("damage", json!(4));
+    server.step(5);
+    server.seek(120);
+    assert_eq!(server.get("damage"), 4);
+}
+
+#[test]
 fn a_key_that_was_down_in_the_past_does_not_stick() {
     let update = "fn update(&mut self, ctx: &mut Ctx, _: f32) { self.held += ctx.input().held(Key::D) as u32; }";
     let project = Project::new(&probe("held: u32,", update), &scene_with(""));
@@ -225,31 +267,34 @@ fn the_clock_a_static_and_hash_order_are_named_and_never_shown_as_history() {
     let update = "fn update(&mut self, ctx: &mut Ctx, _: f32) {
         static CALLS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
         self.ticks += 1;
+        assert!(ctx.frame() <= 100);
         if ctx.frame() < 5 { return }
         match self.source {
             0 => self.clock = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos() as u64,
             1 => self.calls = CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+            2 => ctx.set_color(ctx.entity(), [std::time::UNIX_EPOCH.elapsed().unwrap().subsec_nanos() as f32; 4].into()),
             _ => self.order = std::collections::HashSet::<u8>::from_iter(0..50).into_iter().collect(),
         }
     }";
     let project = Project::new(
         &probe("pub source: u8, ticks: u64, clock: u64, calls: u64, order: Vec<u8>,", update),
-        &scene_with(""),
+        &scene_with("").replace("\"cube\"", "\"cube\"\nmesh = {}"),
     );
     let mut server = project.open();
-    for (source, field) in ["clock", "calls", "order"].into_iter().enumerate() {
+    for (source, field) in
+        ["Probe.clock", "Probe.calls", "a built-in", "Probe.order"].into_iter().enumerate()
+    {
         server.set("source", json!(source));
         server.play_paused();
-        server.step(100);
+        // The last play ends in a fault, which loses the hashes of its batch of ticks.
+        server.step(100 + source as u64 / 3);
         let present = server.ask("entities");
         let status = server.seek(30);
-        assert_says!(
-            status["history"]["divergence"],
-            &format!("Probe.{field} is not deterministic")
-        );
-        server.log_with(&format!("Probe.{field}"));
+        assert_says!(status["history"]["divergence"], field);
+        server.log_with(field);
         // One hash in 65,536 agrees by chance, and the difference then shows a tick later.
         assert!([4, 5].contains(&status["frame"].as_u64().unwrap()), "{status}");
+        assert_says!(server.refusal("loop", json!({"from": 30, "to": 40})), "not deterministic");
         server.seek(100);
         assert_eq!(server.ask("entities"), present);
         server.ask("stop");

@@ -86,7 +86,7 @@ impl Project {
         Self { root: folder.path().canonicalize().unwrap(), _folder: Some(folder) }
     }
 
-    fn fill(&self, source: &str, scene: &str) {
+    pub fn fill(&self, source: &str, scene: &str) {
         self.write("Cargo.toml", &manifest("game"));
         self.write("Cargo.lock", include_str!("../../behaviours/Cargo.lock"));
         self.write("src/lib.rs", source);

@@ -27,6 +27,7 @@ impl Window {
 
     pub fn with(project: &Project, builder: HarnessBuilder<Editor>) -> Self {
         let options = Options {
+            release: false,
             project: rekindle_host::project::Project::open(&project.root).unwrap(),
             executable: env!("CARGO_BIN_EXE_rekindle").into(),
             scene: None,

@@ -101,7 +101,7 @@ impl Editor {
         {
             writeln!(std::io::stdout(), "{line}")?;
         }
-        Ok(Ok(()))
+        Ok(evaluation["error"].as_str().map_or(Ok(()), |error| Err(error.to_owned())))
     }
 }
 

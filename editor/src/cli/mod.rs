@@ -106,6 +106,7 @@ fn options_for(project: &Path) -> Result<Options> {
         executable: runner::own_executable()?,
         scene: None,
         watch: false,
+        release: false,
         views: false,
         edits: false,
     })

@@ -30,6 +30,9 @@ pub(super) struct RunArgs {
     /// Reload on each save, and wait for a fix after an error or a fault
     #[arg(long)]
     watch: bool,
+    /// Build the behaviours fully optimised
+    #[arg(long)]
+    release: bool,
     /// Print the final world
     #[arg(long)]
     json: bool,
@@ -46,7 +49,7 @@ impl RunArgs {
 
 pub(super) fn run(arguments: &RunArgs) -> Result<()> {
     let mut options = Options { watch: arguments.watch, ..options_for(&arguments.project)? };
-    options.views = !arguments.headless;
+    (options.views, options.release) = (!arguments.headless, arguments.release);
     options.scene = arguments.scene.clone().map(|scene| {
         let is_in_project = options.project.root().join(&scene).exists();
         scene.canonicalize().ok().filter(|_| !is_in_project).unwrap_or(scene)

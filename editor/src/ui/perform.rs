@@ -161,11 +161,11 @@ impl Editor {
                 self.client.send_and_say(
                     Command::Record { name: text.into(), overwrite: false },
                     |reply| match reply {
-                        Reply::Value(path) => format!(
+                        Reply::Value(path) => Ok(format!(
                             "Wrote {}, which `rekindle test` replays",
                             path.as_str().unwrap_or_default()
-                        ),
-                        _ => String::new(),
+                        )),
+                        _ => Ok(String::new()),
                     },
                 );
             }

@@ -80,8 +80,8 @@ impl Prompt {
         self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
         client.heard().say(Level::Debug, format!("> {code}"));
         client.send_and_say(Command::Eval { code, in_full: true }, |reply| match reply {
-            Reply::Evaluation(evaluation) => evaluation.text,
-            _ => String::new(),
+            Reply::Evaluation(evaluation) => evaluation.error.map_or(Ok(evaluation.text), Err),
+            _ => Ok(String::new()),
         });
     }
 

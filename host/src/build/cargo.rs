@@ -1,7 +1,7 @@
 //! Runs cargo.
 
 use super::Progress;
-use super::layout::Layout;
+use super::layout::{Layout, Profile};
 use crate::diagnostic::Diagnostic;
 use crate::os::Tether;
 use crate::project::Project;
@@ -11,13 +11,13 @@ use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
+/// What it takes to catch a fault, and to name its line.
+const ANY_PROFILE: [&str; 4] =
+    ["debug='line-tables-only'", "split-debuginfo='off'", "strip=false", "panic='unwind'"];
+
 /// Dependencies are built once and run all the time; the user's crate is built on every save.
-const PROFILE: [&str; 10] = [
+const EDITOR_PROFILE: [&str; 6] = [
     "opt-level=1",
-    "debug='line-tables-only'",
-    "split-debuginfo='off'",
-    "strip=false",
-    "panic='unwind'",
     "lto='off'",
     "incremental=true",
     "package.'*'.opt-level=3",
@@ -62,8 +62,12 @@ pub(super) fn build(
 ) -> Result<Run, Diagnostic> {
     let mut command = in_own_target(project, layout, "build");
     command.args(["--lib", "--message-format=json", "--package", &layout.root.repr]);
-    let profile = PROFILE.iter().chain(DEBUG_PROFILE.iter().filter(|_| is_debug));
-    command.args(profile.map(|setting| format!("--config=profile.dev.{setting}")));
+    let (name, own): (_, &[&str]) = match layout.profile {
+        Profile::Editor => ("dev", &EDITOR_PROFILE),
+        Profile::Release => ("release", &[]),
+    };
+    let settings = ANY_PROFILE.iter().chain(own).chain(DEBUG_PROFILE.iter().filter(|_| is_debug));
+    command.args(settings.map(|setting| format!("--config=profile.{name}.{setting}")));
     let (total, mut done) = (layout.package_count, HashSet::new());
     start(&mut command, move |line| {
         if let Ok(Message::CompilerArtifact(artifact)) = serde_json::from_str(line)
@@ -94,6 +98,7 @@ pub(super) fn clean(
 fn in_own_target(project: &Project, layout: &Layout, subcommand: &str) -> Command {
     let mut command = cargo(project, subcommand);
     command
+        .args((layout.profile == Profile::Release).then_some("--release"))
         .arg("--target-dir")
         .arg(&layout.own_target)
         .env("CARGO_BUILD_BUILD_DIR", &layout.own_target);

@@ -9,6 +9,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
+/// What a project is built for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Profile {
+    /// Short builds, and a game that is fast enough.
+    Editor,
+    Release,
+}
+
 const SDK_PACKAGES: [&str; 3] = ["rekindle", "rekindle-abi", "rekindle-derive"];
 
 pub(super) struct Layout {
@@ -19,6 +27,7 @@ pub(super) struct Layout {
     pub workspace: PathBuf,
     pub users_target: PathBuf,
     pub own_target: PathBuf,
+    pub profile: Profile,
     library_file: String,
 }
 
@@ -31,7 +40,11 @@ pub(super) struct LocalPackage {
 }
 
 impl Layout {
-    pub(super) fn read(project: &Project, metadata: &Metadata) -> Result<Self, Diagnostic> {
+    pub(super) fn read(
+        project: &Project,
+        metadata: &Metadata,
+        profile: Profile,
+    ) -> Result<Self, Diagnostic> {
         let refuse = |cause: &str| Diagnostic::error_in("Cargo.toml", None, cause);
         let mut packages = metadata.packages.iter();
         let root = packages.find(|package| package.manifest_path == project.manifest());
@@ -51,6 +64,8 @@ impl Layout {
             // Other projects share it, perhaps with a library of the same name.
             own_target.push(format!("{:016x}", xxh3_64(workspace.as_os_str().as_encoded_bytes())));
         }
+        // Each has its own ledger.
+        own_target.extend((profile == Profile::Release).then_some("optimised"));
         let used = used_packages(metadata, &root.id);
         let local =
             metadata.packages.iter().filter(|it| it.source.is_none() && used.contains(&it.id));
@@ -62,6 +77,7 @@ impl Layout {
             workspace,
             users_target,
             own_target,
+            profile,
         })
     }
 

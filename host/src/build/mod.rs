@@ -10,7 +10,7 @@ mod watch;
 mod worker;
 
 pub(crate) use artifact::Artifact;
-pub(crate) use layout::Sources;
+pub(crate) use layout::{Profile, Sources};
 
 use crate::diagnostic::Diagnostic;
 use crate::project::{Project, Settings};
@@ -69,10 +69,12 @@ impl Builder {
         project: Project,
         scratch: PathBuf,
         watches: bool,
+        profile: Profile,
     ) -> std::io::Result<Self> {
         let (requests, inbox) = crossbeam_channel::unbounded();
         let (outbox, events) = crossbeam_channel::unbounded();
-        let work = move || worker::Worker::new(project, scratch, watches, outbox).run(&inbox);
+        let work =
+            move || worker::Worker::new(project, scratch, watches, profile, outbox).run(&inbox);
         let thread = std::thread::Builder::new().name("builder".into()).spawn(work)?;
         Ok(Self { events, requests, thread: Some(thread) })
     }

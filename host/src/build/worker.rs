@@ -2,7 +2,7 @@
 
 use super::cargo::{self, Output, Run};
 use super::inputs::{self, Contents, Inputs, Survey};
-use super::layout::Layout;
+use super::layout::{Layout, Profile};
 use super::watch::Watch;
 use super::{Artifact, BuildEvent, BuildRequest, Sources, diagnostics, ledger};
 use crate::diagnostic::Diagnostic;
@@ -26,6 +26,7 @@ pub(super) struct Worker {
     settings: Result<Settings, Diagnostic>,
     automatic: Option<bool>,
     is_held: bool,
+    profile: Profile,
     is_debug: bool,
     watch: Watch,
     inputs: Inputs,
@@ -60,6 +61,7 @@ impl Worker {
         project: Project,
         scratch: PathBuf,
         watches: bool,
+        profile: Profile,
         events: Sender<BuildEvent>,
     ) -> Self {
         Self {
@@ -71,6 +73,7 @@ impl Worker {
             events,
             automatic: None,
             is_held: false,
+            profile,
             is_debug: false,
             inputs: Inputs::default(),
             layout: None,
@@ -257,7 +260,7 @@ impl Worker {
             let failure = Output { stderr: output.stderr.clone(), ..Output::default() };
             return Err(diagnostics::read(&failure, &Sources::new(&self.project, None)));
         };
-        let layout = Layout::read(&self.project, &metadata).map_err(|it| vec![it])?;
+        let layout = Layout::read(&self.project, &metadata, self.profile).map_err(|it| vec![it])?;
         self.inputs.listed.extend(ledger::read(&layout).into_keys());
         self.layout = Some((layout, Contents::new()));
         self.user_has_built();

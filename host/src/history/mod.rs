@@ -13,6 +13,7 @@ pub(crate) use marks::Marks;
 pub use marks::{Mark, MarkKind};
 pub(crate) use segment::{Entry, Segment};
 
+use crate::catalog::Digest;
 use crate::world::{Action, Print};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -39,6 +40,8 @@ pub(crate) struct History<B> {
     /// With 0, there is only the newest segment.
     budget: usize,
     next_due: Instant,
+    /// The time that the newest checkpoint took.
+    pub cost: Duration,
 }
 
 /// How much of a log to keep.
@@ -60,6 +63,7 @@ impl<B: Kept> History<B> {
             older_bytes: 0,
             budget,
             next_due,
+            cost,
         }
     }
 
@@ -97,9 +101,27 @@ impl<B: Kept> History<B> {
         self.budget > 0
     }
 
-    pub(crate) fn log(&mut self, action: Action, is_scripted: bool) {
+    /// It is entered at the present.
+    pub(crate) fn log(&mut self, entry: Entry) {
         let frame = self.end();
-        self.newest_mut().push(Entry { frame, action, is_scripted });
+        self.newest_mut().push(Entry { frame, ..entry });
+    }
+
+    /// Takes from a replay the prints of the last ticks, if a fault has lost the first ones.
+    pub(crate) fn complete_prints(&mut self, mut prints: Vec<Print>) {
+        let newest = self.newest_mut();
+        let known = newest.prints.last().map_or(newest.frame, |print| print.frame);
+        prints.retain(|print| print.frame > known);
+        newest.extend_to(newest.end, prints);
+    }
+
+    /// The last change of the catalog up to the state of `frame`.
+    pub(crate) fn catalog_at(&self, frame: u64) -> Option<Digest> {
+        let log = self.segments.iter().flat_map(|it| &it.log).rev();
+        log.filter(|entry| entry.is_within(frame)).find_map(|entry| match entry.action {
+            Action::Catalog(digest) => Some(digest),
+            _ => None,
+        })
     }
 
     pub(crate) fn log_ticks(&mut self, count: u64, prints: Vec<Print>) {
@@ -132,7 +154,7 @@ impl<B: Kept> History<B> {
     }
 
     pub(crate) fn add(&mut self, segment: Segment<B>, cost: Duration) {
-        self.next_due = Instant::now() + cost * DUTY;
+        (self.next_due, self.cost) = (Instant::now() + cost * DUTY, cost);
         if self.is_newest_passing()
             && let Some(passing) = self.segments.pop_back()
         {
@@ -173,9 +195,8 @@ impl<B: Kept> History<B> {
         let covering = self.segments.partition_point(|it| it.end < frame)
             ..self.segments.partition_point(|it| it.frame <= frame);
         let is_edited = |index: &usize| {
-            let mut log =
-                self.segments[*index].log.iter().take_while(|entry| entry.is_within(frame));
-            log.any(|entry| !matches!(entry.action, Action::Catalog(_)))
+            let mut log = self.segments[*index].log.iter().take_while(|it| it.frame <= frame);
+            log.any(|entry| entry.is_within(frame) && !matches!(entry.action, Action::Catalog(_)))
         };
         let chosen = covering.clone().skip(1).rfind(is_edited).unwrap_or(covering.start);
         let is_same_build =
@@ -215,13 +236,13 @@ impl<B: Kept> History<B> {
         let newest = self.newest_mut();
         let bare = Segment::new(newest.build.clone(), newest.frame, newest.checkpoint.clone());
         let mut lost = Vec::new();
-        for Entry { action, is_scripted, .. } in std::mem::replace(newest, bare).log {
-            match action {
+        for entry in std::mem::replace(newest, bare).log {
+            match entry.action {
                 Action::Begin => {}
                 // Without these, keys would stick and files go stale.
-                Action::Input(_) | Action::Catalog(_) => self.log(action, false),
-                _ if keep == Keep::Edits => self.log(action, is_scripted),
-                _ => lost.push(action),
+                Action::Input(_) | Action::Catalog(_) => self.log(entry),
+                _ if keep == Keep::Edits => self.log(entry),
+                _ => lost.push(entry.action),
             }
         }
         lost

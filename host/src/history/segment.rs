@@ -13,12 +13,19 @@ pub(crate) struct Entry {
     /// Whether a mod did it. Mods run again in a replay, so what they did the first time is left out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_scripted: bool,
+    /// Whether a mod did it on starting again, which must leave the tick gone on from as it was.
+    #[serde(skip)]
+    pub is_lead_in: bool,
 }
 
 impl Entry {
+    pub(crate) fn new(frame: u64, action: Action) -> Self {
+        Self { frame, action, is_scripted: false, is_lead_in: false }
+    }
+
     /// Whether it is part of the state of `frame`. Input belongs to the tick that it leads to.
     pub(crate) fn is_within(&self, frame: u64) -> bool {
-        self.frame + u64::from(matches!(self.action, Action::Input(_))) <= frame
+        self.frame + u64::from(self.is_lead_in || matches!(self.action, Action::Input(_))) <= frame
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -57,7 +57,7 @@ fn a_tick_is_shown_with_the_build_that_played_it_unless_it_was_edited_under_a_la
     history.add(segment(2, 10, 10), Duration::ZERO);
     assert_eq!(history.bytes(), unreloaded + 1000, "the old build counts");
     assert_eq!(history.way_to(10).build, 1);
-    history.log(edit(), false);
+    history.log(Entry::new(0, edit()));
     history.log_ticks(5, Vec::new());
     assert_eq!([9, 10, 11].map(|frame| history.way_to(frame).build), [1, 2, 2]);
 }
@@ -65,8 +65,8 @@ fn a_tick_is_shown_with_the_build_that_played_it_unless_it_was_edited_under_a_la
 #[test]
 fn an_edit_belongs_to_the_tick_before_it_and_input_to_the_tick_after() {
     let mut history = play(3, 10, 1 << 20);
-    history.log(edit(), false);
-    history.log(Action::Input(Vec::new()), false);
+    history.log(Entry::new(0, edit()));
+    history.log(Entry::new(0, Action::Input(Vec::new())));
     history.log_ticks(2, Vec::new());
     let later: Vec<&Action> = history.log_after(3).map(|entry| &entry.action).collect();
     assert_eq!(later, [&Action::Input(Vec::new())]);

@@ -150,6 +150,7 @@ end
 ---The entity with this name, or else with this id.
 ---@param name string
 function find(name)
+  if type(name) ~= "string" then error("`find` takes a name or an id, and got " .. type(name), 0) end
   return entities({ name = name })[1] or entities({ id = name })[1]
 end
 
@@ -161,6 +162,7 @@ end
 
 ---@param tag string
 function tagged(tag)
+  if type(tag) ~= "string" then error("`tagged` takes a tag, and got " .. type(tag), 0) end
   return entities { tag = tag }
 end
 

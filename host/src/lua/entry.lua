@@ -5,8 +5,7 @@ local private = ...
 ---Runs what was typed at the prompt: an expression, or else statements.
 ---@param code string
 function private.eval(code)
-  -- The idle variable keeps a call from being a tail call, which would lose its line.
-  local chunk, problem = private.compile("local _ <close> = nil return " .. code, "console")
+  local chunk, problem = private.compile("return " .. code, "console")
   if not chunk then chunk, problem = private.compile(code, "console") end
   if not chunk then return false, problem end
   return private.try(function()
@@ -27,7 +26,7 @@ function private.complete(text)
   local head, stem = text:match("^(.-)([%w_]*)$")
   local path, separator = head:match("([%w_.]*)([.:])$")
   local is_ok, lines = private.try(function()
-    local owner, found = _G, {}
+    local owner, found = private.globals(), {}
     if path then
       local name = head:sub(1, -#path - 2):match("find%s*%(?%s*[\"']([^\"']*)[\"']%s*%)?$")
       if name then owner = find(name) end

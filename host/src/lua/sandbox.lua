@@ -6,8 +6,21 @@ local create, resume = coroutine.create, coroutine.resume
 
 debug, dofile, loadfile, warn, string.dump = nil, nil, nil, nil, nil
 
-function load(chunk, name, _, ...)
-  return unsafe_load(chunk, name, "t", ...)
+local users_globals
+
+---Users get a copy of the globals, so that calling something `table` or `start` breaks nothing here.
+---@return table
+function private.globals()
+  if not users_globals then
+    users_globals = {}
+    for name, value in pairs(_G) do users_globals[name] = value end
+    users_globals._G = users_globals
+  end
+  return users_globals
+end
+
+function load(chunk, name, _, globals)
+  return unsafe_load(chunk, name, "t", globals or private.globals())
 end
 
 -- Running out of time is the one error that cannot be caught.
@@ -38,7 +51,9 @@ end
 ---@return function? chunk
 ---@return string? syntax_error
 function private.compile(text, name)
-  return unsafe_load(text:gsub("^\u{feff}", ""), "@" .. name, "t")
+  -- The idle variable keeps a last call from being a tail call, which would lose its line.
+  local guard = text:find("^\27") and "" or "local _no_tail_call <close> = nil "
+  return load(guard .. text:gsub("^\u{feff}", ""), "@" .. name)
 end
 
 ---@param thread thread

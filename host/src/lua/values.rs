@@ -5,6 +5,8 @@ use mlua::Lua;
 
 /// Tables may share their parts, so a small one can stand for a vast value.
 const MAX_ITEMS: usize = 1 << 20;
+/// So many bytes of a string count as one item.
+const BYTES_PER_ITEM: usize = 16;
 
 pub(super) fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
     Ok(match value {
@@ -37,10 +39,11 @@ pub(super) fn from_lua(value: &mlua::Value) -> Result<Value, String> {
 }
 
 fn convert(value: &mlua::Value, depth: usize, count: &mut usize) -> Result<Value, String> {
-    *count += 1;
+    *count += 1 + value.as_string().map_or(0, |text| text.as_bytes().len() / BYTES_PER_ITEM);
     if depth > MAX_DEPTH || *count > MAX_ITEMS {
         return Err(format!(
-            "a value nests at most {MAX_DEPTH} deep, and has at most {MAX_ITEMS} items"
+            "a value nests at most {MAX_DEPTH} deep, and has at most {MAX_ITEMS} items or {} MiB of text",
+            (MAX_ITEMS * BYTES_PER_ITEM) >> 20
         ));
     }
     Ok(match value {

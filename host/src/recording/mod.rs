@@ -120,6 +120,8 @@ impl Recording {
             Err(format!("a recording has at most {MAX_FRAMES} ticks"))
         } else if !(1.0..=1000.0).contains(&self.origin.tick_rate) || !is_in_order {
             Err("its tick rate or the order of its log makes no sense".into())
+        } else if !self.expected.spans(self.frames) {
+            Err(format!("its hashes are not those of {} ticks", self.frames))
         } else if self.texts().all().iter().all(|(digest, _)| *digest != self.origin.catalog) {
             Err("its `texts` have been changed: record it again instead".into())
         } else {

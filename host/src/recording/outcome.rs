@@ -90,24 +90,31 @@ impl Outcome {
         }
     }
 
+    pub(crate) fn spans(&self, frames: u64) -> bool {
+        self.fields.values().all(|column| column.hashes.ticks() == frames)
+    }
+
     /// The ticks that it has full states of.
     pub(crate) fn state_frames(&self) -> impl Iterator<Item = u64> {
         self.states.keys().copied()
     }
 
-    /// Compares this with a later outcome, under `schema`. Fields that only one has are no difference.
+    /// Compares this with a later outcome, under `schema`. Fields that only one has are no
+    /// difference, unless a behaviour that was in use is gone.
     pub(crate) fn difference(&self, now: &Self, schema: &Schema) -> Option<Difference> {
         let current_name = |old: &String| {
             let (behaviour, field) = old.split_once('.')?;
             let renamed = schema
                 .behaviour(behaviour)
                 .and_then(|it| Some(format!("{}.{}", it.name, it.field(field)?.1.name)));
-            renamed.or(Some(old.clone())).filter(|name| now.fields.contains_key(name))
+            let is_gone = schema.behaviour(behaviour).is_none();
+            renamed.or(Some(old.clone())).filter(|name| is_gone || now.fields.contains_key(name))
         };
         let pairs: Vec<(&String, String)> =
             self.fields.keys().filter_map(|old| Some((old, current_name(old)?))).collect();
         let first_frame = |(old, new): &(&String, String)| {
-            let (before, after) = (&self.fields[*old], &now.fields[new]);
+            let before = &self.fields[*old];
+            let Some(after) = now.fields.get(new) else { return before.hashes.first_use() };
             if before.outline == after.outline {
                 return before.hashes.first_difference(&after.hashes);
             }

@@ -20,6 +20,15 @@ impl Track {
         self.hashes().zip(other.hashes()).position(|(a, b)| a != b).map(|index| index as u64 + 1)
     }
 
+    /// The first tick in which any entity had the field.
+    pub(super) fn first_use(&self) -> Option<u64> {
+        self.hashes().position(|hash| hash != 0).map(|index| index as u64 + 1)
+    }
+
+    pub(super) fn ticks(&self) -> u64 {
+        self.0.iter().map(|(_, ticks)| *ticks).fold(0, u64::saturating_add)
+    }
+
     fn hashes(&self) -> impl Iterator<Item = u16> {
         self.0.iter().flat_map(|&(hash, ticks)| (0..ticks).map(move |_| hash))
     }

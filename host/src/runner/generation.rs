@@ -114,7 +114,7 @@ impl Game {
         let answer = match request {
             Request::Time => Answer::Time(world.time()),
             Request::Profile => Answer::Profile(world.take_profile()),
-            Request::Act(action) => Answer::Id(world.apply(&action)?),
+            Request::Act(action) => world.apply(&action).map(|()| Answer::Done)?,
             Request::Tick { count, budget, watch } => {
                 let (started, mut done, mut notes) = (Instant::now(), 0, Notes::default());
                 while done == 0

@@ -158,7 +158,9 @@ impl Server {
             beats = if call.is_some() && call == watched { beats + 1 } else { 0 };
             watched = call;
             // Each step in a debugger lets this thread have a beat.
-            if BEAT * beats >= self.hang_limit && !os::is_debugged(std::process::id()) {
+            if beats > 0 && os::is_debugged(std::process::id()) {
+                beats = 0;
+            } else if BEAT * beats >= self.hang_limit {
                 die_of_hang(generation);
             }
         }

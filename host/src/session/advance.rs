@@ -2,10 +2,11 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use super::mods::Phase;
 use super::reload::Build;
 use super::scripting::Author;
 use crate::diagnostic::Level;
-use crate::history::{MarkKind, Segment};
+use crate::history::{Entry, MarkKind, Segment};
 use crate::runner::{Answer, Request};
 use crate::world::{Action, Notes, Printing, Watch};
 use serde_bytes::ByteBuf;
@@ -16,38 +17,35 @@ use std::time::{Duration, Instant};
 const BATCH: Duration = Duration::from_millis(20);
 
 impl Engine {
-    /// Does something for the user or a mod. Returns the id of the entity that it added, if any.
-    pub(super) fn act(&mut self, action: Action) -> Result<Option<String>, Trouble> {
+    /// Does something for the user or a mod.
+    pub(super) fn act(&mut self, action: Action) -> Result<(), Trouble> {
         if self.author == Author::Mod {
             return self.perform(action, true);
         }
-        let added = self.perform(action.clone(), false)?;
+        self.perform(action.clone(), false)?;
         self.playing()?.rewind.give_way_to(&action);
-        Ok(added)
+        Ok(())
     }
 
     /// In the past, the action waits for the game to go on, and the world only shows what it does.
-    pub(super) fn perform(
-        &mut self,
-        action: Action,
-        is_scripted: bool,
-    ) -> Result<Option<String>, Trouble> {
+    pub(super) fn perform(&mut self, action: Action, is_scripted: bool) -> Result<(), Trouble> {
         self.playing()?;
         self.viewer.note_tick();
-        let answer = self.ask(&Request::Act(action.clone()))?;
+        self.ask(&Request::Act(action.clone()))?;
         let Some(play) = &mut self.play else { return Err(Trouble::Interrupted) };
         if play.rewind.past.is_some() {
             play.rewind.note_tuning(action);
             self.insights.renew_trails();
-        } else {
-            if matches!(action, Action::Edit(_) | Action::Arrange(_) | Action::Send(_))
-                && !is_scripted
-            {
-                self.link.marks.add(play.frame, MarkKind::Edit, &action);
-            }
-            play.history.log(action, is_scripted);
+            return Ok(());
         }
-        Ok(if let Answer::Id(id) = answer { id } else { None })
+        if !is_scripted && !matches!(action, Action::Begin | Action::Input(_) | Action::Catalog(_))
+        {
+            self.link.marks.add(play.frame, MarkKind::Edit, &action);
+            play.rewind.forget_tuning_of(&action);
+        }
+        let is_lead_in = is_scripted && play.mods.phase == Phase::Restarting;
+        play.history.log(Entry { is_scripted, is_lead_in, ..Entry::new(play.frame, action) });
+        Ok(())
     }
 
     pub(super) fn begin(&mut self) -> Result<(), Trouble> {
@@ -61,6 +59,7 @@ impl Engine {
     /// Runs at least one tick, and at most `count`.
     pub(super) fn advance(&mut self, count: u64) -> Result<(), Trouble> {
         self.begin()?;
+        self.restart_mods_if_due()?;
         // A mod may have led a behaviour into a fault.
         if self.playing()?.fault.is_some() {
             return Ok(());
@@ -86,11 +85,8 @@ impl Engine {
             .filter(|&stop| stop > play.frame)
             .map(|stop| stop - play.frame)
             .fold(count, u64::min);
-        let printing =
-            if play.history.can_rewind() { Printing::Affordably } else { Printing::Never };
         let alarm = play.mods.alarm();
-        let watch =
-            Watch { is_drawn: self.options.views, printing, probes: self.insights.probes(), alarm };
+        let watch = Watch { is_drawn: self.options.views, alarm, ..self.history_watch() };
         self.viewer.note_tick();
         let outcome = self.ask(&Request::Tick { count, budget: BATCH, watch });
 
@@ -117,6 +113,13 @@ impl Engine {
             self.keep_to_budget();
         }
         Ok(())
+    }
+
+    /// What the history and the plots need to know of each tick.
+    pub(super) fn history_watch(&self) -> Watch {
+        let can_rewind = self.play.as_ref().is_some_and(|play| play.history.can_rewind());
+        let printing = if can_rewind { Printing::Affordably } else { Printing::Never };
+        Watch { printing, probes: self.insights.probes(), ..Watch::default() }
     }
 
     pub(super) fn checkpoint(&mut self) -> Result<(), Trouble> {

@@ -16,13 +16,15 @@ const MAX_LIVE_STEPS: usize = 10_000;
 pub(super) struct LiveStep {
     edits: Vec<Edit>,
     reversal: Vec<Edit>,
+    /// What was pending for the past before it, and after it.
+    tuning: [Vec<Action>; 2],
 }
 
 impl Engine {
     /// Makes the edits as one step, or as more of the step that `gesture` began.
     pub(super) fn edit(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
         if self.author == Author::Mod {
-            return edits.into_iter().try_for_each(|edit| self.act(Action::Edit(edit)).map(drop));
+            return edits.into_iter().try_for_each(|edit| self.act(Action::Edit(edit)));
         } else if self.play.is_some() {
             return self.edit_live(edits, self.author.gesture().or(gesture));
         }
@@ -30,8 +32,13 @@ impl Engine {
     }
 
     pub(super) fn arrange(&mut self, arrangement: &Arrangement) -> Result<Vec<String>, Trouble> {
-        if self.play.is_some() {
-            return Ok(self.act(Action::Arrange(arrangement.clone()))?.into_iter().collect());
+        match (&mut self.play, arrangement) {
+            (Some(play), Arrangement::Create { .. } | Arrangement::Place { .. }) => {
+                let id = play.next_id();
+                return self.act(Action::Add(id.clone(), arrangement.clone())).map(|()| vec![id]);
+            }
+            (Some(_), _) => return self.act(Action::Arrange(arrangement.clone())).map(|()| vec![]),
+            (None, _) => {}
         }
         let schema = self.builds.schema();
         Ok(self.change_document(None, |scene, _| scene.arrange(arrangement, &schema))?)
@@ -42,11 +49,20 @@ impl Engine {
         let Some(play) = &mut self.play else { return Ok(self.document.travel(direction)?) };
         let step = play.undo.travel(direction)?;
         let edits = if direction == Direction::Back { &step.reversal } else { &step.edits };
-        edits.clone().into_iter().try_for_each(|edit| self.act(Action::Edit(edit)).map(drop))
+        // The reversal of an edit of the past is no newer value: both are simply forgotten.
+        let [before, after] = &step.tuning;
+        let is_pending = direction == Direction::Back && before != after;
+        let untuned = (is_pending && *after == play.rewind.tuning).then(|| before.clone());
+        edits.clone().into_iter().try_for_each(|edit| self.act(Action::Edit(edit)))?;
+        if let Some(untuned) = untuned {
+            self.playing()?.rewind.tuning = untuned;
+        }
+        Ok(())
     }
 
     fn edit_live(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
-        let mut step = LiveStep { edits: Vec::new(), reversal: Vec::new() };
+        let tuning = [self.playing()?.rewind.tuning.clone(), Vec::new()];
+        let mut step = LiveStep { edits: Vec::new(), reversal: Vec::new(), tuning };
         // Those before a refusal have happened, and so must be undoable too.
         let outcome = edits.into_iter().try_for_each(|edit| {
             let before = self.inspect(Some(edit.entity.clone()))?;
@@ -60,8 +76,10 @@ impl Engine {
         });
         step.reversal.reverse();
         if let Some(play) = self.play.as_mut().filter(|_| !step.reversal.is_empty()) {
+            step.tuning[1].clone_from(&play.rewind.tuning);
             match play.undo.continued_by(gesture) {
                 Some(begun) => {
+                    begun.tuning[1].clone_from(&play.rewind.tuning);
                     begun.edits = last_of_each(begun.edits.drain(..).chain(step.edits));
                     begun.reversal =
                         last_of_each(step.reversal.into_iter().chain(begun.reversal.drain(..)));

@@ -10,8 +10,8 @@ use super::scout::Errand;
 use super::scripting::{Author, Console};
 use super::timeline::Insights;
 use super::undo::Direction;
-use super::{Command, Envelope, Listener, Options, Reply, Status};
-use crate::build::{BuildRequest, Builder};
+use super::{Command, Envelope, Evaluation, Listener, Options, Reply, Status};
+use crate::build::{BuildRequest, Builder, Profile};
 use crate::diagnostic::Level;
 use crate::edit::Edit;
 use crate::project::{Scratch, Settings};
@@ -19,7 +19,7 @@ use crate::runner::Runner;
 use crate::scene::Scene;
 use crate::value::Value;
 use crate::world::Action;
-use crossbeam_channel::{Receiver, never, select};
+use crossbeam_channel::{Receiver, Sender, never, select};
 use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -50,6 +50,9 @@ pub(super) struct Engine {
     pub author: Author,
     /// The scouts that play recordings.
     pub errands: Vec<Errand>,
+    /// The one that looks for the tick to open a recording at, and how it asks for that.
+    pub opening: Option<Errand>,
+    pub second_thoughts: (Sender<Envelope>, Receiver<Envelope>),
     /// The commands that wait for the running build.
     waiting: Vec<Envelope>,
     pub scratch: Scratch,
@@ -72,6 +75,7 @@ impl Engine {
                 marks: Default::default(),
                 backlog: VecDeque::new(),
                 is_closed: false,
+                script_began: None,
                 listener,
                 status,
             },
@@ -80,6 +84,7 @@ impl Engine {
                 options.project.clone(),
                 scratch.folder().into(),
                 options.watch,
+                if options.release { Profile::Release } else { Profile::Editor },
             )?,
             builds: Builds::default(),
             play: None,
@@ -89,6 +94,8 @@ impl Engine {
             viewer: Viewer::default(),
             insights: Insights::default(),
             errands: Vec::new(),
+            opening: None,
+            second_thoughts: crossbeam_channel::unbounded(),
             console: Console::default(),
             author: Author::User,
             waiting: Vec::new(),
@@ -127,6 +134,7 @@ impl Engine {
                 Ok(event) => self.hear_builder(event),
                 Err(_) => self.link.is_closed = true,
             },
+            recv(self.second_thoughts.1) -> envelope => self.link.backlog.extend(envelope),
             recv(self.insights.findings) -> finding => {
                 finding.into_iter().for_each(|finding| self.insights.hear(finding));
             },
@@ -170,6 +178,7 @@ impl Engine {
             return self.waiting.push(envelope);
         }
         if matches!(envelope.command, Command::Stop) {
+            self.opening = None;
             for play in self.waiting.extract_if(.., |it| matches!(it.command, Command::Play(_))) {
                 (play.reply)(Err("stopped before the build was done".into()));
             }
@@ -178,10 +187,13 @@ impl Engine {
     }
 
     fn answer(&mut self, envelope: Envelope) {
-        if matches!(envelope.command, Command::Record { .. } | Command::TestRecording { .. }) {
-            return self.answer_later(envelope);
+        match &envelope.command {
+            Command::Record { .. } | Command::TestRecording { .. } => self.answer_later(envelope),
+            Command::OpenRecording { path, frame: None } => {
+                self.open_recording_later(path.clone(), envelope)
+            }
+            _ => (envelope.reply)(self.carry_out(envelope.command)),
         }
-        (envelope.reply)(self.carry_out(envelope.command));
     }
 
     pub(super) fn carry_out(&mut self, command: Command) -> Result<Reply, String> {
@@ -217,8 +229,12 @@ impl Engine {
             Command::Loop(range) => self.set_loop(range)?,
             Command::Pin(pin, is_pinned) => self.pin(pin, is_pinned)?,
             Command::Timeline => return Ok(Some(Reply::Timeline(self.timeline()?.into()))),
-            Command::OpenRecording { path, frame } => self.open_recording(&path, frame)?,
-            Command::Record { .. } | Command::TestRecording { .. } => {
+            Command::OpenRecording { path, frame: Some(frame) } => {
+                self.open_recording(&path, frame)?
+            }
+            Command::Record { .. }
+            | Command::TestRecording { .. }
+            | Command::OpenRecording { .. } => {
                 unreachable!("answered later")
             }
             Command::Step(frames) => self.step(frames)?,
@@ -226,7 +242,7 @@ impl Engine {
             Command::Input(events) => {
                 self.play.iter_mut().for_each(|play| play.note_input(&events))
             }
-            Command::Send(letter) => drop(self.act(Action::Send(letter))?),
+            Command::Send(letter) => self.act(Action::Send(letter))?,
             Command::Get { entity, component, path } => {
                 let found = self.inspect(Some(entity))?;
                 let value =
@@ -240,13 +256,12 @@ impl Engine {
             Command::Find(filter) => return Ok(Some(Reply::Value(self.find(&filter)?))),
             Command::Viewpoint => return Ok(Some(Reply::Value(self.viewpoint()?))),
             Command::SetViewpoint(at) => self.viewer.viewpoint = Some(at),
-            Command::Eval { code, in_full } => {
-                let evaluation = self.eval(&code)?;
-                return Ok(Some(if in_full {
-                    Reply::Evaluation(evaluation)
-                } else {
-                    Reply::Value(evaluation.value)
-                }));
+            Command::Eval { code, in_full: true } => {
+                return Ok(Some(Reply::Evaluation(self.eval(&code))));
+            }
+            Command::Eval { code, in_full: false } => {
+                let Evaluation { value, error, .. } = self.eval(&code);
+                return error.map_or(Ok(Some(Reply::Value(value))), |error| Err(error.into()));
             }
             Command::Complete(text) => return Ok(Some(Reply::Value(self.complete(&text)?))),
             Command::View => return Ok(Some(Reply::View(self.view()?))),

@@ -65,6 +65,8 @@ pub struct Status {
     pub history_bytes: usize,
     /// What the newest checkpoint takes.
     pub checkpoint_bytes: usize,
+    /// The time that it took.
+    pub checkpoint_time: Duration,
     /// How the newest build is doing.
     pub build: BuildState,
     /// Whether saving a source file starts a build.
@@ -175,6 +177,6 @@ impl fmt::Display for Reloaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { generation, build_ms, swap_ms, .. } = self;
         let verb = if *generation == 1 { "Loaded" } else { "Reloaded" };
-        write!(f, "{verb}: built in {:.2} s, swapped in {swap_ms:.0} ms", build_ms / 1000.0)
+        write!(f, "{verb}: built in {build_ms:.0} ms, swapped in {swap_ms:.0} ms")
     }
 }

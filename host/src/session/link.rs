@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 const STALL: Duration = Duration::from_millis(200);
 /// Commands sent this soon after a request began are the rest of a script, and keep their turn.
 const BURST: Duration = Duration::from_millis(20);
+/// A step or a script that has run this long gives way.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Why a request has no answer.
 pub(super) enum Trouble {
@@ -42,6 +44,8 @@ pub(super) struct Link {
     pub backlog: VecDeque<Envelope>,
     /// Whether the front end has let go.
     pub is_closed: bool,
+    /// When the Lua began that is giving commands, whose jobs are all part of that one.
+    pub script_began: Option<Instant>,
     pub listener: Listener,
     pub marks: Marks,
     /// The last one published.
@@ -149,7 +153,7 @@ impl Link {
     pub(super) fn report_progress(&mut self, began: Instant) {
         self.collect();
         let is_due = |it: &mut Envelope| match it.command {
-            Command::Status => it.sent_at > began + BURST || began.elapsed() > 5 * STALL,
+            Command::Status => it.sent_at > began + BURST || began.elapsed() > PATIENCE,
             // A client's later requests wait behind this, and one of them may be Stop.
             Command::AwaitFirstBuild => self.status.generation > 0,
             _ => false,
@@ -159,21 +163,29 @@ impl Link {
         }
     }
 
+    /// Whether a long job is to give way to a command that `ends_it`.
+    pub(super) fn is_impatient(&self, began: Instant, ends_it: fn(&Command) -> bool) -> bool {
+        began.elapsed() > PATIENCE
+            && (self.is_closed || self.next_to_jump(began, ends_it).is_some())
+    }
+
+    /// The place of the first such command that is next, or was sent after a job had begun.
+    fn next_to_jump(&self, began: Instant, is_meant: fn(&Command) -> bool) -> Option<usize> {
+        let began = self.script_began.unwrap_or(began);
+        let may_jump = |(position, it): (usize, &Envelope)| {
+            is_meant(&it.command) && (position == 0 || it.sent_at > began + BURST)
+        };
+        self.backlog.iter().enumerate().position(may_jump)
+    }
+
     fn serve_while_stuck(&mut self, began: Instant) -> Result<(), Trouble> {
         // A breakpoint may last for minutes, and what the window sends meanwhile must hide no question.
         if self.status.is_at_breakpoint {
             self.backlog.make_contiguous().sort_by_key(|it| !matches!(it.command, Command::Status));
         }
         self.report_progress(began);
-        let may_jump = |(position, it): (usize, &Envelope)| {
-            matches!(it.command, Command::Stop) && (position == 0 || it.sent_at > began + BURST)
-        };
-        let stop = self
-            .backlog
-            .iter()
-            .enumerate()
-            .position(may_jump)
-            .filter(|_| self.status.state != State::Editing);
+        let stop = self.next_to_jump(began, |it| matches!(it, Command::Stop));
+        let stop = stop.filter(|_| self.status.state != State::Editing);
         let Some(stop) = stop else {
             return if self.is_closed { Err(Trouble::Interrupted) } else { Ok(()) };
         };

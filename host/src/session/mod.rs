@@ -55,6 +55,8 @@ pub struct Options {
     pub scene: Option<PathBuf>,
     /// Whether to follow changes to the sources.
     pub watch: bool,
+    /// Whether to build with cargo's release profile.
+    pub release: bool,
     /// Whether to send [`Event::View`]s.
     pub views: bool,
     /// Whether this session may edit. One that does not leaves unsaved work for an editor to

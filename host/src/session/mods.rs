@@ -23,8 +23,18 @@ pub(super) struct Mods {
     all: BTreeMap<String, Mod>,
     /// The game time.
     pub time: f64,
-    /// Whether none may run, because a recording holds what they did.
-    pub are_recorded: bool,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Phase {
+    #[default]
+    Running,
+    /// None may run, because a recording holds what they did.
+    Recorded,
+    /// The game goes on from the past, and they start again just before its next tick.
+    RestartDue,
+    Restarting,
 }
 
 struct Mod {
@@ -33,6 +43,11 @@ struct Mod {
 }
 
 impl Mods {
+    /// Ends them all, until the next tick.
+    pub(super) fn restart(&mut self) {
+        *self = Self { phase: Phase::RestartDue, ..Self::default() };
+    }
+
     /// When the game must stop for any of them.
     pub(super) fn alarm(&self) -> Alarm {
         let alarms = || self.all.values().filter_map(|it| Some(&it.running.as_ref()?.1));
@@ -51,7 +66,7 @@ impl Engine {
             !play.needs_begin
                 && play.fault.is_none()
                 && play.rewind.past.is_none()
-                && !play.mods.are_recorded
+                && matches!(play.mods.phase, Phase::Running | Phase::Restarting)
         };
         let Some(play) = self.play.as_mut().filter(is_ready).filter(|_| self.author != Author::Mod)
         else {
@@ -100,10 +115,14 @@ impl Engine {
         }
     }
 
-    pub(super) fn restart_mods(&mut self) -> Result<(), Trouble> {
+    pub(super) fn restart_mods_if_due(&mut self) -> Result<(), Trouble> {
+        if self.playing()?.mods.phase != Phase::RestartDue {
+            return Ok(());
+        }
         let Answer::Time(time) = self.ask(&Request::Time)? else { return Err(Trouble::garbled()) };
-        self.playing()?.mods = Mods { time, ..Mods::default() };
+        self.playing()?.mods = Mods { time, phase: Phase::Restarting, all: BTreeMap::new() };
         self.follow_mods();
+        self.playing()?.mods.phase = Phase::Running;
         Ok(())
     }
 

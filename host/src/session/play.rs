@@ -22,8 +22,6 @@ use std::time::{Duration, Instant};
 
 /// A game that is further behind than this slows down instead of racing to catch up.
 const MAX_CATCH_UP_TICKS: u32 = 5;
-/// A Step that has run this long gives way to a Pause or Stop.
-const STEP_PATIENCE: Duration = Duration::from_secs(1);
 
 /// A game in progress.
 pub(super) struct Play {
@@ -43,6 +41,8 @@ pub(super) struct Play {
     pub input: Vec<InputEvent>,
     /// How the player really holds each control that this play has known.
     controls: BTreeMap<String, Vec2>,
+    /// How many entities have been added from outside the game. This never rewinds.
+    added: usize,
     /// Whether it ticks, or would but for a fault.
     wants_to_run: bool,
     until: Option<u64>,
@@ -78,8 +78,19 @@ impl Play {
         }
     }
 
-    /// Notes the buttons that a recording presses, so that none sticks after it.
-    pub(super) fn learn_controls(&mut self, log: &[Entry]) {
+    /// An id that no entity has in any tick, and that leaves those of the game's spawns alone.
+    pub(super) fn next_id(&mut self) -> String {
+        self.added += 1;
+        format!("#+{}", self.added)
+    }
+
+    /// Notes the ids that a recording takes, and the buttons that it presses, so that none sticks.
+    pub(super) fn learn_from(&mut self, log: &[Entry]) {
+        let number = |entry: &Entry| match &entry.action {
+            Action::Add(id, _) => id.strip_prefix("#+")?.parse::<u32>().ok(),
+            _ => None,
+        };
+        self.added = log.iter().filter_map(number).max().unwrap_or(0) as usize;
         let events = log
             .iter()
             .flat_map(|it| if let Action::Input(events) = &it.action { &events[..] } else { &[] });
@@ -183,6 +194,7 @@ impl Engine {
             history: History::new(first, began.elapsed(), budget),
             mods: Mods::default(),
             needs_begin: true,
+            added: 0,
             wants_to_run: !options.paused,
             until: options.until,
             period: Duration::from_secs_f64(if options.unpaced {
@@ -252,10 +264,7 @@ impl Engine {
             self.or_pause(|engine| engine.advance(left));
             self.publish_status();
             self.link.report_progress(began);
-            let next = self.link.backlog.front().map(|envelope| &envelope.command);
-            let is_unwanted =
-                self.link.is_closed || matches!(next, Some(Command::Pause | Command::Stop));
-            if is_unwanted && began.elapsed() > STEP_PATIENCE {
+            if self.link.is_impatient(began, |it| matches!(it, Command::Pause | Command::Stop)) {
                 break;
             }
         }

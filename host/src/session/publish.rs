@@ -106,6 +106,7 @@ impl Engine {
             generation: self.builds.generation,
             runner_pid: self.runner.as_ref().map(|runner| runner.pid()),
             fault: play.and_then(|play| play.fault.clone()),
+            checkpoint_time: play.map(|play| play.history.cost).unwrap_or_default(),
             checkpoint_bytes: play.map_or(0, |play| play.history.newest().checkpoint.len()),
             history_bytes: play.map_or(0, |play| play.history.bytes()),
             build: self.builds.state.clone(),

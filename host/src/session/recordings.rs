@@ -3,10 +3,11 @@
 use super::assets::Assets;
 use super::engine::Engine;
 use super::link::Trouble;
+use super::mods::Phase;
 use super::reload::Build;
 use super::replay::{USUAL_SUSPECTS, play_log};
 use super::scout::Scout;
-use super::{Command, Envelope, PlayOptions, Reply};
+use super::{Command, Envelope, Event, LogLine, PlayOptions, Reply};
 use crate::diagnostic::Level;
 use crate::history::Entry;
 use crate::recording::{self, Difference, Outcome, Recording};
@@ -16,6 +17,7 @@ use crate::world::{Printing, Watch};
 use serde::Serialize;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A recording has a full state every two seconds, or in a long one this many in all.
 const MAX_STATES: u64 = 20;
@@ -213,19 +215,39 @@ impl Engine {
         })
     }
 
-    /// Plays a recording up to `frame`, and pauses. The rest of it is a replay.
-    pub(super) fn open_recording(&mut self, name: &str, frame: Option<u64>) -> Result<(), Trouble> {
-        if self.play.is_some() {
-            return Err("stop the game before opening a recording".to_owned().into());
-        }
-        let mut trial = self.read_recording(name)?;
-        let (mut scout, _leash) = Scout::new(self.runner_options(), trial.recording.texts().all());
-        let verdict = frame.is_none().then(|| trial.judge(&mut scout, false)).transpose()?;
-        if let Some(verdict) = &verdict {
+    /// Has a scout find the tick to open a recording at, and then ask again with that.
+    pub(super) fn open_recording_later(&mut self, path: String, envelope: Envelope) {
+        let mut trial = match self.recording_to_open(&path) {
+            Ok(trial) => trial,
+            Err(reason) => return (envelope.reply)(Err(reason)),
+        };
+        let (texts, listener) = (trial.recording.texts(), Arc::clone(&self.link.listener));
+        let second_thoughts = self.second_thoughts.0.clone();
+        self.opening = Some(Scout::send(self.runner_options(), texts.all(), move |scout| {
+            let verdict = match trial.judge(scout, false) {
+                Ok(verdict) => verdict,
+                Err(reason) => return (envelope.reply)(Err(reason)),
+            };
             let level = if verdict.failed_at().is_some() { Level::Warning } else { Level::Info };
-            self.link.log(level, format!("{name}: {verdict}"));
+            let message = format!("{path}: {verdict}");
+            listener(Event::Log(LogLine { level, message, entity: None, frame: None }));
+            let frame = verdict.failed_at().or(Some(trial.recording.frames));
+            let command = Command::OpenRecording { path, frame };
+            // Nobody listens once the session has ended.
+            let _ = second_thoughts.send(Envelope { command, ..envelope });
+        }));
+    }
+
+    fn recording_to_open(&self, name: &str) -> Result<Trial, String> {
+        if self.play.is_some() {
+            return Err("stop the game before opening a recording".into());
         }
-        let (recording, frame) = (trial.recording, frame.or(verdict.and_then(|it| it.failed_at())));
+        self.read_recording(name)
+    }
+
+    /// Plays a recording up to `frame`, and pauses. The rest of it is a replay.
+    pub(super) fn open_recording(&mut self, name: &str, frame: u64) -> Result<(), Trouble> {
+        let recording = self.recording_to_open(name)?.recording;
         let options = PlayOptions { paused: true, ..PlayOptions::default() };
         self.create_world(
             recording.origin.clone(),
@@ -234,15 +256,15 @@ impl Engine {
             &options,
         )?;
         let play = self.playing()?;
-        (play.needs_begin, play.mods.are_recorded) = (false, true);
-        play.learn_controls(&recording.log);
+        (play.needs_begin, play.mods.phase) = (false, Phase::Recorded);
+        play.learn_from(&recording.log);
         (play.rewind.script, play.rewind.script_end) = (recording.log.into(), recording.frames);
         self.or_pause(|engine| {
             engine.tell_playback()?;
             engine.follow_script(false)
         });
         if self.playing()?.fault.is_none() {
-            self.step(frame.unwrap_or(u64::MAX).min(recording.frames))?;
+            self.step(frame.min(recording.frames))?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::build::Artifact;
 use crate::diagnostic::Level;
 use crate::history::{Keep, MarkKind, Segment};
 use crate::runner::{Answer, Fault, Playback, Request, RunnerOptions, Wreck};
-use crate::world::{Printing, Restore, Watch};
+use crate::world::Restore;
 use std::sync::Arc;
 
 /// The ways to bring a world back, each asking less of the behaviours than the one before. The
@@ -180,8 +180,7 @@ impl Engine {
     ) -> Result<Option<Divergence>, Trouble> {
         self.viewer.invalidate();
         let checkpoint = Arc::clone(&segment.checkpoint);
-        let printing =
-            if segment.prints.is_empty() { Printing::Never } else { Printing::Affordably };
+        let watch = self.history_watch();
         let play = |engine: &mut Self| {
             if engine
                 .runner
@@ -197,13 +196,17 @@ impl Engine {
                     Playback::Silent,
                 )?;
             }
-            let watch = Watch { printing, ..Watch::default() };
             play_log(&mut |it| engine.ask(it), (segment.frame, segment.end), &segment.log, &watch)
         };
         let notes = play(self).inspect_err(|_| self.runner = None)?;
         let play = self.playing()?;
         (play.frame, play.needs_begin) = (segment.end, segment.end == 0);
-        Ok(divergence(segment, &notes))
+        let divergence = divergence(segment, &notes);
+        if divergence.is_none() {
+            play.history.complete_prints(notes.prints);
+            self.insights.note(notes.readings);
+        }
+        Ok(divergence)
     }
 
     fn give_up(&mut self, reason: &str) {

@@ -48,9 +48,11 @@ pub(super) const USUAL_SUSPECTS: &str =
 
 pub(super) fn divergence(segment: &Segment<Build>, notes: &Notes) -> Option<Divergence> {
     let (frame, column) = segment.divergence(&notes.prints)?;
-    let (behaviour, field) = columns(&segment.build.schema).nth(column)?;
+    let field = columns(&segment.build.schema).nth(column);
+    let what = field.map(|(behaviour, field)| format!("{behaviour}.{field}"));
+    let what = what.as_deref().unwrap_or("a built-in component, a name, a parent or a switch");
     let message = format!(
-        "{behaviour}.{field} is not deterministic: it came out differently when tick {frame} was \
+        "{what} is not deterministic: it came out differently when tick {frame} was \
          played again; {USUAL_SUSPECTS}"
     );
     Some(Divergence { frame, message })

@@ -5,10 +5,11 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use super::mods::Phase;
 use super::reload::Build;
 use super::replay::{Divergence, USUAL_SUSPECTS};
 use crate::diagnostic::Level;
-use crate::edit::Change;
+use crate::edit::{Change, Edit};
 use crate::history::Entry;
 use crate::runner::{Playback, Request};
 use crate::world::{Action, Restore};
@@ -76,11 +77,24 @@ fn tuned_field(action: &Action) -> Option<(&str, &str, String)> {
     Some((&edit.entity, component, path.to_string()))
 }
 
+/// Whether `entry` makes anew the component that a carried edit has set by then.
+fn undoes(entry: &Entry, carried: &Entry) -> bool {
+    let Action::Edit(Edit { entity, change: Change::Attach { component } }) = &entry.action else {
+        return false;
+    };
+    let is_its = |(id, name, _): (&str, &str, String)| id == entity && name == component;
+    entry.frame <= carried.frame && tuned_field(&carried.action).is_some_and(is_its)
+}
+
 impl Rewind {
     pub(super) fn note_tuning(&mut self, action: Action) {
-        let field = tuned_field(&action);
-        self.tuning.retain(|earlier| field.is_none() || tuned_field(earlier) != field);
+        self.forget_tuning_of(&action);
         self.tuning.push(action);
+    }
+
+    pub(super) fn forget_tuning_of(&mut self, action: &Action) {
+        let field = tuned_field(action);
+        self.tuning.retain(|earlier| field.is_none() || tuned_field(earlier) != field);
     }
 
     /// Drops the replay's edits of a field that the user has just tuned.
@@ -173,10 +187,12 @@ impl Engine {
     pub(super) fn plan(&mut self, with_mods_deeds: bool) -> Result<Plan, Trouble> {
         let play = self.playing()?;
         let (frame, rewind) = (play.frame, &play.rewind);
-        let now = |action: Action| Entry { frame, action, is_scripted: false };
-        let is_repeated = |entry: &&Entry| {
-            (with_mods_deeds || !entry.is_scripted)
-                && !matches!(entry.action, Action::Begin | Action::Catalog(_))
+        let now = |action: Action| Entry::new(frame, action);
+        let is_recording = play.mods.phase == Phase::Recorded;
+        let is_repeated = |entry: &&Entry| match entry.action {
+            Action::Begin => false,
+            Action::Catalog(_) => is_recording,
+            _ => with_mods_deeds || is_recording || !entry.is_scripted,
         };
         let later = play.history.log_after(frame).filter(is_repeated).cloned();
         let (mut carried, mut script): (Vec<Entry>, Vec<Entry>) =
@@ -190,7 +206,12 @@ impl Engine {
             .rev()
             .filter(|it| tuned_field(&it.action).is_none_or(|field| tuned.insert(field)));
         let mut newest: Vec<Entry> = newest.cloned().collect();
-        newest.extend(play.assets.newest().map(|catalog| now(Action::Catalog(catalog))));
+        let again = newest.iter().filter(|set| script.iter().any(|it| undoes(it, set))).cloned();
+        script.extend(again.collect::<Vec<Entry>>());
+        let at_first = (play.history.first() == 0).then_some(play.origin.catalog);
+        let known = play.history.catalog_at(frame).or(at_first);
+        let catalog = play.assets.newest().filter(|&newest| Some(newest) != known);
+        newest.extend(catalog.map(|catalog| now(Action::Catalog(catalog))));
         newest.reverse();
         let is_untuned =
             |entry: &&Entry| tuned_field(&entry.action).is_none_or(|field| !tuned.contains(&field));
@@ -207,7 +228,10 @@ impl Engine {
                 (true, false) => {
                     Err("there is nothing to replay: seek to a past tick first".to_owned().into())
                 }
-                (false, true) => self.end_replay().and_then(|()| self.restart_mods()),
+                (false, true) => {
+                    play.mods.restart();
+                    self.end_replay()
+                }
                 _ => Ok(()),
             };
         };
@@ -224,8 +248,11 @@ impl Engine {
         self.checkpoint_under(newest)?;
         self.note_new_future(frame);
         self.tell_playback()?;
-        let (script, too_early) = plan.begin(|action| self.act(action).map(drop))?;
-        self.restart_mods()?;
+        let (script, too_early) = plan.begin(|action| self.act(action))?;
+        let mods = &mut self.playing()?.mods;
+        if !replays || mods.phase != Phase::Recorded {
+            mods.restart();
+        }
         if replays {
             self.playing()?.rewind.script = script.into();
             return self.follow_script(false);
@@ -284,7 +311,7 @@ impl Engine {
             Err(Trouble::Refused(reason)) => {
                 self.link.log(Level::Warning, format!("an edit is left out ({action}): {reason}"))
             }
-            outcome => drop(outcome?),
+            outcome => outcome?,
         }
         Ok(())
     }
@@ -321,6 +348,11 @@ impl Engine {
         let Some((from, _)) = play.rewind.looped else { return Ok(()) };
         let from = from.max(play.history.first());
         self.seek(from)?;
+        let rewind = &mut self.playing()?.rewind;
+        if let Some(divergence) = &rewind.divergence {
+            rewind.looped = None;
+            return Err(format!("the loop cannot start: {divergence}").into());
+        }
         self.go_on(true)?;
         self.playing()?.resume();
         Ok(())

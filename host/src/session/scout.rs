@@ -36,21 +36,13 @@ pub(super) struct Scout {
 }
 
 impl Scout {
-    /// One to use on this thread, for as long as the second part is kept.
-    pub(super) fn new(
-        options: RunnerOptions,
-        texts: &[(Digest, Arc<str>)],
-    ) -> (Self, Sender<Infallible>) {
-        let (held, leash) = crossbeam_channel::bounded(0);
-        (Self { options, texts: texts.to_vec(), leash, runner: None }, held)
-    }
-
     pub(super) fn send(
         options: RunnerOptions,
         texts: &[(Digest, Arc<str>)],
         work: impl FnOnce(&mut Self) + Send + 'static,
     ) -> Errand {
-        let (mut scout, held) = Self::new(options, texts);
+        let (held, leash) = crossbeam_channel::bounded(0);
+        let mut scout = Self { options, texts: texts.to_vec(), leash, runner: None };
         let thread =
             std::thread::Builder::new().name("scout".into()).spawn(move || work(&mut scout));
         Errand { _leash: held, thread: thread.ok() }

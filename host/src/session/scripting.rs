@@ -1,7 +1,6 @@
 //! The console's Lua, and what any Lua may ask of the session.
 
 use super::engine::Engine;
-use super::link::Trouble;
 use super::{Command, Reply, rpc};
 use crate::diagnostic::Level;
 use crate::lua::{Failed, Interpreter};
@@ -9,7 +8,7 @@ use crate::scene::read_text;
 use crate::value::Value;
 use serde::Serialize;
 use std::path::{Component, Path};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The protocol's methods that any script may call. None of them writes a file.
 const FOR_ALL: [&str; 16] = [
@@ -44,6 +43,16 @@ pub struct Evaluation {
     pub text: String,
     /// The lines that it printed, which the log has too.
     pub printed: Vec<String>,
+    /// What ended it early, with its place.
+    pub error: Option<String>,
+}
+
+/// One run of a chunk, or one turn of a mod.
+struct Turn {
+    began: Instant,
+    printed: Vec<String>,
+    /// Whether the user has stopped the game, so that the rest must not reach the document.
+    is_cut_short: bool,
 }
 
 /// Whose commands the session is carrying out.
@@ -70,41 +79,44 @@ pub(super) struct Console {
 }
 
 impl Engine {
-    pub(super) fn eval(&mut self, code: &str) -> Result<Evaluation, Trouble> {
-        let (result, printed) = self.enter_console("eval", code)?;
-        let part = |key: &str| result.entry(key).cloned().unwrap_or(Value::Null);
-        Ok(Evaluation {
-            value: part("value"),
-            text: shortened(part("text").as_str().unwrap_or_default()),
+    pub(super) fn eval(&mut self, code: &str) -> Evaluation {
+        let (outcome, printed) = self.enter_console("eval", code);
+        let part = |key: &str| outcome.as_ref().ok()?.entry(key);
+        Evaluation {
+            value: part("value").cloned().unwrap_or(Value::Null),
+            text: shortened(part("text").and_then(Value::as_str).unwrap_or_default()),
             printed,
-        })
+            error: outcome.err(),
+        }
     }
 
-    pub(super) fn complete(&mut self, text: &str) -> Result<Value, Trouble> {
-        Ok(self.enter_console("complete", text)?.0)
+    pub(super) fn complete(&mut self, text: &str) -> Result<Value, String> {
+        self.enter_console("complete", text).0
     }
 
     fn enter_console(
         &mut self,
         function: &str,
         text: &str,
-    ) -> Result<(Value, Vec<String>), String> {
+    ) -> (Result<Value, String>, Vec<String>) {
         let spawn = || Interpreter::spawn(&self.options.executable);
-        let mut interpreter = self.console.interpreter.take().map_or_else(spawn, Ok)?;
+        let mut interpreter = match self.console.interpreter.take().map_or_else(spawn, Ok) {
+            Ok(interpreter) => interpreter,
+            Err(reason) => return (Err(reason), Vec::new()),
+        };
         // Far from the numbers of drags, which are times.
         self.console.chunk_count += 1;
         let author = Author::Chunk(u64::MAX - self.console.chunk_count);
         let (outcome, printed) =
             self.run_lua(&mut interpreter, author, (function, vec![text.into()]));
-        let outcome = match outcome {
-            Err(Failed::Lost(cause)) => {
-                return Err(format!("console: {cause}, so Lua starts afresh"));
-            }
-            Err(Failed::Script(error)) => Err(error),
-            Ok(result) => Ok((result, printed)),
+        if !matches!(outcome, Err(Failed::Lost(_))) {
+            self.console.interpreter = Some(interpreter);
+        }
+        let in_words = |failed: Failed| match failed {
+            Failed::Script(error) => error,
+            Failed::Lost(cause) => format!("console: {cause}, so Lua starts afresh"),
         };
-        self.console.interpreter = Some(interpreter);
-        outcome
+        (outcome.map_err(in_words), printed)
     }
 
     /// Also returns the lines that it printed.
@@ -114,20 +126,24 @@ impl Engine {
         author: Author,
         entry: (&str, Vec<Value>),
     ) -> (Result<Value, Failed>, Vec<String>) {
-        let (outer, mut printed) = (std::mem::replace(&mut self.author, author), Vec::new());
+        let outer = std::mem::replace(&mut self.author, author);
+        let mut turn = Turn { began: Instant::now(), printed: Vec::new(), is_cut_short: false };
+        let outer_began = self.link.script_began;
+        self.link.script_began.get_or_insert(turn.began);
         let limit = Duration::from_secs_f64(self.settings.hang_limit);
         let outcome = interpreter
-            .enter(entry, limit, |method, params| self.serve_lua(method, &params, &mut printed));
-        self.author = outer;
-        (outcome, printed)
+            .enter(entry, limit, |method, params| self.serve_lua(method, &params, &mut turn));
+        (self.author, self.link.script_began) = (outer, outer_began);
+        (outcome, turn.printed)
     }
 
     fn serve_lua(
         &mut self,
         method: &str,
         params: &Value,
-        printed: &mut Vec<String>,
+        turn: &mut Turn,
     ) -> Result<Value, String> {
+        let printed = &mut turn.printed;
         let text = |key: &str| {
             params.entry(key).and_then(Value::as_str).ok_or(format!("`{key}` must be a string"))
         };
@@ -156,17 +172,32 @@ impl Engine {
             {
                 let command =
                     rpc::parse(method, params.to_json()).map_err(|(_, message)| message)?;
-                if let Command::PlacePrefab { prefab, .. } = &command {
-                    self.check_within_project(prefab)?;
-                }
-                return self.carry_out(command).map(|reply| match reply {
-                    Reply::Value(value) => value,
-                    reply => rpc::reply(&reply).into(),
-                });
+                return self.carry_out_for_lua(command, turn);
             }
             _ => return Err(format!("`{method}` works at the prompt, and not in a mod")),
         }
         Ok(Value::Null)
+    }
+
+    fn carry_out_for_lua(&mut self, command: Command, turn: &mut Turn) -> Result<Value, String> {
+        self.link.report_progress(turn.began);
+        turn.is_cut_short |= self.author == Author::Mod && self.play.is_none()
+            || self.link.is_impatient(turn.began, |it| matches!(it, Command::Stop));
+        match &command {
+            _ if turn.is_cut_short => return Err("the game was stopped".into()),
+            Command::PlacePrefab { prefab, .. } => self.check_within_project(prefab)?,
+            Command::Play(_) if self.play.is_none() && !self.builds.is_settled() => {
+                return Err("a build is running: play once it is done".into());
+            }
+            _ => {}
+        }
+        let should_play_on = self.play.is_some() && !matches!(command, Command::Stop);
+        let outcome = self.carry_out(command);
+        turn.is_cut_short = should_play_on && self.play.is_none();
+        outcome.map(|reply| match reply {
+            Reply::Value(value) => value,
+            reply => rpc::reply(&reply).into(),
+        })
     }
 
     pub(super) fn read_lua(&self, path: &str) -> Result<String, String> {

@@ -20,6 +20,8 @@ pub(crate) enum Action {
     /// The first `start`s run, unless they have.
     Begin,
     Edit(Edit),
+    /// A `Create` or a `Place`. The id is chosen outside, so that a replay gives the same one.
+    Add(String, Arrangement),
     Arrange(Arrangement),
     Send(Letter),
     Input(Vec<InputEvent>),
@@ -31,7 +33,7 @@ impl std::fmt::Display for Action {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Edit(edit) => write!(f, "{}: {}", edit.entity, edit.change),
-            Self::Arrange(arrangement) => arrangement.fmt(f),
+            Self::Add(_, arrangement) | Self::Arrange(arrangement) => arrangement.fmt(f),
             Self::Send(letter) => write!(f, "send `{}`", letter.topic),
             Self::Begin => f.write_str("start"),
             Self::Input(_) => f.write_str("input"),
@@ -41,38 +43,52 @@ impl std::fmt::Display for Action {
 }
 
 impl World {
-    /// Acts, and runs the hooks that this calls for. Returns the id of an entity that it added.
-    pub(crate) fn apply(&mut self, action: &Action) -> Result<Option<String>, Failure> {
-        let mut added = None;
+    /// Acts, and runs the hooks that this calls for.
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<(), Failure> {
         match action {
             Action::Begin => self.begin()?,
             Action::Edit(edit) => self.edit(edit)?,
-            Action::Arrange(arrangement) => added = self.arrange(arrangement)?,
+            Action::Add(id, arrangement) => self.add(id, arrangement)?,
+            Action::Arrange(arrangement) => self.arrange(arrangement)?,
             Action::Send(letter) => self.post_letter(letter)?,
             Action::Input(events) => self.state.controls.queue.extend(events.iter().cloned()),
             Action::Catalog(catalog) => self.adopt_catalog(*catalog),
         }
-        self.settle()?;
-        Ok(added.map(|entity| self.state.entities.nodes[entity].id.clone()))
+        self.settle()
     }
 
-    fn arrange(&mut self, arrangement: &Arrangement) -> Result<Option<usize>, Failure> {
-        let entities = &self.state.entities;
-        let find = |id: &String| match entities.find(id)? {
+    fn find_entity(&self, id: &str) -> Result<usize, String> {
+        match self.state.entities.find(id)? {
             GLOBAL_SLOT => Err(ONLY_FIELDS.to_owned()),
             entity => Ok(entity),
-        };
+        }
+    }
+
+    fn add(&mut self, id: &str, arrangement: &Arrangement) -> Result<(), Failure> {
+        if self.state.entities.index_of(id).is_some() {
+            return Err(format!("`{id}` exists already").into());
+        }
         match arrangement {
             Arrangement::Create { name, pose, parts, parent } => {
-                let parent = parent.as_ref().map(find).transpose()?;
-                let bare = scene::Entity::bare(self.state.entities.next_id(), name, *pose);
+                let parent = parent.as_deref().map(|id| self.find_entity(id)).transpose()?;
+                let bare = scene::Entity::bare(id.to_owned(), name, *pose);
                 let created =
                     self.populate(vec![scene::Entity { parts: (**parts).clone(), ..bare }])?;
                 // At the limit of depth it stays without a parent.
                 created.map(|entity| self.set_parent(entity, parent));
-                return Ok(created);
+                Ok(())
             }
-            Arrangement::Place { pose, prefab, .. } => return self.spawn(prefab, pose.position),
+            Arrangement::Place { pose, prefab, .. } => {
+                let entities = self.prefab(prefab)?.instantiate(id, &self.library.schema);
+                self.spawn_entities(entities, pose.position).map(drop)
+            }
+            _ => self.arrange(arrangement),
+        }
+    }
+
+    fn arrange(&mut self, arrangement: &Arrangement) -> Result<(), Failure> {
+        let (entities, find) = (&self.state.entities, |id: &String| self.find_entity(id));
+        match arrangement {
             Arrangement::Delete(ids) => {
                 let doomed: Vec<usize> = ids.iter().map(find).collect::<Result<_, _>>()?;
                 doomed.into_iter().for_each(|entity| self.destroy(entity));
@@ -92,10 +108,8 @@ impl World {
                     self.set_parent(entity, parent)?;
                 }
             }
-            Arrangement::Duplicate(_) | Arrangement::Paste(_) => {
-                return Err(STOP_FIRST.to_owned().into());
-            }
+            _ => return Err(STOP_FIRST.to_owned().into()),
         }
-        Ok(None)
+        Ok(())
     }
 }

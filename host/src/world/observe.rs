@@ -56,7 +56,8 @@ pub(crate) struct Notes {
     pub overheard: Vec<Delivered>,
 }
 
-/// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it.
+/// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it, and
+/// then one for the other built-in components.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Print {
     pub frame: u64,
@@ -198,8 +199,20 @@ impl World {
                 *hash = xxh3_64_with_seed(floats.map(f32::to_le_bytes).as_flattened(), *hash);
             }
         }
-        let hashes = columns.into_iter().flatten().chain(transform).map(|hash| hash as u16);
-        Ok(Print { frame: self.state.clock.frame, hashes: hashes.collect() })
+        let hashes = columns.into_iter().flatten().chain(transform).chain([self.hash_built_ins()]);
+        Ok(Print { frame: self.state.clock.frame, hashes: hashes.map(|it| it as u16).collect() })
+    }
+
+    /// No recording holds this one, so it may follow the components as they grow.
+    fn hash_built_ins(&self) -> u64 {
+        let mut bytes = Vec::new();
+        for entity in self.state.entities.living() {
+            let node = &self.state.entities.nodes[entity];
+            node.parts.slots().iter().for_each(|slot| slot.encode(&mut bytes));
+            let rest = (node.active, node.parent, &node.name, &node.parts.properties);
+            bytes = postcard::to_extend(&rest, bytes).expect("plain data always serialises");
+        }
+        xxh3_64_with_seed(&bytes, 0)
     }
 
     fn read_probe(&self, probe: &Probe) -> Option<Vec3> {

@@ -102,7 +102,7 @@ impl World {
         self.spawn_entities(prefab.instantiate(&id, &self.library.schema), position)
     }
 
-    fn spawn_entities(
+    pub(super) fn spawn_entities(
         &mut self,
         entities: Vec<scene::Entity>,
         position: Vec3,

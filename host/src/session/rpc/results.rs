@@ -46,6 +46,7 @@ fn status_to_json(status: &Status) -> Json {
         "at_breakpoint": status.is_at_breakpoint,
         "fault": status.fault,
         "checkpoint_bytes": status.checkpoint_bytes,
+        "checkpoint_ms": status.checkpoint_time.as_secs_f64() * 1000.0,
         "history": status.span,
         "history_bytes": status.history_bytes,
         "play_edits": status.play_edits.iter().map(|it| format!("{}: {}", it.entity, it.change)).collect::<Json>(),
