@@ -3,6 +3,7 @@
 
 mod cli;
 mod client;
+mod file_cache;
 mod gamepad;
 mod render;
 mod sound;

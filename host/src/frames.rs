@@ -5,6 +5,8 @@ use serde::de::DeserializeOwned;
 use std::io::{self, Read, Write};
 
 const LENGTH_BYTES: usize = size_of::<u32>();
+/// A longer frame gets room only as it arrives, since a sick process may claim any length.
+const MAX_RESERVED_BYTES: u32 = 16 << 20;
 
 pub(crate) fn write_frame(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut frame =
@@ -17,8 +19,8 @@ pub(crate) fn write_frame(to: &mut impl Write, message: &impl Serialize) -> io::
 pub(crate) fn read_frame<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {
     let mut length = [0; LENGTH_BYTES];
     from.read_exact(&mut length)?;
-    // The buffer grows only as bytes arrive, since a sick process may claim any length.
-    let mut frame = Vec::new();
-    from.take(u32::from_le_bytes(length).into()).read_to_end(&mut frame)?;
+    let length = u32::from_le_bytes(length);
+    let mut frame = Vec::with_capacity(length.min(MAX_RESERVED_BYTES) as usize);
+    from.take(length.into()).read_to_end(&mut frame)?;
     postcard::from_bytes(&frame).map_err(io::Error::other)
 }

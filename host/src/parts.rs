@@ -9,23 +9,23 @@ use rekindle::__private::Reader;
 use rekindle::Field;
 use serde::{Deserialize, Serialize};
 
-/// An entity's optional built-in components.
+/// An entity's optional built-in components. They are boxed, as most entities lack most of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each type says what it is")]
 #[serde(remote = "Self")]
 pub struct Parts {
     #[serde(with = "as_field")]
-    pub mesh: Option<Mesh>,
+    pub mesh: Option<Box<Mesh>>,
     #[serde(with = "as_field")]
-    pub camera: Option<Camera>,
+    pub camera: Option<Box<Camera>>,
     #[serde(with = "as_field")]
-    pub light: Option<Light>,
+    pub light: Option<Box<Light>>,
     #[serde(with = "as_field")]
-    pub collider: Option<Collider>,
+    pub collider: Option<Box<Collider>>,
     #[serde(with = "as_field")]
-    pub body: Option<Body>,
+    pub body: Option<Box<Body>>,
     #[serde(with = "as_field")]
-    pub tags: Option<Tags>,
+    pub tags: Option<Box<Tags>>,
     /// Named values of any type.
     pub properties: Option<Table>,
 }
@@ -147,7 +147,7 @@ fn table_of<'a>(slot: &dyn Slot, stored: &'a Value) -> Result<&'a Table, Unfit> 
     stored.as_table().ok_or_else(|| (None, cause()))
 }
 
-impl<T: BuiltIn> Slot for Option<T> {
+impl<T: BuiltIn> Slot for Option<Box<T>> {
     fn name(&self) -> &'static str {
         T::NAME
     }
@@ -171,19 +171,19 @@ impl<T: BuiltIn> Slot for Option<T> {
             T::from_table(table_of(self, wrapped.as_ref().unwrap_or(stored))?)
                 .map_err(|misfit| (Some(misfit.path.field.clone()), misfit.to_string()))
         };
-        stored.map(read).transpose().map(|component| *self = component)
+        stored.map(read).transpose().map(|component| *self = component.map(Box::new))
     }
 
     fn put_default(&mut self) {
-        *self = Some(T::initial());
+        *self = Some(Field::initial());
     }
 
     fn view(&self) -> Option<ComponentView> {
-        self.as_ref().map(ComponentView::built_in)
+        self.as_deref().map(ComponentView::built_in)
     }
 
     fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
-        let component = self.as_mut()?;
+        let component = self.as_deref_mut()?;
         Some(edit::change_built_in(component, path, value).map(|changed| *component = changed))
     }
 
@@ -257,25 +257,28 @@ impl Slot for Option<Table> {
 mod as_field {
     use super::{Field, Reader};
     use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-    use serde_bytes::ByteBuf;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::cell::RefCell;
 
     pub(super) fn serialize<S: Serializer>(
         part: &Option<impl Field>,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        let mut bytes = Vec::new();
-        part.iter().for_each(|part| part.save(&mut bytes));
-        ByteBuf::from(bytes).serialize(to)
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        let Some(part) = part else { return to.serialize_bytes(&[]) };
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.clear();
+            part.save(bytes);
+            to.serialize_bytes(bytes)
+        })
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>, T: Field>(
         from: D,
     ) -> Result<Option<T>, D::Error> {
-        let bytes = Some(ByteBuf::deserialize(from)?).filter(|bytes| !bytes.is_empty());
-        let decode = |bytes: ByteBuf| {
-            Reader::decode(&bytes).ok_or_else(|| Error::custom("a damaged component"))
-        };
+        let bytes = Some(<&[u8]>::deserialize(from)?).filter(|bytes| !bytes.is_empty());
+        let decode =
+            |bytes| Reader::decode(bytes).ok_or_else(|| Error::custom("a damaged component"));
         bytes.map(decode).transpose()
     }
 }

@@ -305,6 +305,25 @@ fn holding_ctrl_snaps_a_drag_and_keeps_the_selection() {
     }
 }
 
+#[test]
+fn the_handles_also_turn_and_scale() {
+    let project = project();
+    let mut window = Window::with(&project, Harness::builder().with_size([1280.0, 720.0]));
+    window.click("Select cube");
+    window.press(Modifiers::NONE, Key::F);
+    let middle = window.middle_of("Viewport");
+    for (key, from, to, changed) in [
+        (Key::R, vec2(0.0, -45.0), vec2(0.0, -90.0), "scale = [1.0, 2."),
+        (Key::E, vec2(-74.0, 4.0), vec2(0.0, 60.0), "rotation = ["),
+    ] {
+        window.press(Modifiers::NONE, key);
+        window.drag(middle + from, middle + to);
+        let scene = saved(&mut window, &project);
+        assert!(scene.contains(changed) && !scene.contains("position"), "{scene}");
+        window.press(CTRL, Key::Z);
+    }
+}
+
 /// The triangle of the fixtures, in red, as one binary file.
 fn triangle_glb() -> Vec<u8> {
     let mut model: serde_json::Value =

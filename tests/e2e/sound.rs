@@ -103,6 +103,16 @@ fn loops_and_one_shots_reach_the_device_and_end_with_the_play() {
     eventually("it hums", || holds(4000));
     window.click("Pause");
     eventually("it is silent", || holds(0));
+    let paused_at = samples().len();
+    (0..5).for_each(|_| window.click("One tick back"));
+    window.click("Loop from here");
+    window.until("it replays", |it| it.status().span.is_replaying);
+    let replaying_at = samples().len();
+    eventually("more is heard", || samples().len() > replaying_at + 9600);
+    assert!(samples()[paused_at..].iter().all(|&it| it == 0), "a replay is silent");
+    window.click("Loop from here");
+    window
+        .until("it ends", |it| it.status().span.looped.is_none() && !it.status().span.is_replaying);
     window.click("Pause");
     write_wav(&project, "assets/hum.wav", 2000);
     eventually("it hums the new file", || holds(1000));

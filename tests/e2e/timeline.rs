@@ -3,7 +3,7 @@
 use crate::rewind::JUMPER;
 use crate::support::*;
 use egui::accesskit::Role;
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use rekindle_host::session::{Command, State};
 
@@ -66,7 +66,7 @@ fn the_prompt_runs_lua_completes_names_and_recalls_lines() {
     window.see("Pipe (pipe)");
     window.see("Select Pipe");
 
-    window.0.event(egui::Event::Text("find('cube').Probe.sp".into()));
+    window.0.event(Event::Text("find('cube').Probe.sp".into()));
     window.settle();
     window.press(Modifiers::NONE, Key::Tab);
     window.until("it is completed", |it| line(it) == "find('cube').Probe.speed");
@@ -79,4 +79,13 @@ fn the_prompt_runs_lua_completes_names_and_recalls_lines() {
     assert_eq!(line(&window), "tube('Pipe')");
     (0..3).for_each(|_| window.press(Modifiers::NONE, Key::ArrowDown));
     assert_eq!(line(&window), "");
+
+    // On a slow machine, all of this can arrive in one frame.
+    let (modifiers, physical_key) = (Modifiers::NONE, None);
+    let enter =
+        Event::Key { key: Key::Enter, pressed: true, repeat: false, physical_key, modifiers };
+    let typed = [Event::Text("120 + 3".into()), enter, Event::Text("next".into())];
+    window.0.input_mut().events.extend(typed);
+    window.see("123");
+    assert_eq!(line(&window), "next");
 }

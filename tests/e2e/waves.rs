@@ -48,6 +48,7 @@ fn a_script_follows_saves_with_no_build_and_outlives_errors_and_reloads() {
     game.set("interval", json!(0));
     assert_eq!(hear(game, 1), json!([]));
     assert_says!(game.get("waves.problem"), "test.waves:1:1: 10000 steps ran in one tick");
+    assert!(game.get("waves.cursor.laps").as_u64() < Some(10), "it has not raced ahead");
     project.write(FILE, "wave 1: say(7) say(8) wait(1) end wave");
     assert_eq!(hear(game, 4).as_array().unwrap().last(), Some(&json!(80)));
     assert_eq!(hear(game, 2), json!([70, 80]));

@@ -2,8 +2,9 @@
 
 use crate::attributes::{self, BehaviourOptions};
 use crate::members::Members;
+use crate::registry;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Error, Fields, ItemStruct, Result};
 
@@ -60,11 +61,11 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
     let buttons = buttons.join(" ");
     let (table, initial) = (members.table(), members.initial_struct());
     let (accessor, press) = (accessor(&members), press(&options.buttons));
-    let line = quote_spanned!(ident.span()=> ::core::line!());
+    let (file, line) = registry::place_of(ident);
+    let on_load = registry::on_load(&quote!(::rekindle::__private::register::<#ident>));
 
     let traits = match role {
         Role::Behaviour => quote! {
-            #[automatically_derived]
             impl ::rekindle::Component for #ident {
                 const NAME: &'static str = #name;
             }
@@ -78,25 +79,18 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
     Ok(quote! {
         #traits
 
-        #[automatically_derived]
         #[allow(clippy::all)]
         impl ::rekindle::__private::Reflect for #ident {
-            const FIELDS: &'static [::rekindle::__private::Member] = #table;
-            fn initial() -> Self { #initial }
+            const CLASS: ::rekindle::__private::Class = ::rekindle::__private::Class {
+                name: #name, was: #was, doc: #doc, order: #order, buttons: #buttons,
+                is_global: #is_global, file: #file, line: #line, fields: #table,
+            };
+            fn initial() -> Self { #on_load #initial }
         }
 
-        #[automatically_derived]
         impl ::rekindle::__private::Access for #ident {
             #accessor
             #press
-        }
-
-        ::rekindle::__private::submit! {
-            ::rekindle::__private::Class {
-                name: #name, was: #was, doc: #doc, order: #order, buttons: #buttons,
-                is_global: #is_global, file: ::core::file!(), line: #line,
-                code: ::rekindle::__private::Class::code_of::<#ident>(),
-            }
         }
     })
 }
@@ -108,9 +102,8 @@ fn accessor(members: &Members<'_>) -> TokenStream {
         quote!(#gate #field)
     });
     quote! {
-        fn field(&mut self, index: u32, visit: &mut dyn FnMut(&mut dyn ::rekindle::Field)) {
-            let fields: &mut [&mut dyn ::rekindle::Field] = &mut [#(#fields),*];
-            visit(fields[index as usize]);
+        fn fields(&mut self, visit: ::rekindle::__private::Visit<'_>) {
+            visit(&mut [#(#fields),*])
         }
     }
 }

@@ -9,6 +9,7 @@ mod attributes;
 mod behaviour;
 mod field;
 mod members;
+mod registry;
 mod routine;
 
 use behaviour::Role;

@@ -58,9 +58,10 @@ impl<'a> Members<'a> {
         let overrides = self.0.iter().filter(|member| member.options.default.is_some());
         let overrides = overrides.map(|member| {
             let (key, gate, default) = (&member.key, member.gate(), member.initial());
-            quote!(#gate { #value.#key = #default; })
+            let assignment = quote!(#value.#key = #default;);
+            if gate.is_empty() { assignment } else { quote!(#gate { #assignment }) }
         });
-        let adjust = quote!(#[allow(unused_mut)] let mut #value = #value; #(#overrides)* #value);
+        let adjust = quote!(#(#overrides)* #value);
         default_or(&value, &adjust, &self.construct(&quote!(Self)))
     }
 }
@@ -73,11 +74,10 @@ pub fn default_or(
 ) -> TokenStream {
     let make = syn::Ident::new("make", Span::mixed_site());
     quote! {
-        #[allow(unused_imports)]
         use ::rekindle::__private::NoDefault as _;
         match ::rekindle::__private::DefaultOf::<Self>::MAKE {
-            ::core::option::Option::Some(#make) => { let #value = #make(); #adjust }
-            ::core::option::Option::None => #otherwise,
+            ::core::option::Option::Some(#make) => { let mut #value = #make(); #adjust }
+            _ => #otherwise,
         }
     }
 }
@@ -130,31 +130,30 @@ impl Member<'_> {
 
     fn row(&self) -> TokenStream {
         let (name, ty, gate) = (&self.name, &self.field.ty, self.gate());
-        let was = attributes::spaced(&self.options.was);
-        let doc = attributes::doc(&self.field.attrs);
-        let group = self.options.group.as_ref().map(LitStr::value).unwrap_or_default();
-        let public = matches!(self.field.vis, Visibility::Public(_));
-        let mut range = quote!(::core::option::Option::None);
-        let mut describe = quote!(<#ty as ::rekindle::Field>::describe);
-        if self.options.serde {
-            describe = quote!(<::rekindle::__private::Serde<#ty> as ::rekindle::Field>::describe);
-        } else if let Some(given) = &self.options.range {
+        let is_public = matches!(self.field.vis, Visibility::Public(_));
+        let row = if is_public { quote!(shown) } else { quote!(hidden) };
+        let kept = if self.options.serde {
+            quote!(::rekindle::__private::Serde<#ty>)
+        } else {
+            ty.to_token_stream()
+        };
+        let texts = [
+            (quote!(was), attributes::spaced(&self.options.was)),
+            (quote!(doc), attributes::doc(&self.field.attrs)),
+            (quote!(group), self.options.group.as_ref().map(LitStr::value).unwrap_or_default()),
+        ];
+        let texts = texts.iter().filter(|(_, text)| !text.is_empty());
+        let texts = texts.map(|(setter, text)| quote!(.#setter(#text)));
+        let range = self.options.range.as_ref().map(|given| {
             let end = |end: &Expr| quote_spanned!(end.span()=> (#end) as f64);
             let min = given.start.as_deref().map_or(quote!(f64::NEG_INFINITY), end);
             let mut max = given.end.as_deref().map_or(quote!(f64::INFINITY), end);
             if given.end.is_some() && matches!(given.limits, RangeLimits::HalfOpen(_)) {
                 max = quote!((#max).next_down());
             }
-            range = quote!(::core::option::Option::Some((#min, #max)));
-            describe = quote!(::rekindle::__private::ranged::<#ty>);
-        }
-        quote! {
-            #gate
-            ::rekindle::__private::Member {
-                name: #name, was: #was, doc: #doc, group: #group, public: #public,
-                range: #range, describe: #describe,
-            }
-        }
+            quote!(.range::<#ty>(#min, #max))
+        });
+        quote!(#gate ::rekindle::__private::#row::<#kept>(#name) #(#texts)* #range)
     }
 }
 

@@ -1,8 +1,9 @@
 //! `#[routine]`
 
 use crate::attributes::{self, BehaviourOptions};
+use crate::registry;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Error, FnArg, Ident, ItemFn, Lit, Pat, PatType, Result, ReturnType};
 
@@ -44,7 +45,8 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     let types: Vec<_> = rest.iter().map(|parameter| &parameter.ty).collect();
     let names: Vec<Ident> = rest.iter().enumerate().map(name_of).collect();
     let owner = quote!(<#co_type as ::rekindle::__private::Owned>::Owner);
-    let line = quote_spanned!(ident.span()=> ::core::line!());
+    let ((file, line), on_load) =
+        (registry::place_of(ident), registry::on_load(&quote!(__register)));
     let gates = attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     Ok(quote! {
         #(#attrs)*
@@ -56,16 +58,18 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
         const _: () = {
             async fn __body(#inputs) #body
 
-            ::rekindle::__private::submit! {
-                ::rekindle::__private::RoutineClass {
-                    name: #name, was: #was, file: ::core::file!(), line: #line, sites: &[#(#sites),*],
+            #on_load
+            extern "C" fn __register() {
+                static __CLASS: ::rekindle::__private::RoutineClass = ::rekindle::__private::RoutineClass {
+                    name: #name, was: #was, file: #file, line: #line, sites: &[#(#sites),*],
                     owner: ::core::any::TypeId::of::<#owner>(),
                     make: |__arguments| {
                         let (#(#names,)*): (#(#types,)*) = __arguments.get()?;
                         let __co = ::rekindle::__private::Owned::new();
                         ::core::option::Option::Some(::std::boxed::Box::pin(__body(__co, #(#names),*)))
                     },
-                }
+                };
+                __CLASS.register();
             }
         };
     })

@@ -1,4 +1,4 @@
-use crate::field::Member;
+use crate::export::Class;
 use crate::{Collision, Ctx, Field, Message, Subscriptions};
 use rekindle_abi::{RK_HOOK_LATE_UPDATE, RK_HOOK_UPDATE};
 use std::any::TypeId;
@@ -65,10 +65,13 @@ pub trait Behaviour: 'static {
 )]
 pub trait Global: 'static {}
 
-/// The field table that `#[behaviour]` writes.
+/// Is shown the kept fields of a behaviour.
+pub type Visit<'a> = &'a mut dyn FnMut(&mut [&mut dyn Field]);
+
+/// The description that `#[behaviour]` writes.
 pub trait Reflect: Access {
-    /// The kept fields.
-    const FIELDS: &'static [Member];
+    /// Its names and its table of fields.
+    const CLASS: Class;
 
     /// An instance that holds its defaults.
     fn initial() -> Self;
@@ -76,8 +79,8 @@ pub trait Reflect: Access {
 
 /// The accessors that `#[behaviour]` writes.
 pub trait Access: 'static {
-    /// Shows the kept field at `index` to `visit`.
-    fn field(&mut self, index: u32, visit: &mut dyn FnMut(&mut dyn Field));
+    /// Shows its kept fields, in the order of the table.
+    fn fields(&mut self, visit: Visit<'_>);
 
     /// Calls the method of a button.
     fn press(&mut self, _button: u32, _ctx: &mut Ctx) {}

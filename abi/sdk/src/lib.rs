@@ -41,6 +41,7 @@ mod input;
 mod log;
 mod message;
 mod physics;
+mod registry;
 mod rng;
 mod timer;
 mod transform;
@@ -81,15 +82,14 @@ pub mod prelude {
 /// What the macros expand to, and what the host shares. Any release may change it.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::behaviour::{Access, Reflect};
+    pub use crate::behaviour::{Access, Reflect, Visit};
     pub use crate::components::Tags;
     pub use crate::coroutine::{Owned, RoutineClass, routine};
-    pub use crate::export::{Class, LIBRARY};
+    pub use crate::export::{Class, LIBRARY, register};
     pub use crate::field::{DefaultOf, Member, NoDefault, Reader, Serde, Types, Variant};
-    pub use crate::field::{foreign_default, ranged};
+    pub use crate::field::{foreign_default, hidden, shown};
     pub use crate::handle::intern;
     pub use crate::input::control_names;
     pub use crate::log::log;
-    pub use inventory::submit;
     pub use rekindle_abi as abi;
 }

@@ -47,8 +47,11 @@ impl Waves {
         else {
             return;
         };
-        match self.cursor.advance(script, interval, ctx.dt(), &dice) {
+        // A script that never waits must not use up waves and laps on its way to the error.
+        let mut cursor = self.cursor.clone();
+        match cursor.advance(script, interval, ctx.dt(), &dice) {
             Ok(calls) => {
+                self.cursor = cursor;
                 for (command, arguments) in calls {
                     commands.actions[command](ctx, &arguments);
                 }

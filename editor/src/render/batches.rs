@@ -91,7 +91,7 @@ pub(super) fn batches(
 /// The instances whose meshes differ only in colour.
 fn groups(stage: &Stage, shot: &Shot, size: UVec2) -> Vec<(Layer, Mesh, Vec<Instance>)> {
     let mut groups: Vec<(Layer, Mesh, Vec<Instance>)> = Vec::new();
-    for (index, mut mesh, transform) in stage.with(|parts| parts.mesh) {
+    for (index, mut mesh, transform) in stage.with(|parts| parts.mesh.as_deref().copied()) {
         let color = std::mem::take(&mut mesh.color).to_array().into();
         let mut add =
             |layer, instance| match groups.iter_mut().find(|it| it.0 == layer && it.1 == mesh) {

@@ -35,7 +35,7 @@ enum Lens {
 impl Eye {
     /// That of the scene's first active camera.
     pub(crate) fn of_camera(stage: &Stage) -> Option<Self> {
-        let (_, camera, at) = stage.with(|parts| parts.camera).next()?;
+        let (_, camera, at) = stage.with(|parts| parts.camera.as_deref().copied()).next()?;
         let to_ground = at.position.y / -at.forward().y;
         let focus = if to_ground > 0.0 { to_ground.clamp(8.0, 60.0) } else { 20.0 };
         let lens = match camera.projection {

@@ -1,13 +1,14 @@
 //! What meshes need on the graphics card: the primitive shapes, and models and textures as they are asked for.
 
-use super::model::{self, Piece};
+use super::model::{self, Model, Piece};
 use super::textures::Textures;
 use super::{buffer, read_image, shapes};
+use crate::file_cache::FileCache;
 use eframe::wgpu;
 use glam::{Vec3, Vec4};
 use rekindle_host::component::{Mesh, Shape};
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What one draw call needs.
@@ -29,11 +30,8 @@ pub(super) struct Geometry {
 pub(super) struct Meshes {
     textures: Textures,
     shapes: Vec<Arc<Geometry>>,
-    /// By path, with `None` for a file that cannot be read.
-    models: HashMap<&'static str, Option<Arc<Geometry>>>,
-    images: HashMap<&'static str, Option<wgpu::BindGroup>>,
-    /// The project's folder, and the revision of its files that those are from.
-    source: (PathBuf, u64),
+    models: FileCache<Arc<Geometry>>,
+    images: FileCache<wgpu::BindGroup>,
     /// The files that could not be read, for someone to tell the user.
     pub complaints: Vec<String>,
 }
@@ -45,54 +43,53 @@ impl Meshes {
         layout: wgpu::BindGroupLayout,
     ) -> Self {
         let textures = Textures { device: device.clone(), queue: queue.clone(), layout };
-        let plain =
-            |shape| Piece { vertices: shapes::triangles(shape), color: Vec4::ONE, texture: None };
-        let shapes =
-            Shape::ALL.iter().map(|&shape| upload(&textures, vec![plain(shape)])).collect();
-        let (models, images, source, complaints) = Default::default();
-        Self { textures, shapes, models, images, source, complaints }
+        let plain = |shape| {
+            let vertices = shapes::triangles(shape);
+            let pieces = vec![Piece { vertices, color: Vec4::ONE, texture: None }];
+            Model { pieces, textures: HashMap::new() }
+        };
+        let shapes = Shape::ALL.iter().map(|&shape| upload(&textures, plain(shape))).collect();
+        let (models, images, complaints) = Default::default();
+        Self { textures, shapes, models, images, complaints }
     }
 
-    pub(super) fn read_from(&mut self, source: &(PathBuf, u64)) {
-        self.source = source.clone();
-        self.models.clear();
-        self.images.clear();
+    pub(super) fn read_from(&mut self, project: &Path) {
+        self.models.refresh(project);
+        self.images.refresh(project);
     }
 
     /// A model that cannot be read is drawn as its mesh's shape.
     pub(super) fn geometry(&mut self, mesh: &Mesh) -> Arc<Geometry> {
         let path = mesh.model.path();
-        let read = || {
+        let read = |project: &Path| {
             let complain = |cause| self.complaints.push(format!("cannot show {path}: {cause:#}"));
-            Some(upload(
-                &self.textures,
-                model::read(&self.source.0.join(path)).map_err(complain).ok()?,
-            ))
+            Some(upload(&self.textures, model::read(&project.join(path)).map_err(complain).ok()?))
         };
-        let model =
-            mesh.model.is_set().then(|| self.models.entry(path).or_insert_with(read).clone());
+        let model = mesh.model.is_set().then(|| self.models.get(path, read));
         model.flatten().unwrap_or_else(|| Arc::clone(&self.shapes[mesh.shape as usize]))
     }
 
     /// The one that the mesh names, if it can be read.
     pub(super) fn texture(&mut self, mesh: &Mesh) -> Option<wgpu::BindGroup> {
         let path = mesh.texture.is_set().then_some(mesh.texture.path())?;
-        let read = || {
-            let image = read_image(&self.source.0, path).map_err(|it| self.complaints.push(it));
+        self.images.get(path, |project| {
+            let image = read_image(project, path).map_err(|it| self.complaints.push(it));
             Some(self.textures.of_mesh(image.ok()?))
-        };
-        self.images.entry(path).or_insert_with(read).clone()
+        })
     }
 }
 
-fn upload(textures: &Textures, pieces: Vec<Piece>) -> Arc<Geometry> {
+fn upload(textures: &Textures, Model { pieces, textures: images }: Model) -> Arc<Geometry> {
+    let white = textures.of_model(None);
+    let uploaded: HashMap<_, _> =
+        images.into_iter().map(|(key, image)| (Some(key), textures.of_model(image))).collect();
     let points = pieces.iter().flat_map(|piece| &piece.vertices).map(|vertex| vertex.position);
     let bounds = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], it| [low.min(it), high.max(it)]);
     let surface = |piece: Piece| Surface {
         vertices: buffer(&textures.device, &piece.vertices, wgpu::BufferUsages::VERTEX),
         vertex_count: piece.vertices.len() as u32,
         color: piece.color.abs().powf(1.0 / 2.2),
-        texture: textures.of_model(piece.texture),
+        texture: uploaded.get(&piece.texture).unwrap_or(&white).clone(),
     };
     Arc::new(Geometry { surfaces: pieces.into_iter().map(surface).collect(), bounds })
 }

@@ -25,7 +25,7 @@ use pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Pipelines, SAMPLES};
 use rekindle_host::component::LightKind;
 use rekindle_host::presentation::Line;
 use rekindle_host::view::Stage;
-use std::path::PathBuf;
+use std::path::Path;
 
 const SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);
 const SUNLIGHT: Vec4 = Vec4::new(0.95, 0.88, 0.78, 0.0);
@@ -108,9 +108,9 @@ impl Renderer {
         }
     }
 
-    /// Sets the project's folder, for models and textures. They are read again when the revision changes.
-    pub(crate) fn read_from(&mut self, source: &(PathBuf, u64)) {
-        self.meshes.read_from(source);
+    /// Sets the project's folder, for models and textures. Those that have changed are read again.
+    pub(crate) fn read_from(&mut self, project: &Path) {
+        self.meshes.read_from(project);
     }
 
     pub(crate) fn take_complaints(&mut self) -> Vec<String> {
@@ -123,7 +123,7 @@ impl Renderer {
             transform,
             corners: self.meshes.geometry(&mesh).bounds,
         };
-        stage.with(|parts| parts.mesh).map(extent).collect()
+        stage.with(|parts| parts.mesh.as_deref().copied()).map(extent).collect()
     }
 
     /// What a player sees.
@@ -200,7 +200,9 @@ impl Renderer {
 fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
     use glam::camera::rh::{proj::directx, view};
     let lights = |kind: LightKind| {
-        let found = stage.with(|parts| parts.light).filter(move |(_, light, _)| light.kind == kind);
+        let found = stage
+            .with(|parts| parts.light.as_deref().copied())
+            .filter(move |(_, light, _)| light.kind == kind);
         found.map(|(_, light, at)| {
             (Vec4::from(light.color.to_array()).abs().powf(2.2) * light.intensity, light.reach, at)
         })

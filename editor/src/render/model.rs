@@ -5,21 +5,33 @@ use anyhow::{Context, Result, ensure};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::image::Format;
 use image::RgbaImage;
+use std::collections::HashMap;
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// Nodes may be shared or, in a damaged file, form a cycle.
 const MAX_NODES: usize = 100_000;
+/// They must fit one buffer of the graphics card's.
+const MAX_TRIANGLES: usize = 2_000_000;
+
+pub(super) struct Model {
+    pub pieces: Vec<Piece>,
+    /// `None` for one whose format is not supported.
+    pub textures: HashMap<TextureKey, Option<RgbaImage>>,
+}
+
+/// The index of an image, and whether its alpha is ignored.
+type TextureKey = (usize, bool);
 
 /// Triangles of one material, in the model's own space.
 pub(super) struct Piece {
     pub vertices: Vec<Vertex>,
     /// Linear.
     pub color: Vec4,
-    pub texture: Option<RgbaImage>,
+    pub texture: Option<TextureKey>,
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Piece>> {
+pub(super) fn read(path: &Path) -> Result<Model> {
     ensure!(
         path.metadata()?.len() <= MAX_FILE_BYTES,
         "it is larger than {} MiB",
@@ -29,11 +41,16 @@ pub(super) fn read(path: &Path) -> Result<Vec<Piece>> {
     std::panic::catch_unwind(|| import(path)).ok().context("it is damaged")?
 }
 
-fn import(path: &Path) -> Result<Vec<Piece>> {
-    let (document, buffers, images) = gltf::import(path)?;
+fn import(path: &Path) -> Result<Model> {
+    let gltf::Gltf { document, blob } = gltf::Gltf::open(path)?;
+    let bytes = document.buffers().map(|it| it.length() as u64).fold(0, u64::saturating_add);
+    ensure!(bytes <= MAX_FILE_BYTES, "its buffers are larger than {} MiB", MAX_FILE_BYTES >> 20);
+    let buffers = gltf::import_buffers(&document, path.parent(), blob)?;
+    let images = gltf::import_images(&document, path.parent(), &buffers)?;
     let scene = document.default_scene().or(document.scenes().next()).context("it has no scene")?;
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut pieces, mut visited) = (Vec::new(), 0);
+    let (mut pieces, mut textures) = (Vec::new(), HashMap::new());
+    let (mut visited, mut corners) = (0, 0usize);
     while let Some((node, around)) = pending.pop() {
         visited += 1;
         ensure!(visited <= MAX_NODES, "it has more than {MAX_NODES} nodes");
@@ -41,21 +58,26 @@ fn import(path: &Path) -> Result<Vec<Piece>> {
         pending.extend(node.children().map(|child| (child, placement)));
         let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
         for primitive in primitives.filter(|it| it.mode() == gltf::mesh::Mode::Triangles) {
+            let accessors = primitive.attributes().map(|it| it.1).chain(primitive.indices());
+            corners = corners.saturating_add(accessors.map(|it| it.count()).max().unwrap_or(0));
+            ensure!(corners / 3 <= MAX_TRIANGLES, "it has more than {MAX_TRIANGLES} triangles");
             let material = primitive.material().pbr_metallic_roughness();
-            let image = material
-                .base_color_texture()
-                .and_then(|it| images.get(it.texture().source().index()));
             let is_opaque = primitive.material().alpha_mode() == gltf::material::AlphaMode::Opaque;
+            let texture =
+                material.base_color_texture().map(|it| (it.texture().source().index(), is_opaque));
+            if let Some(key @ (index, _)) = texture {
+                textures.entry(key).or_insert_with(|| to_rgba(images.get(index)?, is_opaque));
+            }
             pieces.push(Piece {
                 vertices: triangles(&primitive, &buffers, placement)
                     .context("a mesh is damaged")?,
                 color: material.base_color_factor().into(),
-                texture: image.and_then(|image| to_rgba(image, is_opaque)),
+                texture,
             });
         }
     }
     pieces.retain(|piece| !piece.vertices.is_empty());
-    Ok(pieces)
+    Ok(Model { pieces, textures })
 }
 
 fn triangles(

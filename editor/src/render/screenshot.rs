@@ -28,7 +28,7 @@ pub(crate) fn screenshot(
     let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
 
     let mut renderer = Renderer::new(&device, &queue);
-    renderer.read_from(&(project.to_owned(), 0));
+    renderer.read_from(project);
     let shot = renderer.game_shot(stage);
     let picture = renderer.draw(stage, &shot);
     renderer.take_complaints().pop().map_or(Ok(()), |complaint| Err(anyhow::anyhow!(complaint)))?;

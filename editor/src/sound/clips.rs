@@ -1,39 +1,32 @@
 //! Decoded sound files, kept until they change.
 
+use crate::file_cache::FileCache;
 use anyhow::{Context, Result, ensure};
 use kira::sound::static_sound::StaticSoundData;
-use std::collections::HashMap;
+use kira::sound::streaming::StreamingSoundData;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Ten minutes at 48 kHz. A small Ogg file can hold hours.
+const MAX_FRAMES: usize = 28_800_000;
 const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
-
-/// When a file was written, and its length.
-type Stamp = Option<(SystemTime, u64)>;
 
 pub(super) struct Clips {
     project: PathBuf,
-    /// By path, with `None` for a file that cannot be read.
-    known: HashMap<String, (Stamp, Option<StaticSoundData>)>,
+    known: FileCache<StaticSoundData>,
 }
 
 impl Clips {
     pub(super) fn new(project: PathBuf) -> Self {
-        Self { project, known: HashMap::new() }
+        Self { project, known: FileCache::default() }
     }
 
     /// `warn` hears of each version of a damaged file once.
     pub(super) fn get(&mut self, path: &str, warn: impl FnOnce(String)) -> Option<StaticSoundData> {
-        let file = self.project.join(path);
-        let stamp = file.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
-        if self.known.get(path).is_none_or(|(known, _)| *known != stamp) {
-            let clip =
-                decode(&file).map_err(|cause| warn(format!("cannot play {path}: {cause:#}")));
-            self.known.insert(path.to_owned(), (stamp, clip.ok()));
-        }
-        self.known[path].1.clone()
+        self.known.refresh(&self.project);
+        let complain = |cause| warn(format!("cannot play {path}: {cause:#}"));
+        self.known.get(path, |project| decode(&project.join(path)).map_err(complain).ok())
     }
 }
 
@@ -45,6 +38,9 @@ fn decode(file: &Path) -> Result<StaticSoundData> {
         MAX_FILE_BYTES >> 20
     );
     // The decoders panic on some headers.
+    let head = std::panic::catch_unwind(|| StreamingSoundData::from_file(file));
+    let frames = head.ok().and_then(Result::ok).map_or(0, |head| head.num_frames());
+    ensure!(frames <= MAX_FRAMES, "it has {frames} samples, and the limit is {MAX_FRAMES}");
     let decoded = std::panic::catch_unwind(|| StaticSoundData::from_file(file));
     let clip = decoded.ok().context(DAMAGED)?.context(DAMAGED)?;
     ensure!(

@@ -59,7 +59,7 @@ impl Speaker {
                 Ambience { loops: view.stage.overlay.loops.clone(), ..self.ambience }
             }
             Event::Status(status) => Ambience {
-                state: status.state,
+                state: if status.span.is_replaying { State::Paused } else { status.state },
                 assets_revision: status.assets_revision,
                 ..self.ambience.clone()
             },

@@ -247,7 +247,7 @@ pub(super) fn handle_shortcuts(ui: &Ui, shell: &mut Shell<'_>) {
     let is_listening = |entry: &Entry| {
         !is_taken
             || ["Run", "File"].contains(&entry.menu)
-            || !is_typing && entry.action == Action::Palette
+            || !is_typing && matches!(entry.action, Action::Palette | Action::FocusPrompt)
     };
     let pressed = |event: &Event| match *event {
         Event::Key { key, modifiers, pressed: true, .. } => {

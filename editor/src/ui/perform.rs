@@ -221,7 +221,7 @@ impl Editor {
         let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let (pose, parts) = (
             Pose { position, ..Pose::initial() },
-            Parts { mesh: Some(mesh), ..Parts::default() }.into(),
+            Parts { mesh: Some(mesh.into()), ..Parts::default() }.into(),
         );
         self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
     }

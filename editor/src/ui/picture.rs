@@ -58,7 +58,7 @@ impl Picture {
     pub(super) fn follow_assets(&mut self, client: &Client) {
         let source = client.asset_source();
         if let Some((_, renderer)) = self.gpu.as_mut().filter(|_| self.source != source) {
-            renderer.read_from(&source);
+            renderer.read_from(&source.0);
             (self.source, self.drawn) = (source, None);
         }
     }

@@ -36,9 +36,9 @@ impl Preset {
         let mut parts = Parts::default();
         match self {
             Self::Empty => {}
-            Self::Shape(shape) => parts.mesh = Some(Mesh::from(shape)),
-            Self::Camera => parts.camera = Some(Camera::initial()),
-            Self::Light => parts.light = Some(Light::initial()),
+            Self::Shape(shape) => parts.mesh = Some(Mesh::from(shape).into()),
+            Self::Camera => parts.camera = Some(Camera::initial().into()),
+            Self::Light => parts.light = Some(Light::initial().into()),
         }
         parts
     }

@@ -3,7 +3,7 @@
 use super::{theme, widgets};
 use crate::client::Client;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, Key, Label, Modifiers, TextEdit, Ui};
+use egui::{Event, Id, Key, Label, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_host::diagnostic::Level;
 use rekindle_host::session::{Command, Reply};
@@ -11,6 +11,7 @@ use rekindle_host::value::Value;
 use std::sync::mpsc::{self, Receiver};
 
 const MAX_HISTORY: usize = 200;
+const KEYS: [Key; 4] = [Key::Enter, Key::ArrowUp, Key::ArrowDown, Key::Tab];
 
 #[derive(Default)]
 pub(super) struct Prompt {
@@ -23,6 +24,7 @@ pub(super) struct Prompt {
     asked: Option<(String, Receiver<Vec<String>>)>,
     /// The ways that the line could go on, once Tab has found several.
     choices: String,
+    typed_ahead: Vec<Event>,
 }
 
 impl Prompt {
@@ -32,25 +34,7 @@ impl Prompt {
 
     pub(super) fn show(&mut self, ui: &mut Ui, client: &Client) {
         let has_focus = ui.memory(|memory| memory.has_focus(Self::id()));
-        let pressed =
-            |key| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let typed = self.line.clone();
-        match [Key::Enter, Key::ArrowUp, Key::ArrowDown, Key::Tab]
-            .into_iter()
-            .find(|&key| pressed(key))
-        {
-            Some(Key::Enter) => self.run(client),
-            Some(Key::Tab) => self.ask_for_choices(ui, client),
-            Some(arrow) => self.recall(arrow == Key::ArrowUp),
-            None => self.take_choices(),
-        }
-        if self.line != typed {
-            let mut state = TextEdit::load_state(ui.ctx(), Self::id()).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
-            state.store(ui.ctx(), Self::id());
-        }
+        let key = has_focus.then(|| ui.input_mut(|it| self.take_key(&mut it.events))).flatten();
         if !self.choices.is_empty() {
             widgets::row(ui, |ui| {
                 ui.add(Label::new(widgets::faint(&self.choices).monospace()).truncate())
@@ -67,6 +51,38 @@ impl Prompt {
                 self.choices.clear();
             }
         });
+
+        let typed = self.line.clone();
+        match key {
+            Some(Key::Enter) => self.run(client),
+            Some(Key::Tab) => self.ask_for_choices(ui, client),
+            Some(arrow) => self.recall(arrow == Key::ArrowUp),
+            None => self.take_choices(),
+        }
+        if self.line != typed {
+            let mut state = TextEdit::load_state(ui.ctx(), Self::id()).unwrap_or_default();
+            let end = CCursor::new(self.line.chars().count());
+            state.cursor.set_char_range(Some(CCursorRange::one(end)));
+            state.store(ui.ctx(), Self::id());
+        }
+        if key.is_some() || self.line != typed {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Takes the first key that acts on the line, and leaves only what was typed before it. A slow
+    /// frame may hold the end of one line and the start of the next.
+    fn take_key(&mut self, events: &mut Vec<Event>) -> Option<Key> {
+        events.splice(..0, self.typed_ahead.drain(..));
+        let (index, key) = events.iter().enumerate().find_map(|(index, event)| match event {
+            Event::Key { key, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                KEYS.contains(key).then_some((index, *key))
+            }
+            _ => None,
+        })?;
+        let is_typing = |it: &mut Event| matches!(it, Event::Key { .. } | Event::Text(_));
+        self.typed_ahead = events.extract_if(index.., is_typing).skip(1).collect();
+        Some(key)
     }
 
     fn run(&mut self, client: &Client) {

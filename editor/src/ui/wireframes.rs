@@ -12,7 +12,8 @@ const SEGMENTS: usize = 16;
 
 /// The colliders of the entities whose indices pass `is_shown`.
 pub(super) fn colliders(stage: &Stage, is_shown: impl Fn(usize) -> bool) -> Vec<Line> {
-    let shown = stage.with(|parts| parts.collider.as_ref()).filter(|(index, ..)| is_shown(*index));
+    let shown =
+        stage.with(|parts| parts.collider.as_deref()).filter(|(index, ..)| is_shown(*index));
     let lines = shown.flat_map(|(_, collider, at)| {
         let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER }.to_array();
         let middle = at.transform_point(collider.center);

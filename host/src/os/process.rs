@@ -64,6 +64,24 @@ pub(crate) fn limit_memory(bytes: u64) {
     }
 }
 
+/// Lets a checkpoint cross a pipe without waking the reader for every few pages.
+pub(crate) fn widen_pipe(pipe: &impl AsRawFd) {
+    // SAFETY: the descriptor is open. If it fails, the pipe stays as it is.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20)
+    };
+}
+
+/// Returns to the system what has been freed, which glibc would otherwise keep.
+pub(crate) fn release_memory() {
+    // SAFETY: always safe to call.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
+
 /// Ends the process without running exit handlers, which may be a behaviour's.
 pub(crate) fn exit_now(status: i32) -> ! {
     // SAFETY: always safe to call.

@@ -68,6 +68,8 @@ impl Runner {
         else {
             unreachable!("all three are piped");
         };
+        crate::os::widen_pipe(&input);
+        crate::os::widen_pipe(&output);
         std::thread::Builder::new().name("runner output".into()).spawn(move || {
             match options.printed {
                 Some(log) => super::output::drain(printed, &*log),

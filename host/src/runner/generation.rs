@@ -98,7 +98,8 @@ impl Game {
         let (library, surroundings) = (Rc::clone(&self.library), Arc::clone(&self.surroundings));
         match request {
             Request::Create(genesis) => {
-                self.world = Some(World::new(library, surroundings, genesis)?)
+                self.world = Some(World::new(library, surroundings, genesis)?);
+                os::release_memory();
             }
             Request::Restore(checkpoint, why) => {
                 self.world.take().map(World::dismantle).transpose()?;

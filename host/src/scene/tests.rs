@@ -179,7 +179,7 @@ prop_compose! {
             parent: None, prefab: None, overrides: Table::default(),
             active,
             pose: Pose { position, rotation, scale },
-            parts: Parts { mesh: mesh.map(|(shape, color)| crate::component::Mesh::new(shape, color.into())), ..Parts::default() },
+            parts: Parts { mesh: mesh.map(|(shape, color)| crate::component::Mesh::new(shape, color.into()).into()), ..Parts::default() },
             scripts: scripts.into_iter().rev().map(script).collect(),
         }
     }

@@ -361,6 +361,7 @@ impl Engine {
     fn load_document(&mut self, settings: &Settings) {
         self.document = open_document(&self.options, settings, &self.scratch);
         self.play_edits = Arc::default();
+        self.insights.unpin_all();
         self.viewer.invalidate();
         self.report_document();
     }

@@ -212,6 +212,7 @@ impl Engine {
             controls,
         });
         self.play_edits = Default::default();
+        crate::os::release_memory();
         self.viewer.invalidate();
         self.publish_status();
         Ok(())

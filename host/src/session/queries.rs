@@ -46,7 +46,12 @@ impl Engine {
 
     /// The game's camera during play, and else the editor's; failing that, the other.
     pub(super) fn viewpoint(&mut self) -> Result<Value, Trouble> {
-        let game = self.view()?.stage.with(|parts| parts.camera).next().map(|(.., at)| at);
+        let game = self
+            .view()?
+            .stage
+            .with(|parts| parts.camera.as_deref().copied())
+            .next()
+            .map(|(.., at)| at);
         let editor = self.viewer.viewpoint;
         let at = if self.play.is_some() { game.or(editor) } else { editor.or(game) }
             .unwrap_or(DEFAULT_VIEWPOINT);

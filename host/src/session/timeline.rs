@@ -31,6 +31,8 @@ pub struct Timeline {
     pub marks: Vec<Mark>,
     /// What the user has done in the past, which counts once the game goes on.
     pub tuning: Vec<String>,
+    /// Whether the tick that is shown was played by an earlier build than the newest.
+    pub has_newer_code: bool,
     /// The pinned fields.
     pub plots: Vec<Plot>,
     /// The paths of the selected entity from the past tick that is shown, once they are known.
@@ -180,6 +182,10 @@ impl Insights {
         (self.trail_errand, self.are_trails_stale) = (None, true);
     }
 
+    pub(super) fn unpin_all(&mut self) {
+        self.series.clear();
+    }
+
     /// The pins stay for the next play.
     pub(super) fn end_play(&mut self) {
         self.series
@@ -324,6 +330,7 @@ impl Engine {
         Ok(Timeline {
             marks: self.link.marks.since(first),
             tuning: tuning.map(ToString::to_string).collect(),
+            has_newer_code: self.shown_build() != self.builds.current.as_ref(),
             plots: self.insights.series.iter().map(|series| series.plot(first)).collect(),
             trails: self.insights.trails.clone(),
             profile: self.insights.profile.clone(),

@@ -70,7 +70,7 @@ impl World {
     ) -> R {
         // A body's speed is passed on at each step, and no outline shows it.
         let at_rest = |parts: &Parts| {
-            parts.body.map(|mut body| {
+            parts.body.as_deref().copied().map(|mut body| {
                 (body.velocity, body.spin) = Default::default();
                 body
             })

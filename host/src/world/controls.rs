@@ -9,8 +9,9 @@ use rekindle_abi::RkControl;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 
-/// A trigger or stick counts as held from here on.
-const THRESHOLD: f32 = 0.5;
+/// Where a trigger or stick goes down, and up again. The gap keeps a tremble from pressing it.
+const DOWN_FROM: f32 = 0.5;
+const UP_BELOW: f32 = 0.4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Controls {
@@ -22,19 +23,16 @@ pub(super) struct Controls {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Control {
     value: Vec2,
+    is_down: bool,
     /// The value that it went down with in this tick.
     pressed: Option<Vec2>,
     was_released: bool,
 }
 
 impl Control {
-    fn is_down(self) -> bool {
-        self.value.length() >= THRESHOLD
-    }
-
     /// A tap between two ticks has its value for one tick.
     fn felt(self) -> Vec2 {
-        self.pressed.filter(|_| !self.is_down()).unwrap_or(self.value)
+        self.pressed.filter(|_| !self.is_down).unwrap_or(self.value)
     }
 }
 
@@ -52,12 +50,17 @@ impl Controls {
     pub(super) fn begin_tick(&mut self) {
         self.known.remove(WHEEL);
         self.known.values_mut().for_each(|it| (it.pressed, it.was_released) = (None, false));
+        let mut has_clicked = false;
         while let Some(event) = self.queue.front() {
+            // A click is where the pointer was then.
+            if has_clicked && event.control == POINTER {
+                return;
+            }
             let control = self.known.entry(event.control.clone()).or_default();
             let value =
                 if event.control == WHEEL { control.value + event.value } else { event.value };
-            let after = Control { value, ..*control };
-            match (control.is_down(), after.is_down()) {
+            let is_down = value.length() >= if control.is_down { UP_BELOW } else { DOWN_FROM };
+            match (control.is_down, is_down) {
                 _ if event.is_a_place() => {}
                 (false, true) if control.pressed.is_some() => return,
                 (false, true) => control.pressed = Some(value),
@@ -65,7 +68,8 @@ impl Controls {
                 (true, false) => control.was_released = true,
                 _ => {}
             }
-            control.value = value;
+            has_clicked |= control.pressed.is_some() && event.control.starts_with("Mouse");
+            (control.value, control.is_down) = (value, is_down);
             self.queue.pop_front();
         }
     }
@@ -74,7 +78,7 @@ impl Controls {
         let control = self.known.get(name).copied().unwrap_or_default();
         RkControl {
             value: control.felt().into(),
-            is_held: control.is_down() || control.pressed.is_some(),
+            is_held: control.is_down || control.pressed.is_some(),
             was_pressed: control.pressed.is_some(),
             was_released: control.was_released,
         }
@@ -115,6 +119,22 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
     use proptest::prelude::*;
+
+    fn after_a_tick(events: &[(&str, f32)]) -> Controls {
+        let event = |(name, x): &(&str, f32)| InputEvent::new(name, Vec2::X * *x).unwrap();
+        let mut controls =
+            Controls { queue: events.iter().map(event).collect(), ..Controls::default() };
+        controls.begin_tick();
+        controls
+    }
+
+    #[test]
+    fn a_click_stays_where_it_was_and_a_tremble_is_one_press() {
+        let click = [(POINTER, 0.1), ("MouseLeft", 1.0), ("MouseLeft", 0.0), (POINTER, 0.9)];
+        assert_eq!(after_a_tick(&click).read(POINTER).value, [0.1, 0.0]);
+        let trembling = after_a_tick(&[0.51, 0.49, 0.51, 0.49].map(|x| ("PadLeftStick", x)));
+        assert!(trembling.queue.is_empty() && !trembling.read("PadLeftStick").was_released);
+    }
 
     proptest! {
         #![proptest_config(seeded(200))]

@@ -61,6 +61,7 @@ pub(crate) struct World {
     /// Whether a front end draws it.
     is_watched: bool,
     is_outline_stale: bool,
+    hud_text_bytes: usize,
     warned: HashSet<String>,
     /// What went wrong in a function that the running hook called.
     failure: Option<Failure>,
@@ -244,6 +245,7 @@ impl World {
             stopwatch: observe::Stopwatch::default(),
             is_watched: false,
             is_outline_stale: true,
+            hud_text_bytes: 0,
             library,
             state,
             unsettled,

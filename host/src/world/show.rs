@@ -5,6 +5,7 @@ use crate::presentation::{Cue, HudItem, HudKind, Line};
 use rekindle_abi::*;
 
 const MAX_HUD_ITEMS: usize = 10_000;
+const MAX_HUD_TEXT_BYTES: usize = 256 << 10;
 const MAX_LINES: usize = 100_000;
 const MAX_SOUNDS: usize = 64;
 const MAX_FONT_SIZE: f32 = 400.0;
@@ -17,6 +18,8 @@ fn has_room(count: usize, limit: usize, what: &str) -> Result<(), String> {
 impl World {
     pub(super) fn draw_hud(&mut self, item: RkHudItem, text: String) -> Result<(), String> {
         has_room(self.state.overlay.hud.len(), MAX_HUD_ITEMS, "HUD items in one tick")?;
+        self.hud_text_bytes += text.len();
+        has_room(self.hud_text_bytes, MAX_HUD_TEXT_BYTES, "bytes of HUD text in one tick")?;
         let RkHudItem { anchor, offset, size, color, font_size, amount, .. } = item;
         if ![anchor, offset, size, [font_size, amount]]
             .as_flattened()

@@ -1,6 +1,6 @@
 //! The phases of a tick.
 
-use super::World;
+use super::{Script, State, World};
 use crate::black_box;
 use crate::library::Failure;
 use rekindle_abi::*;
@@ -57,6 +57,7 @@ impl World {
         self.is_watched = is_watched;
         self.motion.begin_tick(if is_watched { &self.state.transforms } else { &[] });
         self.state.overlay.hud.clear();
+        self.hud_text_bytes = 0;
         self.state.overlay.lines.clear();
         self.state.controls.begin_tick();
         self.state.mail.begin_tick();
@@ -108,7 +109,12 @@ impl World {
         self.place_tasks()?;
         self.announce_reload()?;
         // A behaviour that was missing may have been switched meanwhile.
-        self.unsettled.switched.extend(self.state.entities.living());
+        let State { entities, scripts, .. } = &self.state;
+        let is_out_of_step = |&entity: &usize| {
+            let should_run = |it: &Script| it.enabled && entities.nodes[entity].is_active;
+            scripts[entity].iter().any(|it| it.is_running != should_run(it))
+        };
+        self.unsettled.switched.extend(entities.living().filter(is_out_of_step));
         self.settle()
     }
 

@@ -14,6 +14,7 @@ pub(crate) use run::{Mode, Stored, is_retracing, resume};
 pub use steps::{Co, Owned, Winner};
 
 use crate::export::{Of, index_of};
+use crate::registry::Registry;
 use crate::{Behaviour, Ctx, Field};
 use journal::Kept;
 use std::any::TypeId;
@@ -47,7 +48,14 @@ pub struct RoutineClass {
 
 type Body = Pin<Box<dyn Future<Output = ()>>>;
 
-inventory::collect!(RoutineClass);
+static ROUTINES: Registry<RoutineClass> = Registry::new();
+
+impl RoutineClass {
+    /// Makes it known.
+    pub fn register(&'static self) {
+        ROUTINES.add(self);
+    }
+}
 
 /// What a `#[routine]` function returns.
 pub fn routine<B, A: Field>(name: &'static str, arguments: A) -> Routine<B> {
@@ -56,7 +64,7 @@ pub fn routine<B, A: Field>(name: &'static str, arguments: A) -> Routine<B> {
 
 /// The routines of `owner` that have this name, then those that once had it.
 fn classes(owner: TypeId, name: &str) -> impl Iterator<Item = &'static RoutineClass> {
-    let all = move || inventory::iter::<RoutineClass>().filter(move |class| class.owner == owner);
+    let all = move || ROUTINES.iter().filter(move |class| class.owner == owner);
     let renamed = all().filter(move |class| class.was.split(' ').any(|was| was == name));
     all().filter(move |class| class.name == name).chain(renamed)
 }

@@ -3,13 +3,13 @@ use super::host::Host;
 use crate::behaviour::{Access, Reflect};
 use crate::coroutine::{self, Mode, Stored};
 use crate::field::Member;
+use crate::registry::Registry;
 use crate::{Behaviour, Collision, Ctx, Entity, Message, Subscriptions};
 use rekindle_abi::*;
 use std::any::{Any, TypeId};
 use std::ffi::c_void;
 
-/// Everything that the SDK knows of one behaviour type. Only `update` is compiled per type; the
-/// rest goes through `dyn`, which keeps the user's rebuilds short.
+/// What `#[behaviour]` says of a type.
 #[expect(missing_docs, reason = "mirrors `RkBehaviour`")]
 pub struct Class {
     pub name: &'static str,
@@ -20,17 +20,16 @@ pub struct Class {
     pub order: i32,
     pub buttons: &'static str,
     pub is_global: bool,
-    pub code: Code,
+    pub fields: &'static [Member],
 }
 
-inventory::collect!(Class);
-
-/// The functions of one behaviour type.
-pub struct Code {
-    pub(super) type_id: TypeId,
-    pub(super) fields: &'static [Member],
-    pub(super) create: fn() -> *mut c_void,
-    pub(super) as_script: fn(*mut c_void) -> *mut dyn Script,
+/// Everything that the SDK knows of one behaviour type. Only `update` is compiled per type; the
+/// rest goes through `dyn`, which keeps the user's rebuilds short.
+pub(super) struct Code {
+    pub class: Class,
+    pub type_id: TypeId,
+    pub create: fn() -> *mut c_void,
+    pub as_script: fn(*mut c_void) -> *mut dyn Script,
     update: unsafe fn(&RkCall, &mut Ctx) -> RkStatus,
 }
 
@@ -38,17 +37,23 @@ pub(super) trait Script: Behaviour + Access + Any {}
 
 impl<T: Behaviour + Access> Script for T {}
 
-impl Class {
-    /// The functions of `T`.
-    pub const fn code_of<T: Behaviour + Reflect>() -> Code {
-        Code {
+pub(super) static BEHAVIOURS: Registry<Code> = Registry::new();
+
+/// Makes `T` known. The loader calls it.
+pub extern "C" fn register<T: Behaviour + Reflect>() {
+    add(const {
+        &Code {
+            class: T::CLASS,
             type_id: TypeId::of::<T>(),
-            fields: T::FIELDS,
             create: || Box::into_raw(Box::new(T::initial())).cast(),
             as_script: |state| state.cast::<T>(),
             update: update_all::<T>,
         }
-    }
+    });
+}
+
+fn add(code: &'static Code) {
+    BEHAVIOURS.add(code);
 }
 
 impl Code {

@@ -10,7 +10,7 @@ mod link;
 mod table;
 mod values;
 
-pub use class::Class;
+pub use class::{Class, register};
 pub(crate) use frame::Frame;
 pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};

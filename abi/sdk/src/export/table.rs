@@ -1,6 +1,6 @@
 //! The functions that the host calls. Each relies on the promises that the ABI makes for it.
 
-use super::class::{Class, Script};
+use super::class::{self, Code, Script};
 use super::host::{connect, host};
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
@@ -32,7 +32,7 @@ static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
 /// What the library keeps between calls. A static would leak it on each reload.
 #[derive(Default)]
 struct Runtime {
-    classes: Vec<&'static Class>,
+    classes: Vec<&'static Code>,
     indices: BTreeMap<TypeId, u32>,
     types: Types,
     fields: Vec<Vec<RkMember>>,
@@ -64,23 +64,23 @@ pub(crate) fn index_of(class: TypeId) -> Option<u32> {
 }
 
 pub(super) fn name_of(behaviour: u32) -> &'static str {
-    class(behaviour).name
+    code(behaviour).class.name
 }
 
-fn class(behaviour: u32) -> &'static Class {
+fn code(behaviour: u32) -> &'static Code {
     RUNTIME.with_borrow(|runtime| runtime.classes[behaviour as usize])
 }
 
 impl Runtime {
     fn script(&self, behaviour: u32, state: *mut c_void) -> *mut dyn Script {
-        (self.classes[behaviour as usize].code.as_script)(state)
+        (self.classes[behaviour as usize].as_script)(state)
     }
 
     fn describe(&mut self) -> RkSchema {
-        for class in inventory::iter::<Class> {
-            let fields = self.fields.push_mut(self.types.members(class.code.fields));
-            self.indices.insert(class.code.type_id, self.classes.len() as u32);
-            self.classes.push(class);
+        for code @ Code { class, .. } in class::BEHAVIOURS.iter() {
+            let fields = self.fields.push_mut(self.types.members(class.fields));
+            self.indices.insert(code.type_id, self.classes.len() as u32);
+            self.classes.push(code);
             self.behaviours.push(RkBehaviour {
                 name: RkStr::text(class.name),
                 was: RkStr::text(class.was),
@@ -131,7 +131,7 @@ unsafe extern "C" fn schema() -> *const RkSchema {
 }
 
 unsafe extern "C" fn create(behaviour: u32) -> *mut c_void {
-    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].code.create)())
+    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].create)())
 }
 
 unsafe extern "C" fn destroy(behaviour: u32, state: *mut c_void) -> RkStatus {
@@ -152,7 +152,7 @@ unsafe extern "C" fn save(
         // SAFETY: `create` made it, and nothing borrows it.
         let script = unsafe { &mut *runtime.script(behaviour, state) };
         runtime.saved.clear();
-        script.field(field, &mut |field| field.save(&mut runtime.saved));
+        script.fields(&mut |fields| fields[field as usize].save(&mut runtime.saved));
         // SAFETY: `value` is writable.
         unsafe { value.write(RkBytes::new(&runtime.saved)) };
         RK_OK
@@ -169,7 +169,8 @@ unsafe extern "C" fn load(
         // SAFETY: `create` made it, nothing borrows it, and the bytes outlive the call.
         let (script, bytes) = unsafe { (&mut *runtime.script(behaviour, state), value.get()) };
         let mut outcome = Ok(());
-        script.field(field, &mut |field| {
+        script.fields(&mut |fields| {
+            let field = &mut *fields[field as usize];
             // A serde value deep inside may be rejected after its neighbours were overwritten.
             runtime.saved.clear();
             field.save(&mut runtime.saved);
@@ -188,6 +189,6 @@ unsafe extern "C" fn run(behaviour: u32, call: *const RkCall) -> RkStatus {
     catch(RK_FAULT, || {
         let Some(host) = host() else { return RK_FAULT };
         // SAFETY: this is the running call, and its instances are of this behaviour.
-        unsafe { class(behaviour).code.run(host, behaviour, &*call) }
+        unsafe { code(behaviour).run(host, behaviour, &*call) }
     })
 }

@@ -1,6 +1,6 @@
 //! The field types that hold other fields.
 
-use super::{Field, Member, Numeric, Reader, Types, Variant, save_count};
+use super::{Field, Numeric, Reader, Types, Variant, save_count, shown};
 use rekindle_abi::*;
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
@@ -143,7 +143,7 @@ macro_rules! tuples {
         #[diagnostic::do_not_recommend]
         impl<$($item: Field),*> Field for ($($item,)*) {
             fn describe(types: &mut Types) -> u32 {
-                let members = &[$(Member::of::<$item>(stringify!($index))),*];
+                let members = &[$(shown::<$item>(stringify!($index))),*];
                 let initial = &Self::initial();
                 let body = Variant { name: "", was: "", doc: "", named: false, members, initial };
                 types.record(TypeId::of::<Self>(), &body)

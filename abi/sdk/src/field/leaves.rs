@@ -1,6 +1,6 @@
 //! The field types that hold no other fields.
 
-use super::{Field, Member, Numeric, Reader, Types, Variant, save_text};
+use super::{Field, Numeric, Reader, Types, Variant, save_text, shown};
 use crate::handle::intern;
 use crate::{Asset, AssetKind, Color, Component, Entity, Ref, Task, Timer, Topic, Transform};
 use glam::*;
@@ -28,6 +28,7 @@ macro_rules! numbers {
                 out.extend_from_slice(&self.to_le_bytes());
             }
 
+            #[inline]
             fn load(&mut self, input: &mut Reader<'_>) {
                 *self = Self::from_le_bytes(input.array());
             }
@@ -96,11 +97,7 @@ encoded_as!(
 impl Numeric for Duration {}
 
 fn describe_transform(types: &mut Types) -> u32 {
-    let members = &[
-        Member::of::<Vec3>("position"),
-        Member::of::<Quat>("rotation"),
-        Member::of::<Vec3>("scale"),
-    ];
+    let members = &[shown::<Vec3>("position"), shown::<Quat>("rotation"), shown::<Vec3>("scale")];
     let initial = &Transform::IDENTITY;
     let body = Variant { name: "Transform", was: "", doc: "", named: true, members, initial };
     types.record(TypeId::of::<Transform>(), &body)

@@ -6,7 +6,7 @@ mod types;
 
 pub use reader::Reader;
 pub use through_serde::Serde;
-pub use types::{Member, Types, Variant};
+pub use types::{Member, Types, Variant, hidden, shown};
 
 use std::marker::PhantomData;
 
@@ -54,11 +54,6 @@ pub trait Field: 'static {
     note = "remove `range` from the `#[field]` attribute"
 )]
 pub trait Numeric: Field {}
-
-/// [`Field::describe`] for a field that has a `range`.
-pub fn ranged<T: Numeric>(types: &mut Types) -> u32 {
-    T::describe(types)
-}
 
 /// What a `skip` or `serde` field without a `default` asks of its type.
 #[diagnostic::on_unimplemented(

@@ -20,8 +20,9 @@ impl<'a> Reader<'a> {
 
     /// The value that exactly `bytes` encode.
     pub fn decode<T: Field>(bytes: &'a [u8]) -> Option<T> {
-        let mut value = T::initial();
-        Self::load_all(&mut value, bytes).ok().map(|()| value)
+        let mut input = Self { rest: bytes, error: None };
+        let value = input.read();
+        (input.is_ok() && input.rest.is_empty()).then_some(value)
     }
 
     /// Reads the index of one of `count` variants.
@@ -34,6 +35,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether everything so far could be read.
+    #[inline]
     pub fn is_ok(&self) -> bool {
         self.error.is_none()
     }
@@ -66,6 +68,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    #[inline]
     fn take(&mut self, length: usize) -> &'a [u8] {
         self.rest.split_off(..length).unwrap_or_else(|| {
             self.fail("the value is too short");

@@ -1,24 +1,47 @@
-use super::Field;
+use super::{Field, Numeric};
 use rekindle_abi::*;
 use std::any::TypeId;
 use std::collections::HashMap;
 
-/// A row of the field table that the macros write.
+/// A row of the field table that the macros write. They leave out what is usual, as all that they
+/// write is compiled at each save.
 #[derive(Clone, Copy)]
-#[expect(missing_docs, reason = "mirrors `RkMember`")]
 pub struct Member {
-    pub name: &'static str,
-    pub was: &'static str,
-    pub doc: &'static str,
-    pub group: &'static str,
-    pub public: bool,
-    pub range: Option<(f64, f64)>,
-    pub describe: fn(&mut Types) -> u32,
+    name: &'static str,
+    was: &'static str,
+    doc: &'static str,
+    group: &'static str,
+    public: bool,
+    range: Option<(f64, f64)>,
+    describe: fn(&mut Types) -> u32,
 }
 
+/// The row of a `pub` field.
+pub const fn shown<T: Field>(name: &'static str) -> Member {
+    Member { name, was: "", doc: "", group: "", public: true, range: None, describe: T::describe }
+}
+
+/// The row of a private field.
+pub const fn hidden<T: Field>(name: &'static str) -> Member {
+    Member { public: false, ..shown::<T>(name) }
+}
+
+#[expect(missing_docs, reason = "each sets what `RkMember` has by that name")]
 impl Member {
-    pub(super) const fn of<T: Field>(name: &'static str) -> Self {
-        Self { name, was: "", doc: "", group: "", public: true, range: None, describe: T::describe }
+    pub const fn was(self, was: &'static str) -> Self {
+        Self { was, ..self }
+    }
+
+    pub const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
+    pub const fn group(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
+    pub const fn range<T: Numeric>(self, min: f64, max: f64) -> Self {
+        Self { range: Some((min, max)), ..self }
     }
 
     fn to_abi(self, type_index: u32) -> RkMember {
@@ -83,7 +106,7 @@ impl Types {
             let describe = |variant: &Variant<'_>| {
                 let body = types.body(variant, size_of::<u32>());
                 let Variant { name, was, doc, .. } = *variant;
-                Member { was, doc, ..Member::of::<()>(name) }.to_abi(types.push(body))
+                shown::<()>(name).was(was).doc(doc).to_abi(types.push(body))
             };
             let members = variants.iter().map(describe).collect();
             types.composite(RK_KIND_ENUM, name, members, encode(initial))

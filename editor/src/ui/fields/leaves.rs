@@ -191,6 +191,8 @@ fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Range) -> DragValue<'a>
             drag.speed(speed.max(0.1)).max_decimals(0)
         }
         Type::Duration | Type::Timer => {
+            // A timer holds a moment of game time.
+            let drag = if *ty == Type::Timer { drag.prefix("ends at ") } else { drag };
             drag.range(min.max(0.0)..=max).speed(speed).suffix(" s").custom_formatter(short)
         }
         _ => drag.range(min..=max).speed(speed).custom_formatter(short),
@@ -200,7 +202,7 @@ fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Range) -> DragValue<'a>
 /// About four digits, which fit a third of a row.
 fn short(number: f64, _: std::ops::RangeInclusive<usize>) -> String {
     if number != 0.0 && number.is_finite() && !(1e-3..1e7).contains(&number.abs()) {
-        return format!("{number:.2e}");
+        return format!("{number:.*e}", if number.abs() < 1e-5 { 0 } else { 2 });
     }
     let scale = 10f64.powf((3.0 - number.abs().log10().floor()).clamp(1.0, 3.0));
     ((number * scale).round() / scale + 0.0).to_string()

@@ -1,5 +1,6 @@
 //! Paints what behaviours draw over the game.
 
+use crate::file_cache::FileCache;
 use crate::render::{is_pixel_art, read_image};
 use crate::ui::picture::WHOLE;
 use crate::ui::theme;
@@ -10,7 +11,6 @@ use egui::{
 use egui::{TextureHandle, TextureOptions, Vec2, vec2};
 use image::RgbaImage;
 use rekindle_host::presentation::{HudItem, HudKind};
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,8 +23,7 @@ const SHADOW_SHARE: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Hud {
-    /// `None` for one that cannot be read.
-    images: HashMap<String, Option<TextureHandle>>,
+    images: FileCache<TextureHandle>,
     /// The project, and the revision of its assets that `images` is from.
     source: (PathBuf, u64),
     complaints: Vec<String>,
@@ -40,7 +39,8 @@ impl Hud {
         source: (PathBuf, u64),
     ) -> Vec<String> {
         if self.source != source {
-            *self = Self { source, ..Self::default() };
+            self.images.refresh(&source.0);
+            self.source = source;
         }
         items.iter().for_each(|item| self.paint_item(painter, picture, item));
         std::mem::take(&mut self.complaints)
@@ -87,13 +87,11 @@ impl Hud {
         }
     }
 
-    fn image(&mut self, context: &Context, path: &str) -> Option<&TextureHandle> {
-        if !self.images.contains_key(path) {
-            let read = read_image(&self.source.0, path).map_err(|it| self.complaints.push(it));
-            self.images
-                .insert(path.to_owned(), read.ok().map(|image| upload(context, path, image)));
-        }
-        self.images[path].as_ref()
+    fn image(&mut self, context: &Context, path: &str) -> Option<TextureHandle> {
+        self.images.get(path, |project| {
+            let read = read_image(project, path).map_err(|it| self.complaints.push(it));
+            read.ok().map(|image| upload(context, path, image))
+        })
     }
 }
 

@@ -46,14 +46,17 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
 /// What the user must know before going on from the past, if anything.
 pub(super) fn remark(span: &Span, timeline: &Timeline) -> Option<RichText> {
     let problem = timeline.trails.as_ref().and_then(|trails| trails.problem.as_ref());
+    let newer_code = timeline.has_newer_code.then_some("the newest build");
+    let pending: Vec<&str> =
+        newer_code.into_iter().chain(timeline.tuning.iter().map(|it| &**it)).collect();
     match (&span.divergence, problem) {
         (Some(divergence), _) => Some(RichText::new(divergence).color(theme::WARNING)),
         (_, Some(problem)) => {
             Some(RichText::new(format!("A replay would end early: {problem}")).color(theme::ERROR))
         }
-        _ if timeline.tuning.is_empty() => None,
+        _ if pending.is_empty() => None,
         _ => Some(
-            RichText::new(format!("Replay and Take over will use {}", timeline.tuning.join(", ")))
+            RichText::new(format!("Replay and Take over will use {}", pending.join(", ")))
                 .color(theme::TEXT_STRONG),
         ),
     }

@@ -38,6 +38,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>) {
         .allow_boxed_zoom(false);
     let chart = chart
         .show_background(false)
+        .x_axis_formatter(|mark, _| format!("Tick {}", mark.value))
         .grid_color(theme::HOVER)
         .include_x(span.first as f64)
         .include_x(span.last as f64);

@@ -4,49 +4,63 @@ use crate::render::Eye;
 use crate::ui::picture::to_glam;
 use crate::ui::shell::Shell;
 use crate::ui::theme;
-use egui::{Align2, Label, Pos2, Rect, Shape, Stroke, Ui, UiBuilder, vec2};
+use egui::{Label, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 use glam::Vec3;
+
+/// A move this many times as long as those before and after it is a teleport.
+const LEAP: f32 = 10.0;
 
 pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>, rect: Rect, eye: Option<&Eye>) {
     let (timeline, span) = (shell.client.heard().timeline.clone(), &shell.status.span);
     if !span.is_past {
         return;
     }
-    let painter = ui.painter_at(rect);
-    if let Some((trails, eye)) = timeline.trails.as_ref().zip(eye) {
+    let mut paths = timeline.trails.as_ref().map_or(Vec::new(), |trails| {
+        vec![
+            ("Recorded", &trails.recorded, Stroke::new(4.0, theme::TEXT.gamma_multiply(0.7))),
+            ("Now", &trails.predicted, Stroke::new(2.0, theme::ACCENT)),
+        ]
+    });
+    paths.retain(|(_, path, _)| path.windows(2).any(|pair| pair[0] != pair[1]));
+    for ((_, path, stroke), eye) in paths.iter().zip(eye.into_iter().cycle()) {
         let project = |at: &Vec3| {
             eye.project(*at, to_glam(rect.size())).map(|it| rect.min + vec2(it.x, it.y))
         };
-        let paths = [
-            ("Recorded", &trails.recorded, Stroke::new(4.0, theme::TEXT.gamma_multiply(0.7))),
-            ("Now", &trails.predicted, Stroke::new(2.0, theme::ACCENT)),
-        ];
-        for (row, (name, path, stroke)) in paths.into_iter().enumerate() {
-            let points: Vec<Option<Pos2>> = path.iter().map(project).collect();
-            // What is behind the eye breaks the line.
-            for run in points.split(Option::is_none) {
-                let mut run: Vec<Pos2> = run.iter().flatten().copied().collect();
-                run.dedup_by(|a, b| a.distance(*b) < 1.0);
-                painter.add(Shape::line(run, stroke));
-            }
-            let key =
-                rect.right_top() + vec2(-2.0 * theme::GAP, (2.0 + 2.0 * row as f32) * theme::GAP);
-            painter.hline(key.x - theme::ROW..=key.x, key.y, stroke);
-            painter.text(
-                key - vec2(theme::ROW + theme::GAP, 0.0),
-                Align2::RIGHT_CENTER,
-                name,
-                theme::strong_font(),
-                stroke.color,
-            );
+        let mut points = Vec::new();
+        for (index, at) in path.iter().enumerate() {
+            points.extend(is_teleport(path, index).then_some(None));
+            points.push(project(at));
+        }
+        // What is behind the eye breaks the line too.
+        for run in points.split(Option::is_none) {
+            let mut run: Vec<Pos2> = run.iter().flatten().copied().collect();
+            run.dedup_by(|a, b| a.distance(*b) < 1.0);
+            ui.painter_at(rect).add(Shape::line(run, *stroke));
         }
     }
+
+    let layout = egui::Layout::bottom_up(egui::Align::Min);
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP)).layout(layout));
+    let plate = theme::band(theme::PANEL).corner_radius(theme::RADIUS);
     if let Some(remark) = super::remark(span, &timeline) {
-        let layout = egui::Layout::bottom_up(egui::Align::Min);
-        let ui =
-            &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP)).layout(layout));
-        theme::band(theme::PANEL)
-            .corner_radius(theme::RADIUS)
-            .show(ui, |ui| ui.add(Label::new(remark).wrap()));
+        plate.show(ui, |ui| ui.add(Label::new(remark).wrap()));
     }
+    if !paths.is_empty() {
+        plate.show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (name, _, stroke) in paths {
+                    let (key, _) = ui.allocate_exact_size(vec2(theme::ROW, 4.0), Sense::hover());
+                    ui.painter().hline(key.x_range(), key.center().y, stroke);
+                    ui.label(RichText::new(name).color(stroke.color));
+                }
+            })
+        });
+    }
+}
+
+/// Whether the move to the point at `index` is one.
+fn is_teleport(path: &[Vec3], index: usize) -> bool {
+    let length = |to: usize| Some(path.get(to)?.distance(*path.get(to.checked_sub(1)?)?));
+    let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(length);
+    length(index).is_some_and(|own| own > LEAP * neighbours.fold(0.01, f32::max))
 }

@@ -16,7 +16,9 @@ const MAX_SHOWN: usize = 50;
 
 impl World {
     pub(in crate::world) fn deliver_messages(&mut self) -> Result<(), Failure> {
-        let (mut targets, mut events, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+        let count = self.state.mail.arrived.messages.len();
+        let (mut targets, mut events) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut shown = Vec::new();
         // The events point into these, and into this tick's bag.
         let (mut converted, mut receivers) = (Vec::new(), Vec::new());
         let (mail, mut warnings) = (&self.state.mail, Vec::new());

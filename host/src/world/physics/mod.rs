@@ -112,7 +112,7 @@ impl World {
         dt: f32,
     ) {
         let speed @ (velocity, spin) = self.speed_of(owner);
-        let kind = self.state.entities.nodes[owner].parts.body.map(|body| body.kind);
+        let kind = self.state.entities.nodes[owner].parts.body.as_ref().map(|body| body.kind);
         let mut at = self.state.world_transform(owner);
         if kind == Some(BodyKind::Kinematic) && speed != Default::default() {
             at.position += velocity * dt;

@@ -74,9 +74,10 @@ impl World {
 
     fn link(&mut self, owner: usize, physics: &mut Physics) {
         let (at, speed) = (self.state.world_transform(owner), self.speed_of(owner));
-        let (state, body) = (&self.state, self.state.entities.nodes[owner].parts.body);
+        let (state, body) =
+            (&self.state, self.state.entities.nodes[owner].parts.body.as_deref().copied());
         let colliders = state.entities.family(owner).into_iter().filter_map(|entity| {
-            let collider = state.entities.nodes[entity].parts.collider.as_ref()?;
+            let collider = state.entities.nodes[entity].parts.collider.as_deref()?;
             (state.is_present(entity) && state.owner_of(entity) == owner)
                 .then_some((entity, collider))
         });
