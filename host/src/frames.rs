@@ -1,19 +1,22 @@
 //! How this executable talks to copies of itself: postcard frames, each after its length.
 
+use postcard::ser_flavors::Size;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 const LENGTH_BYTES: usize = size_of::<u32>();
+const BUFFER_BYTES: usize = 64 << 10;
 /// A longer frame gets room only as it arrives, since a sick process may claim any length.
 const MAX_RESERVED_BYTES: u32 = 16 << 20;
 
 pub(crate) fn write_frame(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut frame =
-        postcard::to_extend(message, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
-    let length = u32::try_from(frame.len() - LENGTH_BYTES).map_err(io::Error::other)?;
-    frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
-    to.write_all(&frame)
+    let length =
+        postcard::serialize_with_flavor(message, Size::default()).map_err(io::Error::other)?;
+    // A checkpoint passes the buffer by, and so is not copied.
+    let mut to = BufWriter::with_capacity((LENGTH_BYTES + length + 1).min(BUFFER_BYTES), to);
+    to.write_all(&u32::try_from(length).map_err(io::Error::other)?.to_le_bytes())?;
+    postcard::to_io(message, &mut to).map_err(io::Error::other)?.flush()
 }
 
 pub(crate) fn read_frame<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {

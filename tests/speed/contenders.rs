@@ -188,7 +188,8 @@ pub fn subsecond(project: Project, size: usize) -> Result<Contender, String> {
     let dependencies = "dioxus-devtools = \"0.7\"\nengine.path = \"engine\"\n[workspace]";
     project.write("Cargo.toml", &manifest("game", dependencies));
     let setup = "dioxus_devtools::connect_subsecond(); let mut game = Game::default()";
-    let main = main_loop(setup, "dioxus_devtools::subsecond::call(|| tick(&mut game))");
+    let main =
+        main_loop(setup, "dioxus_devtools::subsecond::HotFn::current(tick).call((&mut game,))");
     project.write("src/main.rs", &(root.replace("#[unsafe(no_mangle)]", "") + &main));
     run(&mut cargo(&project, "fetch"));
     let serve = "dx serve --hot-patch --desktop --offline --interactive false --addr 127.0.0.1";

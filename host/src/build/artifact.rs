@@ -1,18 +1,17 @@
 use super::Sources;
 use crate::diagnostic::Diagnostic;
-use object::{Object, ObjectSegment};
-use std::io::Write;
+use object::{Object, ObjectSegment, ReadCache};
+use std::fmt::Display;
+use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use tempfile::TempPath;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A built library, in a private copy that no later build can touch.
 pub(crate) struct Artifact {
     /// The loader knows libraries by path, so each copy has one never used before.
     pub path: TempPath,
-    pub hash: u64,
     /// False if cargo found nothing to do.
     pub was_compiled: bool,
     pub took: Duration,
@@ -28,22 +27,28 @@ impl Artifact {
     ) -> Result<Self, Diagnostic> {
         static COPIES: AtomicU64 = AtomicU64::new(1);
         let refuse = |cause: String| Diagnostic::error_in(&sources.display(library), None, cause);
-        let bytes =
-            std::fs::read(library).map_err(|error| refuse(format!("cannot read it: {error}")))?;
-        check_whole(&bytes).map_err(&refuse)?;
-
+        let mut original =
+            File::open(library).map_err(|error| refuse(format!("cannot read it: {error}")))?;
         let number = COPIES.fetch_add(1, Ordering::Relaxed);
         let name = format!("libbehaviours-{number}{}", std::env::consts::DLL_SUFFIX);
         let copy = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempfile_in(scratch);
-        let copy = copy.and_then(|mut copy| copy.write_all(&bytes).map(|()| copy.into_temp_path()));
+        let copy = copy.and_then(|mut it| {
+            std::io::copy(&mut original, it.as_file_mut()).map(|length| (it, length))
+        });
+        let (copy, length) = copy.map_err(|error| refuse(format!("cannot copy it: {error}")))?;
+        check_whole(copy.as_file(), length).map_err(refuse)?;
         Ok(Self {
-            path: copy.map_err(|error| refuse(format!("cannot copy it: {error}")))?,
-            hash: xxh3_64(&bytes),
+            path: copy.into_temp_path(),
             was_compiled: false,
             took: Duration::ZERO,
             warnings: Vec::new(),
             sources,
         })
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| std::fs::read(&it.path).ok());
+        own.is_some() && own == others
     }
 
     /// The same library under a new path, so that loading it again starts it afresh.
@@ -53,8 +58,11 @@ impl Artifact {
 }
 
 /// The loader maps a truncated file without complaint, and dies when it touches the missing part.
-fn check_whole(bytes: &[u8]) -> Result<(), String> {
-    let damaged = |error| format!("it is truncated, or is not a library ({error})");
-    let file = object::File::parse(bytes).map_err(damaged)?;
-    file.segments().try_for_each(|segment| segment.data().map(drop)).map_err(damaged)
+fn check_whole(library: &File, length: u64) -> Result<(), String> {
+    let damaged = |cause: &dyn Display| format!("it is truncated, or is not a library ({cause})");
+    let headers = ReadCache::new(library);
+    let file = object::File::parse(&headers).map_err(|error| damaged(&error))?;
+    let mut ranges = file.segments().map(|segment| segment.file_range());
+    let is_cut = ranges.any(|(start, size)| start.saturating_add(size) > length);
+    if is_cut { Err(damaged(&"a segment is cut short")) } else { Ok(()) }
 }

@@ -108,6 +108,10 @@ fn in_own_target(project: &Project, layout: &Layout, subcommand: &str) -> Comman
 fn cargo(project: &Project, subcommand: &str) -> Command {
     let mut command = Command::new("cargo");
     command.args([subcommand, "--quiet", "--color=never"]).current_dir(project.root());
+    // rustc's allocator then asks for huge pages, which saves it many page faults.
+    if cfg!(target_os = "linux") && std::env::var_os("MALLOC_CONF").is_none() {
+        command.env("MALLOC_CONF", "thp:always,metadata_thp:always");
+    }
     // Under `cargo run` these describe Rekindle's own package and toolchain, not the user's.
     if std::env::var_os("CARGO_MANIFEST_DIR").is_some() {
         let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_BIN_", "RUSTUP_TOOLCHAIN"];

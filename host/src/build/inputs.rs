@@ -18,6 +18,8 @@ const CONFIGURATION: [&str; 5] =
 pub(super) struct Inputs {
     /// What the last good build read, by cargo's own account.
     pub listed: BTreeSet<PathBuf>,
+    /// The text of that account. It seldom changes, and resolving its paths takes a while.
+    pub rule: String,
     /// What the last failed build complained of.
     pub blamed: BTreeSet<PathBuf>,
     hashes: HashMap<PathBuf, (FileStamp, u64)>,
@@ -70,10 +72,10 @@ impl Inputs {
         }
         for path in self.listed.iter().chain(&self.blamed) {
             // A build script may ask to be run again for anything in a folder.
-            if !survey.files.contains(path) && path.is_dir() {
-                survey.add_tree(path, |_| true);
-            } else {
-                survey.add(path.clone());
+            match survey.files.contains(path) {
+                true if path.parent().is_some_and(|it| survey.folders.contains(it)) => {}
+                false if path.is_dir() => survey.add_tree(path, |_| true),
+                _ => survey.add(path.clone()),
             }
         }
         survey
@@ -94,8 +96,11 @@ impl Inputs {
             };
             Some((path, (stamp, hash)))
         };
-        self.hashes = files.into_iter().filter_map(hash).collect();
-        self.hashes.iter().map(|(path, (_, hash))| (path.clone(), *hash)).collect()
+        // They stay in order, which makes the map quick to build.
+        let hashes: Vec<_> = files.into_iter().filter_map(hash).collect();
+        let contents = hashes.iter().map(|(path, (_, hash))| (path.clone(), *hash)).collect();
+        self.hashes = hashes.into_iter().collect();
+        contents
     }
 }
 
@@ -110,9 +115,13 @@ pub(super) fn configuration(contents: &Contents) -> Contents {
     contents.iter().filter_map(entry).collect()
 }
 
-/// The inputs in the dependency file that cargo writes beside `artifact`, but for generated ones.
-pub(super) fn listed_for(artifact: &Path, layout: &Layout) -> BTreeSet<PathBuf> {
-    let rule = std::fs::read_to_string(artifact.with_extension("d")).unwrap_or_default();
+/// The dependency file that cargo writes beside `artifact`.
+pub(super) fn rule_for(artifact: &Path) -> String {
+    std::fs::read_to_string(artifact.with_extension("d")).unwrap_or_default()
+}
+
+/// The inputs in such a file, but for generated ones.
+pub(super) fn listed_in(rule: &str, layout: &Layout) -> BTreeSet<PathBuf> {
     let inputs = rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |it| it.1);
     let inputs = inputs.replace("\\ ", "\0");
     let paths = inputs.split(' ').filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));

@@ -170,7 +170,7 @@ impl Worker {
         if !self.watches || self.is_held {
             return;
         }
-        let now = self.scan();
+        let (began, now) = (SystemTime::now(), self.scan());
         let latest = self.attempt.as_ref().map(|it| &it.contents).or(self.concluded.as_ref());
         let is_changed = latest != Some(&now);
         // Without a layout there is no telling where the user's own build would show.
@@ -182,7 +182,7 @@ impl Worker {
             self.attempt = None;
             return self.emit(BuildEvent::Abandoned);
         }
-        self.begin();
+        self.begin_with(now, began);
     }
 
     fn user_has_built(&mut self) -> bool {
@@ -194,9 +194,15 @@ impl Worker {
     }
 
     fn begin(&mut self) {
+        let (began_at, contents) = (SystemTime::now(), self.scan());
+        self.begin_with(contents, began_at);
+    }
+
+    /// `contents` were read after `began_at`.
+    fn begin_with(&mut self, contents: Contents, began_at: SystemTime) {
         self.attempt = None;
         self.emit(BuildEvent::Started);
-        let (began, began_at, contents) = (Instant::now(), SystemTime::now(), self.scan());
+        let began = Instant::now();
         if let Err(diagnostic) = self.settings.clone() {
             return self.conclude(contents, Err(vec![diagnostic]));
         }
@@ -261,6 +267,7 @@ impl Worker {
             return Err(diagnostics::read(&failure, &Sources::new(&self.project, None)));
         };
         let layout = Layout::read(&self.project, &metadata, self.profile).map_err(|it| vec![it])?;
+        self.inputs.rule.clear();
         self.inputs.listed.extend(ledger::read(&layout).into_keys());
         self.layout = Some((layout, Contents::new()));
         self.user_has_built();
@@ -294,10 +301,13 @@ impl Worker {
             built.iter().flat_map(|it| &it.filenames).map(|it| it.as_std_path()).find(is_library);
         let file =
             file.ok_or_else(|| vec![Diagnostic::error("cargo built no library for this machine")])?;
-        self.inputs.listed = inputs::listed_for(file, layout);
+        let (took, rule) = (attempt.began.elapsed(), inputs::rule_for(file));
+        if rule != self.inputs.rule {
+            (self.inputs.listed, self.inputs.rule) = (inputs::listed_in(&rule, layout), rule);
+        }
         Ok(Artifact {
             was_compiled: built.as_ref().is_some_and(|it| !it.fresh),
-            took: attempt.began.elapsed(),
+            took,
             warnings: diagnostics,
             ..Artifact::copy(file, &self.scratch, sources).map_err(|it| vec![it])?
         })
@@ -310,7 +320,8 @@ impl Worker {
         self.inputs.blamed = diagnostics::blamed_files(failures).flat_map(places).collect();
 
         // The build has shown which files matter. Those saved since it began are not in it.
-        let mut contents = self.scan();
+        let now = self.scan();
+        let mut contents = now.clone();
         let is_older = |path: &Path| {
             let modified = path.metadata().and_then(|metadata| metadata.modified());
             modified.is_ok_and(|at| at < attempt.began_at || at > SystemTime::now())
@@ -325,7 +336,7 @@ impl Worker {
             let compiled = contents.iter().filter(|(path, _)| self.inputs.listed.contains(*path));
             ledger::write(layout, &compiled.map(|(path, hash)| (path.clone(), *hash)).collect());
         }
-        if self.is_automatic() && contents != self.scan() {
+        if self.is_automatic() && contents != now {
             return self.begin();
         }
         self.conclude(contents, outcome);

@@ -150,6 +150,7 @@ fn read_scripts(list: &Item) -> Result<Vec<Script>, Flaw> {
         let fields = keys.table("fields")?;
         scripts.push(Script { behaviour, enabled: keys.switch("enabled")?, fields });
     }
+    scripts.shrink_to_fit();
     Ok(scripts)
 }
 

@@ -83,8 +83,8 @@ impl Engine {
                 }
             }
             BuildEvent::Built(artifact) => {
-                let current = self.builds.current.as_ref().map(|build| build.artifact.hash);
-                if !artifact.was_compiled && current == Some(artifact.hash) {
+                let current = self.builds.current.as_ref().filter(|_| !artifact.was_compiled);
+                if current.is_some_and(|build| build.artifact.is_same_as(&artifact)) {
                     self.link.log(Level::Debug, "the build is up to date");
                     return self.builds.conclude(false);
                 }
