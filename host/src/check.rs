@@ -4,11 +4,33 @@ use crate::diagnostic::Diagnostic;
 use crate::project::Project;
 use crate::scene::{Expander, Scene};
 use crate::schema::Schema;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 
-/// The number of files, and all that is wrong in them.
-pub fn check_scenes(project: &Project, schema: &Schema) -> (usize, Vec<Diagnostic>) {
-    let files = project.scene_files();
-    let read = |path: &str| project.read_prefab(path);
+/// What [`check_scenes`] saw.
+pub struct Checked {
+    /// How many behaviours there are.
+    pub behaviours: usize,
+    /// How many scenes and prefabs there are.
+    pub files: usize,
+    /// All that is wrong in them.
+    pub findings: Vec<Diagnostic>,
+    /// The prefabs and assets that they refer to.
+    pub used: BTreeSet<String>,
+}
+
+/// Reads every scene and prefab.
+pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
+    let (files, used) = (project.scene_files(), RefCell::new(BTreeSet::new()));
+    let note = |path: &str| used.borrow_mut().insert(path.to_owned());
+    let read = |path: &str| {
+        note(path);
+        project.read_prefab(path)
+    };
+    let exists = |path: &str| {
+        note(path);
+        project.root().join(path).is_file()
+    };
     let mut findings = Vec::new();
     for path in &files {
         let name = project.display(path);
@@ -18,7 +40,6 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> (usize, Vec<Diagnosti
                 let expanded = expander.expand(&scene);
                 findings
                     .extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
-                let exists = |path: &str| project.root().join(path).is_file();
                 findings.extend(scene.missing_assets(&name, schema, &expanded, exists));
                 findings.extend(
                     expander.problems.into_iter().map(|it| Diagnostic::error_in(&name, None, it)),
@@ -27,5 +48,5 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> (usize, Vec<Diagnosti
             Err(problem) => findings.push(problem),
         }
     }
-    (files.len(), findings)
+    Checked { behaviours: schema.behaviours.len(), files: files.len(), findings, used: used.take() }
 }

@@ -112,7 +112,7 @@ impl Mapping {
         if version != RK_ABI_VERSION {
             return Err(format!(
                 "it was built for ABI version {version}, and this Rekindle has version \
-                 {RK_ABI_VERSION}: build it with the SDK or rekindle.h that came with this Rekindle"
+                 {RK_ABI_VERSION}: run `rekindle upgrade` and build it again, or install a newer Rekindle"
             ));
         }
         // SAFETY: the version fixes the layout.

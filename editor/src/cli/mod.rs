@@ -2,18 +2,20 @@
 
 mod check;
 mod ctl;
+mod export;
+mod player;
 mod run;
 mod terminal;
 mod test;
 
 use crate::client::Client;
 use crate::ui::{self, Editor};
-use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
-use rekindle_host::project::{self, Project};
-use rekindle_host::session::{Command, Options};
+use anyhow::{Result, anyhow, ensure};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use rekindle_host::project::{self, Project, Upgrade};
+use rekindle_host::session::{BuildState, Command, Options};
 use rekindle_host::{control, lua, runner};
-use run::RunArgs;
+use run::PlayArgs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,7 +23,14 @@ use std::process::ExitCode;
 /// Write game behaviours in Rust, press Play, save, and the running game changes.
 #[derive(Parser)]
 #[command(name = "rekindle", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit status: 0 success, 1 the project is at fault, 2 wrong usage.")]
+#[command(after_help = "\
+Examples:
+  rekindle new my-game                     make a project
+  rekindle my-game                         open it in the editor
+  rekindle run my-game --watch             play it, and reload on each save
+  rekindle export my-game --out dist       write a game that needs no Rust
+
+Exit status: 0 success, 1 the project is at fault, 2 wrong usage.")]
 struct Cli {
     /// The project to open in the editor [default: the current folder]
     project: Option<PathBuf>,
@@ -46,7 +55,13 @@ enum Action {
         template: Template,
     },
     /// Play a scene without the editor's panels
-    Run(RunArgs),
+    Run {
+        /// The project's folder
+        #[arg(default_value = ".")]
+        project: PathBuf,
+        #[command(flatten)]
+        play: PlayArgs,
+    },
     /// Build, then check every scene and prefab against the behaviours
     Check {
         /// The project's folder
@@ -62,6 +77,23 @@ enum Action {
         /// The project's folder
         #[arg(default_value = ".")]
         project: PathBuf,
+    },
+    /// Write the game as a folder that plays where no Rust is installed
+    Export(export::ExportArgs),
+    /// Replace the project's copy of the SDK with this Rekindle's
+    Upgrade {
+        /// The project's folder
+        #[arg(default_value = ".")]
+        project: PathBuf,
+    },
+    /// Print the script that completes this command line in a shell
+    #[command(after_help = "\
+Examples:
+  source <(rekindle completions bash)
+  rekindle completions fish > ~/.config/fish/completions/rekindle.fish")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
     },
 }
 
@@ -80,15 +112,9 @@ pub fn main() -> ExitCode {
         Some(lua::SUBCOMMAND) => lua::main(),
         _ => {}
     }
-    let cli = Cli::parse();
-    let outcome = match cli.command {
-        None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
-        Some(Action::New { dir, template }) => new(&dir, template),
-        Some(Action::Run(arguments)) => run::run(&arguments),
-        Some(Action::Check { project }) => check::check(&project),
-        Some(Action::Test(arguments)) => test::test(&arguments),
-        Some(Action::Ctl(arguments)) => ctl::ctl(&arguments),
-        Some(Action::Serve { project }) => serve(&project),
+    let outcome = match std::env::current_exe().ok().and_then(|it| Project::beside(&it)) {
+        Some(game) => game.map_err(Into::into).and_then(player::play),
+        None => obey(Cli::parse()),
     };
     outcome.map_or_else(
         |error| {
@@ -99,10 +125,36 @@ pub fn main() -> ExitCode {
     )
 }
 
-/// The options of a session that only builds and plays.
+fn obey(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
+        Some(Action::New { dir, template }) => new(&dir, template),
+        Some(Action::Run { project, play }) => run::run(Project::open(&project)?, &play),
+        Some(Action::Check { project }) => check::check(&project),
+        Some(Action::Test(arguments)) => test::test(&arguments),
+        Some(Action::Ctl(arguments)) => ctl::ctl(&arguments),
+        Some(Action::Serve { project }) => serve(&project),
+        Some(Action::Export(arguments)) => export::export(&arguments),
+        Some(Action::Upgrade { project }) => upgrade(&project),
+        Some(Action::Completions { shell }) => completions(shell),
+    }
+}
+
+/// Waits for a session's first build.
+fn built(client: Client) -> Result<Client> {
+    client.call(Command::AwaitBuild).map_err(|reason| anyhow!(reason))?;
+    ensure!(client.status().build == BuildState::Loaded, "the build failed");
+    Ok(client)
+}
+
 fn options_for(project: &Path) -> Result<Options> {
+    options_with(Project::open(project)?)
+}
+
+/// The options of a session that only builds and plays.
+fn options_with(project: Project) -> Result<Options> {
     Ok(Options {
-        project: Project::open(project)?,
+        project,
         executable: runner::own_executable()?,
         scene: None,
         watch: false,
@@ -135,7 +187,7 @@ fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result
             "Cannot open the editor: {reason}.\nPlaying in the terminal instead. Save a source \
              file to reload it; Ctrl+C ends."
         ));
-        run::run(&RunArgs::watching(project))
+        run::run(Project::open(project)?, &PlayArgs::in_terminal())
     })
 }
 
@@ -147,6 +199,28 @@ fn new(folder: &Path, template: Template) -> Result<()> {
     let project = project::create(folder, template)?;
     let (name, folder) = (project.name(), folder.display());
     Ok(writeln!(std::io::stdout(), "Made the project {name}. Open it with: rekindle {folder}")?)
+}
+
+fn upgrade(project: &Path) -> Result<()> {
+    let (project, version) = (Project::open(project)?, env!("CARGO_PKG_VERSION"));
+    let report = match project.upgrade_sdk()? {
+        Upgrade::UpToDate => format!("The SDK is that of Rekindle {version} already."),
+        Upgrade::Restored => format!("Wrote the SDK of Rekindle {version}."),
+        Upgrade::Replaced(old) => {
+            format!(
+                "Wrote the SDK of Rekindle {version}. The old copy is in {}",
+                project.display(&old)
+            )
+        }
+    };
+    Ok(writeln!(std::io::stdout(), "{report}")?)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "rekindle", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }
 
 fn serve(project: &Path) -> Result<()> {

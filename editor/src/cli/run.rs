@@ -1,20 +1,19 @@
 //! `rekindle run`
 
-use super::{options_for, terminal};
+use super::{options_with, terminal};
 use crate::client::Client;
 use crate::ui;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use rekindle_host::control::world_to_json;
+use rekindle_host::project::Project;
 use rekindle_host::session::{BuildState, Command, Options, PlayOptions, Reply, State};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+// An exported game takes these too.
 #[derive(Args, Default)]
-pub(super) struct RunArgs {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    project: PathBuf,
+pub(super) struct PlayArgs {
     /// The scene to play, from the project's folder or the current one
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
@@ -41,21 +40,25 @@ pub(super) struct RunArgs {
     screenshot: Option<PathBuf>,
 }
 
-impl RunArgs {
-    pub(super) fn watching(project: &Path) -> Self {
-        Self { project: project.to_owned(), headless: true, watch: true, ..Self::default() }
+impl PlayArgs {
+    pub(super) fn in_terminal() -> Self {
+        Self { headless: true, watch: true, ..Self::default() }
     }
 }
 
-pub(super) fn run(arguments: &RunArgs) -> Result<()> {
-    let mut options = Options { watch: arguments.watch, ..options_for(&arguments.project)? };
+pub(super) fn run(project: Project, arguments: &PlayArgs) -> Result<()> {
+    let mut options = Options { watch: arguments.watch, ..options_with(project)? };
     (options.views, options.release) = (!arguments.headless, arguments.release);
     options.scene = arguments.scene.clone().map(|scene| {
         let is_in_project = options.project.root().join(&scene).exists();
-        scene.canonicalize().ok().filter(|_| !is_in_project).unwrap_or(scene)
+        dunce::canonicalize(&scene).ok().filter(|_| !is_in_project).unwrap_or(scene)
     });
     let title = options.project.name();
-    let client = Client::open(options, terminal::reporter())?;
+    let client = if options.project.is_exported() {
+        Client::open(options, terminal::quiet_reporter())?
+    } else {
+        Client::open(options, terminal::reporter())?
+    };
     let mut run = Run { arguments, client: &client, played_generation: 0, outcome: None };
 
     let mut is_headless = arguments.headless;
@@ -75,7 +78,7 @@ pub(super) fn run(arguments: &RunArgs) -> Result<()> {
 }
 
 struct Run<'a> {
-    arguments: &'a RunArgs,
+    arguments: &'a PlayArgs,
     client: &'a Client,
     played_generation: u64,
     outcome: Option<Result<()>>,
@@ -95,7 +98,7 @@ impl Run<'_> {
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let RunArgs { frames, seed, headless, .. } = *self.arguments;
+        let PlayArgs { frames, seed, headless, .. } = *self.arguments;
         let status = self.client.status();
         if status.fault.is_some() {
             bail!("the game stopped at a fault");
@@ -121,7 +124,7 @@ impl Run<'_> {
     }
 }
 
-fn report_final_world(arguments: &RunArgs, client: &Client) -> Result<()> {
+fn report_final_world(arguments: &PlayArgs, client: &Client) -> Result<()> {
     let ask = |command: Command| client.call(command).map_err(|reason| anyhow!(reason));
     if arguments.json
         && let (Reply::Status(status), Reply::Entities(entities)) =

@@ -11,6 +11,16 @@ pub(super) fn say(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Says only what a player of the game would want to know.
+pub(super) fn quiet_reporter() -> impl Fn(&Event) + Send + Sync {
+    let report = reporter();
+    move |event| match event {
+        Event::Status(_) => {}
+        Event::Reloaded(reloaded) if reloaded.generation == 1 => {}
+        event => report(event),
+    }
+}
+
 pub(super) fn reporter() -> impl Fn(&Event) + Send + Sync {
     let last_build: Mutex<Option<BuildState>> = Mutex::default();
     move |event| match event {
@@ -47,4 +57,8 @@ fn say_log(LogLine { level, message, entity, frame }: &LogLine) {
     let origin = entity.as_ref().zip(*frame).map(|(entity, frame)| format!("[{frame} {entity}] "));
     let level = if *level == Level::Info { String::new() } else { format!("{level}: ") };
     say(format_args!("{}{level}{message}", origin.unwrap_or_default()));
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

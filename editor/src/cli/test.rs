@@ -1,12 +1,12 @@
 //! `rekindle test`
 
-use super::check::counted;
-use super::{options_for, terminal};
+use super::terminal::{self, counted};
+use super::{built, options_for};
 use crate::client::Client;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use rekindle_host::session::{BuildState, Command, Reply};
+use rekindle_host::session::{Command, Reply};
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -41,9 +41,7 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
         "no recording's path holds {:?}",
         arguments.only.as_deref().unwrap_or_default()
     );
-    let client = Client::open(options, terminal::reporter())?;
-    client.call(Command::AwaitBuild).map_err(|reason| anyhow!(reason))?;
-    ensure!(client.status().build == BuildState::Loaded, "the build failed");
+    let client = built(Client::open(options, terminal::reporter())?)?;
 
     let (mut suite, mut out) = (TestSuite::new(project.name()), std::io::stdout());
     for path in &paths {

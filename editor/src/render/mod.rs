@@ -27,6 +27,9 @@ use rekindle_host::presentation::Line;
 use rekindle_host::view::Stage;
 use std::path::Path;
 
+pub(crate) const NO_ADAPTER: &str = "there is no usable graphics adapter: install your card's Vulkan or \
+    OpenGL driver, or Mesa's software renderer (on Debian or Ubuntu, libegl1 and libgl1-mesa-dri)";
+
 const SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);
 const SUNLIGHT: Vec4 = Vec4::new(0.95, 0.88, 0.78, 0.0);
 const SKY: wgpu::Color = wgpu::Color { r: 0.106, g: 0.118, b: 0.145, a: 1.0 };

@@ -23,7 +23,7 @@ pub(crate) fn screenshot(
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-        .context("there is no graphics adapter; on Debian, install libegl1 and libgl1-mesa-dri")?;
+        .context(super::NO_ADAPTER)?;
     let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
 

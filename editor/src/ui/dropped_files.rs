@@ -10,7 +10,7 @@ use rekindle_host::schema::Schema;
 pub(super) fn behaviours(ui: &Ui, client: &Client, schema: &Schema) -> Vec<String> {
     let (project, mut names) = (&client.options().project, Vec::new());
     for file in ui.input(|input| input.raw.dropped_files.clone()) {
-        let path = file.path().canonicalize().unwrap_or_else(|_| file.path().to_owned());
+        let path = dunce::canonicalize(file.path()).unwrap_or_else(|_| file.path().to_owned());
         // In a workspace, the compiler's names start from a folder further out.
         let is_dropped = |name: &str| project.root().ancestors().any(|it| it.join(name) == path);
         let mut found = schema.behaviours.iter().filter(|it| is_dropped(&it.file)).peekable();

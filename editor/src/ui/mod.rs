@@ -38,6 +38,7 @@ pub use editor::Editor;
 pub(crate) use game::screenshot;
 pub(crate) use player::play_in_window;
 
+use crate::render::NO_ADAPTER;
 use anyhow::{Result, anyhow, ensure};
 
 /// Shows an app until its window closes. The error says why there could be no window.
@@ -53,6 +54,10 @@ pub(crate) fn open_window<'app>(
         .with_inner_size(theme::WINDOW_SIZE)
         .with_min_inner_size(theme::MIN_WINDOW_SIZE);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("rekindle", options, Box::new(|context| Ok(create(context)?)))
-        .map_err(|error| anyhow!("{error}"))
+    eframe::run_native("rekindle", options, Box::new(|context| Ok(create(context)?))).map_err(
+        |error| match error {
+            eframe::Error::Wgpu(error) => anyhow!("{NO_ADAPTER} ({error})"),
+            error => anyhow!("{error}"),
+        },
+    )
 }

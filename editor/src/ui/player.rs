@@ -24,7 +24,7 @@ pub(crate) fn play_in_window(
         let egui = context.egui_ctx.clone();
         client.on_change(move || egui.request_repaint());
         client.play_sounds();
-        let gpu = context.wgpu_render_state.as_ref().context("there is no graphics adapter")?;
+        let gpu = context.wgpu_render_state.as_ref().context(crate::render::NO_ADAPTER)?;
         Ok(Box::new(Player { client, game: GameView::new(Some(gpu)), is_over }))
     })
 }

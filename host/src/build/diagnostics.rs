@@ -21,8 +21,19 @@ pub(super) fn read(output: &Output, sources: &Sources) -> Vec<Diagnostic> {
     if !output.is_success && diagnostics.iter().all(|it| it.level != Level::Error) {
         diagnostics.push(from_cargo(&output.stderr, sources));
     }
+    diagnostics.iter_mut().for_each(advise_on_linker);
     diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
     diagnostics
+}
+
+/// A missing linker is the usual end of a first build, and rustc does not say where to get one.
+fn advise_on_linker(diagnostic: &mut Diagnostic) {
+    const ADVICE: &str = "Rust needs a C linker. On Debian or Ubuntu, install build-essential; on \
+        Fedora, gcc; on macOS, run `xcode-select --install`; on Windows, install Visual Studio's C++ tools";
+    if diagnostic.message.starts_with("linker `") && diagnostic.message.ends_with("not found") {
+        diagnostic.message += &format!(": {ADVICE}");
+        diagnostic.rendered += &format!("\n  = help: {ADVICE}");
+    }
 }
 
 /// The files whose repair or appearance may mend a failed build.

@@ -126,6 +126,6 @@ pub(super) fn listed_in(rule: &str, layout: &Layout) -> BTreeSet<PathBuf> {
     let inputs = inputs.replace("\\ ", "\0");
     let paths = inputs.split(' ').filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
     let paths = paths.map(|path| layout.workspace.join(path));
-    let paths = paths.map(|path| path.canonicalize().unwrap_or(path));
+    let paths = paths.map(|path| dunce::canonicalize(&path).unwrap_or(path));
     paths.filter(|path| !path.starts_with(&layout.users_target)).collect()
 }

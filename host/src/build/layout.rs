@@ -170,6 +170,6 @@ impl Sources {
 
     pub(super) fn resolve(&self, file: impl AsRef<Path>) -> PathBuf {
         let path = self.workspace.join(file);
-        path.canonicalize().unwrap_or(path)
+        dunce::canonicalize(&path).unwrap_or(path)
     }
 }

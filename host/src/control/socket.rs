@@ -90,7 +90,7 @@ fn admit(
 
 /// Connects to the project's running editor: the newest, if there are several.
 pub fn connect(project: &Project) -> Result<LocalStream, Diagnostic> {
-    let sockets = Scratch::folders_of(project).map(|folder| folder.join(FILE));
+    let sockets = Scratch::folders_of(project).into_iter().map(|folder| folder.join(FILE));
     let mut sockets: Vec<_> =
         sockets.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path))).collect();
     sockets.sort();

@@ -1,15 +1,50 @@
-//! Everything that depends on the operating system. It is written for Unix and tested on Linux.
+//! Everything that depends on the operating system. `unix` and `windows` offer the same items.
+//! Only Linux is tested; the rest is known to compile.
 
-mod debugger;
-mod process;
-mod signals;
-mod socket;
-mod tether;
+cfg_select! {
+    windows => {
+        mod windows;
+        use windows as imp;
+    }
+    _ => {
+        mod unix;
+        use unix as imp;
+    }
+}
+mod stdio;
 
-pub(crate) use debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
-pub use process::own_executable;
-pub(crate) use process::*;
-pub(crate) use signals::*;
-pub use socket::LocalStream;
-pub(crate) use socket::{LocalListener, connect, listen};
-pub(crate) use tether::Tether;
+pub(crate) use imp::debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
+pub(crate) use imp::files::{lockable, revision_of};
+pub use imp::process::own_executable;
+pub(crate) use imp::process::{CAN_UNLOAD, base_address, open_library};
+pub(crate) use imp::process::{death_of, exit_now, killed, name_process, widen_pipe};
+pub(crate) use imp::process::{limit_memory, release_memory, usage};
+pub(crate) use imp::signals::{observe_traps, sample, with_overflow_watch};
+pub use imp::socket::LocalStream;
+pub(crate) use imp::socket::{LocalListener, connect, listen};
+pub(crate) use imp::tether::Tether;
+pub(crate) use stdio::{Silence, take_stdio};
+
+/// Why the observer of traps is called.
+#[derive(Default)]
+pub(crate) struct Trap {
+    /// The instruction that was interrupted, if one was.
+    pub instruction: Option<u64>,
+    pub is_stack_overflow: bool,
+    /// Whether it is an abort that follows a failed allocation.
+    pub is_out_of_memory: bool,
+}
+
+/// What this process uses.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub threads: u64,
+    pub resident_bytes: u64,
+}
+
+/// How a process ended, if not by exiting.
+pub(crate) struct Death {
+    pub description: String,
+    pub is_abort: bool,
+    pub is_from_outside: bool,
+}

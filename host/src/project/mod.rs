@@ -1,8 +1,10 @@
-//! A project on disk: its settings, its files, and how a new one is made.
+//! A project on disk: its settings, its files, and how one is made, upgraded and exported.
 
+mod export;
 mod new_behaviour;
 mod scaffold;
 mod scratch;
+mod sdk;
 mod settings;
 mod storage;
 mod template;
@@ -10,6 +12,7 @@ mod text_editor;
 
 pub use scaffold::create;
 pub(crate) use scratch::{Leftover, Scratch, Unsaved};
+pub use sdk::Upgrade;
 pub use settings::Settings;
 pub(crate) use storage::{FileStamp, write_atomically};
 pub use template::Template;
@@ -20,10 +23,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// A folder with a `Cargo.toml`.
+/// A folder with a `Cargo.toml`, or an exported game.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
+    /// Where saved games and the sessions' folders go. Only an exported game has it elsewhere.
+    home: PathBuf,
+    /// The name of the file that holds the settings.
+    manifest: &'static str,
 }
 
 impl Project {
@@ -31,8 +38,10 @@ impl Project {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let folder =
             if path.ends_with("Cargo.toml") { path.with_file_name(".") } else { path.into() };
-        match folder.canonicalize() {
-            Ok(root) if root.join("Cargo.toml").is_file() => Ok(Self { root }),
+        match dunce::canonicalize(folder) {
+            Ok(root) if root.join("Cargo.toml").is_file() => {
+                Ok(Self { home: root.clone(), root, manifest: "Cargo.toml" })
+            }
             _ => Err(Diagnostic::error(format!(
                 "there is no Cargo.toml in `{}`: name a project's folder, or make one with \
                  `rekindle new`",
@@ -46,9 +55,20 @@ impl Project {
         &self.root
     }
 
-    /// Its folder's name.
+    /// Its folder's name; for an exported game, its package's.
     pub fn name(&self) -> String {
-        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        let folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.is_exported().then(|| self.package_name().ok()).flatten().unwrap_or_else(folder)
+    }
+
+    /// Whether it is an exported game, which has nothing to build.
+    pub fn is_exported(&self) -> bool {
+        self.manifest == export::MANIFEST
+    }
+
+    /// The folder that holds `saves/`.
+    pub(crate) fn home(&self) -> &Path {
+        &self.home
     }
 
     /// Every scene and prefab.
@@ -66,7 +86,8 @@ impl Project {
     }
 
     pub(crate) fn files_in(&self, folder: &str) -> impl Iterator<Item = PathBuf> {
-        let entries = WalkDir::new(self.root.join(folder)).follow_links(true).sort_by_file_name();
+        let base = if folder == "saves" { &self.home } else { &self.root };
+        let entries = WalkDir::new(base.join(folder)).follow_links(true).sort_by_file_name();
         let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten();
         entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
     }
@@ -77,11 +98,14 @@ impl Project {
 
     /// How messages name a file: relative to the project if it is inside it.
     pub fn display(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+        let within =
+            [&self.root, &self.home].into_iter().filter_map(|it| path.strip_prefix(it).ok());
+        let shortest = within.min_by_key(|it| it.as_os_str().len()).unwrap_or(path);
+        shortest.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     pub(crate) fn manifest(&self) -> PathBuf {
-        self.root.join("Cargo.toml")
+        self.root.join(self.manifest)
     }
 }
 

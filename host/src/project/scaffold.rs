@@ -1,15 +1,11 @@
 //! Makes projects: from a template, or as a copy.
 
+use super::sdk::{self, FOLDER as SDK_FOLDER};
 use super::template::Contents;
 use super::{Project, Template};
 use crate::diagnostic::Diagnostic;
-use include_dir::{Dir, include_dir};
 use std::path::Path;
 use std::{fs, io};
-
-static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../abi");
-
-const SDK_FOLDER: &str = "rekindle-sdk";
 
 /// Makes a project in `folder`, which must be new or empty. It carries its own copy of the SDK.
 pub fn create(folder: &Path, template: Template) -> Result<Project, Diagnostic> {
@@ -51,8 +47,7 @@ fn fill_empty(folder: &Path, fill: impl FnOnce() -> io::Result<()>) -> Result<Pr
 }
 
 fn write_files(folder: &Path, contents: &Contents) -> io::Result<()> {
-    fs::create_dir_all(folder.join(SDK_FOLDER))?;
-    SDK.extract(folder.join(SDK_FOLDER))?;
+    sdk::write(&folder.join(SDK_FOLDER))?;
     contents.write(folder)?;
     let name =
         package_name(&folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy());

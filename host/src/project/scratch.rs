@@ -3,12 +3,14 @@
 //! A session holds a lock on its folder, so a folder that can be locked has lost its editor.
 
 use super::{Project, write_atomically};
+use crate::os;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 const HOME: &str = ".rekindle";
+const PREFIX: &str = "session-";
 const UNSAVED: &str = "unsaved.json";
 
 pub(crate) struct Scratch {
@@ -33,25 +35,26 @@ pub(crate) struct Leftover {
 
 impl Scratch {
     pub(crate) fn create(project: &Project) -> io::Result<Self> {
-        let home = project.root.join(HOME);
-        fs::create_dir_all(&home)?;
-        fs::write(home.join(".gitignore"), "*\n")?;
+        let home = Self::home_of(project)?;
         let _turn = take_turn(&home)?;
-        let folder = tempfile::Builder::new().prefix("session-").tempdir_in(home)?.keep();
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(home)?.keep();
         Self::claim(folder)
     }
 
+    /// Makes the folder that holds them all, which git ignores.
+    pub(super) fn home_of(project: &Project) -> io::Result<PathBuf> {
+        let home = project.home.join(HOME);
+        fs::create_dir_all(&home)?;
+        fs::write(home.join(".gitignore"), "*\n").map(|()| home)
+    }
+
     /// Those of all the project's sessions, dead or alive.
-    pub(crate) fn folders_of(project: &Project) -> impl Iterator<Item = PathBuf> {
-        fs::read_dir(project.root.join(HOME))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
+    pub(crate) fn folders_of(project: &Project) -> Vec<PathBuf> {
+        sessions_in(&project.home.join(HOME))
     }
 
     fn claim(folder: PathBuf) -> io::Result<Self> {
-        let lock = File::open(&folder)?;
+        let lock = os::lockable(&folder)?;
         lock.try_lock()?;
         Ok(Self { folder, _lock: lock })
     }
@@ -72,8 +75,7 @@ impl Scratch {
     /// Clears up after dead editors, and returns the newest edits to `scene` that one left.
     pub(crate) fn sweep(&self, scene: &str) -> Option<Leftover> {
         let _turn = self.take_turn().ok()?;
-        let folders = fs::read_dir(self.home()).ok()?.flatten().map(|entry| entry.path());
-        let dead = folders.filter(|it| it.is_dir()).filter_map(|it| Self::claim(it).ok());
+        let dead = sessions_in(self.home()).into_iter().filter_map(|it| Self::claim(it).ok());
         let leftovers = dead.filter_map(|scratch| {
             let file = scratch.folder.join(UNSAVED);
             let written = file.metadata().ok()?.modified().ok()?;
@@ -93,8 +95,14 @@ impl Scratch {
     }
 }
 
+fn sessions_in(home: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(home).into_iter().flatten().flatten();
+    let entries = entries.filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX));
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+}
+
 fn take_turn(home: &Path) -> io::Result<File> {
-    let turn = File::open(home)?;
+    let turn = os::lockable(home)?;
     turn.lock()?;
     Ok(turn)
 }

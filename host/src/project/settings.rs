@@ -6,7 +6,7 @@ use crate::view::not_among;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use toml_edit::{Document, Item};
+use toml_edit::{Document, Item, Table};
 
 /// `[package.metadata.rekindle]` in a project's `Cargo.toml`.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,17 +61,9 @@ impl Default for Settings {
 impl Project {
     /// Reads the settings. It needs no cargo, so that a project opens without one.
     pub fn settings(&self) -> Result<Settings, Diagnostic> {
-        let text = std::fs::read_to_string(self.manifest()).map_err(|error| {
-            Diagnostic::error_in("Cargo.toml", None, format!("cannot read it: {error}"))
-        })?;
-        let error_at = |span: Option<std::ops::Range<usize>>, cause: &str| {
-            let line = span.map(|span| line_at(text.as_bytes(), span.start));
-            Diagnostic::error_in("Cargo.toml", line, cause)
-        };
-        let manifest = Document::parse(&text).map_err(|it| error_at(it.span(), it.message()))?;
-        let table = ["package", "metadata", "rekindle"]
-            .iter()
-            .try_fold(manifest.as_item(), |item, key| item.get(key));
+        let manifest = self.read_manifest()?;
+        let error_at = |span: Span, cause: &str| self.error_at(manifest.raw(), span, cause);
+        let table = settings_in(manifest.as_item());
         let mut settings = Settings::default();
         for (key, item) in table.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter())
         {
@@ -86,6 +78,44 @@ impl Project {
         }
         Ok(settings)
     }
+
+    /// The settings as they are written, without their comments.
+    pub(super) fn settings_table(&self) -> Result<Table, Diagnostic> {
+        let manifest = self.read_manifest()?;
+        let table = settings_in(manifest.as_item()).and_then(Item::as_table_like);
+        let entries = table.into_iter().flat_map(|table| table.iter());
+        Ok(entries.map(|(key, item)| (key, Value::from_toml(item).to_toml())).collect())
+    }
+
+    pub(super) fn package_name(&self) -> Result<String, Diagnostic> {
+        let manifest = self.read_manifest()?;
+        let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
+        let is_plain =
+            |name: &&str| name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+        let name = name.filter(is_plain).filter(|name| !name.is_empty()).map(str::to_owned);
+        name.ok_or_else(|| self.error_at("", None, "its `[package]` has no valid `name`"))
+    }
+
+    pub(super) fn manifest_text(&self) -> Result<String, Diagnostic> {
+        std::fs::read_to_string(self.manifest())
+            .map_err(|error| self.error_at("", None, &format!("cannot read it: {error}")))
+    }
+
+    fn read_manifest(&self) -> Result<Document<String>, Diagnostic> {
+        let text = self.manifest_text()?;
+        Document::parse(text.clone()).map_err(|it| self.error_at(&text, it.span(), it.message()))
+    }
+
+    fn error_at(&self, text: &str, span: Span, cause: &str) -> Diagnostic {
+        let line = span.map(|span| line_at(text.as_bytes(), span.start));
+        Diagnostic::error_in(self.manifest, line, cause)
+    }
+}
+
+type Span = Option<std::ops::Range<usize>>;
+
+fn settings_in(manifest: &Item) -> Option<&Item> {
+    manifest.get("package")?.get("metadata")?.get("rekindle")
 }
 
 impl Settings {

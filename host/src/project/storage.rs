@@ -2,13 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 /// Replaces the file at `path`, or leaves it as it was. It keeps its permissions, and a symbolic
 /// link stays one.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let create = |path: &Path| File::create_new(path);
@@ -27,16 +26,14 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Differs after a file is written or replaced, even by one with an older time stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileStamp {
-    inode: u64,
     length: u64,
-    changed: (i64, i64),
+    revision: [u64; 3],
 }
 
 impl FileStamp {
     /// `None` if there is no such file.
     pub(crate) fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        let changed = (metadata.ctime(), metadata.ctime_nsec());
-        Some(Self { inode: metadata.ino(), length: metadata.len(), changed })
+        Some(Self { length: metadata.len(), revision: crate::os::revision_of(&metadata) })
     }
 }

@@ -10,7 +10,6 @@ use crate::project::Settings;
 use crate::world::LogLine;
 use crossbeam_channel::Receiver;
 use std::io::{self, BufReader};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -58,7 +57,8 @@ impl Runner {
             NamedTempFile::with_prefix_in("black-box-", options.scratch)?.into_temp_path();
         let black_box = Mapped::open(&black_box_file)?;
         let mut command = Command::new(options.executable);
-        command.arg0("rekindle").arg(super::SUBCOMMAND).current_dir(options.project);
+        crate::os::name_process(&mut command, "rekindle");
+        command.arg(super::SUBCOMMAND).current_dir(options.project);
         // A backtrace symbolised inside the library is leaked with it.
         command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(Stdio::piped());

@@ -57,6 +57,8 @@ pub struct Status {
     pub span: Span,
     /// How many times code has been loaded.
     pub generation: u64,
+    /// The session's copy of the library in use.
+    pub library: Option<std::path::PathBuf>,
     /// The runner's process id.
     pub runner_pid: Option<u32>,
     /// The fault that the game is paused at.

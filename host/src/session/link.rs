@@ -88,7 +88,7 @@ impl Link {
             Message::Effect(Effect::Traffic(traffic)) => self.emit(Event::Traffic(traffic)),
             Message::Effect(Effect::Save { path, text }) => {
                 if let Err(error) =
-                    write_atomically(&self.project.root().join(&path), text.as_bytes())
+                    write_atomically(&self.project.home().join(&path), text.as_bytes())
                 {
                     self.log(
                         Level::Error,

@@ -104,6 +104,7 @@ impl Engine {
                 divergence: play.rewind.divergence.clone(),
             }),
             generation: self.builds.generation,
+            library: self.builds.current.as_ref().map(|build| build.artifact.path.to_path_buf()),
             runner_pid: self.runner.as_ref().map(|runner| runner.pid()),
             fault: play.and_then(|play| play.fault.clone()),
             checkpoint_time: play.map(|play| play.history.cost).unwrap_or_default(),

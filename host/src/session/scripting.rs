@@ -213,7 +213,8 @@ impl Engine {
         let root = self.options.project.root();
         let is_plain =
             Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        let leads_out = root.join(path).canonicalize().is_ok_and(|real| !real.starts_with(root));
+        let leads_out =
+            dunce::canonicalize(root.join(path)).is_ok_and(|real| !real.starts_with(root));
         if is_plain && !leads_out {
             Ok(())
         } else {

@@ -2,21 +2,12 @@
 
 #![expect(unsafe_code, reason = "installs and runs signal handlers")]
 
+use crate::os::Trap;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::os::unix::thread::JoinHandleExt;
 use std::sync::OnceLock;
 use std::thread::JoinHandle;
-
-/// Why the observer is called.
-#[derive(Default)]
-pub(crate) struct Trap {
-    /// The instruction that was interrupted, if one was.
-    pub instruction: Option<u64>,
-    pub is_stack_overflow: bool,
-    /// Whether it is an abort that follows a failed allocation.
-    pub is_out_of_memory: bool,
-}
 
 /// Debuggers pass this one on without stopping.
 const SAMPLE: c_int = libc::SIGURG;
@@ -107,6 +98,14 @@ unsafe fn instruction_of(context: *mut c_void) -> Option<u64> {
             Some(_machine.gregs[libc::REG_RIP as usize].cast_unsigned())
         }
         all(target_os = "linux", target_arch = "aarch64") => { Some(_machine.pc) }
+        all(target_os = "macos", target_arch = "x86_64") => {
+            // SAFETY: it points into the same context.
+            Some(unsafe { (**_machine).__ss.__rip })
+        }
+        all(target_os = "macos", target_arch = "aarch64") => {
+            // SAFETY: it points into the same context.
+            Some(unsafe { (**_machine).__ss.__pc })
+        }
         _ => { None }
     }
 }

@@ -2,12 +2,12 @@
 
 #![expect(unsafe_code, reason = "calls libc")]
 
+use crate::os::{Death, Usage};
 use std::ffi::c_void;
-use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 
 /// Whether `dlclose` really unmaps a library here.
 pub(crate) const CAN_UNLOAD: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
@@ -18,41 +18,9 @@ pub fn own_executable() -> io::Result<std::path::PathBuf> {
     if link.exists() { Ok(link.into()) } else { std::env::current_exe() }
 }
 
-/// Takes stdin and stdout for the protocol. Behaviours then read nothing and print to stderr.
-pub(crate) fn take_stdio() -> io::Result<(File, File)> {
-    let input = io::stdin().as_fd().try_clone_to_owned()?;
-    let output = io::stdout().as_fd().try_clone_to_owned()?;
-    redirect(libc::STDIN_FILENO, &File::open("/dev/null")?)?;
-    redirect(libc::STDOUT_FILENO, &io::stderr())?;
-    Ok((input.into(), output.into()))
-}
-
-/// Discards all that is printed while it lives.
-pub(crate) struct Silence(OwnedFd);
-
-impl Silence {
-    pub(crate) fn begin() -> io::Result<Self> {
-        let silence = Self(io::stderr().as_fd().try_clone_to_owned()?);
-        redirect_output(&File::options().write(true).open("/dev/null")?)?;
-        Ok(silence)
-    }
-}
-
-impl Drop for Silence {
-    fn drop(&mut self) {
-        // Both descriptors are open, so this cannot fail.
-        let _ = redirect_output(&self.0);
-    }
-}
-
-fn redirect_output(to: &impl AsRawFd) -> io::Result<()> {
-    redirect(libc::STDOUT_FILENO, to).and_then(|()| redirect(libc::STDERR_FILENO, to))
-}
-
-fn redirect(standard: i32, to: &impl AsRawFd) -> io::Result<()> {
-    // SAFETY: `to` is open, and nothing owns the standard descriptor that is replaced.
-    let result = unsafe { libc::dup2(to.as_raw_fd(), standard) };
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+/// Has a child show as `name`, whatever path it is started by.
+pub(crate) fn name_process(command: &mut Command, name: &str) {
+    command.arg0(name);
 }
 
 /// Makes allocations fail past `bytes`, at the line that asks for them, and turns off core dumps,
@@ -65,6 +33,7 @@ pub(crate) fn limit_memory(bytes: u64) {
 }
 
 /// Lets a checkpoint cross a pipe without waking the reader for every few pages.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(crate) fn widen_pipe(pipe: &impl AsRawFd) {
     // SAFETY: the descriptor is open. If it fails, the pipe stays as it is.
     #[cfg(target_os = "linux")]
@@ -110,13 +79,6 @@ pub(crate) fn base_address(symbol: *const c_void) -> u64 {
     }
 }
 
-/// What this process uses.
-#[derive(Clone, Copy)]
-pub(crate) struct Usage {
-    pub threads: u64,
-    pub resident_bytes: u64,
-}
-
 pub(crate) fn usage() -> Option<Usage> {
     let number = |key: &str| super::debugger::status(std::process::id(), key)?.parse::<u64>().ok();
     Some(Usage { threads: number("Threads:")?, resident_bytes: number("VmRSS:")? << 10 })
@@ -125,13 +87,6 @@ pub(crate) fn usage() -> Option<Usage> {
 /// The status of a process that was killed.
 pub(crate) fn killed() -> ExitStatus {
     ExitStatus::from_raw(libc::SIGKILL)
-}
-
-/// How a process ended, if not by exiting.
-pub(crate) struct Death {
-    pub description: String,
-    pub is_abort: bool,
-    pub is_from_outside: bool,
 }
 
 pub(crate) fn death_of(status: ExitStatus) -> Option<Death> {

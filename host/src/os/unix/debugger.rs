@@ -1,11 +1,12 @@
 //! What it takes to debug a runner, and to tell that someone does.
 
-#![expect(unsafe_code, reason = "calls libc")]
+#![cfg_attr(target_os = "linux", expect(unsafe_code, reason = "calls libc"))]
 
 use std::ffi::CStr;
 
 /// Gives this process a name to pick it by, and lets any of its user's processes attach to it
 /// where only a parent could.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub(crate) fn welcome_debuggers(name: &CStr) {
     // SAFETY: the name ends in NUL. The second call fails on a kernel that has no such restriction.
     #[cfg(target_os = "linux")]

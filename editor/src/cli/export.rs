@@ -1,0 +1,30 @@
+//! `rekindle export`
+
+use super::{check, options_for};
+use anyhow::{Context, Result};
+use clap::Args;
+use rekindle_host::session::Options;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub(super) struct ExportArgs {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    project: PathBuf,
+    /// A new or empty folder, or that of an earlier export
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub(super) fn export(ExportArgs { project, out }: &ExportArgs) -> Result<()> {
+    let options = Options { release: true, ..options_for(project)? };
+    let (project, executable) = (options.project.clone(), options.executable.clone());
+    // Before the build, which may take minutes.
+    project.check_destination(out)?;
+    let (client, checked) = check::build_and_check(options)?;
+    let library = client.status().library.context("the build failed")?;
+    let player = project.export(out, &executable, &library, &checked.used)?;
+    let player = std::path::Path::new(".").join(player);
+    Ok(writeln!(std::io::stdout(), "Exported the game. Play it with: {}", player.display())?)
+}

@@ -1,0 +1,8 @@
+//! Linux, and macOS, which lacks `/proc` and cannot unload a library.
+
+pub(super) mod debugger;
+pub(super) mod files;
+pub(super) mod process;
+pub(super) mod signals;
+pub(super) mod socket;
+pub(super) mod tether;

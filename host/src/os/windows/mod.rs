@@ -1,0 +1,8 @@
+//! Windows. It has never been run.
+
+pub(super) mod debugger;
+pub(super) mod files;
+pub(super) mod process;
+pub(super) mod signals;
+pub(super) mod socket;
+pub(super) mod tether;
