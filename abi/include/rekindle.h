@@ -51,7 +51,7 @@ typedef struct RkWorld RkWorld;
 typedef uint32_t RkHook;
 
 // What to know entities by.
-typedef uint32_t RkTrait;
+typedef uint32_t RkBy;
 
 // How a call into the library ended.
 typedef uint32_t RkStatus;
@@ -334,9 +334,9 @@ typedef struct RkEntityTable {
   // Says that it has jumped in this tick, so that it is not drawn on the way.
   void (*note_jump)(struct RkWorld *world, struct RkEntity entity);
   // Whether it has this trait.
-  bool (*has)(struct RkWorld *world, struct RkEntity entity, RkTrait by, RkStr key);
+  bool (*has)(struct RkWorld *world, struct RkEntity entity, RkBy by, RkStr key);
   // The first `limit` entities with this trait, oldest first. Only a name finds inactive ones.
-  struct RkEntities (*find)(struct RkWorld *world, RkTrait by, RkStr key, uint32_t limit);
+  struct RkEntities (*find)(struct RkWorld *world, RkBy by, RkStr key, uint32_t limit);
   // Adds a behaviour or a component with its defaults, unless it is there. May fault, and calls
   // the library's `create`.
   void (*attach)(struct RkWorld *world, struct RkEntity entity, RkStr component);

@@ -5,13 +5,13 @@ use core::ffi::{CStr, c_void};
 pub const RK_ENTITY_TABLE: &CStr = c"rekindle.entities/1";
 
 /// What to know entities by.
-pub type RkTrait = u32;
+pub type RkBy = u32;
 /// Its name.
-pub const RK_BY_NAME: RkTrait = 0;
+pub const RK_BY_NAME: RkBy = 0;
 /// One of its tags.
-pub const RK_BY_TAG: RkTrait = 1;
+pub const RK_BY_TAG: RkBy = 1;
 /// The name of one of its components or behaviours.
-pub const RK_BY_COMPONENT: RkTrait = 2;
+pub const RK_BY_COMPONENT: RkBy = 2;
 
 /// A list of entities, valid until the next call to the host.
 #[repr(C)]
@@ -49,19 +49,11 @@ pub struct RkEntityTable {
     /// Says that it has jumped in this tick, so that it is not drawn on the way.
     pub note_jump: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity),
     /// Whether it has this trait.
-    pub has: unsafe extern "C" fn(
-        world: *mut RkWorld,
-        entity: RkEntity,
-        by: RkTrait,
-        key: RkStr,
-    ) -> bool,
+    pub has:
+        unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, by: RkBy, key: RkStr) -> bool,
     /// The first `limit` entities with this trait, oldest first. Only a name finds inactive ones.
-    pub find: unsafe extern "C" fn(
-        world: *mut RkWorld,
-        by: RkTrait,
-        key: RkStr,
-        limit: u32,
-    ) -> RkEntities,
+    pub find:
+        unsafe extern "C" fn(world: *mut RkWorld, by: RkBy, key: RkStr, limit: u32) -> RkEntities,
     /// Adds a behaviour or a component with its defaults, unless it is there. May fault, and calls
     /// the library's `create`.
     pub attach: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, component: RkStr),

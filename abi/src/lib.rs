@@ -14,9 +14,13 @@
 //!   such value.
 //! - Whoever allocates frees. A pointer argument is valid until the call returns.
 //! - Nothing unwinds across the boundary.
+//! - Flag bits that a side does not know are ignored. An unknown `RkKind` has the library refused,
+//!   an unknown `RkStatus` is a fault, an unknown `RkLevel` is an error's, an unknown `RkBy` finds
+//!   nothing, and an unknown `RkHudKind` is not drawn.
 //! - Text is UTF-8 with a length. Only table names end in NUL.
 //!
-//! `include/rekindle.h` is generated from this crate.
+//! `include/rekindle.h` is generated from this crate. What is in that header is stable; the
+//! few functions here only serve the SDK and the host.
 
 #![no_std]
 #![warn(missing_docs)]

@@ -19,14 +19,14 @@ const MAX_PER_TICK: u32 = 100;
 
 impl Behaviour for Breadcrumbs {
     fn start(&mut self, ctx: &mut Ctx) {
-        self.last_position = ctx.position();
+        self.last_position = ctx.world_position();
     }
 
     // After physics, so that it sees where the entity has ended up.
     fn late_update(&mut self, ctx: &mut Ctx, _dt: f32) {
         let distance = self.distance.max(MIN_DISTANCE);
-        self.travelled += ctx.position().distance(self.last_position);
-        self.last_position = ctx.position();
+        self.travelled += ctx.world_position().distance(self.last_position);
+        self.last_position = ctx.world_position();
         for _ in 0..MAX_PER_TICK.min((self.travelled / distance) as u32) {
             ctx.notify(self.topic, ());
         }

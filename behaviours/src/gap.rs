@@ -32,26 +32,26 @@ pub struct Jumper {
 
 impl Behaviour for Jumper {
     fn start(&mut self, ctx: &mut Ctx) {
-        self.home = ctx.position();
+        self.home = ctx.world_position();
     }
 
     fn update(&mut self, ctx: &mut Ctx, dt: f32) {
         if ctx.input().pressed("jump") && self.footing.is_running(ctx) {
             (self.rise, self.is_jumping) = (self.jump_speed, true);
             self.footing.stop();
-            self.arc = vec![ctx.position()];
+            self.arc = vec![ctx.world_position()];
         }
         let run = ctx.input().axis("move") * self.run_speed;
         self.rise -= self.gravity * dt;
         let slide = ctx.move_and_slide(vec3(run, self.rise, 0.0) * dt);
         if self.is_jumping {
-            self.arc.push(ctx.position());
+            self.arc.push(ctx.world_position());
         }
         if slide.is_grounded && self.rise <= 0.0 {
             (self.rise, self.is_jumping) = (0.0, false);
             // It is next asked a tick from now, and must not have run out by then.
             self.footing.start(ctx, self.coyote_time + 1.5 * dt);
-        } else if ctx.position().y < ABYSS {
+        } else if ctx.world_position().y < ABYSS {
             (self.rise, self.is_jumping, self.has_arrived) = (0.0, false, false);
             self.falls += 1;
             ctx.teleport(ctx.entity(), self.home);

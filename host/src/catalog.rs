@@ -4,6 +4,7 @@
 //! says which is which. So one number in a checkpoint or the tick log stands for all of them.
 
 use crate::input::Actions;
+use crate::value::legible;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
@@ -12,8 +13,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// The hash of a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(crate) struct Digest(pub u64);
 
+// Many JSON tools would round so large a number.
+legible!(Digest as String: |it: &Digest| format!("{:016x}", it.0), |hex: String| {
+    u64::from_str_radix(&hex, 16).map(Digest).map_err(|_| format!("{hex:?} is no hash"))
+});
+
+/// Recordings hold it as JSON, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Catalog {
     /// By their paths in the project. The error says why a file is no text.

@@ -1,4 +1,4 @@
-//! Messages about a place in a user's file.
+//! Messages for the user: log lines, and complaints about a place in a file.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -29,6 +29,26 @@ pub struct Diagnostic {
     pub column: Option<u32>,
     /// All of it, as a terminal would show it.
     pub rendered: String,
+}
+
+/// A line for the console.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LogLine {
+    /// How much it matters.
+    pub level: Level,
+    /// The text.
+    pub message: String,
+    /// The id of the entity whose behaviour wrote it.
+    pub entity: Option<String>,
+    /// The tick that it was written in, during play.
+    pub frame: Option<u64>,
+}
+
+impl LogLine {
+    /// One that is about no entity and no tick.
+    pub fn new(level: Level, message: impl Into<String>) -> Self {
+        Self { level, message: message.into(), entity: None, frame: None }
+    }
 }
 
 impl Diagnostic {
@@ -84,4 +104,24 @@ impl std::error::Error for Diagnostic {}
 /// The line, from 1, that the byte at `offset` is on.
 pub(crate) fn line_at(text: &[u8], offset: usize) -> u32 {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u32
+}
+
+/// The message for a name that `owner` does not have.
+pub(crate) fn not_among<'a>(
+    owner: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> String {
+    let likeness = |known: &str| strsim::jaro(&known.to_lowercase(), &name.to_lowercase());
+    match known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, nearest)) if likeness > 0.8 && nearest != name => {
+            format!("{owner} has no `{name}`; did you mean `{nearest}`?")
+        }
+        _ => format!("{owner} has no `{name}`"),
+    }
+}
+
+/// The first `most` characters, and a sign if there were more.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

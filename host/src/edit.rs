@@ -1,9 +1,10 @@
 //! The changes that can be made to an entity, in the document and in the running world alike.
 
 use crate::component::{BuiltIn, PROPERTIES};
-use crate::schema::{Behaviour, Member, Schema, Type, TypeRef};
+use crate::diagnostic::not_among;
+use crate::schema::{Behaviour, Member, Precision, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
-use crate::view::{EntityView, FieldView, OutlineRow, not_among};
+use crate::view::{EntityView, FieldView};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -30,9 +31,18 @@ impl Edit {
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     /// Sets a field, or a part of one.
-    Set { component: String, path: FieldPath, value: Value },
+    Set {
+        component: String,
+        #[serde(rename = "field")]
+        path: FieldPath,
+        value: Value,
+    },
     /// Returns a field or a struct's member to its default, or discards an orphan.
-    Reset { component: String, path: FieldPath },
+    Reset {
+        component: String,
+        #[serde(rename = "field")]
+        path: FieldPath,
+    },
     /// Adds a component.
     Attach { component: String },
     /// Removes a component.
@@ -51,9 +61,17 @@ pub enum Change {
     /// Calls the method behind a script's button. Only during play.
     Press { behaviour: String, button: String },
     /// Runs one of the entity's coroutines from its beginning. Only during play.
-    RestartTask { task: u64 },
+    #[serde(rename = "restart_coroutine")]
+    RestartTask {
+        #[serde(rename = "coroutine")]
+        task: u64,
+    },
     /// Ends one. Only during play.
-    CancelTask { task: u64 },
+    #[serde(rename = "cancel_coroutine")]
+    CancelTask {
+        #[serde(rename = "coroutine")]
+        task: u64,
+    },
 }
 
 /// Tells whether an entity exists and, if a component is named, has it.
@@ -187,12 +205,23 @@ pub(crate) fn change_built_in<T: BuiltIn>(
 
 impl EntityView {
     /// The changes that take `change` back, if it is made to the entity as it is here.
-    pub(crate) fn reversal_of(&self, change: &Change) -> Vec<Change> {
+    pub(crate) fn reversal_of(&self, change: &Change, schema: &Schema) -> Vec<Change> {
         let find = |name: &str| self.components.iter().find(|component| component.name == name);
-        let restore = |component: &str, field: &FieldView| Change::Set {
-            component: component.to_owned(),
-            path: FieldPath::new(&field.name),
-            value: field.value.clone(),
+        let restore = |component: &str, field: &FieldView| {
+            let default = schema.behaviour(component).and_then(|behaviour| {
+                Some(schema.default_of(
+                    behaviour,
+                    behaviour.field(&field.name)?.0,
+                    Precision::Readable,
+                ))
+            });
+            let (component, path) = (component.to_owned(), FieldPath::new(&field.name));
+            // A field that followed its default does so again.
+            if !field.is_set && default.as_ref() == Some(&field.value) {
+                Change::Reset { component, path }
+            } else {
+                Change::Set { component, path, value: field.value.clone() }
+            }
         };
         let restore_named = |component: &str, name: &str| {
             let field =
@@ -213,7 +242,11 @@ impl EntityView {
                 let fields =
                     find(component).into_iter().flat_map(|it| &it.fields).filter(|it| it.is_set);
                 let attach = Change::Attach { component: component.clone() };
+                let disable = find(component)
+                    .filter(|script| !script.enabled)
+                    .map(|_| Change::Enable { behaviour: component.clone(), enabled: false });
                 std::iter::once(attach)
+                    .chain(disable)
                     .chain(fields.map(|field| restore(component, field)))
                     .collect()
             }
@@ -228,25 +261,6 @@ impl EntityView {
             | Change::CancelTask { .. }
             | Change::Reorder { .. }
             | Change::Reassign { .. } => Vec::new(),
-        }
-    }
-}
-
-impl Change {
-    /// Whether a change that was meant for one entity makes sense for this one too.
-    pub fn suits(&self, row: &OutlineRow) -> bool {
-        match self {
-            Self::Set { component, .. }
-            | Self::Reset { component, .. }
-            | Self::Detach { component } => row.has(component),
-            Self::Enable { behaviour, .. } | Self::Press { behaviour, .. } => row.has(behaviour),
-            Self::Attach { component } => !row.has(component),
-            Self::Activate { .. } => true,
-            Self::Rename { .. }
-            | Self::Reorder { .. }
-            | Self::Reassign { .. }
-            | Self::RestartTask { .. }
-            | Self::CancelTask { .. } => false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a player does, and the actions that a project names.
 
+use crate::diagnostic::not_among;
 use crate::value::Value;
-use crate::view::not_among;
 use glam::Vec2;
 use rekindle::__private::control_names;
 use serde::{Deserialize, Serialize};

@@ -13,11 +13,11 @@ pub mod lua;
 pub mod parts;
 pub mod presentation;
 pub mod project;
-pub mod recording;
 pub mod runner;
 pub mod scene;
 pub mod schema;
 pub mod session;
+pub mod stage;
 pub mod value;
 pub mod view;
 
@@ -28,6 +28,8 @@ mod frames;
 mod history;
 mod library;
 mod os;
+mod recording;
 #[cfg(test)]
 mod testing;
+mod text_file;
 mod world;

@@ -1,6 +1,7 @@
 //! The built-in components that an entity may have or lack, behind one interface.
 
 use crate::component::{Body, BuiltIn, Camera, Collider, Light, Mesh, PROPERTIES, Tags};
+use crate::diagnostic::not_among;
 use crate::edit;
 use crate::schema::Member;
 use crate::value::{FieldPath, Table, Value, legible};
@@ -130,6 +131,14 @@ impl Parts {
 
     fn from_value(value: &Value) -> Result<Self, String> {
         let mut parts = Self::default();
+        let table = value.as_table().ok_or("it must be a table, with the keys of a scene file")?;
+        let keys = parts.slots().map(Slot::key);
+        if let Some((unknown, _)) = table.iter().find(|(key, _)| keys.iter().all(|it| it != key)) {
+            return Err(not_among("an entity", unknown, keys.iter().map(String::as_str)));
+        }
+        if !table.iter().all(|(_, part)| part.can_be_stored(0)) {
+            return Err("it nests too deep".into());
+        }
         parts
             .slots_mut()
             .into_iter()

@@ -53,6 +53,7 @@ pub enum HudKind {
         /// What it says.
         label: String,
         /// Whether the pointer is on it.
+        #[serde(rename = "hovered")]
         is_hovered: bool,
     },
 }

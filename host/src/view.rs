@@ -1,53 +1,13 @@
-//! What the document and the running world look like from outside. Front ends cannot tell the
-//! two apart, so whatever works while editing also works during play.
+//! One entity as seen from outside, whether it is in the document or in the running world.
 
-use crate::component::{BuiltIn, Pose};
-use crate::parts::Parts;
-use crate::presentation::Overlay;
+use crate::component::BuiltIn;
+use crate::diagnostic::not_among;
 use crate::schema::{Behaviour, Precision, Schema};
 use crate::value::{FieldPath, Table, Value};
-use rekindle::{Component, Transform};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// The id of the entity that stands for the globals during play. It has nothing else.
 pub const GLOBALS: &str = "#globals";
-
-/// Every entity, as far as the hierarchy and the viewport need it.
-#[derive(Clone, Debug, Default)]
-pub struct Stage {
-    /// The entities in scene order.
-    pub outline: Arc<Vec<OutlineRow>>,
-    /// The world transform of each.
-    pub transforms: Vec<Transform>,
-    /// Where each came from in the last tick; empty if that is not known.
-    pub previous: Vec<Transform>,
-    /// The HUD, debug lines and looping sounds.
-    pub overlay: Arc<Overlay>,
-}
-
-/// The part of an entity that seldom changes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OutlineRow {
-    /// Its id.
-    pub id: String,
-    /// Its name, or else its id.
-    pub name: String,
-    /// An index into the outline.
-    pub parent: Option<usize>,
-    /// Its own switch.
-    pub active: bool,
-    /// Whether it and all its parents are active.
-    pub is_active: bool,
-    /// Its built-in components.
-    pub parts: Parts,
-    /// The prefab that it is an instance of, while editing.
-    pub prefab: Option<String>,
-    /// Whether that instance differs from its prefab.
-    pub has_overrides: bool,
-    /// The behaviours attached to it.
-    pub behaviours: Vec<String>,
-}
 
 /// All of one entity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +53,7 @@ pub struct TaskView {
     /// The seconds of game time until it is due, if it waits for a time.
     pub remaining: Option<f64>,
     /// Whether it cannot go on with this code.
+    #[serde(rename = "halted")]
     pub is_halted: bool,
 }
 
@@ -129,15 +90,6 @@ pub struct Orphan {
     pub reason: String,
 }
 
-impl OutlineRow {
-    /// Whether the entity has this component or behaviour.
-    pub fn has(&self, component: &str) -> bool {
-        component == Pose::NAME
-            || self.parts.has(component)
-            || self.behaviours.iter().any(|name| name == component)
-    }
-}
-
 impl EntityView {
     /// In an instance, a field counts as set only if it differs from the prefab's.
     pub(crate) fn mark_overrides(&mut self, inherited: &Self) {
@@ -166,21 +118,6 @@ impl EntityView {
             return Err(not_among(component, &path.field, fields().map(|(name, _)| name)));
         };
         value.at(&path.steps).ok_or_else(|| format!("there is no `{path}` in {}", value.brief()))
-    }
-}
-
-/// The message for a name that `owner` does not have.
-pub(crate) fn not_among<'a>(
-    owner: &str,
-    name: &str,
-    known: impl Iterator<Item = &'a str>,
-) -> String {
-    let likeness = |known: &str| strsim::jaro(&known.to_lowercase(), &name.to_lowercase());
-    match known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, nearest)) if likeness > 0.8 && nearest != name => {
-            format!("{owner} has no `{name}`; did you mean `{nearest}`?")
-        }
-        _ => format!("{owner} has no `{name}`"),
     }
 }
 
@@ -247,55 +184,5 @@ impl ComponentView {
             self.fields.push(FieldView { name: field.name.clone(), value, is_set });
         }
         used
-    }
-}
-
-/// Applies `combine` down the hierarchy: each item becomes `combine(its parent's result, item)`.
-pub(crate) fn inherit<T: Copy>(
-    items: &mut [T],
-    parent_of: impl Fn(usize) -> Option<usize>,
-    combine: impl Fn(T, T) -> T,
-) {
-    let mut is_done = vec![false; items.len()];
-    let mut chain = Vec::new();
-    for start in 0..items.len() {
-        let ancestors = std::iter::successors(Some(start), |&index| parent_of(index));
-        chain.extend(ancestors.take_while(|&index| !is_done[index]));
-        while let Some(index) = chain.pop() {
-            if let Some(parent) = parent_of(index) {
-                items[index] = combine(items[parent], items[index]);
-            }
-            is_done[index] = true;
-        }
-    }
-}
-
-impl Stage {
-    /// The stage at `share` of the way from the tick before to the last.
-    pub fn interpolated(&self, share: f32) -> Self {
-        let between = |(from, to): (&Transform, &Transform)| Transform {
-            position: from.position.lerp(to.position, share),
-            rotation: from.rotation.lerp(to.rotation, share),
-            scale: from.scale.lerp(to.scale, share),
-        };
-        let from = if self.previous.is_empty() { &self.transforms } else { &self.previous };
-        Self {
-            outline: Arc::clone(&self.outline),
-            transforms: from.iter().zip(&self.transforms).map(between).collect(),
-            previous: Vec::new(),
-            overlay: Arc::clone(&self.overlay),
-        }
-    }
-
-    /// The active entities that have a `part`: the index, that part and the world transform of each.
-    pub fn with<'a, T>(
-        &'a self,
-        part: fn(&'a Parts) -> Option<T>,
-    ) -> impl Iterator<Item = (usize, T, Transform)> {
-        let rows = self.outline.iter().zip(&self.transforms).enumerate();
-        let found = rows.filter(|(_, (row, _))| row.is_active);
-        let found =
-            found.filter_map(move |(index, (row, at))| Some((index, part(&row.parts)?, *at)));
-        found.filter(|(.., transform)| transform.to_affine().is_finite())
     }
 }

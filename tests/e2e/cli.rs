@@ -3,23 +3,7 @@
 use crate::assert_says;
 use crate::support::*;
 use serde_json::{Value as Json, json};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
 use std::process::{Command, Stdio};
-
-/// The exit status, stdout and stderr.
-fn outcome(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let output = rekindle().args(arguments.split(' ')).current_dir(folder).output().unwrap();
-    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-#[track_caller]
-fn final_world(folder: &Path, arguments: &str) -> Json {
-    let (status, stdout, stderr) = outcome(folder, arguments);
-    assert_eq!(status, 0, "{stderr}");
-    serde_json::from_str(&stdout).unwrap()
-}
 
 #[test]
 fn a_new_project_inside_another_workspace_builds_with_no_checkout_and_no_warnings() {
@@ -42,6 +26,7 @@ fn a_new_project_inside_another_workspace_builds_with_no_checkout_and_no_warning
         json!([task["label"], ["ctl", "debug", "enabled=true"]])
     );
 
+    outer.write("My_Game/Cargo.lock", include_str!("../../behaviours/Cargo.lock"));
     let world = final_world(&outer.root, "run My_Game --headless --frames 60 --json");
     assert_eq!(
         json!([world["frame"], world["entities"][1]["rotation"]]),
@@ -128,7 +113,8 @@ fn check_lists_each_problem_with_its_file_and_line() {
 fn with_no_display_the_editor_says_so_and_reloads_in_the_terminal() {
     let project = Project::new("broken at first", &scene_with(""));
     let mut child = rekindle().arg(&project.root).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let printed = lines_of(child.stderr.take().unwrap());
+    let mut lines = std::iter::from_fn(|| printed.recv_timeout(PATIENCE).ok());
     let mut wait_for =
         |text: &str| assert!(lines.any(|line| line.contains(text)), "it never said {text:?}");
     wait_for("there is no display");

@@ -82,7 +82,7 @@ fn one_that_cannot_be_placed_stops_until_it_is_mended_or_restarted() {
     let mut game = Game::new(CUTSCENE, &[]);
     edit_after(&mut game, "", 271, &[("speech", "address")]);
     assert_says!(game.step(1)[0], "`speech` has stopped, because there is no such routine");
-    assert_eq!(coroutines(&mut game)[0]["is_halted"], true);
+    assert_eq!(coroutines(&mut game)[0]["halted"], true);
     game.swap_builds();
     let waiting = coroutines(&mut game)[0].take();
     assert_says!(waiting["state"], "“five” › wait at src/lib.rs:");

@@ -3,9 +3,9 @@
 use crate::assert_says;
 use crate::support::*;
 use serde_json::{Value as Json, json};
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 const HANG_LIMIT: Duration = Duration::from_millis(500);
@@ -34,11 +34,7 @@ impl Gdb {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let (output, (sender, lines)) =
-            (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
+        let lines = lines_of(child.stdout.take().unwrap());
         let gdb = Self { child, lines };
         gdb.wait_for("*stopped");
         gdb

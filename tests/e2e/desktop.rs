@@ -3,7 +3,6 @@
 use crate::support::*;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use std::process::Command;
 
 const SOURCE: &str = "src/lib.rs";
 
@@ -62,17 +61,12 @@ fn a_double_click_opens_a_behaviour_in_the_users_editor() {
     let opened = |project: &Project| {
         project.path(&format!("{SOURCE}.{}.opened", project.line_of("struct Probe"))).exists()
     };
-    // A process with threads cannot safely set its own environment, so the test runs itself.
-    let Some(root) = std::env::var_os("REKINDLE_TEST_PROJECT") else {
+    let Some(project) = inherited_project() else {
         let name = "desktop::a_double_click_opens_a_behaviour_in_the_users_editor";
         let project = project();
-        run(Command::new(std::env::current_exe().unwrap())
-            .args(["--exact", name, "--nocapture"])
-            .env("REKINDLE_TEST_PROJECT", &project.root)
-            .env("REKINDLE_EDITOR", "cp {file} {file}.{line}.opened"));
+        run(this_test(name, &project).env("REKINDLE_EDITOR", "cp {file} {file}.{line}.opened"));
         return assert!(opened(&project));
     };
-    let project = Project::at(root.into());
     let mut window = Window::open(&project);
     window.double_click("Project item Probe");
     eventually("the editor is given the file and the line", || opened(&project));

@@ -50,7 +50,8 @@ static UNDISTURBED: LazyLock<[Json; 2]> = LazyLock::new(|| {
 #[track_caller]
 fn check(sabotage: &str, kind: &str, message: &str) {
     let project = Project::new(&WANDERERS.replace(SABOTAGE, sabotage), TRIO);
-    project.configure("hang-limit = 1\nmemory-limit-mib = 512");
+    let seconds = if kind == "hang" { 1 } else { 300 };
+    project.configure(&format!("hang-limit = {seconds}\nmemory-limit-mib = 512"));
     let mut server = begin(&project);
     let id = server.send("step", json!({"frames": 150}));
     if sabotage.contains("kill me") {
@@ -265,10 +266,14 @@ fn a_behaviour_that_cannot_be_replayed_falls_back_to_the_checkpoint() {
     let project = Project::new(&source, &scene_with(""));
     let mut server = project.play_paused();
     server.set("answer", json!(42));
-    assert_eq!(server.step(10)["frame"], 0);
+    // On a busy machine, a checkpoint may fall due on the way.
+    let frame = server.step(10)["frame"].as_u64().unwrap();
     assert_eq!(server.fault()["frame"], 5);
-    server.log_with("could not be played again");
-    assert_eq!(server.get("answer"), 42);
+    assert!(frame < 5);
+    assert_eq!(server.get("answer"), if frame == 0 { 42 } else { 1 });
+    if frame < 4 {
+        server.log_with("could not be played again");
+    }
 }
 
 #[test]

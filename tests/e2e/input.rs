@@ -73,7 +73,7 @@ fn the_pointer_aims_and_clicks_also_while_time_stands_still() {
     input(&mut game, "MouseLeft", &[json!(true), json!(false)]);
     assert_eq!(game.step(3), ["2 clicked"]);
     assert_eq!(game.server.get("clocks"), json!([0.0, 0.5, 1.0]));
-    let button = json!({"button": {"label": "Freeze", "is_hovered": true}});
+    let button = json!({"button": {"label": "Freeze", "hovered": true}});
     assert_eq!(game.server.ask("overlay")["hud"][0]["kind"], button);
     input(&mut game, "MouseLeft", &[json!(true), json!(false)]);
     assert_eq!(game.step(2), ["5 clicked"]);

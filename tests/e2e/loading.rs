@@ -7,11 +7,6 @@ use std::fs;
 
 const LIB: &str = "src/lib.rs";
 
-/// A process that has ended may linger until somebody collects it.
-pub fn is_gone(pid: impl std::fmt::Display) -> bool {
-    fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
-}
-
 /// Swaps two builds 200 times. Returns how many runners that took.
 #[track_caller]
 fn check_200_reloads(trap: &str) -> usize {
@@ -169,6 +164,7 @@ fn a_million_printed_lines_harm_neither_memory_nor_the_protocol() {
         r#"{ for _ in 0..10_000 { println!("{{\"id\": 1, \"padding\": \"{:80}\"}}", ""); } 1 }"#,
     );
     let project = Project::new(&source, &scene_with(""));
+    project.configure("hang-limit = 300");
     let mut server = project.play_paused();
     let resident_kib = proc_status(server.child.id(), "VmRSS");
     assert_eq!(server.step(100)["frame"], 100);

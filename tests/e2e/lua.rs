@@ -105,7 +105,7 @@ fn what_lua_does_during_play_is_in_the_log_and_replays_without_it() {
     assert_eq!(server.get("heard"), json!([4]));
     let played = server.ask("entities");
     eval(server, "seek(2)");
-    assert_eq!(eval(server, "ball:exists()"), false);
+    assert_eq!(eval(server, "ball:is_alive()"), false);
     server.call("replay", json!({"paused": true}));
     server.step(13);
     assert_eq!(
@@ -119,7 +119,7 @@ fn what_lua_does_during_play_is_in_the_log_and_replays_without_it() {
 #[test]
 fn lua_reaches_nothing_outside_and_stays_within_its_limits() {
     let project = project();
-    project.configure("hang-limit = 0.5");
+    project.configure("hang-limit = 300");
     let outside = Project::empty();
     outside.write("secret.lua", "return 1");
     std::os::unix::fs::symlink(outside.path("secret.lua"), project.path("link.lua")).unwrap();
@@ -140,13 +140,6 @@ fn lua_reaches_nothing_outside_and_stays_within_its_limits() {
         ("include('../secret.lua')", "not a path within the project"),
         ("include('link.lua')", "not a path within the project"),
         ("spawn('/etc/hostname')", "not a path within the project"),
-        ("\nwhile true do end", "console:2: it ran for too long"),
-        (
-            "while true do pcall(function() while true do end end) end",
-            "console:1: it ran for too long",
-        ),
-        ("coroutine.wrap(function() while true do end end)()", "console:1: it ran for too long"),
-        ("while true do find('Cube') end", "console:1: it ran for too long"),
         ("\nlocal vast = ('x'):rep(1 << 30)", "console:2: it needs more memory than its 64 MiB"),
         ("local function down() return 1 + down() end down()", "console:1: "),
         ("find(misspelt):destroy()", "console:1: `find` takes a name"),
@@ -168,6 +161,26 @@ fn lua_reaches_nothing_outside_and_stays_within_its_limits() {
     eval(server, "for n = 1, 1100 do print(n) end");
     server.log_with("over 1000 lines");
     assert_eq!(eval(server, "kept"), 1, "none of that cost the console its globals");
+}
+
+#[test]
+fn a_script_that_never_ends_is_stopped() {
+    let project = project();
+    project.configure("hang-limit = 1");
+    let server = &mut project.open();
+    eval(server, "kept = 1");
+    for (code, cause) in [
+        ("\nwhile true do end", "console:2: it ran for too long"),
+        (
+            "while true do pcall(function() while true do end end) end",
+            "console:1: it ran for too long",
+        ),
+        ("coroutine.wrap(function() while true do end end)()", "console:1: it ran for too long"),
+        ("while true do find('Cube') end", "console:1: it ran for too long"),
+    ] {
+        assert_says!(error(server, code), cause);
+    }
+    assert_eq!(eval(server, "kept"), 1);
 
     let hopeless = "('a'):rep(5000):find(('a*'):rep(30) .. 'b')";
     assert_says!(error(server, hopeless), "could not be interrupted, so Lua starts afresh");

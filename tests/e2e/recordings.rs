@@ -1,7 +1,6 @@
 //! Plays saved as files, and `rekindle test`.
 
 use crate::assert_says;
-use crate::rewind::{JUMPER, jump};
 use crate::support::*;
 use serde_json::json;
 

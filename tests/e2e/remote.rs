@@ -80,6 +80,7 @@ fn the_socket_is_private_answers_bad_requests_and_outlasts_a_stalled_client() {
     assert_eq!([mode(&folder), mode(&folder.join("control.sock"))], [0o700, 0o600]);
 
     let client = socket(&project);
+    client.set_read_timeout(Some(PATIENCE)).unwrap();
     let mut lines = BufReader::new(&client)
         .lines()
         .map(|line| serde_json::from_str::<Json>(&line.unwrap()).unwrap());

@@ -4,15 +4,6 @@ use crate::assert_says;
 use crate::support::*;
 use serde_json::{Value as Json, json};
 
-pub const JUMPER: &str = include_str!("../fixtures/jumper.rs");
-
-/// Jumps in tick 31, and plays up to tick 120.
-pub fn jump(server: &mut Server) {
-    server.step(30);
-    server.tap("Space");
-    server.step(90);
-}
-
 fn jumped() -> (Project, Server) {
     let project = Project::new(JUMPER, &scene_with(""));
     let mut server = project.play_paused();
@@ -81,9 +72,9 @@ fn a_replay_gives_the_same_input_to_the_newest_code_and_values() {
     let (project, mut server) = jumped();
     let played = server.ask("entities");
     server.seek(10);
-    assert_eq!(server.call("replay", json!({"paused": true}))["history"]["is_replaying"], true);
+    assert_eq!(server.call("replay", json!({"paused": true}))["history"]["replaying"], true);
     server.tap("Space");
-    assert_eq!(server.step(110)["history"]["is_replaying"], false);
+    assert_eq!(server.step(110)["history"]["replaying"], false);
     assert_eq!(server.ask("entities"), played, "live input is ignored");
 
     server.seek(60);
@@ -243,7 +234,7 @@ fn a_pinned_field_is_plotted_over_the_whole_history_and_time_is_profiled() {
     let field = |name: &str| json!({"entity": "cube", "component": "Probe", "field": name});
     server.call("pin", field("harm"));
     server.step(40);
-    let timeline = timeline(&mut server, |it| it["plots"][0]["is_complete"] == true);
+    let timeline = timeline(&mut server, |it| it["plots"][0]["complete"] == true);
     let expected: Vec<Json> =
         (1..=160).map(|frame| json!([frame, f64::from(frame / 50 * 10)])).collect();
     assert_eq!(timeline["plots"][0]["points"], json!(expected));

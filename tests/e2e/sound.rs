@@ -3,7 +3,6 @@
 use crate::support::*;
 use egui::accesskit::Role;
 use egui_kittest::kittest::Queryable;
-use std::process::Command;
 
 const HOOKS: &str = r#"
 fn update(&mut self, ctx: &mut Ctx, _: f32) {
@@ -35,10 +34,9 @@ fn write_wav(project: &Project, file: &str, sample: i16) {
 }
 
 /// Runs the test again in a process whose ALSA has this configuration, and gives that the project.
-/// A process with threads cannot safely set its own environment.
 fn with_alsa(test: &str, configuration: impl Fn(&Project) -> String) -> Option<Project> {
-    if let Some(root) = std::env::var_os("REKINDLE_TEST_PROJECT") {
-        return Some(Project::at(root.into()));
+    if let Some(project) = inherited_project() {
+        return Some(project);
     }
     let project =
         Project::new(&probe("pub hum: f32, pub shoots: bool, gun: Timer,", HOOKS), &scene_with(""));
@@ -46,9 +44,7 @@ fn with_alsa(test: &str, configuration: impl Fn(&Project) -> String) -> Option<P
     write_wav(&project, "assets/hum.wav", 8000);
     write_wav(&project, "assets/shot.wav", -6000);
     project.write("alsa.conf", &configuration(&project));
-    let output = Command::new(std::env::current_exe().unwrap())
-        .args(["--exact", test, "--nocapture"])
-        .env("REKINDLE_TEST_PROJECT", &project.root)
+    let output = this_test(test, &project)
         // ALSA would split the whole path at its space.
         .env("ALSA_CONFIG_PATH", "./alsa.conf")
         .current_dir(&project.root)

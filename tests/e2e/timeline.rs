@@ -1,6 +1,5 @@
 //! The timeline and the Lua prompt, in the window.
 
-use crate::rewind::JUMPER;
 use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers};

@@ -71,7 +71,7 @@ fn the_last_of_many_saves_wins_and_cancels_a_running_build() {
     }
     settle(&mut server);
     assert_eq!(server.answer(), 20);
-    eventually("the build script is gone", || crate::loading::is_gone(&script));
+    eventually("the build script is gone", || is_gone(&script));
 }
 
 #[test]

@@ -94,7 +94,7 @@ impl Game {
 
     #[track_caller]
     pub fn position(&mut self, entity: &str) -> [f64; 3] {
-        serde_json::from_value(self.server.get_of(entity, "Transform", "position")).unwrap()
+        self.server.position_of(entity)
     }
 
     /// Plays `scene` straight through, and then with a restore before each tick. Both must show and

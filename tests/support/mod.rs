@@ -1,21 +1,34 @@
 //! Real projects in temporary folders, and the real executable to run them with.
 
+mod command;
 mod game;
 mod playing;
 mod project;
 mod server;
 mod window;
 
+pub use command::{final_world, outcome, output_of};
 pub use game::Game;
 pub use project::{Project, checkout, rekindle};
 pub use server::Server;
 pub use window::Window;
 
+use std::io::{BufRead, BufReader, Read};
 use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 /// Only a test that is going to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(300);
+
+pub const JUMPER: &str = include_str!("../fixtures/jumper.rs");
+
+/// Jumps in tick 31, and plays up to tick 120.
+pub fn jump(server: &mut Server) {
+    server.step(30);
+    server.tap("Space");
+    server.step(90);
+}
 
 /// One entity, `cube`, with the behaviour `Probe`.
 pub fn scene_with(fields: &str) -> String {
@@ -72,4 +85,30 @@ pub fn summary(mut milliseconds: Vec<f64>) -> String {
     milliseconds.sort_by(f64::total_cmp);
     let at = |share: f64| milliseconds[(milliseconds.len() as f64 * share) as usize];
     format!("median {:.1} ms, 95th percentile {:.1} ms", at(0.5), at(0.95))
+}
+
+/// A process that has ended may linger until somebody collects it.
+pub fn is_gone(pid: impl std::fmt::Display) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
+}
+
+/// The lines of a child's output, which can then be waited for with [`PATIENCE`].
+pub fn lines_of(output: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        BufReader::new(output).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+    });
+    lines
+}
+
+/// The project of a test that [`this_test`] has started.
+pub fn inherited_project() -> Option<Project> {
+    std::env::var_os("REKINDLE_TEST_PROJECT").map(|root| Project::at(root.into()))
+}
+
+/// A process with threads cannot safely set its own environment, so a test that needs to runs itself.
+pub fn this_test(name: &str, project: &Project) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", name, "--nocapture"]).env("REKINDLE_TEST_PROJECT", &project.root);
+    command
 }

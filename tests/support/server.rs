@@ -1,8 +1,8 @@
-use super::PATIENCE;
+use super::{PATIENCE, eventually, lines_of};
 use serde_json::{Value as Json, json};
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 
 /// A running `rekindle serve`.
 pub struct Server {
@@ -17,11 +17,7 @@ pub struct Server {
 impl Server {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (sender, lines) = mpsc::channel();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
+        let lines = lines_of(child.stdout.take().unwrap());
         Self { input: child.stdin.take(), child, lines, unread: Vec::new(), last_id: 0 }
     }
 
@@ -174,6 +170,7 @@ impl Server {
     /// Closes its input, and waits for it to end.
     pub fn finish(&mut self) -> ExitStatus {
         self.input = None;
+        eventually("the server ends", || self.child.try_wait().unwrap().is_some());
         self.child.wait().unwrap()
     }
 

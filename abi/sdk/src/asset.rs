@@ -1,4 +1,5 @@
 use crate::handle::handle_traits;
+use crate::sealed::Sealed;
 use std::marker::PhantomData;
 
 /// A file of the project, by its path there. As a field it has a picker in the inspector, and
@@ -35,7 +36,7 @@ impl<T> From<&'static str> for Asset<T> {
     message = "`{Self}` is not a kind of asset",
     note = "use `Prefab`, `Scene`, `Text`, `Image`, `Model` or `Sound`"
 )]
-pub trait AssetKind: 'static {
+pub trait AssetKind: Sealed + 'static {
     #[doc(hidden)]
     const NAME: &'static str;
 }
@@ -44,6 +45,8 @@ macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident)*) => {$(
         $(#[$doc])*
         pub enum $kind {}
+
+        impl Sealed for $kind {}
 
         impl AssetKind for $kind {
             const NAME: &'static str = stringify!($kind);

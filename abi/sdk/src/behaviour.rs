@@ -63,7 +63,7 @@ pub trait Behaviour: 'static {
     message = "`{Self}` is not a global",
     note = "put `#[global]` on the struct"
 )]
-pub trait Global: 'static {}
+pub trait Global: Reflect {}
 
 /// Is shown the kept fields of a behaviour.
 pub type Visit<'a> = &'a mut dyn FnMut(&mut [&mut dyn Field]);

@@ -1,10 +1,11 @@
 //! The built-in components. Their doc comments are the inspector's tooltips.
 
+use crate::sealed::Sealed;
 use crate::{Asset, Color, Component, Field, Image, Model, Ray, Transform};
 use glam::{Vec2, Vec3};
 
 /// A component that is part of Rekindle, for [`Ctx::component`](crate::Ctx::component).
-pub trait BuiltIn: Component + Field + Default {}
+pub trait BuiltIn: Sealed + Component + Field + Default {}
 
 macro_rules! built_ins {
     ($($component:ident)*) => {$(
@@ -12,6 +13,7 @@ macro_rules! built_ins {
             const NAME: &'static str = stringify!($component);
         }
 
+impl Sealed for $component {}
         impl BuiltIn for $component {}
     )*};
 }
@@ -49,7 +51,8 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Every shape.
+    /// Every shape, for the editor.
+    #[doc(hidden)]
     pub const ALL: &[Self] = &[
         Self::Cube,
         Self::Sphere,
@@ -234,7 +237,7 @@ pub struct Body {
     #[field(range = 0.001..)]
     pub mass: f32,
     /// A factor on gravity.
-    pub gravity: f32,
+    pub gravity_scale: f32,
     /// How fast it slows down by itself.
     #[field(range = 0.0..)]
     pub damping: f32,
@@ -264,7 +267,7 @@ impl Body {
         Self {
             kind,
             mass: 1.0,
-            gravity: 1.0,
+            gravity_scale: 1.0,
             damping: 0.0,
             lock_position: [false; 3],
             lock_rotation: [false; 3],

@@ -1,3 +1,4 @@
+use crate::sealed::Sealed;
 use crate::{Camera, Ctx, Ray};
 use glam::Vec2;
 use rekindle_abi::{RK_HUD_HEIGHT, RkControl};
@@ -7,7 +8,7 @@ use rekindle_abi::{RK_HUD_HEIGHT, RkControl};
 pub struct Input<'a>(&'a Ctx);
 
 /// What [`Input`] can be asked about: a [`Key`], [`Mouse`] or [`Pad`] control, or an action's name.
-pub trait Control {
+pub trait Control: Sealed {
     #[doc(hidden)]
     fn name(&self) -> &str;
 }
@@ -85,6 +86,8 @@ macro_rules! controls {
             pub enum $device {
                 $($name),*
             }
+
+            impl Sealed for $device {}
 
             impl Control for $device {
                 fn name(&self) -> &str {

@@ -43,6 +43,7 @@ mod message;
 mod physics;
 mod registry;
 mod rng;
+mod sealed;
 mod timer;
 mod transform;
 

@@ -1,4 +1,5 @@
 use crate::Ctx;
+use crate::sealed::Sealed;
 use glam::Vec3;
 use std::f32::consts::TAU;
 use std::fmt::Debug;
@@ -38,11 +39,14 @@ impl Rng<'_> {
 }
 
 /// A range that [`Rng::range`] can draw from: `a..b` or `a..=b`, of floats or integers.
-pub trait RandomRange<T> {
+pub trait RandomRange<T>: Sealed {
     #[doc(hidden)]
     #[track_caller]
     fn sample(self, bits: u64) -> T;
 }
+
+impl<T> Sealed for Range<T> {}
+impl<T> Sealed for RangeInclusive<T> {}
 
 // One impl per range type, not per number, lets rustc infer the type of `0.0..1.0` from its use.
 impl<T: Number> RandomRange<T> for RangeInclusive<T> {

@@ -3,7 +3,8 @@
 use rekindle::Ctx;
 
 /// What a command takes between its brackets.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Parameter {
     /// A number, or `random(a, b)`.
     Number,
@@ -20,7 +21,7 @@ impl Parameter {
     }
 }
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub(crate) struct Signature {
     pub name: &'static str,
     pub parameters: Vec<Parameter>,

@@ -1,12 +1,12 @@
-use crate::commands::{Commands, Signature};
+use crate::commands::{Commands, Parameter, Signature};
 use crate::cursor::Cursor;
 use crate::parse::parse;
 use crate::script::{Dice, Script};
 use rekindle::prelude::*;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A script as it plays. It is plain data: in a behaviour's private field, it survives a reload or
 /// a restore in the middle of a wave.
+// Users' recordings hold these fields and the cursor's, so what they mean must stay as it is.
 #[derive(Field, Debug, Default)]
 pub struct Waves {
     /// The last text that had no error.
@@ -33,8 +33,7 @@ impl Waves {
     ) {
         let dice = |low, high| ctx.rng().range(low..=high);
         let signatures = &commands.signatures;
-        let reading = (file, ctx.revision(file), signatures, interval.to_bits());
-        let reading = BuildHasherDefault::<DefaultHasher>::new().hash_one(reading);
+        let reading = fingerprint(file, ctx.revision(file), signatures, interval);
         let is_stale = std::mem::replace(&mut self.last_read, reading) != reading;
         if is_stale || self.script.is_none() {
             self.script = parse(&self.good_text, signatures).ok();
@@ -93,4 +92,31 @@ impl Waves {
         error!("{problem}");
         self.problem = Some(problem);
     }
+}
+
+/// FNV-1a. The hashers of std may change with the compiler, which would spoil recordings.
+fn fingerprint(file: Asset<Text>, revision: u64, commands: &[Signature], interval: f32) -> u64 {
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    let mut add = |bytes: &[u8]| {
+        for &byte in bytes.iter().chain(&[0xff]) {
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    };
+    add(file.path().as_bytes());
+    add(&revision.to_le_bytes());
+    add(&interval.to_le_bytes());
+    for command in commands {
+        add(command.name.as_bytes());
+        for parameter in &command.parameters {
+            match parameter {
+                Parameter::Number => add(&[1]),
+                Parameter::Text => add(&[2]),
+                Parameter::Word(words) => {
+                    words.iter().for_each(|word| add(word.as_bytes()));
+                    add(&[3]);
+                }
+            }
+        }
+    }
+    hash
 }

@@ -46,7 +46,7 @@ impl Drop {
     fn spawn_one(&self, ctx: &mut Ctx) {
         let Some(&prefab) = ctx.rng().pick(&self.prefabs) else { return };
         let offset = on_floor(Vec2::from_angle(ctx.rng().range(0.0..TAU))) * self.scatter;
-        let dropped = ctx.spawn(prefab, ctx.position() + offset);
+        let dropped = ctx.spawn(prefab, ctx.world_position() + offset);
         if let Some(mesh) = ctx.component::<Mesh>(ctx.entity()).filter(|_| self.tinted) {
             ctx.set_color(dropped, mesh.color);
         }

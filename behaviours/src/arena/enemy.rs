@@ -30,10 +30,12 @@ pub struct Enemy {
 
 impl Behaviour for Enemy {
     fn update(&mut self, ctx: &mut Ctx, dt: f32) {
-        let Some(prey) = ctx.first::<Player>().and_then(|it| ctx.position_of(it)) else { return };
+        let Some(prey) = ctx.first::<Player>().and_then(|it| ctx.world_position_of(it)) else {
+            return;
+        };
         self.age += dt;
         ctx.look_at(prey);
-        let approach = (prey.distance(ctx.position()) - self.shyness).clamp(-1.0, 1.0);
+        let approach = (prey.distance(ctx.world_position()) - self.shyness).clamp(-1.0, 1.0);
         let swerve = (self.age * 4.0).sin() * self.weave;
         let way = ctx.transform().forward() * approach + ctx.transform().right() * swerve;
         ctx.steer(way.clamp_length_max(1.0) * self.speed, 5.0);

@@ -30,7 +30,8 @@ impl Gun {
         let angles: &[f32] = if self.spread.is_running(ctx) { &[-0.2, 0.0, 0.2] } else { &[0.0] };
         for &angle in angles {
             let heading = ctx.transform().rotation * Quat::from_rotation_y(angle);
-            let bullet = ctx.spawn(self.bullet, ctx.position() + ctx.transform().forward() * 0.4);
+            let bullet =
+                ctx.spawn(self.bullet, ctx.world_position() + ctx.transform().forward() * 0.4);
             ctx.with(bullet, |bullet: &mut Bullet, ctx| bullet.launch(ctx, heading));
         }
         ctx.play_sound(self.sound, 0.3);

@@ -24,10 +24,10 @@ impl Behaviour for Player {
         let is_aiming = ctx.input().held("aim");
         self.aims_by_stick = is_aiming || (self.aims_by_stick && !ctx.input().held(Mouse::Left));
         if is_aiming {
-            ctx.look_at(ctx.position() + on_floor(ctx.input().axis2("aim")));
+            ctx.look_at(ctx.world_position() + on_floor(ctx.input().axis2("aim")));
         } else if !self.aims_by_stick
             && let Some(ray) = ctx.input().pointer_ray()
-            && let Some(point) = ray.meet_plane(ctx.position(), Vec3::Y)
+            && let Some(point) = ray.meet_plane(ctx.world_position(), Vec3::Y)
         {
             ctx.look_at(point);
         }

@@ -24,7 +24,7 @@ async fn bring(co: Co<Portal>, enemy: Asset<Prefab>, seconds: f32) {
     })
     .await;
     co.run(|_, ctx| {
-        ctx.spawn(enemy, ctx.position());
+        ctx.spawn(enemy, ctx.world_position());
         ctx.destroy(ctx.entity());
     })
     .await;

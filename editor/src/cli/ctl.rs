@@ -32,6 +32,10 @@ pub(super) struct CtlArgs {
 }
 
 pub(super) fn ctl(CtlArgs { project, method, params }: &CtlArgs) -> Result<()> {
+    if let Some(param) = params.iter().find(|it| method != "eval" && !it.contains('=')) {
+        let message = format!("write `{param}` as KEY=VALUE\n");
+        clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit();
+    }
     let around = || {
         let here = std::env::current_dir().ok()?;
         here.ancestors().find(|folder| folder.join(".rekindle").is_dir()).map(PathBuf::from)
@@ -44,7 +48,7 @@ pub(super) fn ctl(CtlArgs { project, method, params }: &CtlArgs) -> Result<()> {
             editor.eval(&std::io::read_to_string(std::io::stdin())?)?.map_err(|it| anyhow!(it))
         }
         ("eval", words) => editor.eval(&words.join(" "))?.map_err(|it| anyhow!(it)),
-        _ => match editor.call(method, named(params)?.into())? {
+        _ => match editor.call(method, named(params).into())? {
             Ok(Json::Null) => Ok(()),
             Ok(result) => Ok(writeln!(std::io::stdout(), "{result}")?),
             Err(refusal) => bail!(refusal),
@@ -52,13 +56,10 @@ pub(super) fn ctl(CtlArgs { project, method, params }: &CtlArgs) -> Result<()> {
     }
 }
 
-fn named(params: &[String]) -> Result<Map<String, Json>> {
-    let pair = |param: &String| {
-        let (key, value) =
-            param.split_once('=').with_context(|| format!("write `{param}` as KEY=VALUE"))?;
-        Ok((key.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
-    };
-    params.iter().map(pair).collect()
+fn named(params: &[String]) -> Map<String, Json> {
+    let pairs = params.iter().filter_map(|param| param.split_once('='));
+    let read = |value: &str| serde_json::from_str(value).unwrap_or_else(|_| value.into());
+    pairs.map(|(key, value)| (key.to_owned(), read(value))).collect()
 }
 
 /// Also what completes a line of the REPL.

@@ -1,7 +1,8 @@
 //! Shows a session's events on stderr.
 
+use rekindle_host::diagnostic::LogLine;
 use rekindle_host::diagnostic::{Diagnostic, Level};
-use rekindle_host::session::{BuildState, Event, LogLine};
+use rekindle_host::session::{BuildState, Event};
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};

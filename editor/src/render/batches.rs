@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use eframe::wgpu;
 use glam::{Mat4, UVec2, Vec2, Vec4};
 use rekindle_host::component::Mesh;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 
 const OUTLINE_PIXELS: f32 = 1.5;
 

@@ -2,7 +2,7 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use rekindle::Transform;
 use rekindle_host::component::Projection;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 
 const ORBIT_FIELD_OF_VIEW: f32 = 0.7;
 const RADIANS_PER_POINT: f32 = 0.008;
@@ -33,6 +33,15 @@ enum Lens {
 }
 
 impl Eye {
+    pub(crate) fn transform(self) -> Transform {
+        Transform { rotation: self.rotation, ..Transform::at(self.position) }
+    }
+
+    /// The point that is in focus.
+    pub(crate) fn target(self) -> Vec3 {
+        self.position + self.rotation * Vec3::NEG_Z * self.focus
+    }
+
     /// That of the scene's first active camera.
     pub(crate) fn of_camera(stage: &Stage) -> Option<Self> {
         let (_, camera, at) = stage.with(|parts| parts.camera.as_deref().copied()).next()?;

@@ -23,3 +23,12 @@ fn decode(file: &Path) -> Result<RgbaImage> {
     );
     Ok(image::DynamicImage::from_decoder(decoder).context(DAMAGED)?.into_rgba8())
 }
+
+/// Scales an image down if a side is longer than the graphics adapter allows.
+pub(crate) fn fitted(image: RgbaImage, limit: u32) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    if width.max(height) <= limit {
+        return image;
+    }
+    image::imageops::thumbnail(&image, width.min(limit), height.min(limit))
+}

@@ -12,7 +12,7 @@ mod shapes;
 mod textures;
 
 pub(crate) use camera::{Extent, Eye, Orbit};
-pub(crate) use images::read_image;
+pub(crate) use images::{fitted, read_image};
 pub(crate) use screenshot::{SCREENSHOT_SIZE, screenshot};
 pub(crate) use textures::is_pixel_art;
 
@@ -24,7 +24,7 @@ use meshes::Meshes;
 use pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Pipelines, SAMPLES};
 use rekindle_host::component::LightKind;
 use rekindle_host::presentation::Line;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 use std::path::Path;
 
 pub(crate) const NO_ADAPTER: &str = "there is no usable graphics adapter: install your card's Vulkan or \
@@ -218,8 +218,7 @@ fn globals(stage: &Stage, eye: &Eye, size: UVec2) -> Globals {
         *slot = [at.position.extend(reach), color];
     }
     // Shadows cover what is near the middle of the view.
-    let (middle, reach) =
-        (eye.position + eye.rotation * Vec3::NEG_Z * eye.focus, eye.shadow_reach());
+    let (middle, reach) = (eye.target(), eye.shadow_reach());
     let sun_view =
         view::look_at_mat4(middle + sun * reach * 2.0, middle, sun.any_orthonormal_vector());
     Globals {

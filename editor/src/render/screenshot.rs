@@ -4,7 +4,7 @@ use eframe::{egui_wgpu, wgpu};
 use egui::{ClippedPrimitive, TexturesDelta};
 use glam::UVec2;
 use image::RgbaImage;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 use std::path::Path;
 
 /// The width makes rows a multiple of 256 bytes, as copies must be.

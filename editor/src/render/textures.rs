@@ -34,18 +34,11 @@ impl Textures {
 
     fn upload(
         &self,
-        mut image: RgbaImage,
+        image: RgbaImage,
         edges: AddressMode,
         mag_filter: FilterMode,
     ) -> wgpu::BindGroup {
-        let limit = self.device.limits().max_texture_dimension_2d;
-        if image.width().max(image.height()) > limit {
-            image = image::imageops::thumbnail(
-                &image,
-                image.width().min(limit),
-                image.height().min(limit),
-            );
-        }
+        let mut image = super::fitted(image, self.device.limits().max_texture_dimension_2d);
         // The shader divides by alpha, so the colour of a clear pixel never bleeds into an edge.
         for pixel in image.as_chunks_mut().0 {
             let [r, g, b, a] = *pixel;

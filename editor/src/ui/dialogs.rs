@@ -1,6 +1,7 @@
 //! The modal dialogs: each asks one thing.
 
 use super::actions::{Action, TABLE};
+use super::files::{is_prefab, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
 use super::play_edits::PlayEdits;
 use super::shell::Shell;
@@ -151,7 +152,7 @@ fn palette(
         .status
         .files
         .iter()
-        .filter(|it| it.ends_with(".toml"))
+        .filter(|it| is_scene(it) || is_prefab(it))
         .map(|it| (Icon::File, format!("Open {it}"), None, Action::OpenScene(it.into())));
     let query = query.to_lowercase();
     let is_match =

@@ -3,9 +3,12 @@
 use super::actions::{self, Action};
 use super::dialogs::{Dialog, Outcome};
 use super::files::is_scene;
+use super::layout::Tab;
+use super::layout::default_layout;
+use super::layout::with_every_tab;
 use super::panels::Panels;
 use super::play_edits::PlayEdits;
-use super::preferences::{Preferences, Tab, default_layout, with_every_tab};
+use super::preferences::Preferences;
 use super::selection::Selection;
 use super::shell::Shell;
 use super::toast::Toast;
@@ -122,8 +125,7 @@ impl Editor {
             self.client.send(Command::Select(self.told.0.clone()));
         }
         let eye = self.panels.scene.orbit.map(|orbit| orbit.eye());
-        let viewpoint =
-            eye.map(|eye| Transform { rotation: eye.rotation, ..Transform::at(eye.position) });
+        let viewpoint = eye.map(|eye| eye.transform());
         if std::mem::replace(&mut self.told_viewpoint, viewpoint) != viewpoint {
             viewpoint.into_iter().for_each(|at| self.client.send(Command::SetViewpoint(at)));
         }

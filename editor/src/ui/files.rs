@@ -14,11 +14,12 @@ pub(super) enum FileKind {
 }
 
 impl FileKind {
-    /// `None` for what is only a part of a model.
+    /// `None` for what is no asset, or only a part of a model.
     pub(super) fn of(path: &str) -> Option<Self> {
         let extension = path.rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
         Some(match extension.as_deref().unwrap_or_default() {
             _ if path.starts_with("prefabs/") => Self::Prefab,
+            _ if path.starts_with("recordings/") => return None,
             "toml" if !path.starts_with("assets/") => Self::Scene,
             "gltf" | "glb" => Self::Model,
             "png" | "jpg" | "jpeg" => Self::Image,

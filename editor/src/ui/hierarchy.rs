@@ -9,7 +9,8 @@ use lucide_icons::Icon;
 use rekindle_host::edit::Change;
 use rekindle_host::scene::Arrangement;
 use rekindle_host::session::Command;
-use rekindle_host::view::{GLOBALS, OutlineRow};
+use rekindle_host::stage::OutlineRow;
+use rekindle_host::view::GLOBALS;
 use std::collections::HashSet;
 use std::sync::Arc;
 

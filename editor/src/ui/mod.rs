@@ -12,6 +12,7 @@ mod game;
 mod gizmo;
 mod hierarchy;
 mod inspector;
+mod layout;
 mod messages;
 mod notices;
 mod panels;

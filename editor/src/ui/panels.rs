@@ -3,8 +3,9 @@
 use super::console::Console;
 use super::game::GameView;
 use super::hierarchy::Hierarchy;
+use super::layout::{Tab, bring_forward, in_front_beside};
 use super::messages::Messages;
-use super::preferences::{Preferences, Tab};
+use super::preferences::Preferences;
 use super::shell::Shell;
 use super::viewport::SceneView;
 use super::{inspector, problems, project, theme, timeline, widgets};
@@ -13,7 +14,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
 use rekindle_host::session::{BuildState, State};
-use rekindle_host::view::OutlineRow;
+use rekindle_host::stage::OutlineRow;
 use std::sync::Arc;
 
 pub(super) struct Panels {
@@ -108,19 +109,6 @@ impl Panels {
         } else if shell.status.state == State::Playing {
             widgets::caption(ui, view.rect, "Click to give the game the keys");
         }
-    }
-}
-
-/// The tab that is showing where `tab` is docked.
-fn in_front_beside(layout: &DockState<Tab>, tab: Tab) -> Option<Tab> {
-    let leaf = layout.leaf(layout.find_tab(&tab)?.node_path()).ok()?;
-    leaf.tabs().get(leaf.active.0).copied()
-}
-
-pub(super) fn bring_forward(layout: &mut DockState<Tab>, tab: Tab) {
-    if let Some(path) = layout.find_tab(&tab) {
-        // It was found just now.
-        let _ = layout.set_active_tab(path);
     }
 }
 

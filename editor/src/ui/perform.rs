@@ -5,8 +5,9 @@ use super::dialogs::{Dialog, Question};
 use super::editor::Editor;
 use super::files::{FileKind, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
-use super::panels::bring_forward;
-use super::preferences::{Tab, default_layout};
+use super::layout::Tab;
+use super::layout::bring_forward;
+use super::layout::default_layout;
 use super::preset::Preset;
 use crate::client::Client;
 use egui::{Context, ViewportCommand};
@@ -32,6 +33,10 @@ impl Editor {
             existing.clone().filter(|id| ids.contains(id)).cloned().collect()
         };
         match action {
+            // Refused before any edits are discarded for it.
+            Action::OpenScene(_) | Action::NewScene(_) if status.state != State::Editing => {
+                self.client.complain("stop the game before opening another scene".into());
+            }
             Action::NewProject
             | Action::SaveProjectAs
             | Action::OpenProject(_)
@@ -74,7 +79,7 @@ impl Editor {
             }
             Action::Paste(text) => self.client.arrange(Arrangement::Paste(text)),
             Action::Duplicate => self.client.arrange(Arrangement::Duplicate(selected())),
-            Action::Delete => self.client.arrange(Arrangement::Delete(selected())),
+            Action::Delete => self.client.arrange(Arrangement::Delete { entities: selected() }),
             Action::Rename => {
                 self.selection.primary().into_iter().for_each(|id| self.panels.hierarchy.rename(id))
             }
@@ -230,22 +235,18 @@ impl Editor {
     fn starting_pose(&self, preset: Preset) -> Pose {
         let at = |position| Pose { position, ..Pose::initial() };
         match (preset, self.panels.scene.orbit.map(|orbit| orbit.eye())) {
-            (Preset::Camera, Some(eye)) => Pose::relative_to(
-                Transform::IDENTITY,
-                Transform { rotation: eye.rotation, ..Transform::at(eye.position) },
-            ),
+            (Preset::Camera, Some(eye)) => Pose::relative_to(Transform::IDENTITY, eye.transform()),
             (Preset::Light, _) => at(self.ground_ahead() + Vec3::Y * 1.5),
             _ => at(self.ground_ahead()),
         }
     }
 
     fn ground_ahead(&self) -> Vec3 {
-        let ahead = |eye: crate::render::Eye| eye.position + eye.rotation * Vec3::NEG_Z * eye.focus;
         // Adding zero turns -0 into 0.
         self.panels
             .scene
             .orbit
-            .map_or(Vec3::ZERO, |orbit| ahead(orbit.eye()).round().with_y(0.0) + 0.0)
+            .map_or(Vec3::ZERO, |orbit| orbit.eye().target().round().with_y(0.0) + 0.0)
     }
 
     fn leave_scene(&mut self, command: Command) {

@@ -7,7 +7,7 @@ use eframe::wgpu::FilterMode;
 use egui::{Color32, Rect, TextureId, Ui, pos2};
 use glam::Vec2;
 use rekindle_host::session::View;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;

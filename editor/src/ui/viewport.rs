@@ -11,7 +11,8 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Align2, PointerButton, Response, Sense, Ui, UiBuilder, vec2};
 use glam::Vec2;
 use rekindle_host::edit::Change;
-use rekindle_host::view::{GLOBALS, Stage};
+use rekindle_host::stage::Stage;
+use rekindle_host::view::GLOBALS;
 use std::collections::HashSet;
 
 /// More markers than this would hide the scene.

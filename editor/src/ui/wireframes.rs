@@ -4,7 +4,7 @@ use super::theme;
 use glam::{Vec2, Vec3};
 use rekindle_host::component::Solid;
 use rekindle_host::presentation::Line;
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 use std::f32::consts::PI;
 
 /// Of half a circle.

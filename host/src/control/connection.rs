@@ -175,8 +175,9 @@ impl Connection<'_> {
         if command.needs_schema() && !std::mem::replace(&mut self.has_awaited_build, true) {
             let _ = self.session.call(Command::AwaitFirstBuild);
         }
-        // These wait for a build while the session goes on, so later requests are held back here.
-        let is_deferred = command.awaits_build();
+        // These wait for a build or a scout while the session goes on, so later requests are held back here.
+        let is_deferred = command.awaits_build() || matches!(command, Command::Record { .. });
+        self.has_awaited_build |= command.awaits_build();
         let (is_edit, outbox) = (matches!(command, Command::Edit { .. }), self.outbox.clone());
         let respond = move |outcome: Result<Reply, String>| {
             let result = outcome.map(|reply| if is_edit { Json::Null } else { rpc::reply(&reply) });

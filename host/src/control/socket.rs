@@ -12,8 +12,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 const FILE: &str = "control.sock";
+const RETRY: Duration = Duration::from_millis(50);
 const MAX_CLIENTS: usize = 64;
 
 /// Serves a session to whoever connects, until it is dropped.
@@ -52,9 +54,12 @@ impl Drop for Listener {
 
 fn accept(listener: &LocalListener, is_closing: &AtomicBool, remote: &Remote, audience: &Audience) {
     let mut clients: Vec<(LocalStream, std::thread::JoinHandle<()>)> = Vec::new();
-    for mut stream in
-        listener.incoming().take_while(|_| !is_closing.load(Relaxed)).map_while(Result::ok)
-    {
+    for stream in listener.incoming().take_while(|_| !is_closing.load(Relaxed)) {
+        let Ok(mut stream) = stream else {
+            // Such as a lack of descriptors, which passes.
+            std::thread::sleep(RETRY);
+            continue;
+        };
         clients.retain(|(_, thread)| !thread.is_finished());
         if clients.len() == MAX_CLIENTS {
             let error = serde_json::json!({"code": crate::session::rpc::REFUSED, "message": format!("at most {MAX_CLIENTS} clients are served at once")});

@@ -34,7 +34,7 @@ pub(crate) struct Marks(BTreeMap<MarkKind, BTreeMap<u64, Arc<str>>>);
 impl Marks {
     pub(crate) fn add(&mut self, frame: u64, kind: MarkKind, text: &dyn std::fmt::Display) {
         let marks = self.0.entry(kind).or_default();
-        let shorten = || text.to_string().chars().take(MAX_TEXT_CHARS).collect::<String>().into();
+        let shorten = || crate::diagnostic::shortened(&text.to_string(), MAX_TEXT_CHARS).into();
         marks.entry(frame).or_insert_with(shorten);
         if marks.len() > MAX_PER_KIND {
             marks.pop_first();

@@ -11,7 +11,7 @@ pub(crate) struct Entry {
     #[serde(rename = "do")]
     pub action: Action,
     /// Whether a mod did it. Mods run again in a replay, so what they did the first time is left out.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(rename = "scripted", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_scripted: bool,
     /// Whether a mod did it on starting again, which must leave the tick gone on from as it was.
     #[serde(skip)]

@@ -88,6 +88,13 @@ fn serve() -> mlua::Result<()> {
             }
             _ => Err(error.to_string().lines().next().unwrap_or_default().into()),
         });
+        // What a runaway recursion took is given back by half in each full collection, and never in
+        // the emergency ones that a later allocation would get.
+        for _ in (0..8).take_while(|_| outcome.is_err() && lua.used_memory() > MAX_MEMORY_MIB << 17)
+        {
+            // Only a finaliser can fail, and its script has failed already.
+            let _ = lua.gc_collect();
+        }
         tell(&Report::Done(allowance.verdict.take().map_or(outcome, Err)))?;
     }
     Ok(())

@@ -27,6 +27,7 @@ local function components_of(entity)
   for _, name in ipairs { "Mesh", "Camera", "Light", "Collider", "Body", "Properties" } do
     found[name] = all[name:lower()]
   end
+  found.Tags = all.tags and { tags = all.tags }
   for _, script in ipairs(all.scripts) do found[script.behaviour] = script.fields end
   return found
 end
@@ -130,7 +131,7 @@ function methods:has(name)
   return components_of(self)[name] ~= nil
 end
 
-function methods:exists()
+function methods:is_alive()
   return #entities { id = self } > 0
 end
 

@@ -14,7 +14,8 @@ pub use scaffold::create;
 pub(crate) use scratch::{Leftover, Scratch, Unsaved};
 pub use sdk::Upgrade;
 pub use settings::Settings;
-pub(crate) use storage::{FileStamp, write_atomically};
+pub use storage::FileStamp;
+pub(crate) use storage::write_atomically;
 pub use template::Template;
 
 use crate::diagnostic::Diagnostic;
@@ -57,8 +58,12 @@ impl Project {
 
     /// Its folder's name; for an exported game, its package's.
     pub fn name(&self) -> String {
-        let folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.is_exported().then(|| self.package_name().ok()).flatten().unwrap_or_else(folder)
+        let package = self.is_exported().then(|| self.package_name().ok()).flatten();
+        package.unwrap_or_else(|| self.folder_name())
+    }
+
+    fn folder_name(&self) -> String {
+        self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// Whether it is an exported game, which has nothing to build.

@@ -82,7 +82,7 @@ exclude = ["{SDK_FOLDER}"]
 }
 
 /// The nearest name to the folder's that cargo accepts and that no dependency has.
-fn package_name(folder: &str) -> String {
+pub(super) fn package_name(folder: &str) -> String {
     const TAKEN: [&str; 8] = [
         "rekindle",
         "rekindle-abi",

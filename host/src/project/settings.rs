@@ -1,8 +1,8 @@
 use super::Project;
+use crate::diagnostic::not_among;
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::input::Actions;
 use crate::value::Value;
-use crate::view::not_among;
 use glam::Vec3;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -90,10 +90,13 @@ impl Project {
     pub(super) fn package_name(&self) -> Result<String, Diagnostic> {
         let manifest = self.read_manifest()?;
         let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
-        let is_plain =
-            |name: &&str| name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-        let name = name.filter(is_plain).filter(|name| !name.is_empty()).map(str::to_owned);
-        name.ok_or_else(|| self.error_at("", None, "its `[package]` has no valid `name`"))
+        let is_plain = |name: &&str| {
+            !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it))
+        };
+        // A project in another language need not have one.
+        Ok(name
+            .filter(is_plain)
+            .map_or_else(|| super::scaffold::package_name(&self.folder_name()), str::to_owned))
     }
 
     pub(super) fn manifest_text(&self) -> Result<String, Diagnostic> {
@@ -119,6 +122,8 @@ fn settings_in(manifest: &Item) -> Option<&Item> {
 }
 
 impl Settings {
+    pub(crate) const TICK_RATES: RangeInclusive<f64> = 1.0..=1000.0;
+
     fn set(&mut self, key: &str, item: &Item) -> Result<(), String> {
         let wrong = |expected: &str| format!("`{key}` must be {expected}");
         let path = || item.as_str().map(PathBuf::from).ok_or_else(|| wrong("a path, in quotes"));
@@ -129,7 +134,7 @@ impl Settings {
         };
         match key {
             "scene" => self.scene = path()?,
-            "tick-rate" => self.tick_rate = number(1.0..=1000.0)?,
+            "tick-rate" => self.tick_rate = number(Self::TICK_RATES)?,
             "auto-build" => {
                 self.auto_build = item.as_bool().ok_or_else(|| wrong("true or false"))?
             }

@@ -25,14 +25,14 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Differs after a file is written or replaced, even by one with an older time stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileStamp {
+pub struct FileStamp {
     length: u64,
     revision: [u64; 3],
 }
 
 impl FileStamp {
     /// `None` if there is no such file.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
         Some(Self { length: metadata.len(), revision: crate::os::revision_of(&metadata) })
     }

@@ -8,12 +8,12 @@ mod track;
 pub(crate) use outcome::Outcome;
 pub use outcome::{Difference, Mismatch};
 
-use crate::catalog::{Digest, Texts};
+use crate::catalog::{Catalog, Digest, Texts};
 use crate::diagnostic::Diagnostic;
 use crate::history::Entry;
-use crate::project::write_atomically;
-use crate::scene::read_text;
-use crate::world::Genesis;
+use crate::project::{Settings, write_atomically};
+use crate::text_file::{MAX_BYTES, read_text};
+use crate::world::{Action, Genesis};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::path::Path;
@@ -22,7 +22,6 @@ use std::sync::Arc;
 const FORMAT: u64 = 1;
 /// An hour at the default rate.
 const MAX_FRAMES: u64 = 216_000;
-const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recording {
@@ -118,21 +117,33 @@ impl Recording {
         let is_in_order = self.log.iter().map(|entry| entry.frame).chain([self.frames]).is_sorted();
         if self.frames > MAX_FRAMES {
             Err(format!("a recording has at most {MAX_FRAMES} ticks"))
-        } else if !(1.0..=1000.0).contains(&self.origin.tick_rate) || !is_in_order {
+        } else if !Settings::TICK_RATES.contains(&self.origin.tick_rate) || !is_in_order {
             Err("its tick rate or the order of its log makes no sense".into())
         } else if !self.expected.spans(self.frames) {
             Err(format!("its hashes are not those of {} ticks", self.frames))
-        } else if self.texts().all().iter().all(|(digest, _)| *digest != self.origin.catalog) {
+        } else if !self.has_its_catalogs() {
             Err("its `texts` have been changed: record it again instead".into())
         } else {
             Ok(())
         }
     }
 
+    fn has_its_catalogs(&self) -> bool {
+        let texts = self.texts();
+        let later = self.log.iter().filter_map(|entry| match entry.action {
+            Action::Catalog(digest) => Some(digest),
+            _ => None,
+        });
+        later.chain([self.origin.catalog]).all(|wanted| {
+            let text = texts.all().iter().find(|(digest, _)| *digest == wanted);
+            text.is_some_and(|(_, text)| serde_json::from_str::<Catalog>(text).is_ok())
+        })
+    }
+
     pub(crate) fn write(&self, path: &Path, name: &str) -> Result<(), String> {
         let failed = |cause: &dyn std::fmt::Display| format!("cannot write {name}: {cause}");
         let text = lay_out(&serde_json::to_value(self).map_err(|it| failed(&it))?, 0) + "\n";
-        if text.len() > MAX_BYTES {
+        if text.len() as u64 > MAX_BYTES {
             return Err(failed(&format_args!("it would be larger than {} MiB", MAX_BYTES >> 20)));
         }
         write_atomically(path, text.as_bytes()).map_err(|it| failed(&it))

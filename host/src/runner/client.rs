@@ -3,11 +3,11 @@
 use super::fault::{Cause, Wreck};
 use super::protocol::{Message, Request, Setup};
 use crate::black_box::Mapped;
+use crate::diagnostic::LogLine;
 use crate::frames::{read_frame, write_frame};
 use crate::library::Panic;
 use crate::os::Tether;
 use crate::project::Settings;
-use crate::world::LogLine;
 use crossbeam_channel::Receiver;
 use std::io::{self, BufReader};
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! Turns what behaviours print into a bounded flow of log lines.
 
 use crate::diagnostic::Level;
-use crate::world::LogLine;
+use crate::diagnostic::LogLine;
 use std::io::{BufRead, BufReader, Read};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ const MAX_LINES_PER_SECOND: u32 = 1000;
 
 /// Reads to the end, and never slows the printer down by more than the allowed lines take.
 pub(super) fn drain(printed: impl Read, log: impl Fn(LogLine)) {
-    let say = |level, message| log(LogLine { level, message, entity: None, frame: None });
+    let say = |level, message| log(LogLine::new(level, message));
     let mut printed = BufReader::with_capacity(64 << 10, printed);
     let mut line = Vec::new();
     let (mut second, mut count) = (Instant::now(), 0u32);

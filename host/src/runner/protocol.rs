@@ -2,10 +2,11 @@
 //! has no version.
 
 use crate::catalog::Digest;
+use crate::diagnostic::LogLine;
 use crate::library::Failure;
 use crate::schema::{Migration, Schema};
 use crate::view::EntityView;
-use crate::world::{Action, Cost, Effect, Genesis, LogLine, Notes, Restore, Snapshot, Watch};
+use crate::world::{Action, Cost, Effect, Genesis, Notes, Restore, Snapshot, Watch};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::path::PathBuf;

@@ -125,11 +125,7 @@ impl Server {
     /// Whether a thread that a behaviour spawned may be running library code.
     fn has_stray_threads(&self) -> bool {
         let own = 1 + u64::from(self.current.is_some());
-        // A joined thread is counted for a moment longer.
-        (0..3).all(|_| {
-            std::thread::yield_now();
-            os::usage().is_none_or(|usage| usage.threads > own)
-        })
+        os::usage().is_none_or(|usage| usage.threads > own)
     }
 
     fn is_worn(&mut self) -> bool {

@@ -2,9 +2,9 @@
 
 use super::protocol::Message;
 use crate::diagnostic::Level;
+use crate::diagnostic::LogLine;
 use crate::frames::write_frame;
 use crate::os::{self, Silence};
-use crate::world::LogLine;
 use std::fs::File;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;

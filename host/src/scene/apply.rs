@@ -2,15 +2,16 @@
 
 use super::{Entity, Scene, Script};
 use crate::component::Pose;
+use crate::diagnostic::not_among;
 use crate::edit::{self, Change, Edit};
 use crate::schema::Schema;
 use crate::value::{FieldPath, Table, Value};
-use crate::view::{ComponentView, not_among};
+use crate::view::ComponentView;
 use rekindle::Component;
 
 impl Scene {
     /// Makes an edit, or says why not and changes nothing.
-    pub fn apply(&mut self, edit: &Edit, schema: &Schema) -> Result<(), String> {
+    pub(crate) fn apply(&mut self, edit: &Edit, schema: &Schema) -> Result<(), String> {
         let position = self.position_of(&edit.entity)?;
         let mut entity = self.blocks[position].entity.clone();
         match &edit.change {
@@ -69,7 +70,7 @@ impl Scene {
     }
 
     /// Replaces every `was` name with the current one, as Save does.
-    pub fn use_current_names(&mut self, schema: &Schema) {
+    pub(crate) fn use_current_names(&mut self, schema: &Schema) {
         for position in 0..self.blocks.len() {
             let mut entity = self.blocks[position].entity.clone();
             entity.use_current_names(schema);

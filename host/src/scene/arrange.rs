@@ -26,7 +26,7 @@ pub enum Arrangement {
     /// Adds the entities of a scene's text, such as [`Scene::copy`] gives.
     Paste(String),
     /// Removes entities.
-    Delete(Vec<String>),
+    Delete { entities: Vec<String> },
     /// Gives entities another parent, and keeps them where they are in the world.
     Reparent { entities: Vec<String>, parent: Option<String> },
 }
@@ -38,7 +38,7 @@ impl std::fmt::Display for Arrangement {
             Self::Place { prefab, .. } => write!(f, "place {prefab}"),
             Self::Duplicate(ids) => write!(f, "duplicate {}", ids.join(", ")),
             Self::Paste(_) => f.write_str("paste"),
-            Self::Delete(ids) => write!(f, "delete {}", ids.join(", ")),
+            Self::Delete { entities: ids } => write!(f, "delete {}", ids.join(", ")),
             Self::Reparent { entities, .. } => write!(f, "move {}", entities.join(", ")),
         }
     }
@@ -47,7 +47,7 @@ impl std::fmt::Display for Arrangement {
 impl Scene {
     /// Returns the ids of the entities that it added, but for their children. After an error the
     /// scene is as it was.
-    pub fn arrange(
+    pub(crate) fn arrange(
         &mut self,
         arrangement: &Arrangement,
         schema: &Schema,
@@ -69,7 +69,7 @@ impl Scene {
                 let pasted = Self::parse(text, "the pasted text").map_err(|it| it.to_string())?;
                 scene.adopt(pasted.blocks.iter().map(Arc::as_ref), schema)
             }
-            Arrangement::Delete(ids) => {
+            Arrangement::Delete { entities: ids } => {
                 scene.delete(&self.families(ids)?.map(|block| block.entity.id.as_str()).collect());
                 Vec::new()
             }
@@ -87,7 +87,7 @@ impl Scene {
     }
 
     /// The text of a scene that holds only these entities and their children, where they are.
-    pub fn copy(&self, ids: &[String]) -> Result<String, String> {
+    pub(crate) fn copy(&self, ids: &[String]) -> Result<String, String> {
         let blocks: Vec<&Arc<Block>> = self.families(ids)?.collect();
         let copied: HashSet<&str> = blocks.iter().map(|block| block.entity.id.as_str()).collect();
         let mut copy = Self::default();
@@ -108,7 +108,7 @@ impl Scene {
         for id in without_parts(ids) {
             is_member[self.position_of(id)?] = true;
         }
-        crate::view::inherit(
+        crate::stage::inherit(
             &mut is_member,
             |it| self.parent_position(it),
             |parent, own| parent || own,

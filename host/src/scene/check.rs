@@ -4,13 +4,17 @@ use super::read::parse_toml;
 use super::write::line_ends;
 use super::{Block, Entity, Scene, Script};
 use crate::component::built_in_schema;
+use crate::diagnostic::not_among;
 use crate::diagnostic::{Diagnostic, Level, line_at};
 use crate::parts::Parts;
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::view::{ComponentKind, ComponentView, not_among};
+use crate::view::{ComponentKind, ComponentView};
 use std::collections::HashMap;
 use toml_edit::Item;
+
+/// More findings than this are for `rekindle check` to list.
+pub(crate) const MAX_FINDINGS: usize = 20;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
 /// Besides those of the built-in components.
@@ -31,7 +35,7 @@ const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
 impl Scene {
     /// Missing behaviours, orphans and broken references. `name` is what messages call the file, and
     /// `expanded` is this scene with its instances filled in.
-    pub fn check(
+    pub(crate) fn check(
         &self,
         name: &str,
         schema: &Schema,
@@ -120,7 +124,7 @@ impl Scene {
     }
 
     /// Warnings about keys that are kept but mean nothing, which are often typing mistakes.
-    pub fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
+    pub(crate) fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
         let blocks = self.blocks_with_lines().map(|(lines, block)| (lines, block.text()));
         std::iter::once((0, &*self.head)).chain(blocks).flat_map(move |(lines_before, text)| {
             unknown_keys_in(text).into_iter().map(move |(offset, cause)| {

@@ -1,7 +1,7 @@
 //! The rules that hold between the entities of a scene.
 
 use super::{MAX_HIERARCHY_DEPTH, Scene};
-use crate::view::not_among;
+use crate::diagnostic::not_among;
 use std::collections::HashMap;
 use std::sync::Arc;
 

@@ -2,13 +2,16 @@
 
 use super::{Entity, Scene};
 use crate::schema::Schema;
-use crate::view::{ComponentView, EntityView, OutlineRow, Stage, inherit};
+use crate::stage::OutlineRow;
+use crate::stage::Stage;
+use crate::stage::inherit;
+use crate::view::{ComponentView, EntityView};
 use rekindle::Transform;
 use std::sync::Arc;
 
 impl Scene {
     /// One entity, with its stored values read through `schema`.
-    pub fn inspect(&self, id: &str, schema: &Schema) -> Result<EntityView, String> {
+    pub(crate) fn inspect(&self, id: &str, schema: &Schema) -> Result<EntityView, String> {
         Ok(self.blocks[self.position_of(id)?].entity.view(schema))
     }
 

@@ -17,12 +17,13 @@ mod tests;
 mod write;
 
 pub use arrange::Arrangement;
+pub(crate) use check::MAX_FINDINGS;
 pub(crate) use prefab::Expander;
-pub(crate) use read::read_text;
 
 use crate::component::Pose;
 use crate::parts::Parts;
 use crate::schema::Schema;
+use crate::text_file::read_text;
 use crate::value::Table;
 use rekindle::Component;
 use serde::{Deserialize, Serialize};
@@ -31,7 +32,6 @@ use std::sync::{Arc, OnceLock};
 
 /// The newest scene format that this version reads, and the one that it writes.
 const FORMAT: i64 = 1;
-const MAX_BYTES: u64 = 64 << 20;
 pub(crate) const MAX_ENTITIES: usize = 1_000_000;
 pub(crate) const MAX_HIERARCHY_DEPTH: usize = 256;
 
@@ -55,7 +55,7 @@ struct Block {
 
 /// An entity as a scene stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entity {
+pub(crate) struct Entity {
     /// Unique in the scene.
     pub id: String,
     /// What people call it; its id if it has none.
@@ -78,7 +78,7 @@ pub struct Entity {
 
 /// A behaviour on an entity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Script {
+pub(crate) struct Script {
     /// The behaviour's name, perhaps an earlier one.
     pub behaviour: String,
     /// Whether its hooks run.
@@ -96,17 +96,20 @@ impl Default for Scene {
 
 impl Scene {
     /// Reads a scene file. `name` is what messages call it.
-    pub fn read(path: &std::path::Path, name: &str) -> Result<Self, crate::diagnostic::Diagnostic> {
+    pub(crate) fn read(
+        path: &std::path::Path,
+        name: &str,
+    ) -> Result<Self, crate::diagnostic::Diagnostic> {
         Self::parse(&read_text(path, name)?, name)
     }
 
     /// The entities in the order of the file.
-    pub fn entities(&self) -> impl ExactSizeIterator<Item = &Entity> {
+    pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = &Entity> {
         self.blocks.iter().map(|block| &block.entity)
     }
 
     /// The entity with this id.
-    pub fn entity(&self, id: &str) -> Option<&Entity> {
+    pub(crate) fn entity(&self, id: &str) -> Option<&Entity> {
         self.positions.get(id).map(|&position| &self.blocks[position].entity)
     }
 
@@ -161,7 +164,7 @@ impl Entity {
     }
 
     /// Its name, or else its id.
-    pub fn label(&self) -> &str {
+    pub(crate) fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }
 

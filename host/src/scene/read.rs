@@ -1,37 +1,15 @@
 //! From text to a scene.
 
-use super::{Block, Entity, FORMAT, MAX_BYTES, MAX_ENTITIES, Scene, Script, split};
+use super::{Block, Entity, FORMAT, MAX_ENTITIES, Scene, Script, split};
 use crate::component::{BuiltIn, Pose};
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::parts::Parts;
 use crate::value::{Table, Value};
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 use toml_edit::{Document, Item, TableLike};
 
 /// A cause, and the byte of the block that it is about.
 pub(super) type Flaw = (usize, String);
-
-/// Reads a scene file, within the size limit. `name` is what messages call it.
-pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
-    let unreadable = |error| Diagnostic::error_in(name, None, format!("cannot read it: {error}"));
-    let metadata = std::fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(Diagnostic::error_in(name, None, "it is not a file"));
-    }
-    if metadata.len() > MAX_BYTES {
-        let message = format!("it is larger than {} MiB, the limit for a scene", MAX_BYTES >> 20);
-        return Err(Diagnostic::error_in(name, None, message));
-    }
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-    String::from_utf8(bytes).map_err(|error| {
-        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
-        Diagnostic::error_in(name, Some(line), "it is not UTF-8 text: save it again as UTF-8")
-    })
-}
 
 impl Scene {
     /// Reads the text of a scene file. `name` is what messages call it.
@@ -118,7 +96,9 @@ pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
         let Some(part) = item.get(slot.key()) else { continue };
         let at_fault =
             |field: Option<String>| field.and_then(|field| part.get(field)).unwrap_or(part);
-        slot.put(Some(&Value::from_toml(part)))
+        // A table whose only key is `none` is still a table here.
+        let table = part.as_table_like().map(|it| Value::Table(Table::from_toml(it)));
+        slot.put(Some(&table.unwrap_or_else(|| Value::from_toml(part))))
             .map_err(|(field, cause)| flaw(at_fault(field), &cause))?;
     }
     Ok(Entity {

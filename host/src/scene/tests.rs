@@ -190,7 +190,7 @@ fn entities_come_and_go_without_disturbing_the_rest_of_the_file() {
     let (mut scene, schema) = (parse(BY_HAND), Schema::default());
     let added = scene.arrange(&Arrangement::Duplicate(vec!["a".into()]), &schema).unwrap();
     assert_eq!(added, ["a-2"]);
-    scene.arrange(&Arrangement::Delete(vec!["a".into()]), &schema).unwrap();
+    scene.arrange(&Arrangement::Delete { entities: vec!["a".into()] }, &schema).unwrap();
     let text = scene.to_text();
     assert_eq!(
         [text.matches("[extra]").count(), text.matches("# The hero").count()],

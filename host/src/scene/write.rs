@@ -1,15 +1,16 @@
 //! From a scene to text.
 
 use super::read::{offset_of, read_block};
-use super::{Block, Entity, MAX_BYTES, Scene, Script};
+use super::{Block, Entity, Scene, Script};
 use crate::component::BuiltIn;
 use crate::diagnostic::line_at;
+use crate::text_file::MAX_BYTES;
 use crate::value::{Table, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, TableLike};
 
 impl Scene {
     /// The text of the scene file.
-    pub fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         std::iter::once(&*self.head).chain(self.blocks.iter().map(|block| block.text())).collect()
     }
 

@@ -70,7 +70,7 @@ impl Schema {
     }
 
     /// The type in words, for messages.
-    pub fn type_name(&self, ty: TypeRef) -> String {
+    pub(crate) fn type_name(&self, ty: TypeRef) -> String {
         match &self[ty] {
             Type::Bool => "true or false".into(),
             Type::Int { bytes, signed } => {

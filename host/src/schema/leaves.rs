@@ -5,13 +5,13 @@ use glam::{EulerRot, Quat, Vec3};
 use rekindle::Color;
 
 /// A rotation from Euler degrees about X, Y and Z, applied in the order Y, X, Z.
-pub fn degrees_to_rotation(degrees: Vec3) -> Quat {
+pub(crate) fn degrees_to_rotation(degrees: Vec3) -> Quat {
     let radians = degrees.as_dvec3().map(f64::to_radians);
     glam::DQuat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z).as_quat()
 }
 
 /// The reverse of [`degrees_to_rotation`], rounded so that 45 comes back as 45.
-pub fn rotation_to_degrees(rotation: Quat) -> Vec3 {
+pub(crate) fn rotation_to_degrees(rotation: Quat) -> Vec3 {
     let (y, x, z) = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ);
     // Adding zero turns -0 into 0.
     [x, y, z].map(|radians| ((radians.to_degrees() * 1e3).round() / 1e3 + 0.0) as f32).into()

@@ -21,7 +21,8 @@ pub(crate) use conform::Misfit;
 pub(crate) use decode::{Handles, NoHandles, Precision};
 pub use encode::{pairs_of, variant_of};
 pub(crate) use from_abi::{read_behaviours, read_types};
-pub use leaves::{color_from_value, color_to_value, degrees_to_rotation, rotation_to_degrees};
+pub use leaves::{color_from_value, color_to_value};
+pub(crate) use leaves::{degrees_to_rotation, rotation_to_degrees};
 pub use plan::{Migration, MigrationKind};
 pub(crate) use plan::{Plan, Source};
 
@@ -189,17 +190,17 @@ impl Schema {
     }
 
     /// Whether a variant of this type carries no data.
-    pub fn is_unit(&self, ty: TypeRef) -> bool {
+    pub(crate) fn is_unit(&self, ty: TypeRef) -> bool {
         matches!(&self[ty], Type::Tuple(record) if record.members.is_empty())
     }
 
     /// Whether a map with this key is a table, rather than a list of pairs.
-    pub fn is_table_key(&self, key: TypeRef) -> bool {
+    pub(crate) fn is_table_key(&self, key: TypeRef) -> bool {
         self[key] == Type::Text
     }
 
     /// Whether `Null` is a value of this type, so that an `Option` of it needs `{ some = … }`.
-    pub fn is_nullable(&self, ty: TypeRef) -> bool {
+    pub(crate) fn is_nullable(&self, ty: TypeRef) -> bool {
         match &self[ty] {
             Type::Option(_) => true,
             Type::Tuple(Record { members, .. }) if members.len() == 1 => {

@@ -4,7 +4,7 @@ use super::engine::Engine;
 use super::link::Trouble;
 use crate::catalog::{Catalog, Digest, Texts};
 use crate::project::{FileStamp, Project, Settings};
-use crate::scene::read_text;
+use crate::text_file::read_text;
 use crate::world::Action;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

@@ -35,7 +35,9 @@ impl Engine {
         match (&mut self.play, arrangement) {
             (Some(play), Arrangement::Create { .. } | Arrangement::Place { .. }) => {
                 let id = play.next_id();
-                return self.act(Action::Add(id.clone(), arrangement.clone())).map(|()| vec![id]);
+                return self
+                    .act(Action::Add { id: id.clone(), what: arrangement.clone() })
+                    .map(|()| vec![id]);
             }
             (Some(_), _) => return self.act(Action::Arrange(arrangement.clone())).map(|()| vec![]),
             (None, _) => {}
@@ -63,11 +65,13 @@ impl Engine {
     fn edit_live(&mut self, edits: Vec<Edit>, gesture: Option<u64>) -> Result<(), Trouble> {
         let tuning = [self.playing()?.rewind.tuning.clone(), Vec::new()];
         let mut step = LiveStep { edits: Vec::new(), reversal: Vec::new(), tuning };
+        let schema = self.builds.schema();
         // Those before a refusal have happened, and so must be undoable too.
         let outcome = edits.into_iter().try_for_each(|edit| {
             let before = self.inspect(Some(edit.entity.clone()))?;
             self.act(Action::Edit(edit.clone()))?;
-            let reversal = before.iter().flat_map(|entity| entity.reversal_of(&edit.change));
+            let reversal =
+                before.iter().flat_map(|entity| entity.reversal_of(&edit.change, &schema));
             let reversal =
                 reversal.rev().map(|change| Edit { entity: edit.entity.clone(), change });
             step.reversal.extend(reversal);

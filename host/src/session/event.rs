@@ -1,10 +1,12 @@
-use super::{LogLine, Progress, Timeline};
+use super::{Progress, Timeline};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::LogLine;
 use crate::edit::Edit;
 use crate::presentation::{Cue, Traffic};
 use crate::runner::Fault;
 use crate::schema::{Migration, Schema};
-use crate::view::{EntityView, Stage};
+use crate::stage::Stage;
+use crate::view::EntityView;
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
@@ -105,8 +107,10 @@ pub struct Span {
     /// Ticks per second.
     pub tick_rate: f64,
     /// Whether a past tick is shown.
+    #[serde(rename = "past")]
     pub is_past: bool,
     /// Whether the next tick gets recorded input.
+    #[serde(rename = "replaying")]
     pub is_replaying: bool,
     /// The ticks that are replayed over and over.
     #[serde(rename = "loop")]

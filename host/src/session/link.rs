@@ -1,8 +1,9 @@
 //! Waiting for the runner without going deaf: a behaviour may never return.
 
-use super::{Command, Envelope, Event, Listener, LogLine, Reply, State, Status};
+use super::{Command, Envelope, Event, Listener, Reply, State, Status};
 use crate::catalog::Texts;
 use crate::diagnostic::Level;
+use crate::diagnostic::LogLine;
 use crate::history::{MarkKind, Marks};
 use crate::library::Failure;
 use crate::project::{Project, write_atomically};
@@ -58,12 +59,7 @@ impl Link {
     }
 
     pub(super) fn log(&self, level: Level, message: impl Into<String>) {
-        self.emit(Event::Log(LogLine {
-            level,
-            message: message.into(),
-            entity: None,
-            frame: None,
-        }));
+        self.emit(Event::Log(LogLine::new(level, message)));
     }
 
     /// Moves the commands that have arrived into the backlog.
@@ -126,10 +122,7 @@ impl Link {
                         }
                         return Ok(answer);
                     }
-                    Ok(Message::Reply(Err(Failure::Refused(reason)))) => return Err(reason.into()),
-                    Ok(Message::Reply(Err(Failure::Panicked(panic)))) => {
-                        return Err(Trouble::Wrecked(runner.wreck_of(panic).into()));
-                    }
+                    Ok(Message::Reply(Err(failure))) => return Err(Trouble::of(failure, runner)),
                     Ok(aside) => {
                         self.hear(aside);
                         continue;
@@ -200,6 +193,8 @@ impl Link {
                 | Command::Undo
                 | Command::Redo
                 | Command::Get { .. }
+                | Command::Describe(_)
+                | Command::Find(_)
                 | Command::Entities => {
                     (envelope.reply)(Err("the game was stopped first".into()));
                 }
@@ -212,6 +207,13 @@ impl Link {
 }
 
 impl Trouble {
+    pub(super) fn of(failure: Failure, runner: &Runner) -> Self {
+        match failure {
+            Failure::Refused(reason) => Self::Refused(reason),
+            Failure::Panicked(panic) => Self::Wrecked(runner.wreck_of(panic).into()),
+        }
+    }
+
     /// The runner gave the answer to another question.
     pub(super) fn garbled() -> Self {
         Self::Refused("the runner's answer makes no sense".into())

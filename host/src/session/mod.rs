@@ -21,6 +21,7 @@ mod reload;
 mod replay;
 mod rewind;
 pub(crate) mod rpc;
+mod scene_file;
 mod scout;
 mod scripting;
 mod timeline;
@@ -28,7 +29,8 @@ mod undo;
 
 pub use crate::build::Progress;
 pub use crate::history::{Mark, MarkKind};
-pub use crate::world::{Cost, Letter, LogLine, Pin};
+pub use crate::recording::{Difference, Mismatch};
+pub use crate::world::{Cost, Letter, Pin};
 pub use command::{Command, PlayOptions, Reply};
 pub use event::{BuildState, DocumentStatus, Event, Reloaded, Span, State, Status, View};
 pub use queries::Filter;

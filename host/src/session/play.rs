@@ -87,7 +87,7 @@ impl Play {
     /// Notes the ids that a recording takes, and the buttons that it presses, so that none sticks.
     pub(super) fn learn_from(&mut self, log: &[Entry]) {
         let number = |entry: &Entry| match &entry.action {
-            Action::Add(id, _) => id.strip_prefix("#+")?.parse::<u32>().ok(),
+            Action::Add { id, .. } => id.strip_prefix("#+")?.parse::<u32>().ok(),
             _ => None,
         };
         self.added = log.iter().filter_map(number).max().unwrap_or(0) as usize;

@@ -49,7 +49,7 @@ impl Engine {
         if problems != self.prefabs.reported {
             problems
                 .iter()
-                .take(super::engine::MAX_FINDINGS)
+                .take(crate::scene::MAX_FINDINGS)
                 .for_each(|it| self.link.log(Level::Error, it));
             self.prefabs.reported = problems;
         }

@@ -7,7 +7,7 @@ use super::{Event, Span, State, Status, View};
 use crate::project::FileStamp;
 use crate::runner::{Answer, Request};
 use crate::scene::Expander;
-use crate::view::{EntityView, Stage};
+use crate::stage::Stage;
 use crate::world::Snapshot;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
@@ -160,21 +160,5 @@ impl Engine {
             entity.mark_overrides(&inherited);
         }
         Ok(View { stage, selected, schema, pace: self.play.as_ref().and_then(Play::pace) })
-    }
-
-    /// One entity or all, from the world during play and else from the document.
-    pub(super) fn inspect(&mut self, id: Option<String>) -> Result<Vec<EntityView>, Trouble> {
-        if self.play.is_some() {
-            return match self.ask(&Request::Inspect(id))? {
-                Answer::Entities(entities) => Ok(entities),
-                _ => Err(Trouble::garbled()),
-            };
-        }
-        let (scene, schema) = (self.expanded()?, self.builds.schema());
-        let views: Result<Vec<EntityView>, String> = match id {
-            Some(id) => scene.inspect(&id, &schema).map(|view| vec![view]),
-            None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),
-        };
-        Ok(views?)
     }
 }

@@ -2,8 +2,11 @@
 
 use super::engine::Engine;
 use super::link::Trouble;
+use crate::runner::{Answer, Request};
+use crate::stage::OutlineRow;
 use crate::value::{Table, Value};
-use crate::view::{GLOBALS, OutlineRow};
+use crate::view::EntityView;
+use crate::view::GLOBALS;
 use glam::Vec3;
 use rekindle::Transform;
 use serde::Deserialize;
@@ -25,6 +28,22 @@ pub struct Filter {
 const DEFAULT_VIEWPOINT: Transform = Transform::at(Vec3::new(0.0, 1.0, 5.0));
 
 impl Engine {
+    /// One entity or all, from the world during play and else from the document.
+    pub(super) fn inspect(&mut self, id: Option<String>) -> Result<Vec<EntityView>, Trouble> {
+        if self.play.is_some() {
+            return match self.ask(&Request::Inspect(id))? {
+                Answer::Entities(entities) => Ok(entities),
+                _ => Err(Trouble::garbled()),
+            };
+        }
+        let (scene, schema) = (self.expanded()?, self.builds.schema());
+        let views: Result<Vec<EntityView>, String> = match id {
+            Some(id) => scene.inspect(&id, &schema).map(|view| vec![view]),
+            None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),
+        };
+        Ok(views?)
+    }
+
     /// Their ids, in the order of the hierarchy.
     pub(super) fn find(&mut self, filter: &Filter) -> Result<Value, Trouble> {
         let outline = self.view()?.stage.outline;

@@ -7,8 +7,9 @@ use super::mods::Phase;
 use super::reload::Build;
 use super::replay::{USUAL_SUSPECTS, play_log};
 use super::scout::Scout;
-use super::{Command, Envelope, Event, LogLine, PlayOptions, Reply};
+use super::{Command, Envelope, Event, PlayOptions, Reply};
 use crate::diagnostic::Level;
+use crate::diagnostic::LogLine;
 use crate::history::Entry;
 use crate::recording::{self, Difference, Outcome, Recording};
 use crate::runner::{Answer, Request};
@@ -230,7 +231,7 @@ impl Engine {
             };
             let level = if verdict.failed_at().is_some() { Level::Warning } else { Level::Info };
             let message = format!("{path}: {verdict}");
-            listener(Event::Log(LogLine { level, message, entity: None, frame: None }));
+            listener(Event::Log(LogLine::new(level, message)));
             let frame = verdict.failed_at().or(Some(trial.recording.frames));
             let command = Command::OpenRecording { path, frame };
             // Nobody listens once the session has ended.

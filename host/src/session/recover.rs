@@ -1,12 +1,13 @@
 //! Keeps a runner going, and brings the world back when one is lost.
 
+use super::Event;
 use super::engine::Engine;
 use super::link::Trouble;
 use super::reload::Build;
 use super::replay::{Divergence, divergence, play_log};
-use super::{Event, LogLine};
 use crate::build::Artifact;
 use crate::diagnostic::Level;
+use crate::diagnostic::LogLine;
 use crate::history::{Keep, MarkKind, Segment};
 use crate::runner::{Answer, Fault, Playback, Request, RunnerOptions, Wreck};
 use crate::world::Restore;

@@ -5,7 +5,6 @@ use super::reload::Build;
 use super::replay::{divergence, play_log};
 use crate::catalog::Digest;
 use crate::history::Segment;
-use crate::library::Failure;
 use crate::runner::{Answer, Message, Playback, Request, Runner, RunnerOptions};
 use crate::world::{Printing, Probe, Restore, Watch};
 use crossbeam_channel::{Receiver, Sender, select};
@@ -59,11 +58,7 @@ impl Scout {
         loop {
             select! {
                 recv(runner.messages) -> message => match message {
-                    Ok(Message::Reply(Ok(answer))) => return Ok(answer),
-                    Ok(Message::Reply(Err(Failure::Refused(reason)))) => return Err(reason.into()),
-                    Ok(Message::Reply(Err(Failure::Panicked(panic)))) => {
-                        return Err(Trouble::Wrecked(runner.wreck_of(panic).into()));
-                    }
+                    Ok(Message::Reply(reply)) => return reply.map_err(|it| Trouble::of(it, runner)),
                     Ok(_) => {}
                     Err(_) => return Err(Trouble::Wrecked(runner.autopsy().into())),
                 },

@@ -3,8 +3,9 @@
 use super::engine::Engine;
 use super::{Command, Reply, rpc};
 use crate::diagnostic::Level;
+use crate::diagnostic::shortened;
 use crate::lua::{Failed, Interpreter};
-use crate::scene::read_text;
+use crate::text_file::read_text;
 use crate::value::Value;
 use serde::Serialize;
 use std::path::{Component, Path};
@@ -84,7 +85,10 @@ impl Engine {
         let part = |key: &str| outcome.as_ref().ok()?.entry(key);
         Evaluation {
             value: part("value").cloned().unwrap_or(Value::Null),
-            text: shortened(part("text").and_then(Value::as_str).unwrap_or_default()),
+            text: shortened(
+                part("text").and_then(Value::as_str).unwrap_or_default(),
+                MAX_LINE_CHARS,
+            ),
             printed,
             error: outcome.err(),
         }
@@ -151,7 +155,7 @@ impl Engine {
             "nothing" => {}
             "print" | "report" if printed.len() < MAX_PRINTED_LINES => {
                 let level = if method == "print" { Level::Info } else { Level::Error };
-                self.link.log(level, &*printed.push_mut(shortened(text("text")?)));
+                self.link.log(level, &*printed.push_mut(shortened(text("text")?, MAX_LINE_CHARS)));
                 if printed.len() == MAX_PRINTED_LINES {
                     self.link.log(
                         Level::Warning,
@@ -221,10 +225,4 @@ impl Engine {
             Err(format!("`{path}` is not a path within the project"))
         }
     }
-}
-
-fn shortened(line: &str) -> String {
-    line.char_indices()
-        .nth(MAX_LINE_CHARS)
-        .map_or(line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
 }

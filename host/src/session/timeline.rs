@@ -32,6 +32,7 @@ pub struct Timeline {
     /// What the user has done in the past, which counts once the game goes on.
     pub tuning: Vec<String>,
     /// Whether the tick that is shown was played by an earlier build than the newest.
+    #[serde(rename = "newer_code")]
     pub has_newer_code: bool,
     /// The pinned fields.
     pub plots: Vec<Plot>,
@@ -50,6 +51,7 @@ pub struct Plot {
     /// Ticks and values. Of a long history, only the lows and highs of each stretch.
     pub points: Vec<(u64, f32)>,
     /// Whether all of the history has been gone through.
+    #[serde(rename = "complete")]
     pub is_complete: bool,
 }
 

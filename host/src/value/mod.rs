@@ -79,11 +79,7 @@ impl Value {
 
     /// A short form for messages.
     pub fn brief(&self) -> String {
-        let full = self.to_string();
-        match full.char_indices().nth(60) {
-            Some((end, _)) => format!("{}…", &full[..end]),
-            None => full,
-        }
+        crate::diagnostic::shortened(&self.to_string(), 60)
     }
 
     /// Whether it stays within [`MAX_DEPTH`] when it is put `depth` levels down.
@@ -156,12 +152,12 @@ impl fmt::Display for Value {
             Self::Table(table) if table.is_empty() => f.write_str("{}"),
             Self::Table(table) => {
                 let entry = |(key, value): (&str, &Value)| {
-                    let is_bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-                    if !key.is_empty() && key.chars().all(is_bare) {
-                        format!("{key} = {value}")
-                    } else {
-                        format!("{} = {value}", quoted(key))
-                    }
+                    format!(
+                        "{} = {value}",
+                        toml_writer::TomlKeyBuilder::new(key)
+                            .as_unquoted()
+                            .map_or_else(|| quoted(key), |_| key.to_owned())
+                    )
                 };
                 write!(f, "{{ {} }}", table.iter().map(entry).collect::<Vec<String>>().join(", "))
             }

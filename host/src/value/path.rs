@@ -97,7 +97,7 @@ impl Value {
     }
 
     /// The part at the end of `steps`, to change.
-    pub fn at_mut(&mut self, steps: &[Step]) -> Option<&mut Value> {
+    pub(crate) fn at_mut(&mut self, steps: &[Step]) -> Option<&mut Value> {
         steps.iter().try_fold(self, |value, step| match (value, step) {
             (Self::Table(table), Step::Key(key)) => table.get_mut(key),
             (Self::List(items), _) => items.get_mut(step.index()?),

@@ -15,7 +15,7 @@ impl Table {
     }
 
     /// The value under `key`, to change.
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
         self.position(key).map(|index| &mut self.0[index].1)
     }
 
@@ -33,7 +33,7 @@ impl Table {
     }
 
     /// Gives an entry another key, in place, unless that key is taken.
-    pub fn rename(&mut self, from: &str, to: &str) {
+    pub(crate) fn rename(&mut self, from: &str, to: &str) {
         if let (Some(index), None) = (self.position(from), self.position(to)) {
             to.clone_into(&mut self.0[index].0);
         }
@@ -45,12 +45,12 @@ impl Table {
     }
 
     /// The entries in order, to change their values.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
         self.0.iter_mut().map(|(key, value)| (key.as_str(), value))
     }
 
     /// The values in order, to change.
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         self.0.iter_mut().map(|(_, value)| value)
     }
 

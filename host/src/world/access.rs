@@ -34,7 +34,7 @@ impl World {
             .position(|script| script.class() == Some(behaviour as usize))
     }
 
-    pub(super) fn has_trait(&self, entity: usize, by: RkTrait, key: &str) -> bool {
+    pub(super) fn has_trait(&self, entity: usize, by: RkBy, key: &str) -> bool {
         let node = &self.state.entities.nodes[entity];
         match by {
             RK_BY_NAME => node.label() == key,
@@ -44,7 +44,7 @@ impl World {
         }
     }
 
-    pub(super) fn find_all(&self, by: RkTrait, key: &str) -> impl Iterator<Item = usize> {
+    pub(super) fn find_all(&self, by: RkBy, key: &str) -> impl Iterator<Item = usize> {
         let is_seen =
             move |entity: usize| by == RK_BY_NAME || self.state.entities.nodes[entity].is_active;
         self.state.entities.living().filter(move |&it| is_seen(it) && self.has_trait(it, by, key))

@@ -14,6 +14,7 @@ pub(super) const STOP_FIRST: &str = "this works while editing: stop first";
 pub(super) const ONLY_FIELDS: &str = "the globals are no entity: only their fields can be changed";
 
 /// All that a world depends on besides its ticks, and so all that the tick log holds besides them.
+/// Recordings store it as JSON, so its names and those of all that it holds are a file format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Action {
@@ -21,7 +22,10 @@ pub(crate) enum Action {
     Begin,
     Edit(Edit),
     /// A `Create` or a `Place`. The id is chosen outside, so that a replay gives the same one.
-    Add(String, Arrangement),
+    Add {
+        id: String,
+        what: Arrangement,
+    },
     Arrange(Arrangement),
     Send(Letter),
     Input(Vec<InputEvent>),
@@ -33,7 +37,7 @@ impl std::fmt::Display for Action {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Edit(edit) => write!(f, "{}: {}", edit.entity, edit.change),
-            Self::Add(_, arrangement) | Self::Arrange(arrangement) => arrangement.fmt(f),
+            Self::Add { what: arrangement, .. } | Self::Arrange(arrangement) => arrangement.fmt(f),
             Self::Send(letter) => write!(f, "send `{}`", letter.topic),
             Self::Begin => f.write_str("start"),
             Self::Input(_) => f.write_str("input"),
@@ -48,7 +52,7 @@ impl World {
         match action {
             Action::Begin => self.begin()?,
             Action::Edit(edit) => self.edit(edit)?,
-            Action::Add(id, arrangement) => self.add(id, arrangement)?,
+            Action::Add { id, what } => self.add(id, what)?,
             Action::Arrange(arrangement) => self.arrange(arrangement)?,
             Action::Send(letter) => self.post_letter(letter)?,
             Action::Input(events) => self.state.controls.queue.extend(events.iter().cloned()),
@@ -89,7 +93,7 @@ impl World {
     fn arrange(&mut self, arrangement: &Arrangement) -> Result<(), Failure> {
         let (entities, find) = (&self.state.entities, |id: &String| self.find_entity(id));
         match arrangement {
-            Arrangement::Delete(ids) => {
+            Arrangement::Delete { entities: ids } => {
                 let doomed: Vec<usize> = ids.iter().map(find).collect::<Result<_, _>>()?;
                 doomed.into_iter().for_each(|entity| self.destroy(entity));
             }

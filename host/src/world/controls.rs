@@ -1,8 +1,8 @@
 //! The keys, buttons and sticks, tick by tick.
 
 use super::World;
+use crate::diagnostic::not_among;
 use crate::input::{Binding, InputEvent, POINTER, SCREEN, WHEEL};
-use crate::view::not_among;
 use glam::Vec2;
 use rekindle::__private::control_names;
 use rekindle_abi::RkControl;

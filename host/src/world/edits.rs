@@ -4,11 +4,11 @@ use super::World;
 use super::apply::{ONLY_FIELDS, STOP_FIRST};
 use super::entities::GLOBAL_SLOT;
 use crate::component::Pose;
+use crate::diagnostic::not_among;
 use crate::edit::{self, Change, Edit};
 use crate::library::Failure;
 use crate::schema::Precision;
 use crate::value::{FieldPath, Value};
-use crate::view::not_among;
 use rekindle::{Component, Transform};
 use rekindle_abi::*;
 

@@ -1,9 +1,10 @@
 //! Which entities there are, and how they hang together.
 
+use crate::diagnostic::not_among;
 use crate::parts::Parts;
 use crate::scene::MAX_HIERARCHY_DEPTH;
 use crate::schema::Handles;
-use crate::view::{GLOBALS, not_among};
+use crate::view::GLOBALS;
 use rekindle_abi::RkEntity;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;

@@ -2,16 +2,14 @@
 
 use super::World;
 use crate::catalog::{Catalog, Digest};
-use crate::scene::{Expander, Scene};
+use crate::diagnostic::not_among;
+use crate::scene::{Expander, MAX_FINDINGS, Scene};
 use crate::schema::Schema;
-use crate::view::not_among;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-const MAX_FINDINGS: usize = 20;
 
 /// What a runner knows for all the worlds that it hosts.
 #[derive(Default)]

@@ -6,8 +6,10 @@ use crate::component::Pose;
 use crate::library::{Failure, Instance};
 use crate::presentation::Overlay;
 use crate::schema::{Precision, Schema};
+use crate::stage::OutlineRow;
+use crate::stage::inherit;
 use crate::value::Value;
-use crate::view::{ComponentView, EntityView, FieldView, OutlineRow, inherit};
+use crate::view::{ComponentView, EntityView, FieldView};
 use rekindle::Transform;
 use serde::{Deserialize, Serialize};
 

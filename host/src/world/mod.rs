@@ -27,7 +27,6 @@ mod tick;
 
 pub(crate) use apply::Action;
 pub(crate) use files::Surroundings;
-pub use host::LogLine;
 pub(crate) use host::{HOST, set_log_sink};
 pub(crate) use inspect::Snapshot;
 pub use mail::Letter;

@@ -80,6 +80,7 @@ pub struct Pin {
     /// A built-in component or a behaviour.
     pub component: String,
     /// The field, or a number inside it.
+    #[serde(rename = "field")]
     pub path: FieldPath,
 }
 

@@ -84,7 +84,7 @@ pub struct Kept {
 
 impl Kept {
     pub(super) fn new<T: Field>(value: &T) -> Self {
-        Self { layout: layout_of(Of::field::<T>()), bytes: encode(value) }
+        Self { layout: layout_of(Of::field::<T>()), bytes: crate::field::encode(value) }
     }
 
     /// The value, unless its type has changed too much.
@@ -98,10 +98,4 @@ impl Kept {
 
 fn layout_of(of: Of) -> u32 {
     borrow(|_, ctx| ctx.link().layout(of)).unwrap_or(u32::MAX)
-}
-
-pub(super) fn encode(value: &dyn Field) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    value.save(&mut bytes);
-    bytes
 }

@@ -59,7 +59,11 @@ impl RoutineClass {
 
 /// What a `#[routine]` function returns.
 pub fn routine<B, A: Field>(name: &'static str, arguments: A) -> Routine<B> {
-    Routine { name, arguments: (Of::field::<A>(), journal::encode(&arguments)), owner: PhantomData }
+    Routine {
+        name,
+        arguments: (Of::field::<A>(), crate::field::encode(&arguments)),
+        owner: PhantomData,
+    }
 }
 
 /// The routines of `owner` that have this name, then those that once had it.
@@ -94,7 +98,7 @@ impl Ctx {
     fn start_task(&self, owner: TypeId, name: &str, (of, bytes): (Of, Vec<u8>)) -> Task {
         let namesakes = classes(owner, name).filter(|class| class.name == name).count();
         assert!(namesakes == 1, "one behaviour has two routines called `{name}`: rename one");
-        let arguments = journal::encode(&Kept { layout: self.link().layout(of), bytes });
+        let arguments = crate::field::encode(&Kept { layout: self.link().layout(of), bytes });
         let start = |behaviour| self.link().start(self.entity(), behaviour, name, &arguments);
         let task = index_of(owner).map_or(0, start);
         self.link().unwind_if_faulted();

@@ -1,10 +1,11 @@
 //! One turn of a coroutine: its `async fn` is made, polled once and dropped.
 
-use super::journal::{Done, Journal, Kept, Key, Pending, encode};
+use super::journal::{Done, Journal, Kept, Key, Pending};
 use super::placing::{Edit, Placed, Search, Verdict};
 use super::{RoutineClass, classes};
 use crate::export::{borrow, fault_at, lend};
 use crate::field::Reader;
+use crate::field::encode;
 use crate::{Ctx, Field};
 use rekindle_abi::{RkStr, RkWait};
 use std::any::Any;

@@ -1,13 +1,17 @@
 use crate::components::Tags;
+use crate::sealed::Sealed;
 use crate::{Asset, Component, Ctx, Entity, Mesh, Prefab, Shape};
 use glam::Vec3;
 use rekindle_abi::{RK_BY_COMPONENT, RK_BY_NAME, RK_BY_TAG};
 
 /// What [`Ctx::spawn`] takes: a prefab or its path, a [`Shape`] or a [`Mesh`].
-pub trait Spawnable {
+pub trait Spawnable: Sealed {
     #[doc(hidden)]
     fn spawn(self, ctx: &mut Ctx, position: Vec3) -> Entity;
 }
+
+impl Sealed for Asset<Prefab> {}
+impl Sealed for Shape {}
 
 impl Spawnable for &str {
     fn spawn(self, ctx: &mut Ctx, position: Vec3) -> Entity {

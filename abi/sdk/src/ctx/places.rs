@@ -22,7 +22,7 @@ impl Ctx {
     }
 
     /// Where this entity is in the world.
-    pub fn position(&self) -> Vec3 {
+    pub fn world_position(&self) -> Vec3 {
         self.world_transform().position
     }
 
@@ -49,7 +49,7 @@ impl Ctx {
     }
 
     /// Where an entity is in the world.
-    pub fn position_of(&self, entity: impl Into<Entity>) -> Option<Vec3> {
+    pub fn world_position_of(&self, entity: impl Into<Entity>) -> Option<Vec3> {
         Some(self.compose(entity.into())?.position)
     }
 

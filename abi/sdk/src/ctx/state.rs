@@ -35,13 +35,13 @@ impl Ctx {
 
     /// Gives an entity a behaviour or component with its defaults, unless it has one. A behaviour
     /// can be used at once, and starts in the next tick.
-    pub fn add<T: Component>(&mut self, entity: impl Into<Entity>) {
+    pub fn attach<T: Component>(&mut self, entity: impl Into<Entity>) {
         self.link().attach(entity.into(), T::NAME);
         self.link().unwind_if_faulted();
     }
 
     /// Removes a component at once, or a behaviour at the end of the tick.
-    pub fn remove<T: Component>(&mut self, entity: impl Into<Entity>) {
+    pub fn detach<T: Component>(&mut self, entity: impl Into<Entity>) {
         self.link().detach(entity.into(), T::NAME);
     }
 

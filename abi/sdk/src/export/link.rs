@@ -130,8 +130,8 @@ methods! {
         fn set_name(&mut, entity: Entity, name: &str);
         fn set_parent(&, entity: Entity, parent: Entity) -> bool;
         fn note_jump(&, entity: Entity);
-        fn has(&, entity: Entity, by: RkTrait, key: &str) -> bool;
-        fn find(&, by: RkTrait, key: &str, limit: u32) -> Vec<Entity>;
+        fn has(&, entity: Entity, by: RkBy, key: &str) -> bool;
+        fn find(&, by: RkBy, key: &str, limit: u32) -> Vec<Entity>;
         fn attach(&, entity: Entity, component: &str);
         fn detach(&, entity: Entity, component: &str);
         fn set_enabled(&, entity: Entity, behaviour: u32, is_enabled: bool);

@@ -96,3 +96,9 @@ fn save_text(text: &str, out: &mut Vec<u8>) {
     save_count(text.len(), out);
     out.extend_from_slice(text.as_bytes());
 }
+
+pub(crate) fn encode(value: &dyn Field) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.save(&mut bytes);
+    bytes
+}

@@ -1,3 +1,4 @@
+use super::encode;
 use super::{Field, Numeric};
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -197,10 +198,4 @@ fn blank(kind: RkKind, name: &'static str) -> RkType {
         member_count: 0,
         initial: RkBytes::new(&[]),
     }
-}
-
-fn encode(value: &dyn Field) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    value.save(&mut bytes);
-    bytes
 }

@@ -4,8 +4,9 @@ use crate::ui::files::{is_of_kind, short_name};
 use crate::ui::shell::{DraggedEntities, DraggedFile, payload};
 use crate::ui::{theme, widgets};
 use egui::{ComboBox, Response, RichText, Ui};
+use rekindle_host::stage::OutlineRow;
 use rekindle_host::value::Value;
-use rekindle_host::view::{GLOBALS, OutlineRow};
+use rekindle_host::view::GLOBALS;
 
 pub(super) fn entity(
     ui: &mut Ui,

@@ -107,12 +107,8 @@ fn lay_out(painter: &Painter, text: &str, font_size: f32, width: f32, anchor: f3
     painter.layout_job(job)
 }
 
-fn upload(context: &Context, name: &str, mut image: RgbaImage) -> TextureHandle {
-    let limit = context.input(|input| input.max_texture_side) as u32;
-    if image.width().max(image.height()) > limit {
-        image =
-            image::imageops::thumbnail(&image, image.width().min(limit), image.height().min(limit));
-    }
+fn upload(context: &Context, name: &str, image: RgbaImage) -> TextureHandle {
+    let image = crate::render::fitted(image, context.input(|input| input.max_texture_side) as u32);
     let mut options = TextureOptions::LINEAR;
     if is_pixel_art(&image) {
         options.magnification = egui::TextureFilter::Nearest;

@@ -14,7 +14,7 @@ use egui::{Context, EventFilter, Id, Rect, Response, Role, Sense, Ui, WidgetInfo
 use hud::Hud;
 use image::RgbaImage;
 use rekindle_host::session::{State, Status, View};
-use rekindle_host::view::Stage;
+use rekindle_host::stage::Stage;
 use std::path::Path;
 use std::sync::Arc;
 

@@ -14,8 +14,9 @@ use rekindle_host::edit::{Change, Edit};
 use rekindle_host::schema::{Behaviour, Schema};
 use rekindle_host::session::Pin;
 use rekindle_host::session::{Command, View};
+use rekindle_host::stage::OutlineRow;
 use rekindle_host::value::FieldPath;
-use rekindle_host::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan, OutlineRow};
+use rekindle_host::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
 use std::collections::HashSet;
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[OutlineRow]) {

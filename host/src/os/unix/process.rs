@@ -80,8 +80,16 @@ pub(crate) fn base_address(symbol: *const c_void) -> u64 {
 }
 
 pub(crate) fn usage() -> Option<Usage> {
-    let number = |key: &str| super::debugger::status(std::process::id(), key)?.parse::<u64>().ok();
-    Some(Usage { threads: number("Threads:")?, resident_bytes: number("VmRSS:")? << 10 })
+    /// The kernel lists a thread for a moment after it has been joined, with this flag.
+    const PF_EXITING: u64 = 4;
+    let is_alive = |task: &std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
+        let flags = stat.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(6)?.parse().ok());
+        flags.is_some_and(|flags: u64| flags & PF_EXITING == 0)
+    };
+    let threads = std::fs::read_dir("/proc/self/task").ok()?.flatten().filter(is_alive).count();
+    let resident_kib: u64 = super::debugger::status(std::process::id(), "VmRSS:")?.parse().ok()?;
+    Some(Usage { threads: threads as u64, resident_bytes: resident_kib << 10 })
 }
 
 /// The status of a process that was killed.

@@ -114,7 +114,9 @@ pub(crate) fn parse(method: &str, params: Json) -> Result<Command, Error> {
         "apply_overrides" => Command::ApplyOverrides(params.required("entity")?),
         "revert_overrides" => Command::RevertOverrides(params.required("entity")?),
         "duplicate" => Command::Arrange(Arrangement::Duplicate(params.required("entities")?)),
-        "delete" => Command::Arrange(Arrangement::Delete(params.required("entities")?)),
+        "delete" => {
+            Command::Arrange(Arrangement::Delete { entities: params.required("entities")? })
+        }
         "reparent" => Command::Arrange(Arrangement::Reparent {
             entities: params.required("entities")?,
             parent: params.optional("parent")?,
@@ -147,7 +149,7 @@ impl Params {
             },
             "reorder" => Change::Reorder {
                 behaviour: self.required("component")?,
-                position: self.required("position")?,
+                position: self.required("index")?,
             },
             "reassign" => Change::Reassign {
                 component: self.required("component")?,

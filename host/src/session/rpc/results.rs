@@ -1,6 +1,7 @@
 //! From replies and events to JSON.
 
 use crate::component::Tags;
+use crate::presentation::{Cue, Line, Overlay};
 use crate::session::{BuildState, Event, Reply, Status};
 use crate::view::{ComponentKind, ComponentView, EntityView, GLOBALS};
 use rekindle::Component;
@@ -15,7 +16,7 @@ pub(crate) fn reply(reply: &Reply) -> Json {
         Reply::Evaluation(evaluation) => json!(evaluation),
         Reply::Timeline(timeline) => json!(timeline),
         Reply::Verdict(verdict) => json!(verdict),
-        Reply::View(view) => json!(view.stage.overlay),
+        Reply::View(view) => overlay_to_json(&view.stage.overlay),
     }
 }
 
@@ -33,6 +34,7 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
 
 fn status_to_json(status: &Status) -> Json {
     json!({
+        "version": env!("CARGO_PKG_VERSION"),
         "state": status.state,
         "frame": status.frame,
         "generation": status.generation,
@@ -54,6 +56,16 @@ fn status_to_json(status: &Status) -> Json {
         "unsaved": status.document.has_unsaved_edits,
         "conflict": status.document.has_conflict,
         "recoverable": status.document.can_recover,
+    })
+}
+
+fn overlay_to_json(Overlay { hud, lines, loops }: &Overlay) -> Json {
+    let line = |Line { ends, color }: &Line| json!({"ends": ends, "color": color.map(|it| f32::from(it) / 255.0)});
+    let sound = |(entity, Cue { path, volume }): &(String, Cue)| json!({"entity": entity, "path": path, "volume": volume});
+    json!({
+        "hud": hud,
+        "lines": lines.iter().map(line).collect::<Json>(),
+        "loops": loops.iter().map(sound).collect::<Json>(),
     })
 }
 

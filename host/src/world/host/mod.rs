@@ -7,10 +7,9 @@ mod tables;
 
 use super::World;
 use crate::black_box;
-use crate::diagnostic::Level;
+use crate::diagnostic::{Level, LogLine};
 use crate::library::{self, Failure, Panic};
 use rekindle_abi::*;
-use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
@@ -29,19 +28,6 @@ thread_local! {
     /// Set while this thread runs a hook and no function of the host, for `log`, which has no
     /// world argument.
     static RUNNING: Cell<*const World> = const { Cell::new(ptr::null()) };
-}
-
-/// A line for the console.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogLine {
-    /// How much it matters.
-    pub level: Level,
-    /// The text.
-    pub message: String,
-    /// The id of the entity whose behaviour wrote it.
-    pub entity: Option<String>,
-    /// The tick that it was written in, during play.
-    pub frame: Option<u64>,
 }
 
 pub(crate) fn set_log_sink(sink: fn(LogLine)) {
@@ -172,7 +158,7 @@ fn write_line(level: Level, message: String) {
     // SAFETY: the pointer is set only while the world is lent to a hook, and nothing else uses it.
     match (unsafe { RUNNING.get().as_ref() }, LOG_SINK.get()) {
         (Some(world), _) => world.log(level, Some(cursor()), message),
-        (None, Some(sink)) => sink(LogLine { level, message, entity: None, frame: None }),
+        (None, Some(sink)) => sink(LogLine::new(level, message)),
         (None, None) => {}
     }
 }

@@ -166,7 +166,11 @@ fn rigid_body(body: Option<Body>, (velocity, spin): (Vec3, Vec3)) -> RigidBodyBu
             RigidBodyBuilder::dynamic()
                 .linvel(velocity)
                 .angvel(spin)
-                .gravity_scale(if body.gravity.is_finite() { body.gravity } else { 0.0 })
+                .gravity_scale(if body.gravity_scale.is_finite() {
+                    body.gravity_scale
+                } else {
+                    0.0
+                })
                 .linear_damping(within(body.damping, 0.0, 1e6))
                 .angular_damping(within(body.damping, 0.0, 1e6))
                 .enabled_translations(!x, !y, !z)

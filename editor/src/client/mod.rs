@@ -1,21 +1,16 @@
 //! A session, with the latest of what it has said.
 
+mod heard;
+
+pub(crate) use heard::{ConsoleLine, Heard, TrafficLine};
+
 use crate::sound::Speaker;
 use rekindle_host::control::{Audience, Listener};
-use rekindle_host::diagnostic::{Diagnostic, Level};
-use rekindle_host::presentation::{Delivered, Traffic};
-use rekindle_host::schema::MigrationKind;
-use rekindle_host::session::{
-    Command, Event, LogLine, Options, Reply, Session, State, Status, Timeline, View,
-};
+use rekindle_host::diagnostic::{Diagnostic, Level, LogLine};
+use rekindle_host::session::{Command, Event, Options, Reply, Session, Status};
 use rekindle_host::value::Value;
-use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-const MAX_CONSOLE_LINES: usize = 5000;
-const MAX_TRAFFIC_LINES: usize = 2000;
-const REPEAT_LOOKBACK: usize = 8;
 
 /// What a front end holds. Reading it never waits for the session.
 pub struct Client {
@@ -33,38 +28,6 @@ struct Shared {
     speaker: Mutex<Option<Speaker>>,
     /// Has the front end look again.
     wake: Mutex<Option<Box<dyn Fn() + Send>>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Heard {
-    pub status: Status,
-    pub view: Arc<View>,
-    pub timeline: Arc<Timeline>,
-    /// What the newest build complained of.
-    pub diagnostics: Vec<Diagnostic>,
-    pub console: VecDeque<Arc<ConsoleLine>>,
-    /// The messages of the last play, oldest first.
-    pub traffic: VecDeque<Arc<TrafficLine>>,
-    /// The entities that the last arrangement added.
-    created: Option<Vec<String>>,
-    /// Why the last command was refused.
-    refusal: Option<String>,
-    /// What has been said of damaged assets since any asset last changed.
-    reported: HashSet<String>,
-}
-
-/// A log line, and how often it has come.
-#[derive(Clone)]
-pub(crate) struct ConsoleLine {
-    pub line: LogLine,
-    pub count: u64,
-}
-
-/// A line of the Messages panel.
-pub(crate) struct TrafficLine {
-    pub frame: u64,
-    /// A message, or else how many of that tick were left out.
-    pub message: Result<Delivered, usize>,
 }
 
 impl Client {
@@ -201,7 +164,7 @@ impl Shared {
 
     /// Logs a line as if it were the session's, so that the tap sees it too.
     fn announce(&self, level: Level, message: String) {
-        self.hear(Event::Log(LogLine { level, message, entity: None, frame: None }));
+        self.hear(Event::Log(LogLine::new(level, message)));
     }
 
     fn complain(&self, reason: String) {
@@ -214,68 +177,6 @@ impl Shared {
     fn update(&self, change: impl FnOnce(&mut Heard)) {
         change(&mut lock(&self.heard));
         lock(&self.wake).iter().for_each(|wake| wake());
-    }
-}
-
-impl Heard {
-    fn hear(&mut self, event: Event) {
-        match event {
-            Event::Status(status) => {
-                if status.assets_revision != self.status.assets_revision {
-                    self.reported.clear();
-                }
-                if self.status.state == State::Editing && status.state != State::Editing {
-                    self.traffic.clear();
-                }
-                self.status = *status;
-            }
-            Event::View(view) => self.view = Arc::new(view),
-            Event::Reloaded(reloaded) => {
-                self.say(Level::Info, reloaded.to_string());
-                // Orphans have had a warning of their own.
-                let others =
-                    reloaded.migrations.iter().filter(|it| it.kind != MigrationKind::Orphaned);
-                others.for_each(|it| self.say(Level::Debug, it.message.clone()));
-                self.diagnostics = reloaded.warnings;
-            }
-            Event::BuildFailed(diagnostics) => self.diagnostics = diagnostics,
-            Event::Fault(fault) => self.log(LogLine {
-                level: Level::Error,
-                message: fault.to_string(),
-                entity: fault.entity,
-                frame: None,
-            }),
-            Event::Log(line) => self.log(line),
-            Event::Traffic(Traffic { frame, messages, more }) => {
-                let lines = messages.into_iter().map(Ok).chain((more > 0).then_some(Err(more)));
-                self.traffic.extend(lines.map(|message| Arc::new(TrafficLine { frame, message })));
-                self.traffic.drain(..self.traffic.len().saturating_sub(MAX_TRAFFIC_LINES));
-            }
-            Event::Timeline(timeline) => self.timeline = timeline,
-            Event::Sound(_) => {}
-        }
-    }
-
-    pub(crate) fn say(&mut self, level: Level, message: String) {
-        self.log(LogLine { level, message, entity: None, frame: None });
-    }
-
-    fn log(&mut self, line: LogLine) {
-        // Several entities that each log every tick repeat in turn, not one after the other.
-        let is_same = |it: &LogLine| {
-            (it.level, &it.message, &it.entity) == (line.level, &line.message, &line.entity)
-        };
-        let lookback = if line.entity.is_some() { REPEAT_LOOKBACK } else { 1 };
-        if let Some(known) =
-            self.console.iter_mut().rev().take(lookback).find(|it| is_same(&it.line))
-        {
-            *known = Arc::new(ConsoleLine { count: known.count + 1, line });
-            return;
-        }
-        if self.console.len() == MAX_CONSOLE_LINES {
-            self.console.pop_front();
-        }
-        self.console.push_back(Arc::new(ConsoleLine { line, count: 1 }));
     }
 }
 

@@ -1,0 +1,166 @@
+//! Exported games, upgrades, and machines that lack something.
+
+use crate::assert_says;
+use crate::support::*;
+use serde_json::{Value as Json, json};
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::process::Command;
+
+const GAME: &str = r#"
+#[global]
+pub struct Progress { pub plays: u32 }
+
+#[behaviour]
+pub struct Probe { pub text: String, pub is_optimised: bool, pub limit: u64, pub modded: u8 }
+
+impl Behaviour for Probe {
+    fn start(&mut self, ctx: &mut Ctx) {
+        self.text = ctx.text("assets/deep/note.txt").unwrap().into();
+        self.is_optimised = !cfg!(debug_assertions);
+        ctx.spawn("prefabs/coin.toml", Vec3::ZERO);
+        ctx.load_game("auto");
+        ctx.global_mut::<Progress>().plays += 1;
+        ctx.save_game("auto");
+    }
+
+    fn update(&mut self, ctx: &mut Ctx, dt: f32) {
+        ctx.translate(Vec3::X * dt);
+        assert!(ctx.frame() < self.limit, "too far");
+    }
+}
+"#;
+
+/// As on a machine with nothing installed.
+fn play(player: &Path, home: &Project, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(player);
+    command.args(arguments.split(' ')).current_dir("/");
+    output_of(command.env_clear().env("XDG_DATA_HOME", &home.root))
+}
+
+#[test]
+fn an_exported_game_plays_from_anywhere_with_no_rust_and_no_project() {
+    let source = format!("use rekindle::prelude::*;\nrekindle::export!();\n{GAME}");
+    let project = Project::new(&source, &scene_with("limit = 100"));
+    project.configure("tick-rate = 4 # slow\ninput = { dash = [\"Shift\"] }");
+    project.write("assets/deep/note.txt", "hello");
+    project.write("assets/old.txt", "");
+    project.write("prefabs/coin.toml", "[[entity]]\nid = \"coin\"\n");
+    project.write("mods/mod.lua", "find('cube').Probe.modded = include('lib/seven.lua')");
+    project.write("lib/seven.lua", "return 7");
+    project.write("saves/auto.toml", "format = 1\n[global.Progress]\nplays = 50\n");
+    let fails = |out: &str, complaint: &str| {
+        let (status, _, stderr) = outcome(&project.root, &format!("export . --out {out}"));
+        assert_eq!(status, 1);
+        assert_says!(stderr, complaint);
+    };
+    fails("src", "neither an empty folder nor an earlier export");
+    fails("assets/new/dist", "among the files to export");
+    assert_says!(outcome(&project.root, "export . --out dist").1, "./dist/game");
+
+    // Exporting again replaces only what the last export wrote, and a refusal nothing.
+    project.write("dist/README.txt", "mine");
+    fs::remove_file(project.path("assets/old.txt")).unwrap();
+    project.write("scenes/more.toml", "[[entity]]\nid = \"a\"\nprefab = \"lib/a.toml\"\n");
+    fails("dist", "lib/a.toml");
+    project.write("lib/a.toml", "[[entity]]\nid = \"a\"\n");
+    fails("dist", "lib/a.toml: a scene uses it, and it is not exported");
+    assert!(project.path("dist/assets/old.txt").exists());
+    project.write("scenes/more.toml", "[[entity]]\nid = \"a\"\n");
+    assert_eq!(outcome(&project.root, "export . --out dist").0, 0);
+    assert_eq!(project.read("dist/README.txt"), "mine");
+    assert!(!project.path("dist/assets/old.txt").exists());
+    let mode = project.path("dist/libgame.so").metadata().unwrap().permissions().mode();
+    assert_eq!(mode, project.path("dist/README.txt").metadata().unwrap().permissions().mode());
+
+    let (line, home) = (project.line_of("too far"), Project::empty());
+    fs::rename(project.path("dist"), home.path("moved")).unwrap();
+    drop(project);
+    symlink(home.path("moved/game"), home.path("link")).unwrap();
+    for (player, plays) in [("moved/game", 1), ("link", 2)] {
+        let (status, stdout, stderr) =
+            play(&home.path(player), &home, "--headless --frames 8 --json");
+        assert_eq!((status, stderr.as_str()), (0, ""));
+        let world: Json = serde_json::from_str(&stdout).unwrap();
+        let fields = json!({"text": "hello", "is_optimised": true, "limit": 100, "modded": 7});
+        assert_eq!(world["entities"][0]["scripts"][0]["fields"], fields);
+        assert_eq!(world["entities"][0]["position"], json!([2.0, 0.0, 0.0]));
+        assert_eq!(
+            json!([world["entities"][1]["name"], world["globals"]]),
+            json!(["coin", {"Progress": {"plays": plays}}])
+        );
+    }
+    assert_says!(home.read("game/saves/auto.toml"), "plays = 2");
+    assert!(!home.path("moved/saves").exists() && !home.path("moved/.rekindle").exists());
+
+    let player = |arguments: &str| play(&home.path("moved/game"), &home, arguments);
+    assert_says!(player("--headless --frames 0 --json --scene scenes/more.toml").1, "\"id\":\"a\"");
+    assert_says!(player("--help").1, "Usage: game [OPTIONS]");
+    assert_eq!(player("new").0, 2);
+    let (status, _, stderr) = player("--headless --frames 200");
+    assert_eq!(status, 1);
+    assert_says!(stderr, &format!("src/lib.rs:{line}: panic in Probe on `cube` at tick 100"));
+    fs::remove_file(home.path("moved/libgame.so")).unwrap();
+    assert_says!(player("--headless").2, "libgame.so: cannot read it");
+}
+
+#[test]
+fn upgrade_replaces_the_sdk_and_keeps_the_old_copy() {
+    let outer = Project::empty();
+    outcome(&outer.root, "new game");
+    let project = Project::at(outer.path("game"));
+    let upgrade = || outcome(&project.root, "upgrade");
+    assert_says!(upgrade().1, "already");
+
+    let (file, manifest) = ("rekindle-sdk/sdk/src/lib.rs", "rekindle-sdk/sdk/Cargo.toml");
+    let fresh = project.read(file);
+    for number in 1..=2 {
+        project.write(file, "// mine");
+        project.write("rekindle-sdk/sdk/src/gone.rs", "");
+        assert_says!(upgrade().1, &format!("The old copy is in .rekindle/old-sdk-{number}"));
+        assert!(
+            project.read(file) == fresh && !project.path("rekindle-sdk/sdk/src/gone.rs").exists()
+        );
+    }
+    assert!(project.serve().finish().success());
+    assert_eq!(project.read(".rekindle/old-sdk-1/sdk/src/lib.rs"), "// mine");
+
+    project.replace(manifest, "\nversion = \"", "\nversion = \"99");
+    project.replace(manifest, "\"990.", "\"99.");
+    assert_says!(upgrade().2, "install a newer Rekindle");
+    fs::remove_dir_all(project.path("rekindle-sdk")).unwrap();
+    assert_eq!((upgrade().0, project.read(file)), (0, fresh));
+    project.write("Cargo.toml", "[package]\n");
+    assert_says!(upgrade().2, "no copy of the SDK");
+}
+
+#[test]
+fn bash_completes_commands_and_flags() {
+    let script = "source <(\"$0\" completions bash); COMP_WORDS=(rekindle $1); \
+        COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _rekindle rekindle ${COMP_WORDS[-1]} ${COMP_WORDS[-2]}; echo $COMPREPLY";
+    for (typed, completed) in [("exp", "export\n"), ("run --headl", "--headless\n")] {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_rekindle"), typed];
+        assert_eq!(output_of(Command::new("bash").args(arguments)).1, completed);
+    }
+}
+
+#[test]
+fn a_missing_cargo_linker_or_graphics_adapter_is_named_with_its_remedy() {
+    let project = Project::new(&answering("1"), &scene_with(""));
+    let complaint = |arguments: &str, name: &str, value: &str| {
+        let (status, _, stderr) = output_of(
+            rekindle().args(arguments.split(' ')).current_dir(&project.root).env(name, value),
+        );
+        assert_eq!(status, 1, "{stderr}");
+        stderr
+    };
+    assert_says!(complaint("check", "PATH", ""), "cannot find `cargo`: install Rust");
+    assert_says!(
+        complaint("run --headless --frames 1 --screenshot a.png", "WGPU_BACKEND", "metal"),
+        "no usable graphics adapter: install"
+    );
+    project.write("build.rs", "fn main() {}");
+    project.write(".cargo/config.toml", "[target.'cfg(all())']\nlinker = \"no-such-linker\"\n");
+    assert_says!(outcome(&project.root, "check").2, "Rust needs a C linker");
+}
