@@ -25,7 +25,7 @@ impl RkBytes {
     /// The bytes pointed at.
     ///
     /// # Safety
-    /// As for [`array`].
+    /// As for [`array()`].
     pub unsafe fn get<'a>(self) -> &'a [u8] {
         // SAFETY: passed on to the caller.
         unsafe { array(self.ptr, self.len) }

@@ -26,4 +26,5 @@ pub use ui::Editor;
 #[doc = include_str!("../../docs/state.md")]
 #[doc = include_str!("../../docs/reloading.md")]
 #[doc = include_str!("../../docs/waves.md")]
+#[doc = include_str!("../../docs/unity.md")]
 struct Manual;

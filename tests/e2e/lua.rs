@@ -276,7 +276,7 @@ fn mods_wait_hear_messages_restart_when_saved_and_fail_alone() {
     server.fault();
     assert_eq!(server.ask("entities"), played);
     server.call("record", json!({"name": "modded"}));
-    assert_says!(project.read("recordings/modded.json"), "\"is_scripted\":true");
+    assert_says!(project.read("recordings/modded.json"), "\"scripted\":true");
 
     project.write("mods/beats.lua", "find('Cube').Probe.speed = frame()");
     server.step(1);

@@ -25,6 +25,7 @@ mod levels;
 mod loading;
 mod lua;
 mod macros;
+mod manual;
 mod messages;
 mod physics;
 mod play;

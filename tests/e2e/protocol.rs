@@ -75,10 +75,15 @@ fn what_a_scene_could_not_hold_or_find_is_refused_and_odd_properties_are_kept() 
         "set",
         json!({"entity": "cube", "component": "Properties", "field": "none", "value": true}),
     );
+    server.call(
+        "create",
+        json!({"name": "B", "components": {"properties": {"map": {"none": true}}}}),
+    );
     server.call("duplicate", json!({"entities": ["cube"]}));
     server.ask("save");
     server.ask("revert_scene");
     assert_eq!(server.get_of("cube-2", "Properties", "none"), true);
+    assert_eq!(server.get_of("b", "Properties", "map"), json!({"none": true}));
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub enum Arrangement {
     Place { name: String, pose: Pose, prefab: String },
     /// Adds copies beside the originals. References between the copied entities follow the copies.
     Duplicate(Vec<String>),
-    /// Adds the entities of a scene's text, such as [`Scene::copy`] gives.
+    /// Adds the entities of a scene's text, such as Copy gives.
     Paste(String),
     /// Removes entities.
     Delete { entities: Vec<String> },

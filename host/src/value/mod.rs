@@ -150,6 +150,9 @@ impl fmt::Display for Value {
                 write!(f, "[{}]", items.join(", "))
             }
             Self::Table(table) if table.is_empty() => f.write_str("{}"),
+            Self::Table(table) if table.iter().eq([(toml::NONE, &Self::Bool(true))]) => {
+                write!(f, "{{ {} = true }}", quoted(toml::NONE))
+            }
             Self::Table(table) => {
                 let entry = |(key, value): (&str, &Value)| {
                     format!(

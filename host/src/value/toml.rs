@@ -1,11 +1,18 @@
 use super::{Table, Value};
-use toml_edit::{Item, TableLike};
+use toml_edit::{Item, Key, TableLike};
+
+pub(super) const NONE: &str = "none";
 
 impl Value {
     pub(crate) fn from_toml(item: &Item) -> Self {
         if let Some(table) = item.as_table_like() {
+            // With its key in quotes, it is a table that happens to look the same.
+            let is_bare = |key: &Key| {
+                key.display_repr() == NONE && key.span().is_none_or(|it| it.len() == NONE.len())
+            };
+            let entry = table.get_key_value(NONE).filter(|_| table.len() == 1);
             let is_none =
-                table.len() == 1 && table.get("none").and_then(Item::as_bool) == Some(true);
+                entry.is_some_and(|(key, item)| is_bare(key) && item.as_bool() == Some(true));
             return if is_none { Self::Null } else { Self::Table(Table::from_toml(table)) };
         }
         match item.as_value() {
