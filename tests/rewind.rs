@@ -50,6 +50,10 @@ fn main() {
     std::thread::sleep(Duration::from_secs(PACED_SECONDS));
     let paced = server.ask("pause")["frame"].as_u64().unwrap();
     let per_tick = (busy_ms(&pids) - before) / paced as f64;
+    let profile = server.ask("timeline")["profile"].take();
+    let costs =
+        profile.as_array().unwrap().iter().map(|it| it["microseconds_per_tick"].as_f64().unwrap());
+    println!("a tick alone: {:.3} ms", costs.sum::<f64>() / 1000.0);
     println!(
         "a tick at 60 Hz, in both processes, recording included: {per_tick:.3} ms, {:.1}% of a frame",
         per_tick * 6.0

@@ -273,6 +273,7 @@ impl Library {
     }
 }
 
+#[inline]
 fn check(status: RkStatus) -> Result<(), Failure> {
     match status {
         RK_OK => Ok(()),

@@ -16,13 +16,16 @@ const ANY_PROFILE: [&str; 4] =
     ["debug='line-tables-only'", "split-debuginfo='off'", "strip=false", "panic='unwind'"];
 
 /// Dependencies are built once and run all the time; the user's crate is built on every save.
-const EDITOR_PROFILE: [&str; 6] = [
+const EDITOR_PROFILE: [&str; 8] = [
     "opt-level=1",
     "lto='off'",
     "incremental=true",
     "package.'*'.opt-level=3",
     "package.'*'.debug=false",
     "package.'*'.debug-assertions=false",
+    // With no LTO, nothing is inlined from one unit into another.
+    "package.rekindle.codegen-units=1",
+    "package.rekindle.incremental=false",
 ];
 
 /// What a debugger needs on top. Dependencies stay as they are, and so are not built again.

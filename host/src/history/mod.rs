@@ -19,7 +19,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// Renewing the newest checkpoint takes at most one part in this many of the time.
-const DUTY: u32 = 50;
+const DUTY: u32 = 100;
 const HORIZON_TICKS: usize = 10 * 60 * 60;
 const MIN_SPACING_TICKS: usize = 60;
 

@@ -18,6 +18,9 @@ pub(super) struct Controls {
     known: BTreeMap<String, Control>,
     /// What has happened since the last tick, or did not fit into it.
     pub queue: VecDeque<InputEvent>,
+    /// What has been asked in this tick. Every script of a behaviour asks the same.
+    #[serde(skip)]
+    pub readings: Vec<(String, RkControl)>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -41,13 +44,14 @@ impl Default for Controls {
         let places = [(POINTER, Vec2::splat(0.5)), (SCREEN, Vec2::new(1280.0, 720.0))];
         let known =
             places.map(|(name, value)| (name.into(), Control { value, ..Control::default() }));
-        Self { known: known.into(), queue: VecDeque::new() }
+        Self { known: known.into(), queue: VecDeque::new(), readings: Vec::new() }
     }
 }
 
 impl Controls {
     /// Takes the queue up to the second press or release of any control, so that each gets a tick.
     pub(super) fn begin_tick(&mut self) {
+        self.readings.clear();
         self.known.remove(WHEEL);
         self.known.values_mut().for_each(|it| (it.pressed, it.was_released) = (None, false));
         let mut has_clicked = false;
@@ -100,17 +104,23 @@ impl Controls {
 }
 
 impl World {
-    pub(super) fn control(&self, name: &str) -> Result<RkControl, String> {
-        let (controls, actions) = (&self.state.controls, &self.files.catalog.actions.0);
-        match actions.get(name) {
-            Some(bindings) => Ok(controls.read_action(bindings)),
-            None if control_names().contains(&name) => Ok(controls.read(name)),
-            None => Err(not_among(
-                "the list of input actions",
-                name,
-                actions.keys().map(String::as_str),
-            )),
+    pub(super) fn control(&mut self, name: &str) -> Result<RkControl, String> {
+        let (controls, actions) = (&mut self.state.controls, &self.files.catalog.actions.0);
+        if let Some((_, reading)) = controls.readings.iter().find(|(asked, _)| asked == name) {
+            return Ok(*reading);
         }
+        let reading = match actions.get(name) {
+            Some(bindings) => controls.read_action(bindings),
+            None if control_names().contains(&name) => controls.read(name),
+            None => {
+                return Err(not_among(
+                    "the list of input actions",
+                    name,
+                    actions.keys().map(String::as_str),
+                ));
+            }
+        };
+        Ok(controls.readings.push_mut((name.to_owned(), reading)).1)
     }
 }
 

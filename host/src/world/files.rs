@@ -103,6 +103,7 @@ impl Files {
 
 impl World {
     pub(super) fn adopt_catalog(&mut self, catalog: Digest) {
+        self.state.controls.readings.clear();
         let fresh = Files::new(Arc::clone(&self.files.surroundings), catalog);
         self.files.words.retain(|_, is_known| *is_known);
         self.files = Files { words: std::mem::take(&mut self.files.words), ..fresh };

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A world is printed once in as many ticks as it has this many entities, plus one.
-const ENTITIES_PER_TICK: usize = 4000;
+const ENTITIES_PER_TICK: usize = 800;
 const TRANSFORM_FIELDS: [&str; 3] = ["position", "rotation", "scale"];
 
 /// What to note of some ticks.
