@@ -1,17 +1,16 @@
 //! Everything that depends on the operating system. `unix` and `windows` offer the same items.
 //! Only Linux is tested; the rest is known to compile.
 
-cfg_select! {
-    windows => {
-        mod windows;
-        use windows as imp;
-    }
-    _ => {
-        mod unix;
-        use unix as imp;
-    }
-}
 mod stdio;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as imp;
+#[cfg(windows)]
+use windows as imp;
 
 pub(crate) use imp::debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
 pub(crate) use imp::files::{lockable, revision_of};

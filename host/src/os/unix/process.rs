@@ -84,7 +84,8 @@ pub(crate) fn usage() -> Option<Usage> {
     const PF_EXITING: u64 = 4;
     let is_alive = |task: &std::fs::DirEntry| {
         let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
-        let flags = stat.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(6)?.parse().ok());
+        let flags =
+            stat.rsplit_once(") ").and_then(|(_, rest)| rest.split(' ').nth(6)?.parse().ok());
         flags.is_some_and(|flags: u64| flags & PF_EXITING == 0)
     };
     let threads = std::fs::read_dir("/proc/self/task").ok()?.flatten().filter(is_alive).count();

@@ -13,7 +13,8 @@ pub(crate) fn welcome_debuggers(_name: &CStr) {}
 /// Whether a debugger is attached to a process.
 pub(crate) fn is_debugged(pid: u32) -> bool {
     // SAFETY: the handle is new, or null.
-    let process = unsafe { HandleOrNull::from_raw_handle(OpenProcess(PROCESS_QUERY_INFORMATION, 0, pid)) };
+    let process =
+        unsafe { HandleOrNull::from_raw_handle(OpenProcess(PROCESS_QUERY_INFORMATION, 0, pid)) };
     OwnedHandle::try_from(process).is_ok_and(|process| {
         let mut is_present = 0;
         // SAFETY: the handle is open, and the pointer is valid.

@@ -35,7 +35,8 @@ impl Job {
         let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
         let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        (limits.BasicLimitInformation.LimitFlags, limits.ProcessMemoryLimit) = (flags, memory_bytes);
+        (limits.BasicLimitInformation.LimitFlags, limits.ProcessMemoryLimit) =
+            (flags, memory_bytes);
         let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
         // SAFETY: the class fixes the type that is pointed to.
         check(unsafe {
