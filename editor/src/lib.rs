@@ -4,6 +4,7 @@
 mod cli;
 mod client;
 mod file_cache;
+mod files;
 mod gamepad;
 mod render;
 mod sound;

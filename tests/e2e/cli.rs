@@ -42,6 +42,24 @@ fn a_new_project_inside_another_workspace_builds_with_no_checkout_and_no_warning
 }
 
 #[test]
+fn check_names_each_asset_that_cannot_be_shown_or_played() {
+    let source =
+        probe("pub image: Asset<Image>, pub model: Asset<Model>, pub sound: Asset<Sound>,", "");
+    let fields = "image = \"assets/a.png\", model = \"assets/a.gltf\", sound = \"assets/a.wav\"";
+    let project = Project::new(&source, &scene_with(fields));
+    project.write("assets/a.gltf", include_str!("../fixtures/triangle.gltf"));
+    for file in ["assets/a.png", "assets/a.wav"] {
+        project.write(file, "only some text");
+    }
+    let (status, _, stderr) = outcome(&project.root, "check");
+    assert_eq!(status, 1);
+    assert_says!(stderr, "cannot show assets/a.png: it is damaged");
+    assert_says!(stderr, "cannot show assets/a.gltf: its buffers in triangle.bin");
+    assert_says!(stderr, "cannot play assets/a.wav: it is damaged");
+    assert_says!(stderr, "3 problems");
+}
+
+#[test]
 fn the_sample_is_in_order_plays_the_same_for_a_seed_and_can_be_drawn() {
     let project = Project::orrery();
     assert_eq!(outcome(&project.root, "check .").1, "ok: 4 behaviours, 1 scene file\n");

@@ -102,7 +102,9 @@ fn an_exported_game_plays_from_anywhere_with_no_rust_and_no_project() {
     assert_eq!(status, 1);
     assert_says!(stderr, &format!("src/lib.rs:{line}: panic in Probe on `cube` at tick 100"));
     fs::remove_file(home.path("moved/libgame.so")).unwrap();
-    assert_says!(player("--headless").2, "libgame.so: cannot read it");
+    let complaint = player("--headless").2;
+    assert_says!(complaint, "libgame.so: cannot read it");
+    assert_says!(complaint, "the game cannot be loaded");
 }
 
 #[test]
@@ -130,6 +132,7 @@ fn upgrade_replaces_the_sdk_and_keeps_the_old_copy() {
     project.replace(manifest, "\"990.", "\"99.");
     assert_says!(upgrade().2, "install a newer Rekindle");
     fs::remove_dir_all(project.path("rekindle-sdk")).unwrap();
+    assert_says!(outcome(&project.root, "check").2, "`rekindle upgrade` restores");
     assert_eq!((upgrade().0, project.read(file)), (0, fresh));
     project.write("Cargo.toml", "[package]\n");
     assert_says!(upgrade().2, "no copy of the SDK");

@@ -78,8 +78,8 @@ fn the_tutorial_makes_the_game_that_it_describes() {
     server.call("record", json!({"name": "two coins"}));
     server.finish();
     assert_eq!(outcome(&outer.root, "test coins").0, 0);
-    edit("src/hero.rs", "12.0", "9.0");
-    assert_says!(outcome(&outer.root, "test coins").1, "Hero.rise");
+    edit("src/coin.rs", "+= 1", "+= 3");
+    assert_says!(outcome(&outer.root, "test coins").1, "Coin.taken on `sphere` was 2 and is now 6");
     assert!(listings.next().is_none());
 }
 

@@ -3,9 +3,12 @@
 use super::terminal::{self, counted};
 use super::{built, options_for};
 use crate::client::Client;
+use crate::files::FileKind;
+use crate::render::{read_image, read_model};
+use crate::sound::read_sound;
 use anyhow::{Result, bail, ensure};
 use rekindle_host::check::{Checked, check_scenes};
-use rekindle_host::diagnostic::Level;
+use rekindle_host::diagnostic::{Diagnostic, Level};
 use rekindle_host::session::{Command, Event, Options, Reply};
 use std::io::Write;
 use std::path::Path;
@@ -27,7 +30,10 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
     })?)?;
     let Ok(Reply::View(view)) = client.call(Command::View) else { bail!("the session has ended") };
 
-    let checked = check_scenes(&client.options().project, &view.schema);
+    let project = &client.options().project;
+    let mut checked = check_scenes(project, &view.schema);
+    let damage = checked.used.iter().filter_map(|path| damage_of(project.root(), path));
+    checked.findings.extend(damage.map(Diagnostic::error));
     terminal::say_all(&checked.findings);
     let errors = checked.findings.iter().filter(|finding| finding.level == Level::Error).count();
     ensure!(
@@ -37,4 +43,14 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
         counted(checked.files, "scene file")
     );
     Ok((client, checked))
+}
+
+/// Why an asset cannot be shown or played. One that is missing has been reported with its scene.
+fn damage_of(project: &Path, path: &str) -> Option<String> {
+    match FileKind::of(path).filter(|_| project.join(path).is_file())? {
+        FileKind::Image => read_image(project, path).err(),
+        FileKind::Model => read_model(project, path).err(),
+        FileKind::Sound => read_sound(project, path).err(),
+        FileKind::Scene | FileKind::Prefab | FileKind::Text => None,
+    }
 }

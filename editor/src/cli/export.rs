@@ -26,5 +26,5 @@ pub(super) fn export(ExportArgs { project, out }: &ExportArgs) -> Result<()> {
     let library = client.status().library.context("the build failed")?;
     let player = project.export(out, &executable, &library, &checked.used)?;
     let player = std::path::Path::new(".").join(player);
-    Ok(writeln!(std::io::stdout(), "Exported the game. Play it with: {}", player.display())?)
+    Ok(writeln!(std::io::stdout(), "Exported the game. Its player is {}", player.display())?)
 }

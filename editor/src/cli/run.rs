@@ -109,6 +109,9 @@ impl Run<'_> {
         }
         match status.build {
             BuildState::Building(_) => Ok(false),
+            BuildState::Failed if self.client.options().project.is_exported() => {
+                bail!("the game cannot be loaded")
+            }
             BuildState::Failed => bail!("the build failed"),
             BuildState::Loaded if status.generation == self.played_generation => {
                 bail!("the game has ended")

@@ -1,6 +1,6 @@
 //! Reads PNG and JPEG files.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use image::{ImageDecoder, ImageReader, RgbaImage};
 use std::path::Path;
 
@@ -13,15 +13,16 @@ pub(crate) fn read_image(project: &Path, path: &str) -> Result<RgbaImage, String
 }
 
 fn decode(file: &Path) -> Result<RgbaImage> {
-    const DAMAGED: &str = "it is damaged, or neither PNG nor JPEG";
+    // The error's own text includes its source, which a chain would repeat.
+    let damaged = |error| anyhow!("it is damaged, or neither PNG nor JPEG: {error}");
     let decoder =
-        ImageReader::open(file)?.with_guessed_format()?.into_decoder().context(DAMAGED)?;
+        ImageReader::open(file)?.with_guessed_format()?.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     ensure!(
         width.max(height) <= MAX_SIDE,
         "it has {width}×{height} pixels, and the limit is {MAX_SIDE} a side"
     );
-    Ok(image::DynamicImage::from_decoder(decoder).context(DAMAGED)?.into_rgba8())
+    Ok(image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
 }
 
 /// Scales an image down if a side is longer than the graphics adapter allows.

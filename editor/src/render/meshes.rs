@@ -1,8 +1,8 @@
 //! What meshes need on the graphics card: the primitive shapes, and models and textures as they are asked for.
 
-use super::model::{self, Model, Piece};
+use super::model::{Model, Piece};
 use super::textures::Textures;
-use super::{buffer, read_image, shapes};
+use super::{buffer, read_image, read_model, shapes};
 use crate::file_cache::FileCache;
 use eframe::wgpu;
 use glam::{Vec3, Vec4};
@@ -62,8 +62,8 @@ impl Meshes {
     pub(super) fn geometry(&mut self, mesh: &Mesh) -> Arc<Geometry> {
         let path = mesh.model.path();
         let read = |project: &Path| {
-            let complain = |cause| self.complaints.push(format!("cannot show {path}: {cause:#}"));
-            Some(upload(&self.textures, model::read(&project.join(path)).map_err(complain).ok()?))
+            let model = read_model(project, path).map_err(|it| self.complaints.push(it));
+            Some(upload(&self.textures, model.ok()?))
         };
         let model = mesh.model.is_set().then(|| self.models.get(path, read));
         model.flatten().unwrap_or_else(|| Arc::clone(&self.shapes[mesh.shape as usize]))

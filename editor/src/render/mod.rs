@@ -13,6 +13,7 @@ mod textures;
 
 pub(crate) use camera::{Extent, Eye, Orbit};
 pub(crate) use images::{fitted, read_image};
+pub(crate) use model::read_model;
 pub(crate) use screenshot::{SCREENSHOT_SIZE, screenshot};
 pub(crate) use textures::is_pixel_art;
 

@@ -14,10 +14,10 @@ const MAX_NODES: usize = 100_000;
 /// They must fit one buffer of the graphics card's.
 const MAX_TRIANGLES: usize = 2_000_000;
 
-pub(super) struct Model {
-    pub pieces: Vec<Piece>,
+pub(crate) struct Model {
+    pub(super) pieces: Vec<Piece>,
     /// `None` for one whose format is not supported.
-    pub textures: HashMap<TextureKey, Option<RgbaImage>>,
+    pub(super) textures: HashMap<TextureKey, Option<RgbaImage>>,
 }
 
 /// The index of an image, and whether its alpha is ignored.
@@ -31,7 +31,12 @@ pub(super) struct Piece {
     pub texture: Option<TextureKey>,
 }
 
-pub(super) fn read(path: &Path) -> Result<Model> {
+/// The error names the file.
+pub(crate) fn read_model(project: &Path, path: &str) -> Result<Model, String> {
+    decode(&project.join(path)).map_err(|cause| format!("cannot show {path}: {cause:#}"))
+}
+
+fn decode(path: &Path) -> Result<Model> {
     ensure!(
         path.metadata()?.len() <= MAX_FILE_BYTES,
         "it is larger than {} MiB",
@@ -45,8 +50,20 @@ fn import(path: &Path) -> Result<Model> {
     let gltf::Gltf { document, blob } = gltf::Gltf::open(path)?;
     let bytes = document.buffers().map(|it| it.length() as u64).fold(0, u64::saturating_add);
     ensure!(bytes <= MAX_FILE_BYTES, "its buffers are larger than {} MiB", MAX_FILE_BYTES >> 20);
-    let buffers = gltf::import_buffers(&document, path.parent(), blob)?;
-    let images = gltf::import_images(&document, path.parent(), &buffers)?;
+    let buffers = gltf::import_buffers(&document, path.parent(), blob).with_context(|| {
+        let uris = document.buffers().filter_map(|buffer| match buffer.source() {
+            gltf::buffer::Source::Uri(uri) => Some(uri),
+            gltf::buffer::Source::Bin => None,
+        });
+        unreadable("buffers", uris)
+    })?;
+    let images = gltf::import_images(&document, path.parent(), &buffers).with_context(|| {
+        let uris = document.images().filter_map(|image| match image.source() {
+            gltf::image::Source::Uri { uri, .. } => Some(uri),
+            gltf::image::Source::View { .. } => None,
+        });
+        unreadable("images", uris)
+    })?;
     let scene = document.default_scene().or(document.scenes().next()).context("it has no scene")?;
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
     let (mut pieces, mut textures) = (Vec::new(), HashMap::new());
@@ -78,6 +95,13 @@ fn import(path: &Path) -> Result<Model> {
     }
     pieces.retain(|piece| !piece.vertices.is_empty());
     Ok(Model { pieces, textures })
+}
+
+/// The crate's errors do not name the file.
+fn unreadable<'a>(parts: &str, uris: impl Iterator<Item = &'a str>) -> String {
+    let files: Vec<&str> = uris.filter(|uri| !uri.starts_with("data:")).collect();
+    let place = if files.is_empty() { String::new() } else { format!(" in {}", files.join(", ")) };
+    format!("its {parts}{place} cannot all be read")
 }
 
 fn triangles(

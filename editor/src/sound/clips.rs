@@ -25,9 +25,13 @@ impl Clips {
     /// `warn` hears of each version of a damaged file once.
     pub(super) fn get(&mut self, path: &str, warn: impl FnOnce(String)) -> Option<StaticSoundData> {
         self.known.refresh(&self.project);
-        let complain = |cause| warn(format!("cannot play {path}: {cause:#}"));
-        self.known.get(path, |project| decode(&project.join(path)).map_err(complain).ok())
+        self.known.get(path, |project| read_sound(project, path).map_err(warn).ok())
     }
+}
+
+/// The error names the file.
+pub(crate) fn read_sound(project: &Path, path: &str) -> Result<StaticSoundData, String> {
+    decode(&project.join(path)).map_err(|cause| format!("cannot play {path}: {cause:#}"))
 }
 
 fn decode(file: &Path) -> Result<StaticSoundData> {

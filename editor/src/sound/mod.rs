@@ -5,6 +5,8 @@ mod alsa;
 mod clips;
 mod mixer;
 
+pub(crate) use clips::read_sound;
+
 use alsa::Output;
 use clips::Clips;
 use mixer::Mixer;

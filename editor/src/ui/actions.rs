@@ -1,11 +1,11 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
-use super::files::is_prefab;
 use super::game::GameView;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::Shell;
 use super::{theme, widgets};
+use crate::files::is_prefab;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
 use rekindle_host::component::Shape;

@@ -1,11 +1,11 @@
 //! The modal dialogs: each asks one thing.
 
 use super::actions::{Action, TABLE};
-use super::files::{is_prefab, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
 use super::play_edits::PlayEdits;
 use super::shell::Shell;
 use super::{theme, widgets};
+use crate::files::{is_prefab, is_scene};
 use egui::{Button, Id, Key, Modal, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_host::session::Command;
@@ -122,7 +122,7 @@ fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) ->
     };
     heading(ui, title, detail);
     let is_entered =
-        widgets::focused_text(ui, TextEdit::singleline(text).hint_text(detail), is_new)
+        widgets::focused_text(ui, TextEdit::singleline(text).hint_text("Name"), is_new)
             .lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter));
     match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {

@@ -2,7 +2,6 @@
 
 use super::actions::{self, Action};
 use super::dialogs::{Dialog, Outcome};
-use super::files::is_scene;
 use super::layout::Tab;
 use super::layout::default_layout;
 use super::layout::with_every_tab;
@@ -14,6 +13,7 @@ use super::shell::Shell;
 use super::toast::Toast;
 use super::{dropped_files, notices, theme, timeline, transport};
 use crate::client::Client;
+use crate::files::is_scene;
 use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 use egui_dock::DockState;
 use rekindle::Transform;

@@ -6,7 +6,6 @@ mod dialogs;
 mod dropped_files;
 mod editor;
 mod fields;
-mod files;
 mod folder_browser;
 mod game;
 mod gizmo;

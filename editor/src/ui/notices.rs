@@ -1,9 +1,9 @@
 //! The bands above the panels, for what the user must know or decide.
 
 use super::actions::Action;
-use super::files::is_prefab;
 use super::shell::Shell;
 use super::{theme, widgets};
+use crate::files::is_prefab;
 use egui::{Color32, Label, RichText, Ui};
 use lucide_icons::Icon;
 use rekindle_host::edit::{Change, Edit};

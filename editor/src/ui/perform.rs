@@ -3,13 +3,13 @@
 use super::actions::Action;
 use super::dialogs::{Dialog, Question};
 use super::editor::Editor;
-use super::files::{FileKind, is_scene};
 use super::folder_browser::{FolderBrowser, Purpose};
 use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;
 use super::preset::Preset;
 use crate::client::Client;
+use crate::files::{FileKind, is_scene};
 use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};

@@ -1,9 +1,9 @@
 //! The project's behaviours, scenes, prefabs and assets.
 
 use super::actions::Action;
-use super::files::{FileKind, short_name};
 use super::shell::{DraggedBehaviour, DraggedFile, Shell};
 use super::{theme, widgets};
+use crate::files::{FileKind, short_name};
 use egui::{Label, Response, ScrollArea, Ui};
 use lucide_icons::Icon;
 

@@ -3,6 +3,7 @@
 use super::Sources;
 use super::cargo::Output;
 use crate::diagnostic::{Diagnostic, Level};
+use crate::project::SDK_FOLDER;
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{self as rustc, DiagnosticLevel, DiagnosticSpan};
 use std::path::PathBuf;
@@ -21,19 +22,25 @@ pub(super) fn read(output: &Output, sources: &Sources) -> Vec<Diagnostic> {
     if !output.is_success && diagnostics.iter().all(|it| it.level != Level::Error) {
         diagnostics.push(from_cargo(&output.stderr, sources));
     }
-    diagnostics.iter_mut().for_each(advise_on_linker);
+    diagnostics.iter_mut().for_each(advise);
     diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
     diagnostics
 }
 
-/// A missing linker is the usual end of a first build, and rustc does not say where to get one.
-fn advise_on_linker(diagnostic: &mut Diagnostic) {
-    const ADVICE: &str = "Rust needs a C linker. On Debian or Ubuntu, install build-essential; on \
-        Fedora, gcc; on macOS, run `xcode-select --install`; on Windows, install Visual Studio's C++ tools";
-    if diagnostic.message.starts_with("linker `") && diagnostic.message.ends_with("not found") {
-        diagnostic.message += &format!(": {ADVICE}");
-        diagnostic.rendered += &format!("\n  = help: {ADVICE}");
-    }
+/// These are the usual ends of a first build, and neither rustc nor cargo knows the remedy.
+fn advise(diagnostic: &mut Diagnostic) {
+    let Diagnostic { message, rendered, .. } = diagnostic;
+    let is_unread_sdk = |line: &str| line.contains("failed to read `") && line.contains(SDK_FOLDER);
+    let advice = if message.starts_with("linker `") && message.ends_with("not found") {
+        "Rust needs a C linker. On Debian or Ubuntu, install build-essential; on Fedora, gcc; on \
+         macOS, run `xcode-select --install`; on Windows, install Visual Studio's C++ tools"
+    } else if rendered.lines().any(is_unread_sdk) {
+        "`rekindle upgrade` restores the project's copy of the SDK"
+    } else {
+        return;
+    };
+    *message += &format!(": {advice}");
+    *rendered += &format!("\n  = help: {advice}");
 }
 
 /// The files whose repair or appearance may mend a failed build.

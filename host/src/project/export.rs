@@ -1,10 +1,11 @@
 //! Writes a game as a folder that plays without Rust, and opens such a folder again.
 
+use super::destination::{Destination, is_plain};
 use super::{Project, is_hidden};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 use toml_edit::{Array, DocumentMut, Item, value};
 
@@ -35,11 +36,16 @@ impl Project {
         library: &Path,
         used: &BTreeSet<String>,
     ) -> Result<PathBuf, Diagnostic> {
-        let earlier = self.check_destination(out)?;
+        let destination = self.destination(out)?;
         let mut files = self.game_files()?;
         let is_left_out = |path: &&String| !files.values().any(|it| *it == self.root.join(path));
         if let Some(path) = used.iter().find(is_left_out) {
-            let cause = "a scene uses it, and it is not exported: move it into assets/ or prefabs/";
+            let remedy = if Path::new(path).ancestors().any(is_hidden) {
+                "no name in its path may start with a dot"
+            } else {
+                "move it into assets/ or prefabs/"
+            };
+            let cause = format!("a scene uses it, and it is not exported: {remedy}");
             return Err(Diagnostic::error_in(path, None, cause));
         }
         let name = self.package_name()?;
@@ -55,33 +61,37 @@ impl Project {
         files.insert(library_name.clone(), library.to_owned());
 
         let manifest = self.exported_manifest(&name, &library_name, files.keys())?;
-        replace(out, &earlier, &files, &manifest).map_err(|error| refusal(out, &error))?;
+        destination.fill(&files, &manifest).map_err(|error| refusal(out, &error))?;
         Ok(out.join(player))
     }
 
-    /// Refuses a folder that must not be exported into. Returns the files of an earlier export.
-    pub fn check_destination(&self, out: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-        let whole = std::path::absolute(out).map_err(|error| refusal(out, &error))?;
-        let existing = whole.ancestors().find_map(|it| Some((dunce::canonicalize(it).ok()?, it)));
-        let real = existing.and_then(|(real, it)| Some(real.join(whole.strip_prefix(it).ok()?)));
-        if FOLDERS
-            .iter()
-            .any(|it| real.as_ref().is_some_and(|real| real.starts_with(self.root.join(it))))
-        {
-            return Err(refusal(out, &"it is among the files to export"));
+    /// Refuses a folder that must not be exported into.
+    pub fn check_destination(&self, out: &Path) -> Result<(), Diagnostic> {
+        self.destination(out).map(drop)
+    }
+
+    fn destination(&self, out: &Path) -> Result<Destination, Diagnostic> {
+        let mut sources = FOLDERS.map(|folder| self.root.join(folder)).to_vec();
+        for entry in FOLDERS.into_iter().flat_map(|folder| self.entries_in(folder)) {
+            match entry {
+                Ok(entry) => sources.extend(entry.path_is_symlink().then(|| entry.into_path())),
+                Err(error) => self.refuse_unreadable(&error)?,
+            }
         }
-        let Ok(text) = fs::read_to_string(out.join(MANIFEST)) else {
-            let is_empty = fs::read_dir(out).map_or(!out.exists(), |mut it| it.next().is_none());
-            let cause = "it is neither an empty folder nor an earlier export";
-            return if is_empty { Ok(Vec::new()) } else { Err(refusal(out, &cause)) };
+        Destination::open(out, &self.package_name()?, &sources)
+            .map_err(|error| refusal(out, &error))
+    }
+
+    /// The game may need a file that no scene names, so none is left out in silence.
+    fn refuse_unreadable(&self, error: &walkdir::Error) -> Result<(), Diagnostic> {
+        let path = error.path().unwrap_or(&self.root);
+        let cause = match error.io_error() {
+            _ if is_hidden(path) || path.symlink_metadata().is_err() => return Ok(()),
+            Some(cause) if cause.kind() == io::ErrorKind::NotFound => "it links to nothing".into(),
+            Some(cause) => format!("cannot read it: {cause}"),
+            None => "it links to a folder that holds it".into(),
         };
-        let manifest: DocumentMut = text.parse().unwrap_or_default();
-        let listed = manifest.get("files").and_then(Item::as_array).into_iter().flatten();
-        Ok(listed
-            .filter_map(|it| it.as_str())
-            .map(PathBuf::from)
-            .filter(|it| is_plain(it))
-            .collect())
+        Err(Diagnostic::error_in(&self.display(path), None, cause))
     }
 
     /// The files to copy, by their names in the export.
@@ -132,50 +142,6 @@ impl Project {
     }
 }
 
-fn is_plain(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-fn refusal(out: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
+fn refusal(out: &Path, cause: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot export into `{}`: {cause}", out.display()))
-}
-
-/// All is copied before anything is removed, so that a full disk leaves the earlier export whole.
-fn replace(
-    out: &Path,
-    earlier: &[PathBuf],
-    files: &BTreeMap<String, PathBuf>,
-    manifest: &str,
-) -> io::Result<()> {
-    let is_foreign =
-        |name: &&String| out.join(name).exists() && !earlier.iter().any(|it| it == Path::new(name));
-    if let Some(name) = files.keys().find(is_foreign) {
-        return Err(io::Error::other(format!("{name} is in the way, and no export wrote it")));
-    }
-    fs::create_dir_all(out)?;
-    let draft = tempfile::Builder::new().prefix(".export-").tempdir_in(out)?;
-    let drafted = |index: usize| draft.path().join(index.to_string());
-    for (index, (name, from)) in files.iter().enumerate() {
-        let named = |error: io::Error| io::Error::other(format!("{name}: {error}"));
-        copy_for_all(from, &drafted(index)).map_err(named)?;
-    }
-    fs::write(draft.path().join(MANIFEST), manifest)?;
-    // One that is gone already is no loss.
-    earlier.iter().for_each(|name| drop(fs::remove_file(out.join(name))));
-    fs::rename(draft.path().join(MANIFEST), out.join(MANIFEST))?;
-    for (index, name) in files.keys().enumerate() {
-        let path = out.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(out))?;
-        fs::rename(drafted(index), path)?;
-    }
-    Ok(())
-}
-
-/// The session's copy of a library is private to its user, and an export is for everybody.
-fn copy_for_all(from: &Path, to: &Path) -> io::Result<()> {
-    if from.to_string_lossy().ends_with(DLL_SUFFIX) {
-        io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?).map(drop)
-    } else {
-        fs::copy(from, to).map(drop)
-    }
 }

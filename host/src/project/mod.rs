@@ -1,5 +1,6 @@
 //! A project on disk: its settings, its files, and how one is made, upgraded and exported.
 
+mod destination;
 mod export;
 mod new_behaviour;
 mod scaffold;
@@ -8,10 +9,14 @@ mod sdk;
 mod settings;
 mod storage;
 mod template;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 mod text_editor;
 
 pub use scaffold::create;
 pub(crate) use scratch::{Leftover, Scratch, Unsaved};
+pub(crate) use sdk::FOLDER as SDK_FOLDER;
 pub use sdk::Upgrade;
 pub use settings::Settings;
 pub use storage::FileStamp;
@@ -22,7 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::scene::Scene;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// A folder with a `Cargo.toml`, or an exported game.
 #[derive(Clone, Debug)]
@@ -91,10 +96,14 @@ impl Project {
     }
 
     pub(crate) fn files_in(&self, folder: &str) -> impl Iterator<Item = PathBuf> {
+        let entries = self.entries_in(folder).flatten();
+        entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+    }
+
+    fn entries_in(&self, folder: &str) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
         let base = if folder == "saves" { &self.home } else { &self.root };
         let entries = WalkDir::new(base.join(folder)).follow_links(true).sort_by_file_name();
-        let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry.path())).flatten();
-        entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+        entries.into_iter().filter_entry(|entry| !is_hidden(entry.path()))
     }
 
     pub(crate) fn read_prefab(&self, path: &str) -> Result<Scene, String> {

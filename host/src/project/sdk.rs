@@ -9,7 +9,7 @@ use std::{fs, io};
 
 static SDK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../abi");
 
-pub(super) const FOLDER: &str = "rekindle-sdk";
+pub(crate) const FOLDER: &str = "rekindle-sdk";
 
 /// What [`Project::upgrade_sdk`] did.
 #[derive(Debug, PartialEq)]

@@ -178,7 +178,7 @@ impl fmt::Display for Difference {
         let verb = if self.fields.len() == 1 { "differs" } else { "differ" };
         write!(f, "{} first {verb} at tick {}", self.fields.join(", "), self.frame)?;
         let Some(Mismatch { frame, entity, field, recorded, now }) = &self.mismatch else {
-            return f.write_str("; the next full state shows no difference");
+            return f.write_str("; that has passed by the next tick whose values are recorded");
         };
         let [recorded, now] = [recorded, now].map(|it| {
             it.as_ref().map_or("absent".into(), |it| crate::value::Value::from(it.clone()).brief())

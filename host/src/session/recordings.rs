@@ -195,7 +195,9 @@ impl Engine {
         {
             self.link.log(
                 Level::Info,
-                format!("{name} expects what the newest build makes of this play's input"),
+                format!(
+                    "The code changed during this play, so {name} replays all of it with the newest"
+                ),
             );
         }
         Ok(trial)

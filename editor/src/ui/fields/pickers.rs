@@ -1,6 +1,6 @@
 //! The editors for references: a menu of what there is, which also takes a drop.
 
-use crate::ui::files::{is_of_kind, short_name};
+use crate::files::{is_of_kind, short_name};
 use crate::ui::shell::{DraggedEntities, DraggedFile, payload};
 use crate::ui::{theme, widgets};
 use egui::{ComboBox, Response, RichText, Ui};

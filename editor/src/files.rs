@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 /// Named as the SDK's kinds of asset are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Scene,
     Prefab,
     Model,
@@ -15,7 +15,7 @@ pub(super) enum FileKind {
 
 impl FileKind {
     /// `None` for what is no asset, or only a part of a model.
-    pub(super) fn of(path: &str) -> Option<Self> {
+    pub(crate) fn of(path: &str) -> Option<Self> {
         let extension = path.rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
         Some(match extension.as_deref().unwrap_or_default() {
             _ if path.starts_with("prefabs/") => Self::Prefab,
@@ -29,7 +29,7 @@ impl FileKind {
         })
     }
 
-    pub(super) fn icon(self) -> Icon {
+    pub(crate) fn icon(self) -> Icon {
         match self {
             Self::Scene => Icon::File,
             Self::Prefab => Icon::Package,
@@ -42,19 +42,19 @@ impl FileKind {
 }
 
 /// Whether a field of this kind of asset takes the file.
-pub(super) fn is_of_kind(path: &str, kind: &str) -> bool {
+pub(crate) fn is_of_kind(path: &str, kind: &str) -> bool {
     FileKind::of(path).is_some_and(|it| format!("{it:?}") == kind)
 }
 
-pub(super) fn is_prefab(path: &str) -> bool {
+pub(crate) fn is_prefab(path: &str) -> bool {
     FileKind::of(path) == Some(FileKind::Prefab)
 }
 
-pub(super) fn is_scene(path: &str) -> bool {
+pub(crate) fn is_scene(path: &str) -> bool {
     FileKind::of(path) == Some(FileKind::Scene)
 }
 
 /// Without the folder that all of its kind are in.
-pub(super) fn short_name(path: &str) -> &str {
+pub(crate) fn short_name(path: &str) -> &str {
     path.split_once('/').map_or(path, |(_, name)| name)
 }
