@@ -1,12 +1,15 @@
 //! The folder that a game is exported into. Only what an earlier export wrote there is replaced.
 
-use super::export::MANIFEST;
+use super::storage::resolve;
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 use toml_edit::{DocumentMut, Item};
 use walkdir::{DirEntry, WalkDir};
+
+/// Beside an executable, it makes that the game's player. It has the shape of a `Cargo.toml`.
+pub(super) const MANIFEST: &str = "rekindle-game.toml";
 
 pub(super) struct Destination {
     /// Without links or `..`, so that what is checked is what is written.
@@ -89,24 +92,6 @@ impl Destination {
 /// Whether a path stays within the folder that it starts from.
 pub(super) fn is_plain(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-/// Where `path` leads once its missing folders are made.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(path)?.components() {
-        if part == Component::ParentDir {
-            real.pop();
-            continue;
-        }
-        real.push(part);
-        if let Ok(existing) = dunce::canonicalize(&real) {
-            real = existing;
-        } else if real.is_symlink() {
-            return Err(io::Error::other(format!("{} is a link to nothing", real.display())));
-        }
-    }
-    Ok(real)
 }
 
 fn listed_in(folder: &Path, package: &str) -> io::Result<BTreeSet<PathBuf>> {

@@ -1,6 +1,6 @@
 //! Writes a game as a folder that plays without Rust, and opens such a folder again.
 
-use super::destination::{Destination, is_plain};
+use super::destination::{Destination, MANIFEST, is_plain};
 use super::{Project, is_hidden};
 use crate::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,8 +9,6 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 use toml_edit::{Array, DocumentMut, Item, value};
 
-/// Beside an executable, it makes that the game's player. It has the shape of a `Cargo.toml`.
-pub(super) const MANIFEST: &str = "rekindle-game.toml";
 const FOLDERS: [&str; 4] = ["scenes", "prefabs", "assets", "mods"];
 
 impl Project {

@@ -73,7 +73,7 @@ impl Project {
 
     /// Whether it is an exported game, which has nothing to build.
     pub fn is_exported(&self) -> bool {
-        self.manifest == export::MANIFEST
+        self.manifest == destination::MANIFEST
     }
 
     /// The folder that holds `saves/`.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// Replaces the file at `path`, or leaves it as it was. It keeps its permissions, and a symbolic
 /// link stays one.
@@ -21,6 +21,24 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // The file is whole either way; this only makes the new name survive a power cut.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Where `path` leads once its missing folders are made.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        if let Ok(existing) = dunce::canonicalize(&real) {
+            real = existing;
+        } else if real.is_symlink() {
+            return Err(io::Error::other(format!("{} is a link to nothing", real.display())));
+        }
+    }
+    Ok(real)
 }
 
 /// Differs after a file is written or replaced, even by one with an older time stamp.
