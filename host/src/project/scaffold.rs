@@ -1,6 +1,7 @@
 //! Makes projects: from a template, or as a copy.
 
 use super::sdk::{self, FOLDER as SDK_FOLDER};
+use super::storage::resolve;
 use super::template::Contents;
 use super::{Project, Template};
 use crate::diagnostic::Diagnostic;
@@ -38,8 +39,8 @@ fn fill_empty(folder: &Path, fill: impl FnOnce() -> io::Result<()>) -> Result<Pr
     let failed = |error: io::Error| {
         Diagnostic::error(format!("cannot make a project in `{}`: {error}", folder.display()))
     };
-    if fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() != ".git")
-    {
+    let entries = fs::read_dir(resolve(folder).map_err(failed)?);
+    if entries.into_iter().flatten().flatten().any(|entry| entry.file_name() != ".git") {
         return Err(failed(io::Error::other("the folder is not empty")));
     }
     fill().map_err(failed)?;

@@ -1,6 +1,6 @@
-//! An export never harms a file that it did not write.
+//! Making, copying and exporting a project never harm a user's file.
 
-use super::Project;
+use super::{Project, Template, create};
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
@@ -122,4 +122,15 @@ fn a_file_that_cannot_come_along_is_named() {
         desk.refuses("dist", &format!("assets/odd: it links to {cause}"));
         fs::remove_file(desk.path("game/assets/odd")).unwrap();
     }
+}
+
+#[test]
+fn no_project_is_made_or_copied_into_a_full_folder_by_a_detour() {
+    let desk = Desk::new();
+    desk.write("other/Cargo.toml", "mine");
+    let (game, detour) = (Project::open(&desk.path("game")).unwrap(), desk.path("typo/../other"));
+    for outcome in [create(&detour, Template::Plain), game.copy_to(&detour)] {
+        assert!(outcome.unwrap_err().to_string().contains("the folder is not empty"));
+    }
+    assert_eq!(desk.read("other/Cargo.toml"), "mine");
 }
