@@ -79,3 +79,31 @@ impl Jumper {
         ctx.hud().at(Anchor::Top, 0.0, 90.0).font_size(32.0).text(hint);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rekindle_test::TestWorld;
+
+    #[test]
+    fn the_hero_jumps_as_high_as_its_speed_and_gravity_say() {
+        let mut world = TestWorld::load("scenes/gap.toml");
+        let hero = world.find("hero");
+        world.step(30);
+        let ground = world.position(hero).y;
+        world.tap("jump");
+        world.step(90);
+
+        let Jumper { jump_speed, gravity, arc, .. } = world.get(hero);
+        let height = arc.iter().map(|at| at.y - ground).fold(0.0, f32::max);
+        assert!((height - jump_speed.powi(2) / (2.0 * gravity)).abs() < 0.1, "{height}");
+    }
+
+    #[test]
+    fn a_hero_who_never_jumps_falls_and_starts_again() {
+        let mut world = TestWorld::load("scenes/gap.toml");
+        world.press(Key::D);
+        world.step(180);
+        assert!(world.hud_texts().contains(&"Falls 1"), "{:?}", world.hud_texts());
+    }
+}

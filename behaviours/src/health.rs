@@ -74,3 +74,28 @@ impl Behaviour for Health {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rekindle_test::TestWorld;
+
+    #[test]
+    fn health_stays_between_dead_and_full_and_only_a_refill_revives() {
+        let mut world = TestWorld::new();
+        let hero = world.spawn_with::<Health>(Vec3::ZERO);
+        for (topic, amount, left) in [
+            (DECREASE, 30.0, 0.7),
+            (INCREASE, 500.0, 1.0),
+            (DECREASE, 500.0, 0.0),
+            (INCREASE, 5.0, 0.0),
+        ] {
+            world.run(|ctx| ctx.send(hero, topic, amount));
+            world.step(1);
+            assert_eq!(world.get::<Health>(hero).share(), left);
+        }
+        world.run(|ctx| ctx.send(hero, REFILL, ()));
+        world.step(1);
+        assert_eq!(world.get::<Health>(hero).share(), 1.0);
+    }
+}

@@ -21,3 +21,19 @@ impl Behaviour for Spinner {
         ctx.transform_mut().rotate_y((self.speed * dt).to_radians());
     }
 }
+
+// `cargo test` runs this, in the real game with no editor.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rekindle_test::TestWorld;
+
+    #[test]
+    fn a_spinner_turns_by_its_speed_each_second() {
+        let mut world = TestWorld::load("scenes/main.toml");
+        let cube = world.find("cube");
+        world.with(cube, |spinner: &mut Spinner, _| spinner.speed = 30.0);
+        world.step(60);
+        assert_eq!(world.get::<Spinner>(cube).turned.round(), 30.0);
+    }
+}

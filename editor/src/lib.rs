@@ -1,17 +1,12 @@
-//! The command line, the panels and the renderer. They hold no game or file logic: each sends
-//! commands to a [`rekindle_host::session::Session`] and shows its events.
+//! The command line and the panels. They hold no game or file logic: each sends
+//! commands to a [`rekindle_session::Session`] and shows its events.
 
 mod cli;
-mod client;
-mod file_cache;
 mod files;
-mod gamepad;
-mod render;
-mod sound;
 mod ui;
 
 pub use cli::main;
-pub use client::Client;
+pub use rekindle_player::client::Client;
 pub use ui::Editor;
 
 /// The manual's examples are compiled as tests.

@@ -4,7 +4,7 @@ use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::Queryable;
-use rekindle_host::session::{State, Status};
+use rekindle_session::{State, Status};
 use serde_json::json;
 
 const SCENE: &str = "scenes/main.toml";

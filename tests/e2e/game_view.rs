@@ -6,7 +6,7 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use image::{Rgba, RgbaImage};
-use rekindle_host::session::State;
+use rekindle_session::State;
 use serde_json::json;
 
 const FLAT_CAMERA: &str = "projection = \"orthographic\", height = 7.2";

@@ -154,8 +154,39 @@ fn clashing_and_reserved_names_are_refused() {
     for text in ["pub struct Probe", "mod inner"] {
         assert_says!(message, &format!("(src/lib.rs:{})", project.line_of(text)));
     }
-    project.write(LIB, &(probe("", "") + &second("Mesh")));
-    assert_says!(server.build_failed()[0]["message"], "built-in component");
+}
+
+#[test]
+fn a_behaviour_keeps_the_name_of_a_built_in_component() {
+    let named = |name: &str| {
+        probe("pub reach: u8,", "").replace("Probe", name).replace("rekindle::export!();", "")
+    };
+    let source = format!(
+        "rekindle::export!(); mod a {{ {} }} mod b {{ {} }}",
+        named("Light"),
+        named("Transform")
+    );
+    let scene = scene_with("reach = 3")
+        .replace("Probe", "Light")
+        .replace("\"cube\"", "\"cube\"\nlight = {}");
+    let project = Project::new(&source, &scene);
+    let mut server = project.open();
+    for is_playing in [false, true] {
+        is_playing.then(|| server.play_paused());
+        let lua = "local it = find('cube'); it.Light.reach = it.Light.reach + 1; it.position = { 1, 2, 3 }";
+        server.call("eval", json!({"code": lua}));
+        assert_eq!(server.get_of("cube", "Light", "reach"), 4 + u8::from(is_playing));
+        assert_eq!(server.get_of("cube", "rekindle::Light", "reach"), 8.0);
+        let cube = server.call("describe", json!({"entity": "cube"}));
+        assert_eq!(
+            json!([cube["position"], cube["light"]["reach"]]),
+            json!([[1.0, 2.0, 3.0], 8.0])
+        );
+    }
+    server.step(2);
+    let path = server.call("record", json!({"name": "named"}));
+    assert_eq!(server.call("test_recording", json!({"path": path}))["verdict"], "passed");
+    assert_eq!(server.complaints(), [json!(null); 0]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod fields;
 mod game_view;
 mod input;
 mod inspector;
+mod layers;
 mod levels;
 mod loading;
 mod lua;
@@ -41,6 +42,7 @@ mod sequences;
 mod sound;
 mod state;
 mod timeline;
+mod unit_tests;
 mod watching;
 mod waves;
 

@@ -166,7 +166,7 @@ fn any_sequence_of_edits_undone_gives_back_the_identical_document() {
             requests.into_iter().for_each(|(method, params)| drop(server.response(method, params)));
             server.ask("save");
             let edited = project.read(SCENE);
-            prop_assert!(rekindle_host::scene::Scene::parse(&edited, SCENE).is_ok(), "{}", edited);
+            prop_assert!(rekindle_model::scene::Scene::parse(&edited, SCENE).is_ok(), "{}", edited);
             let mut undone = 0;
             while server.response("undo", json!({}))["error"].is_null() {
                 undone += 1;

@@ -2,7 +2,7 @@
 
 use crate::assert_says;
 use crate::support::*;
-use rekindle_host::control::{LocalStream, connect};
+use rekindle_session::control::{LocalStream, connect};
 use serde_json::{Value as Json, json};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -25,7 +25,7 @@ fn ctl(project: &Project, arguments: &[&str], input: &str) -> (i32, String, Stri
 }
 
 fn socket(project: &Project) -> LocalStream {
-    connect(&rekindle_host::project::Project::open(&project.root).unwrap()).unwrap()
+    connect(&rekindle_session::project::Project::open(&project.root).unwrap()).unwrap()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::*;
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use rekindle_host::session::{Command, State};
+use rekindle_session::{State, command};
 
 #[test]
 fn the_timeline_rewinds_replays_loops_plots_and_records() {
@@ -14,7 +14,7 @@ fn the_timeline_rewinds_replays_loops_plots_and_records() {
     window.click("Play");
     window.click("Pause");
     let left = 300 - window.status().frame.min(300);
-    window.0.state().client().call(Command::Step(left)).unwrap();
+    window.0.state().client().call(command::Step { frames: left }).unwrap();
     let present = window.status().frame;
 
     window.see("Timeline");

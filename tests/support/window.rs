@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder, SnapshotOptions};
 use rekindle_editor::{Client, Editor};
-use rekindle_host::session::{Command, Options, Reply, Status};
+use rekindle_session::{Options, Status, command};
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,15 +28,15 @@ impl Window {
     pub fn with(project: &Project, builder: HarnessBuilder<Editor>) -> Self {
         let options = Options {
             release: false,
-            project: rekindle_host::project::Project::open(&project.root).unwrap(),
+            project: rekindle_session::project::Project::open(&project.root).unwrap(),
             executable: env!("CARGO_BIN_EXE_rekindle").into(),
             scene: None,
             watch: true,
             views: true,
-            edits: true,
+            role: rekindle_session::Role::Editor,
         };
         let client = Client::open(options, |_| {}).unwrap();
-        client.call(Command::AwaitBuild).unwrap();
+        client.call(command::AwaitBuild).unwrap();
         // The dock's splitters have no names.
         let builder = builder.with_accessibility_check(false).with_max_steps(100);
         Self(builder.build_eframe(|context| Editor::new(context, client)))
@@ -93,7 +93,7 @@ impl Window {
     pub fn settle(&mut self) {
         for _ in 0..2 {
             self.0.run_steps(2);
-            self.0.state().client().call(Command::AwaitBuild).unwrap();
+            self.0.state().client().call(command::AwaitBuild).unwrap();
         }
         self.0.run_steps(2);
     }
@@ -168,20 +168,17 @@ impl Window {
 
     /// The status once all commands so far have run.
     pub fn status(&self) -> Status {
-        self.0.state().client().call(Command::Status).unwrap();
+        self.0.state().client().call(command::GetStatus).unwrap();
         self.0.state().client().status()
     }
 
     pub fn get(&self, field: &str) -> Json {
-        let get = Command::Get {
+        let get = command::Get {
             entity: "cube".into(),
             component: "Probe".into(),
-            path: field.parse().unwrap(),
+            field: field.parse().unwrap(),
         };
-        match self.0.state().client().call(get) {
-            Ok(Reply::Value(value)) => value.to_json(),
-            other => panic!("{other:?}"),
-        }
+        self.0.state().client().call(get).unwrap().to_json()
     }
 
     pub fn has_sent(&self, command: &ViewportCommand) -> bool {

@@ -6,20 +6,18 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-/// Where the loader finds the functions that it calls on opening a library.
-const CONSTRUCTORS: &str = if cfg!(target_vendor = "apple") {
-    "__DATA,__mod_init_func,mod_init_funcs"
-} else if cfg!(windows) {
-    ".CRT$XCU"
-} else {
-    ".init_array"
-};
-
 /// An item that has the loader call `function`.
+///
+/// A macro runs on the compiling machine, so the section is chosen by `cfg_attr` in its output.
 pub fn on_load(function: &TokenStream) -> TokenStream {
     quote! {
         #[used]
-        #[unsafe(link_section = #CONSTRUCTORS)]
+        #[cfg_attr(
+            target_vendor = "apple",
+            unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+        )]
+        #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+        #[cfg_attr(not(any(windows, target_vendor = "apple")), unsafe(link_section = ".init_array"))]
         static __ON_LOAD: extern "C" fn() = #function;
     }
 }

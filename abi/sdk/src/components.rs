@@ -1,23 +1,44 @@
 //! The built-in components. Their doc comments are the inspector's tooltips.
 
 use crate::sealed::Sealed;
+use crate::tags::Tags;
 use crate::{Asset, Color, Component, Field, Image, Model, Ray, Transform};
 use glam::{Vec2, Vec3};
 
 /// A component that is part of Rekindle, for [`Ctx::component`](crate::Ctx::component).
 pub trait BuiltIn: Sealed + Component + Field + Default {}
 
-macro_rules! built_ins {
-    ($($component:ident)*) => {$(
+/// The one table of built-in components, each with its key in scene files. It passes them to the
+/// macro `$then`, by which the host gives them storage, a file format and a place in the inspector.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __built_ins {
+    ($then:ident) => {
+        $then! {
+            mesh: Mesh,
+            camera: Camera,
+            light: Light,
+            collider: Collider,
+            body: Body,
+            tags: Tags,
+        }
+    };
+}
+
+macro_rules! implement {
+    ($($key:ident: $component:ident,)*) => {$(
         impl Component for $component {
             const NAME: &'static str = stringify!($component);
+            const QUALIFIED_NAME: Option<&'static str> =
+                Some(concat!("rekindle::", stringify!($component)));
         }
 
-impl Sealed for $component {}
+        impl Sealed for $component {}
         impl BuiltIn for $component {}
     )*};
 }
-built_ins!(Mesh Camera Light Collider Body Tags);
+
+__built_ins!(implement);
 
 /// What an entity looks like.
 #[derive(Field, Clone, Copy, Debug, PartialEq)]
@@ -281,11 +302,4 @@ impl Default for Body {
     fn default() -> Self {
         Self::new(BodyKind::Dynamic)
     }
-}
-
-/// Words to find an entity by.
-#[derive(Field, Clone, Debug, Default, PartialEq)]
-pub struct Tags {
-    /// Words that code can find this entity by.
-    pub tags: Vec<String>,
 }

@@ -35,10 +35,20 @@ impl fmt::Debug for Entity {
 pub trait Component: 'static {
     #[doc(hidden)]
     const NAME: &'static str;
+
+    /// A built-in component's name where a behaviour has taken the plain one.
+    #[doc(hidden)]
+    const QUALIFIED_NAME: Option<&'static str> = None;
+}
+
+/// What the host knows `T` by. A behaviour may have a built-in component's name, and then keeps it.
+pub(crate) fn host_name<T: Component>() -> &'static str {
+    T::QUALIFIED_NAME.filter(|_| crate::export::is_taken(T::NAME)).unwrap_or(T::NAME)
 }
 
 impl Component for Transform {
     const NAME: &'static str = "Transform";
+    const QUALIFIED_NAME: Option<&'static str> = Some("rekindle::Transform");
 }
 
 /// A handle to an entity that has a `T`. The inspector offers only such entities, and

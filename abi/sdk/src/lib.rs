@@ -44,14 +44,14 @@ mod physics;
 mod registry;
 mod rng;
 mod sealed;
+mod tags;
 mod timer;
 mod transform;
 
 pub use asset::{Asset, AssetKind, Image, Model, Prefab, Scene, Sound, Text};
 pub use behaviour::{Behaviour, Global};
 pub use color::Color;
-pub use components::{Body, BodyKind, BuiltIn, Camera, Collider, ColliderShape, Light, LightKind};
-pub use components::{Mesh, Projection, Shape};
+pub use components::*;
 pub use coroutine::{Co, Routine, Task, Winner};
 pub use ctx::{Ctx, Spawnable};
 pub use entity::{Component, Entity, Ref};
@@ -84,13 +84,14 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::behaviour::{Access, Reflect, Visit};
-    pub use crate::components::Tags;
     pub use crate::coroutine::{Owned, RoutineClass, routine};
-    pub use crate::export::{Class, LIBRARY, register};
+    pub use crate::export::{Class, LIBRARY, LINKED, index_of, register};
+    pub use crate::export::{entity_from_abi, entity_to_abi, with_ctx};
     pub use crate::field::{DefaultOf, Member, NoDefault, Reader, Serde, Types, Variant};
     pub use crate::field::{foreign_default, hidden, shown};
     pub use crate::handle::intern;
     pub use crate::input::control_names;
     pub use crate::log::log;
+    pub use crate::tags::Tags;
     pub use rekindle_abi as abi;
 }

@@ -51,3 +51,39 @@ impl Behaviour for Gun {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::health::Health;
+    use rekindle_test::TestWorld;
+
+    fn bullets(world: &mut TestWorld) -> usize {
+        world.run(|ctx| ctx.all::<Bullet>().len())
+    }
+
+    #[test]
+    fn a_gun_waits_between_shots_and_a_spread_fires_three() {
+        let mut world = TestWorld::new();
+        let gun = world.spawn_with::<Gun>(Vec3::ZERO);
+        world.with(gun, Gun::fire);
+        world.with(gun, Gun::fire);
+        assert_eq!(bullets(&mut world), 1);
+
+        world.run(|ctx| ctx.send(gun, SPREAD, 5.0));
+        world.step(10);
+        world.with(gun, Gun::fire);
+        assert_eq!(bullets(&mut world), 4);
+    }
+
+    #[test]
+    fn a_bullet_hurts_what_it_hits_and_is_gone() {
+        let mut world = TestWorld::new();
+        let gun = world.spawn_with::<Gun>(Vec3::ZERO);
+        let target = world.spawn_with::<Health>(Vec3::NEG_Z * 5.0);
+        world.run(|ctx| ctx.attach::<Collider>(target));
+        world.with(gun, Gun::fire);
+        world.step(30);
+        assert_eq!((world.get::<Health>(target).share(), bullets(&mut world)), (0.9, 0));
+    }
+}

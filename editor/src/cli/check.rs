@@ -1,15 +1,15 @@
 //! `rekindle check`
 
-use super::terminal::{self, counted};
 use super::{built, options_for};
-use crate::client::Client;
 use crate::files::FileKind;
-use crate::render::{read_image, read_model};
-use crate::sound::read_sound;
-use anyhow::{Result, bail, ensure};
-use rekindle_host::check::{Checked, check_scenes};
-use rekindle_host::diagnostic::{Diagnostic, Level};
-use rekindle_host::session::{Command, Event, Options, Reply};
+use anyhow::{Error, Result, ensure};
+use rekindle_model::diagnostic::{Diagnostic, Level};
+use rekindle_player::client::Client;
+use rekindle_player::render::{read_image, read_model};
+use rekindle_player::sound::read_sound;
+use rekindle_player::terminal::{self, counted};
+use rekindle_session::check::{Checked, check_scenes};
+use rekindle_session::{Event, Options, command};
 use std::io::Write;
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
             report(event);
         }
     })?)?;
-    let Ok(Reply::View(view)) = client.call(Command::View) else { bail!("the session has ended") };
+    let view = client.call(command::GetView).map_err(Error::msg)?;
 
     let project = &client.options().project;
     let mut checked = check_scenes(project, &view.schema);

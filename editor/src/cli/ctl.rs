@@ -1,10 +1,10 @@
 //! `rekindle ctl`
 
-use super::terminal;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use rekindle_host::control::{self, LocalStream};
-use rekindle_host::project::Project;
+use rekindle_player::terminal;
+use rekindle_session::control::{self, LocalStream};
+use rekindle_session::project::Project;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use serde_json::{Map, Value as Json, json};

@@ -3,7 +3,7 @@
 use super::{check, options_for};
 use anyhow::{Context, Result};
 use clap::Args;
-use rekindle_host::session::Options;
+use rekindle_session::Options;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -3,19 +3,19 @@
 mod check;
 mod ctl;
 mod export;
-mod player;
-mod run;
-mod terminal;
 mod test;
 
-use crate::client::Client;
-use crate::ui::{self, Editor};
+use crate::ui::Editor;
 use anyhow::{Result, anyhow, ensure};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use rekindle_host::project::{self, Project, Upgrade};
-use rekindle_host::session::{BuildState, Command, Options};
-use rekindle_host::{control, lua, runner};
-use run::PlayArgs;
+use rekindle_player::client::Client;
+use rekindle_player::run::{self, PlayArgs};
+use rekindle_player::window::open_window;
+use rekindle_player::{exported, terminal};
+use rekindle_session::project::{self, Project, Upgrade};
+use rekindle_session::{BuildState, Options, command};
+use rekindle_session::{Role, control};
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -41,11 +41,11 @@ struct Cli {
     #[arg(long, value_name = "N", requires = "recording")]
     frame: Option<u64>,
     #[command(subcommand)]
-    command: Option<Action>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum CliCommand {
     /// Make a project, named after its folder
     New {
         /// A new or empty folder
@@ -107,13 +107,9 @@ enum Template {
 
 /// Runs the `rekindle` executable.
 pub fn main() -> ExitCode {
-    match std::env::args_os().nth(1).as_deref().and_then(|argument| argument.to_str()) {
-        Some(runner::SUBCOMMAND) => runner::main(),
-        Some(lua::SUBCOMMAND) => lua::main(),
-        _ => {}
-    }
+    rekindle_session::serve_if_child();
     let outcome = match std::env::current_exe().ok().and_then(|it| Project::beside(&it)) {
-        Some(game) => game.map_err(Into::into).and_then(player::play),
+        Some(game) => game.map_err(Into::into).and_then(exported::play),
         None => obey(Cli::parse()),
     };
     outcome.map_or_else(
@@ -128,40 +124,27 @@ pub fn main() -> ExitCode {
 fn obey(cli: Cli) -> Result<()> {
     match cli.command {
         None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
-        Some(Action::New { dir, template }) => new(&dir, template),
-        Some(Action::Run { project, play }) => run::run(Project::open(&project)?, &play),
-        Some(Action::Check { project }) => check::check(&project),
-        Some(Action::Test(arguments)) => test::test(&arguments),
-        Some(Action::Ctl(arguments)) => ctl::ctl(&arguments),
-        Some(Action::Serve { project }) => serve(&project),
-        Some(Action::Export(arguments)) => export::export(&arguments),
-        Some(Action::Upgrade { project }) => upgrade(&project),
-        Some(Action::Completions { shell }) => completions(shell),
+        Some(CliCommand::New { dir, template }) => new(&dir, template),
+        Some(CliCommand::Run { project, play }) => run::run(Project::open(&project)?, &play),
+        Some(CliCommand::Check { project }) => check::check(&project),
+        Some(CliCommand::Test(arguments)) => test::test(&arguments),
+        Some(CliCommand::Ctl(arguments)) => ctl::ctl(&arguments),
+        Some(CliCommand::Serve { project }) => serve(&project),
+        Some(CliCommand::Export(arguments)) => export::export(&arguments),
+        Some(CliCommand::Upgrade { project }) => upgrade(&project),
+        Some(CliCommand::Completions { shell }) => completions(shell),
     }
 }
 
 /// Waits for a session's first build.
 fn built(client: Client) -> Result<Client> {
-    client.call(Command::AwaitBuild).map_err(|reason| anyhow!(reason))?;
+    client.call(command::AwaitBuild).map_err(|reason| anyhow!(reason))?;
     ensure!(client.status().build == BuildState::Loaded, "the build failed");
     Ok(client)
 }
 
 fn options_for(project: &Path) -> Result<Options> {
-    options_with(Project::open(project)?)
-}
-
-/// The options of a session that only builds and plays.
-fn options_with(project: Project) -> Result<Options> {
-    Ok(Options {
-        project,
-        executable: runner::own_executable()?,
-        scene: None,
-        watch: false,
-        release: false,
-        views: false,
-        edits: false,
-    })
+    Ok(Options::new(Project::open(project)?)?)
 }
 
 /// The current folder; in a checkout of Rekindle itself, the sample.
@@ -175,11 +158,11 @@ fn default_project() -> PathBuf {
 }
 
 fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result<()> {
-    let options = Options { watch: true, views: true, edits: true, ..options_for(project)? };
+    let options = Options { watch: true, views: true, role: Role::Editor, ..options_for(project)? };
     let title = format!("{} – Rekindle", options.project.name());
-    let shown = ui::open_window(&title, |context| {
+    let shown = open_window(&title, |context| {
         let client = Client::open(options, |_| {})?;
-        recording.into_iter().for_each(|path| client.send(Command::OpenRecording { path, frame }));
+        recording.into_iter().for_each(|path| client.send(command::OpenRecording { path, frame }));
         Ok(Box::new(Editor::new(context, client)))
     });
     shown.or_else(|reason| {
@@ -213,7 +196,11 @@ fn upgrade(project: &Path) -> Result<()> {
             )
         }
     };
-    Ok(writeln!(std::io::stdout(), "{report}")?)
+    writeln!(std::io::stdout(), "{report}")?;
+    if project.add_test_dependency()? {
+        writeln!(std::io::stdout(), "Added rekindle-test to Cargo.toml, for unit tests.")?;
+    }
+    Ok(())
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {
@@ -224,6 +211,6 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
 }
 
 fn serve(project: &Path) -> Result<()> {
-    let options = Options { watch: true, edits: true, ..options_for(project)? };
+    let options = Options { watch: true, role: Role::Editor, ..options_for(project)? };
     Ok(control::serve(options, std::io::stdin().lock(), std::io::stdout())?)
 }

@@ -1,12 +1,12 @@
 //! `rekindle test`
 
-use super::terminal::{self, counted};
 use super::{built, options_for};
-use crate::client::Client;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use rekindle_host::session::{Command, Reply};
+use rekindle_player::client::Client;
+use rekindle_player::terminal::{self, counted};
+use rekindle_session::command;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -47,12 +47,12 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
     for path in &paths {
         let began = Instant::now();
         let (failure, message) = match client
-            .call(Command::TestRecording { path: path.clone(), bless: arguments.bless })
+            .call(command::TestRecording { path: path.clone(), bless: arguments.bless })
         {
-            Ok(Reply::Verdict(verdict)) => {
+            Ok(verdict) => {
                 (verdict.failed_at().map(|_| NonSuccessKind::Failure), format!("{path}: {verdict}"))
             }
-            Ok(_) => unreachable!("a test's reply is a verdict"),
+
             Err(reason) => (Some(NonSuccessKind::Error), reason),
         };
         writeln!(out, "{} {message}", if failure.is_some() { "FAILED" } else { "ok" })?;

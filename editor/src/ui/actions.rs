@@ -1,6 +1,5 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
-use super::game::GameView;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::Shell;
@@ -8,9 +7,10 @@ use super::{theme, widgets};
 use crate::files::is_prefab;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use lucide_icons::Icon;
-use rekindle_host::component::Shape;
-use rekindle_host::session::Pin;
-use rekindle_host::view::GLOBALS;
+use rekindle_model::component::Shape;
+use rekindle_model::view::GLOBALS;
+use rekindle_player::game_view::GameView;
+use rekindle_session::Pin;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,10 +3,10 @@
 use super::prompt::Prompt;
 use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::ConsoleLine;
 use egui::{Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
-use rekindle_host::diagnostic::Level;
+use rekindle_model::diagnostic::Level;
+use rekindle_player::client::ConsoleLine;
 use std::sync::Arc;
 
 /// In the order of [`Level`].
@@ -51,7 +51,7 @@ impl Console {
     fn show_log(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::toolbar(ui, |ui| {
             if widgets::icon_button(ui, Icon::Eraser, "Clear the console").clicked() {
-                shell.client.heard().console.clear();
+                shell.client.mirror().console.clear();
             }
             for (level, icon, label) in LEVELS.into_iter().rev() {
                 let color = theme::level_color(level.max(Level::Info));
@@ -66,8 +66,8 @@ impl Console {
                 && (filter.is_empty() || texts.any(|text| text.to_lowercase().contains(&filter)))
         };
         let lines: Vec<Arc<ConsoleLine>> =
-            shell.client.heard().console.iter().filter(is_shown).cloned().collect();
-        if shell.client.heard().console.is_empty() {
+            shell.client.mirror().console.iter().filter(is_shown).cloned().collect();
+        if shell.client.mirror().console.is_empty() {
             return widgets::hint(ui, "What behaviours write with info! or println! appears here.");
         } else if lines.is_empty() {
             return widgets::hint(ui, "The filter and the level buttons hide every line.");

@@ -8,7 +8,7 @@ use super::{theme, widgets};
 use crate::files::{is_prefab, is_scene};
 use egui::{Button, Id, Key, Modal, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::session::Command;
+use rekindle_session::command;
 use std::path::PathBuf;
 
 const PALETTE_ROWS: usize = 12;
@@ -186,10 +186,10 @@ fn ask_about_unsaved(ui: &mut Ui, shell: &Shell<'_>, action: &Action) -> Option<
         "Save this scene before leaving it?",
         &format!("{} has unsaved edits.", shell.status.document.name),
     );
-    shell.client.send(match buttons(ui, &["Save and close", "Discard and close", "Cancel"])? {
-        0 => Command::Save { overwrite: false },
-        1 => Command::RevertScene,
+    match buttons(ui, &["Save and close", "Discard and close", "Cancel"])? {
+        0 => shell.client.send(command::Save { overwrite: false }),
+        1 => shell.client.send(command::RevertScene),
         _ => return Some(Outcome::Dismissed),
-    });
+    }
     Some(Outcome::WhenClean(action.clone()))
 }

@@ -1,10 +1,10 @@
 //! Source files that are dropped on the window from the desktop.
 
 use super::shell::Shell;
-use crate::client::Client;
 use egui::Ui;
-use rekindle_host::edit::{Change, Edit};
-use rekindle_host::schema::Schema;
+use rekindle_model::edit::{Change, Edit};
+use rekindle_model::schema::Schema;
+use rekindle_player::client::Client;
 
 /// The names of the behaviours in the files that were dropped in this frame.
 pub(super) fn behaviours(ui: &Ui, client: &Client, schema: &Schema) -> Vec<String> {
@@ -28,11 +28,15 @@ pub(super) fn attach_rest_to_selection(ui: &Ui, shell: &Shell<'_>) {
         return;
     }
     let mut edits = Vec::new();
-    for row in shell.view.stage.outline.iter().filter(|row| shell.selection.contains(&row.id)) {
-        edits.extend(shell.from_desktop.iter().filter(|name| !row.has(name)).map(|name| Edit {
-            entity: row.id.clone(),
-            change: Change::Attach { component: name.clone() },
-        }));
+    for row in shell.view.snapshot.outline.iter().filter(|row| shell.selection.contains(&row.id)) {
+        edits.extend(
+            shell.from_desktop.iter().filter(|name| !row.has(&shell.view.schema, name)).map(
+                |name| Edit {
+                    entity: row.id.clone(),
+                    change: Change::Attach { component: name.clone() },
+                },
+            ),
+        );
     }
     if edits.is_empty() {
         let names = shell.from_desktop.join(" or ");

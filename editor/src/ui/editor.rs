@@ -12,13 +12,13 @@ use super::selection::Selection;
 use super::shell::Shell;
 use super::toast::Toast;
 use super::{dropped_files, notices, theme, timeline, transport};
-use crate::client::Client;
 use crate::files::is_scene;
 use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 use egui_dock::DockState;
 use rekindle::Transform;
-use rekindle_host::edit::Edit;
-use rekindle_host::session::Command;
+use rekindle_model::edit::Edit;
+use rekindle_player::client::Client;
+use rekindle_session::command;
 use std::sync::Arc;
 
 const PREFERENCES: &str = "preferences";
@@ -46,7 +46,7 @@ pub struct Editor {
 impl Editor {
     /// An editor for the session of `client`.
     pub fn new(context: &eframe::CreationContext<'_>, client: Client) -> Self {
-        theme::apply(&context.egui_ctx);
+        theme::apply_with_icons(&context.egui_ctx);
         let storage = context.storage;
         let mut editor = Self {
             client,
@@ -87,7 +87,7 @@ impl Editor {
 
     fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<Outcome> {
         // In this order, a status of editing never comes with the view of a play that has just begun.
-        let view = self.client.heard().view.clone();
+        let view = self.client.mirror().view.clone();
         let status = &self.client.status();
         let shell = &mut Shell {
             client: &self.client,
@@ -122,15 +122,18 @@ impl Editor {
         let (selected, was_held) =
             std::mem::replace(&mut self.told, (self.selection.primary().cloned(), is_held));
         if selected != self.told.0 {
-            self.client.send(Command::Select(self.told.0.clone()));
+            self.client.send(command::Select { entity: self.told.0.clone() });
         }
         let eye = self.panels.scene.orbit.map(|orbit| orbit.eye());
         let viewpoint = eye.map(|eye| eye.transform());
         if std::mem::replace(&mut self.told_viewpoint, viewpoint) != viewpoint {
-            viewpoint.into_iter().for_each(|at| self.client.send(Command::SetViewpoint(at)));
+            viewpoint.into_iter().for_each(|at| {
+                self.client
+                    .send(command::SetViewpoint { position: at.position, rotation: at.rotation })
+            });
         }
         if was_held != is_held {
-            self.client.send(Command::HoldBuilds(is_held));
+            self.client.send(command::HoldBuilds { enabled: is_held });
         }
     }
 }

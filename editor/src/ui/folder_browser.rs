@@ -6,7 +6,7 @@ use super::{theme, widgets};
 use egui::text::CCursorRange;
 use egui::{Galley, Key, Label, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::project::Project;
+use rekindle_session::project::Project;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,11 +6,11 @@ use super::shell::{DraggedEntities, DraggedFile, Shell, payload};
 use super::{theme, widgets};
 use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::edit::Change;
-use rekindle_host::scene::Arrangement;
-use rekindle_host::session::Command;
-use rekindle_host::stage::OutlineRow;
-use rekindle_host::view::GLOBALS;
+use rekindle_model::edit::Change;
+use rekindle_model::scene::Arrangement;
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::view::GLOBALS;
+use rekindle_session::command;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -58,7 +58,7 @@ impl Hierarchy {
             Sense::click(),
         );
         background.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Top level"));
-        let outline = &shell.view.stage.outline;
+        let outline = &shell.view.snapshot.outline;
         if outline.is_empty() {
             widgets::hint(ui, "No entities yet. Add one with the + above.");
         }
@@ -100,7 +100,7 @@ impl Hierarchy {
     }
 
     fn show_line(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, lines: &[Line], position: usize) {
-        let (line, row) = (&lines[position], &shell.view.stage.outline[lines[position].index]);
+        let (line, row) = (&lines[position], &shell.view.snapshot.outline[lines[position].index]);
         let is_selected = shell.selection.contains(&row.id);
         let response =
             widgets::row_background(ui, &row.id, &format!("Select {}", row.name), is_selected);
@@ -206,7 +206,7 @@ impl Hierarchy {
 
 /// Clicks, drags and drops on one line.
 fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], position: usize) {
-    let outline = &shell.view.stage.outline;
+    let outline = &shell.view.snapshot.outline;
     let id_at = |position: usize| &outline[lines[position].index].id;
     let (id, modifiers) = (id_at(position), ui.input(|input| input.modifiers));
     if response.clicked() || response.secondary_clicked() && !shell.selection.contains(id) {
@@ -252,7 +252,7 @@ fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&Strin
     if let Some(dragged) = dragged {
         let reparent =
             Arrangement::Reparent { entities: dragged.0.clone(), parent: parent.cloned() };
-        shell.client.send(Command::Arrange(reparent));
+        shell.client.send(command::Arrange { arrangement: reparent });
     }
 }
 
@@ -262,7 +262,7 @@ pub(super) fn icon_of(row: &OutlineRow) -> Icon {
     }
     let creator = match row.prefab {
         Some(_) => Action::MakePrefab,
-        None => Action::Create(Preset::nearest(&row.parts)),
+        None => Action::Create(Preset::nearest(&row.built_ins)),
     };
     creator.entry().icon
 }

@@ -2,11 +2,11 @@
 
 use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::TrafficLine;
 use egui::{Label, Modifiers, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
-use rekindle_host::presentation::{Delivered, Recipient};
-use rekindle_host::value::Value;
+use rekindle_model::presentation::{Delivered, Recipient};
+use rekindle_model::value::Value;
+use rekindle_player::client::TrafficLine;
 use std::sync::Arc;
 
 /// Each with its share of the width.
@@ -28,12 +28,12 @@ impl Messages {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::toolbar(ui, |ui| {
             if widgets::icon_button(ui, Icon::Eraser, "Clear the messages").clicked() {
-                shell.client.heard().traffic.clear();
+                shell.client.mirror().traffic.clear();
             }
             widgets::search_box(ui, &mut self.filter, "Filter by topic, entity or address");
         });
         let mut lines: Vec<Arc<TrafficLine>> =
-            shell.client.heard().traffic.iter().cloned().collect();
+            shell.client.mirror().traffic.iter().cloned().collect();
         if lines.is_empty() {
             return widgets::hint(ui, "What behaviours send each other during play appears here.");
         }

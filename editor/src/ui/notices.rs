@@ -6,9 +6,10 @@ use super::{theme, widgets};
 use crate::files::is_prefab;
 use egui::{Color32, Label, RichText, Ui};
 use lucide_icons::Icon;
-use rekindle_host::edit::{Change, Edit};
-use rekindle_host::runner::Fault;
-use rekindle_host::session::Command;
+use rekindle_model::edit::{Change, Edit};
+use rekindle_session::AnyCommand;
+use rekindle_session::Fault;
+use rekindle_session::command;
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
     let (client, document) = (shell.client, &shell.status.document);
@@ -25,8 +26,8 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         );
     } else if document.has_conflict {
         let choices = vec![
-            ("Keep mine", vec![Command::Save { overwrite: true }]),
-            ("Take the file's", vec![Command::RevertScene]),
+            ("Keep mine", vec![command::Save { overwrite: true }.into()]),
+            ("Take the file's", vec![command::RevertScene.into()]),
         ];
         let detail = format!("Something else wrote {}, and you have unsaved edits.", document.name);
         chosen.extend(notice(
@@ -39,8 +40,10 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
         ));
     }
     if document.can_recover {
-        let choices =
-            vec![("Recover", vec![Command::Recover]), ("Discard", vec![Command::DiscardRecovery])];
+        let choices = vec![
+            ("Recover", vec![command::Recover.into()]),
+            ("Discard", vec![command::DiscardRecovery.into()]),
+        ];
         let detail = format!("The editor last closed with unsaved edits to {}.", document.name);
         chosen.extend(notice(
             ui,
@@ -75,11 +78,11 @@ fn show_open_prefab(ui: &mut Ui, shell: &mut Shell<'_>) {
     );
 }
 
-fn show_fault(ui: &mut Ui, shell: &mut Shell<'_>, fault: &Fault) -> Vec<Command> {
-    let mut choices = vec![("Retry", vec![Command::Resume])];
+fn show_fault(ui: &mut Ui, shell: &mut Shell<'_>, fault: &Fault) -> Vec<AnyCommand> {
+    let mut choices = vec![("Retry", vec![command::Resume.into()])];
     if let (Some(entity), Some(behaviour)) = (fault.entity.clone(), fault.behaviour.clone()) {
         let disable = Edit { entity, change: Change::Enable { behaviour, enabled: false } }.into();
-        choices.push(("Disable script", vec![disable, Command::Resume]));
+        choices.push(("Disable script", vec![disable, command::Resume.into()]));
     }
     notice(
         ui,
@@ -114,9 +117,9 @@ fn notice(
     color: Color32,
     title: &str,
     detail: &str,
-    choices: Vec<(&str, Vec<Command>)>,
+    choices: Vec<(&str, Vec<AnyCommand>)>,
     more: impl FnOnce(&mut Ui),
-) -> Vec<Command> {
+) -> Vec<AnyCommand> {
     let mut chosen = Vec::new();
     theme::band(theme::PANEL.lerp_to_gamma(color, 0.14)).inner_margin(theme::GAP).show(ui, |ui| {
         widgets::row(ui, |ui| {

@@ -1,7 +1,6 @@
 //! The docked panels.
 
 use super::console::Console;
-use super::game::GameView;
 use super::hierarchy::Hierarchy;
 use super::layout::{Tab, bring_forward, in_front_beside};
 use super::messages::Messages;
@@ -9,12 +8,13 @@ use super::preferences::Preferences;
 use super::shell::Shell;
 use super::viewport::SceneView;
 use super::{inspector, problems, project, theme, timeline, widgets};
-use crate::render::Eye;
 use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
-use rekindle_host::session::{BuildState, State};
-use rekindle_host::stage::OutlineRow;
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_player::game_view::GameView;
+use rekindle_player::render::Eye;
+use rekindle_session::{BuildState, State};
 use std::sync::Arc;
 
 pub(super) struct Panels {
@@ -56,7 +56,7 @@ impl Panels {
         preferences: &Preferences,
     ) {
         if !shell.is_in_play() {
-            self.document_outline = Arc::clone(&shell.view.stage.outline);
+            self.document_outline = Arc::clone(&shell.view.snapshot.outline);
         }
         // A failure brings its errors to the front, and the fix puts the log back.
         let is_failed = shell.status.build == BuildState::Failed;
@@ -91,19 +91,19 @@ impl Panels {
         if state == State::Editing {
             let covered = self.covered.take().filter(|_| front == Some(Tab::Game));
             covered.into_iter().for_each(|tab| bring_forward(layout, tab));
-        } else if last_state == State::Editing && Eye::of_camera(&shell.view.stage).is_some() {
+        } else if last_state == State::Editing && Eye::of_camera(&shell.view.snapshot).is_some() {
             self.covered = front;
             bring_forward(layout, Tab::Game);
         }
     }
 
     fn show_game(&mut self, ui: &mut Ui, shell: &Shell<'_>) {
-        if !shell.is_in_play() && Eye::of_camera(&shell.view.stage).is_none() {
+        if !shell.is_in_play() && Eye::of_camera(&shell.view.snapshot).is_none() {
             self.game.hide(shell.client);
             return widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
         }
         let view = self.game.show(ui, shell.client, shell.status, shell.view);
-        timeline::trails::show(ui, shell, view.rect, Eye::of_camera(&shell.view.stage).as_ref());
+        timeline::trails::show(ui, shell, view.rect, Eye::of_camera(&shell.view.snapshot).as_ref());
         if view.has_focus() {
             widgets::outline(ui, view.rect, theme::ACCENT);
         } else if shell.status.state == State::Playing {
@@ -128,7 +128,7 @@ impl TabViewer for Viewer<'_, '_> {
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         let count =
-            if *tab == Tab::Problems { self.shell.client.heard().diagnostics.len() } else { 0 };
+            if *tab == Tab::Problems { self.shell.client.mirror().diagnostics.len() } else { 0 };
         let title = if count == 0 { format!("{tab:?}") } else { format!("{tab:?} ({count})") };
         egui::RichText::new(title).font(theme::strong_font()).into()
     }

@@ -8,26 +8,27 @@ use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;
 use super::preset::Preset;
-use crate::client::Client;
 use crate::files::{FileKind, is_scene};
 use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};
-use rekindle_host::component::{Mesh, Pose};
-use rekindle_host::diagnostic::Diagnostic;
-use rekindle_host::parts::Parts;
-use rekindle_host::project::{self, Project};
-use rekindle_host::scene::Arrangement;
-use rekindle_host::session::{Command, Options, PlayOptions, Reply, State};
-use rekindle_host::view::GLOBALS;
+use rekindle_model::built_ins::BuiltIns;
+use rekindle_model::component::{Mesh, Pose};
+use rekindle_model::diagnostic::Diagnostic;
+use rekindle_model::scene::Arrangement;
+use rekindle_model::view::GLOBALS;
+use rekindle_player::client::Client;
+use rekindle_session::AnyCommand;
+use rekindle_session::project::{self, Project};
+use rekindle_session::{Options, State, command};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 impl Editor {
     pub(super) fn perform(&mut self, action: Action, context: &Context) {
-        let (status, view) = (self.client.status(), self.client.heard().view.clone());
+        let (status, view) = (self.client.status(), self.client.mirror().view.clone());
         // An undo may have removed what was selected.
-        let existing = view.stage.outline.iter().map(|row| &row.id).filter(|id| *id != GLOBALS);
+        let existing = view.snapshot.outline.iter().map(|row| &row.id).filter(|id| *id != GLOBALS);
         let selected = || {
             let ids: HashSet<&String> = self.selection.0.iter().collect();
             existing.clone().filter(|id| ids.contains(id)).cloned().collect()
@@ -52,34 +53,39 @@ impl Editor {
             Action::SaveProjectAs => self.browse(Purpose::SaveProjectAs),
             Action::AskForScene => self.dialog = Some(Dialog::palette("open .toml ")),
             Action::AskForNewScene => self.ask(Question::NewScene),
-            Action::NewScene(path) => self.leave_scene(Command::NewScene(path)),
-            Action::OpenScene(path) => self.leave_scene(Command::OpenScene(path)),
+            Action::NewScene(path) => self.leave_scene(command::NewScene { path }),
+            Action::OpenScene(path) => self.leave_scene(command::OpenScene { path }),
             Action::LeavePrefab => {
                 let any = || status.files.iter().find(|file| is_scene(file)).cloned();
                 if let Some(scene) = self.last_scene.clone().or_else(any) {
                     self.perform(Action::OpenScene(scene.into()), context);
                 }
             }
-            Action::Save => self.client.send(Command::Save { overwrite: false }),
+            Action::Save => self.client.send(command::Save { overwrite: false }),
             Action::SaveAs => self.ask(Question::SaveAs),
             Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
 
-            Action::Undo => self.client.send(Command::Undo),
-            Action::Redo => self.client.send(Command::Redo),
+            Action::Undo => self.client.send(command::Undo),
+            Action::Redo => self.client.send(command::Redo),
             Action::Copy => {
                 let context = context.clone();
-                self.client.send_then(Command::Copy(selected()), move |reply| {
-                    if let Reply::Value(text) = reply {
-                        context.copy_text(text.as_str().unwrap_or_default().to_owned());
-                    }
-                });
+                self.client
+                    .send_then(command::CopyEntities { entities: selected() }, move |text| {
+                        context.copy_text(text)
+                    });
             }
             Action::Paste(text) if text.is_empty() => {
                 context.send_viewport_cmd(ViewportCommand::RequestPaste)
             }
-            Action::Paste(text) => self.client.arrange(Arrangement::Paste(text)),
-            Action::Duplicate => self.client.arrange(Arrangement::Duplicate(selected())),
-            Action::Delete => self.client.arrange(Arrangement::Delete { entities: selected() }),
+            Action::Paste(text) => {
+                self.client.arrange(command::Arrange { arrangement: Arrangement::Paste(text) })
+            }
+            Action::Duplicate => self
+                .client
+                .arrange(command::Arrange { arrangement: Arrangement::Duplicate(selected()) }),
+            Action::Delete => self.client.arrange(command::Arrange {
+                arrangement: Arrangement::Delete { entities: selected() },
+            }),
             Action::Rename => {
                 self.selection.primary().into_iter().for_each(|id| self.panels.hierarchy.rename(id))
             }
@@ -95,7 +101,7 @@ impl Editor {
                 self.selection
                     .primary()
                     .into_iter()
-                    .for_each(|id| self.client.send(Command::MakePrefab(id.clone())));
+                    .for_each(|id| self.client.send(command::MakePrefab { entity: id.clone() }));
             }
             Action::NewBehaviour => self.ask(Question::NewBehaviour),
             Action::OpenSource(file, line) => {
@@ -106,47 +112,51 @@ impl Editor {
                     .unwrap_or_else(|it| self.client.complain(it));
             }
 
-            Action::Play => self.client.send(Command::Play(PlayOptions::default())),
-            Action::Pause if status.state == State::Paused => self.client.send(Command::Resume),
-            Action::Pause => self.client.send(Command::Pause),
-            Action::Step => self.client.send(Command::Step(1)),
-            Action::Stop => self.client.send(Command::Stop),
-            Action::StepBack => self.client.send(Command::Seek(status.frame.saturating_sub(1))),
-            Action::StepOn => self.client.send(Command::Seek(status.frame + 1)),
-            Action::Replay | Action::TakeOver => {
-                self.client
-                    .send(Command::GoOn { replays: action == Action::Replay, paused: false });
+            Action::Play => self.client.send(command::Play { paused: false, seed: 0 }),
+            Action::Pause if status.state == State::Paused => self.client.send(command::Resume),
+            Action::Pause => self.client.send(command::Pause),
+            Action::Step => self.client.send(command::Step { frames: 1 }),
+            Action::Stop => self.client.send(command::Stop),
+            Action::StepBack => {
+                self.client.send(command::Seek { frame: status.frame.saturating_sub(1) })
             }
+            Action::StepOn => self.client.send(command::Seek { frame: status.frame + 1 }),
+            Action::Replay => self.client.send(command::Replay { paused: false }),
+            Action::TakeOver => self.client.send(command::TakeOver { paused: false }),
             Action::ToggleLoop => {
                 let range =
                     status.span.looped.is_none().then_some((status.frame, status.span.last));
-                self.client.send(Command::Loop(range));
+                self.client.send(command::Loop::over(range));
             }
             Action::Record => {
-                self.client.send(Command::Pause);
+                self.client.send(command::Pause);
                 self.ask(Question::Recording);
             }
             Action::OpenRecording(path) => {
-                self.client.send(Command::OpenRecording { path, frame: None })
+                self.client.send(command::OpenRecording { path, frame: None })
             }
             Action::Plot(pin) => {
-                self.client.send(Command::Pin(pin, true));
+                self.client.send(command::Pin::from(pin));
                 bring_forward(&mut self.layout, Tab::Plots);
             }
             Action::FocusPrompt => {
                 bring_forward(&mut self.layout, Tab::Console);
                 self.panels.console.wants_focus = true;
             }
-            Action::ToggleDebug => self.client.send(Command::SetDebug(!status.is_debug)),
-            Action::Build => self.client.send(Command::Build),
-            Action::RevertBuild => self.client.send(Command::RevertBuild),
-            Action::ToggleAutoBuild => self.client.send(Command::SetAutoBuild(!status.auto_build)),
+            Action::ToggleDebug => {
+                self.client.send(command::SetDebug { enabled: !status.is_debug })
+            }
+            Action::Build => self.client.send(command::Build),
+            Action::RevertBuild => self.client.send(command::RevertBuild),
+            Action::ToggleAutoBuild => {
+                self.client.send(command::SetAutoBuild { enabled: !status.auto_build })
+            }
             Action::ToggleBuildOnFocus => self.preferences.builds_on_focus ^= true,
 
             Action::UseTool(tool) => self.panels.scene.gizmo.tool = tool,
             Action::ToggleSnapping => self.preferences.snaps ^= true,
             Action::ToggleColliders => self.preferences.shows_colliders ^= true,
-            Action::FrameSelection => self.panels.scene.frame(&view.stage, &self.selection.0),
+            Action::FrameSelection => self.panels.scene.frame(&view.snapshot, &self.selection.0),
             Action::Palette => self.dialog = Some(Dialog::palette("")),
             Action::ResetLayout => self.layout = default_layout(),
         }
@@ -164,18 +174,14 @@ impl Editor {
             Question::NewScene => self.perform(Action::NewScene(scene()), context),
             Question::Recording => {
                 self.client.send_and_say(
-                    Command::Record { name: text.into(), overwrite: false },
-                    |reply| match reply {
-                        Reply::Value(path) => Ok(format!(
-                            "Wrote {}, which `rekindle test` replays",
-                            path.as_str().unwrap_or_default()
-                        )),
-                        _ => Ok(String::new()),
-                    },
+                    command::Record { name: text.into(), overwrite: false },
+                    |path| Ok(format!("Wrote {path}, which `rekindle test` replays")),
                 );
             }
-            Question::SaveAs => self.client.send(Command::SaveAs(scene())),
-            Question::NewBehaviour => self.client.send(Command::NewBehaviour(text.to_owned())),
+            Question::SaveAs => self.client.send(command::SaveAs { path: scene() }),
+            Question::NewBehaviour => {
+                self.client.send(command::NewBehaviour { name: text.to_owned() })
+            }
         }
     }
 
@@ -201,15 +207,17 @@ impl Editor {
     }
 
     fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
-        let (name, parts) = (preset.name(), preset.parts().into());
-        self.client.arrange(Arrangement::Create { name, pose, parts, parent });
+        let (name, built_ins) = (preset.name(), preset.built_ins().into());
+        self.client.arrange(command::Arrange {
+            arrangement: Arrangement::Create { name, pose, built_ins, parent },
+        });
     }
 
     fn place(&self, path: String, position: Vec3) {
         let interned = rekindle::__private::intern(&path);
         let mesh = match FileKind::of(&path) {
             Some(FileKind::Prefab) => {
-                return self.client.arrange(Command::PlacePrefab { prefab: path, position });
+                return self.client.arrange(command::PlacePrefab { prefab: path, position });
             }
             Some(FileKind::Image) => Mesh::sprite(interned),
             Some(FileKind::Model) => {
@@ -224,11 +232,13 @@ impl Editor {
             }
         };
         let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let (pose, parts) = (
+        let (pose, built_ins) = (
             Pose { position, ..Pose::initial() },
-            Parts { mesh: Some(mesh.into()), ..Parts::default() }.into(),
+            BuiltIns { mesh: Some(mesh.into()), ..BuiltIns::default() }.into(),
         );
-        self.client.arrange(Arrangement::Create { name, pose, parts, parent: None });
+        self.client.arrange(command::Arrange {
+            arrangement: Arrangement::Create { name, pose, built_ins, parent: None },
+        });
     }
 
     /// A camera starts where the user is looking from, and anything else on the ground ahead.
@@ -249,7 +259,7 @@ impl Editor {
             .map_or(Vec3::ZERO, |orbit| orbit.eye().target().round().with_y(0.0) + 0.0)
     }
 
-    fn leave_scene(&mut self, command: Command) {
+    fn leave_scene(&mut self, command: impl Into<AnyCommand>) {
         self.preferences.remember(
             &self.client.options().project.root().join(self.client.status().document.name),
         );

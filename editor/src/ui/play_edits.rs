@@ -3,11 +3,11 @@
 use super::dialogs::{Outcome, buttons, heading};
 use super::shell::Shell;
 use super::{theme, widgets};
-use crate::client::Client;
 use egui::{Context, Label, ScrollArea, TextWrapMode, Ui};
-use rekindle_host::edit::{Change, Edit};
-use rekindle_host::session::{Command, Reply};
-use rekindle_host::view::EntityView;
+use rekindle_model::edit::{Change, Edit};
+use rekindle_model::view::EntityView;
+use rekindle_player::client::Client;
+use rekindle_session::command;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -26,8 +26,7 @@ impl PlayEdits {
         let offer = Self { ticks: vec![true; edits.len()], edits, old_values: Arc::default() };
         let (edits, old_values, context) =
             (Arc::clone(&offer.edits), Arc::clone(&offer.old_values), context.clone());
-        client.send_then(Command::Entities, move |reply| {
-            let Reply::Entities(entities) = reply else { return };
+        client.send_then(command::GetEntities, move |entities| {
             let by_id: HashMap<_, _> = entities.iter().map(|it| (&it.id, it)).collect();
             let old = |edit: &Edit| old_value(by_id.get(&edit.entity)?, &edit.change);
             old_values.get_or_init(|| edits.iter().map(old).collect());
@@ -46,13 +45,13 @@ impl PlayEdits {
         let keep = if self.ticks.iter().all(|&it| it) { "Keep all" } else { "Keep ticked" };
         let is_keeping = buttons(ui, &[keep, "Keep none"])? == 0;
         let kept = (0..self.ticks.len()).filter(|&index| is_keeping && self.ticks[index]);
-        shell.client.send(Command::KeepPlayEdits(kept.collect()));
+        shell.client.send(command::KeepPlayEdits { indices: kept.collect() });
         Some(Outcome::Dismissed)
     }
 
     fn show_edit(&mut self, ui: &mut Ui, shell: &Shell<'_>, index: usize) {
         let Edit { entity, change } = &self.edits[index];
-        let row = shell.view.stage.outline.iter().find(|row| row.id == *entity);
+        let row = shell.view.snapshot.outline.iter().find(|row| row.id == *entity);
         let label = format!("{}: {change}", row.map_or(entity, |row| &row.name));
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         ui.scope(|ui| {

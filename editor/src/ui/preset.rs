@@ -1,8 +1,8 @@
 //! The entities that the Create menu offers.
 
 use rekindle::Field;
-use rekindle_host::component::{Camera, Light, Mesh, Shape};
-use rekindle_host::parts::Parts;
+use rekindle_model::built_ins::BuiltIns;
+use rekindle_model::component::{Camera, Light, Mesh, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Preset {
@@ -14,11 +14,11 @@ pub(super) enum Preset {
 
 impl Preset {
     /// The one that an entity with these parts looks most like.
-    pub(super) fn nearest(parts: &Parts) -> Self {
-        match &parts.mesh {
+    pub(super) fn nearest(built_ins: &BuiltIns) -> Self {
+        match &built_ins.mesh {
             Some(mesh) => Self::Shape(mesh.shape),
-            None if parts.camera.is_some() => Self::Camera,
-            None if parts.light.is_some() => Self::Light,
+            None if built_ins.camera.is_some() => Self::Camera,
+            None if built_ins.light.is_some() => Self::Light,
             None => Self::Empty,
         }
     }
@@ -32,14 +32,14 @@ impl Preset {
         }
     }
 
-    pub(super) fn parts(self) -> Parts {
-        let mut parts = Parts::default();
+    pub(super) fn built_ins(self) -> BuiltIns {
+        let mut built_ins = BuiltIns::default();
         match self {
             Self::Empty => {}
-            Self::Shape(shape) => parts.mesh = Some(Mesh::from(shape).into()),
-            Self::Camera => parts.camera = Some(Camera::initial().into()),
-            Self::Light => parts.light = Some(Light::initial().into()),
+            Self::Shape(shape) => built_ins.mesh = Some(Mesh::from(shape).into()),
+            Self::Camera => built_ins.camera = Some(Camera::initial().into()),
+            Self::Light => built_ins.light = Some(Light::initial().into()),
         }
-        parts
+        built_ins
     }
 }

@@ -6,7 +6,7 @@ use super::{theme, widgets};
 use egui::{Color32, CursorIcon, Label, RichText, ScrollArea, Sense, Ui};
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
-    let diagnostics = shell.client.heard().diagnostics.clone();
+    let diagnostics = shell.client.mirror().diagnostics.clone();
     if diagnostics.is_empty() {
         return widgets::hint(ui, "The compiler has no complaints.");
     }

@@ -1,13 +1,13 @@
 //! The console's line for Lua.
 
 use super::{theme, widgets};
-use crate::client::Client;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Event, Id, Key, Label, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::diagnostic::Level;
-use rekindle_host::session::{Command, Reply};
-use rekindle_host::value::Value;
+use rekindle_model::diagnostic::Level;
+use rekindle_model::value::Value;
+use rekindle_player::client::Client;
+use rekindle_session::command;
 use std::sync::mpsc::{self, Receiver};
 
 const MAX_HISTORY: usize = 200;
@@ -94,10 +94,9 @@ impl Prompt {
         self.history.retain(|earlier| *earlier != code);
         self.history.push(code.clone());
         self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
-        client.heard().say(Level::Debug, format!("> {code}"));
-        client.send_and_say(Command::Eval { code, in_full: true }, |reply| match reply {
-            Reply::Evaluation(evaluation) => evaluation.error.map_or(Ok(evaluation.text), Err),
-            _ => Ok(String::new()),
+        client.mirror().say(Level::Debug, format!("> {code}"));
+        client.send_and_say(command::Eval { code, in_full: true }, |evaluation| {
+            evaluation.error.map_or(Ok(evaluation.text), Err)
         });
     }
 
@@ -111,8 +110,8 @@ impl Prompt {
     fn ask_for_choices(&mut self, ui: &Ui, client: &Client) {
         let ((sender, answer), context) = (mpsc::channel(), ui.ctx().clone());
         self.asked = Some((self.line.clone(), answer));
-        client.send_then(Command::Complete(self.line.clone()), move |reply| {
-            if let Reply::Value(Value::List(lines)) = reply {
+        client.send_then(command::Complete { code: self.line.clone() }, move |reply| {
+            if let Value::List(lines) = reply {
                 // Nobody listens if Tab has been pressed again.
                 let _ = sender
                     .send(lines.iter().filter_map(Value::as_str).map(str::to_owned).collect());

@@ -1,9 +1,9 @@
 use super::actions::Action;
 use super::selection::Selection;
-use crate::client::Client;
 use egui::Ui;
-use rekindle_host::edit::{Change, Edit};
-use rekindle_host::session::{Command, State, Status, View};
+use rekindle_model::edit::{Change, Edit};
+use rekindle_player::client::Client;
+use rekindle_session::{State, Status, View, command};
 use std::sync::Arc;
 
 /// What every panel is given for one frame.
@@ -36,12 +36,12 @@ impl Shell<'_> {
     pub(super) fn edit(&self, ui: &Ui, edits: Vec<Edit>) {
         let gesture = ui.input(|input| input.pointer.press_start_time()).map(f64::to_bits);
         if !edits.is_empty() {
-            self.client.send(Command::Edit { edits, gesture });
+            self.client.send(command::ApplyEdits { edits, gesture });
         }
     }
 
     pub(super) fn change(&self, entity: &str, change: Change) {
-        self.client.send(Edit { entity: entity.to_owned(), change }.into());
+        self.client.send(Edit { entity: entity.to_owned(), change });
     }
 
     /// The behaviours that were dropped in this frame, from the project panel or as `.rs` files.

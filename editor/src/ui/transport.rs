@@ -6,7 +6,7 @@ use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Align, Layout, MenuBar, Rect, RichText, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
-use rekindle_host::session::{BuildState, State, Status};
+use rekindle_session::{BuildState, State, Status};
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences) {
     let (bar, status) = (ui.max_rect(), shell.status);

@@ -2,17 +2,17 @@
 
 use super::actions::Action;
 use super::gizmo::{Gizmo, Tool};
-use super::picture::{Moment, Picture, to_glam};
 use super::preferences::Preferences;
 use super::shell::{DraggedFile, Shell, payload};
 use super::{hierarchy, theme, timeline, widgets, wireframes};
-use crate::render::{Extent, Eye, Orbit, Shot};
 use eframe::egui_wgpu::RenderState;
 use egui::{Align2, PointerButton, Response, Sense, Ui, UiBuilder, vec2};
 use glam::Vec2;
-use rekindle_host::edit::Change;
-use rekindle_host::stage::Stage;
-use rekindle_host::view::GLOBALS;
+use rekindle_model::edit::Change;
+use rekindle_model::snapshot::Snapshot;
+use rekindle_model::view::GLOBALS;
+use rekindle_player::picture::{Moment, Picture, to_glam};
+use rekindle_player::render::{Extent, Eye, Orbit, Shot};
 use std::collections::HashSet;
 
 /// More markers than this would hide the scene.
@@ -30,32 +30,34 @@ impl SceneView {
         Self { gizmo: Gizmo::default(), orbit: None, picture: Picture::new(gpu) }
     }
 
-    pub(super) fn frame(&mut self, stage: &Stage, selection: &[String]) {
-        let (selected, mut extents) = (indices_of(stage, selection), self.picture.extents(stage));
+    pub(super) fn frame(&mut self, snapshot: &Snapshot, selection: &[String]) {
+        let (selected, mut extents) =
+            (indices_of(snapshot, selection), self.picture.extents(snapshot));
         // An entity without a mesh counts as a point, and a parent takes its children along.
         let point = |&index: &usize| Extent {
             index,
-            transform: stage.transforms[index],
+            transform: snapshot.transforms[index],
             corners: [glam::Vec3::ZERO; 2],
         };
-        let family = with_descendants(stage, &selected);
+        let family = with_descendants(snapshot, &selected);
         extents.retain(|it| selected.is_empty() || family.binary_search(&it.index).is_ok());
         extents.extend(selected.iter().map(point));
         self.orbit.iter_mut().for_each(|orbit| orbit.frame(&extents));
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences) {
-        let stage = &shell.view.stage;
+        let snapshot = &shell.view.snapshot;
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         self.picture.follow_assets(shell.client);
-        let mut orbit = self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(stage)));
-        let (eye, selected) = (orbit.eye(), indices_of(stage, &shell.selection.0));
+        let mut orbit =
+            self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(snapshot)));
+        let (eye, selected) = (orbit.eye(), indices_of(snapshot, &shell.selection.0));
         let moment = Moment::now(ui, shell.view);
-        let family = with_descendants(stage, &selected);
+        let family = with_descendants(snapshot, &selected);
         let is_shown = |index| preferences.shows_colliders || family.binary_search(&index).is_ok();
         let shot = Shot {
-            lines: wireframes::colliders(&moment.stage, is_shown),
+            lines: wireframes::colliders(&moment.snapshot, is_shown),
             eye,
             selected: family,
             has_grid: true,
@@ -64,17 +66,17 @@ impl SceneView {
         self.picture.paint(ui, shell.client, rect, &moment, shot);
 
         timeline::trails::show(ui, shell, rect, Some(&eye));
-        let marked = show_markers(ui, &response, &moment.stage, &eye, &selected);
+        let marked = show_markers(ui, &response, &moment.snapshot, &eye, &selected);
         let mut pointed = || {
             let pointer = ui.input(|input| input.pointer.interact_pos())?;
             let index = marked.or_else(|| {
                 eye.pick(
-                    &self.picture.extents(stage),
+                    &self.picture.extents(snapshot),
                     to_glam(pointer - rect.min),
                     to_glam(rect.size()),
                 )
             })?;
-            Some(stage.outline[index].id.as_str())
+            Some(snapshot.outline[index].id.as_str())
         };
         for component in shell.dropped_behaviours(&response) {
             match pointed() {
@@ -95,7 +97,7 @@ impl SceneView {
         if orbit.eye() != eye {
             ui.ctx().request_repaint();
         }
-        self.orbit = Some(orbit).filter(|_| !stage.outline.is_empty());
+        self.orbit = Some(orbit).filter(|_| !snapshot.outline.is_empty());
         self.show_tools(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP))),
             shell,
@@ -121,8 +123,8 @@ impl SceneView {
 }
 
 /// In ascending order, and without the globals, which have no place.
-fn indices_of(stage: &Stage, ids: &[String]) -> Vec<usize> {
-    let rows = stage.outline.iter().enumerate().filter(|(_, row)| row.id != GLOBALS);
+fn indices_of(snapshot: &Snapshot, ids: &[String]) -> Vec<usize> {
+    let rows = snapshot.outline.iter().enumerate().filter(|(_, row)| row.id != GLOBALS);
     if let [only] = ids {
         return rows.filter(|(_, row)| row.id == *only).map(|(index, _)| index).collect();
     }
@@ -130,24 +132,25 @@ fn indices_of(stage: &Stage, ids: &[String]) -> Vec<usize> {
     rows.filter(|(_, row)| ids.contains(&row.id)).map(|(index, _)| index).collect()
 }
 
-fn with_descendants(stage: &Stage, selected: &[usize]) -> Vec<usize> {
+fn with_descendants(snapshot: &Snapshot, selected: &[usize]) -> Vec<usize> {
     let lineage =
-        |index| std::iter::successors(Some(index), |&it: &usize| stage.outline[it].parent);
+        |index| std::iter::successors(Some(index), |&it: &usize| snapshot.outline[it].parent);
     let is_in = |index: &usize| lineage(*index).any(|it| selected.binary_search(&it).is_ok());
-    (0..stage.outline.len()).filter(is_in).collect()
+    (0..snapshot.outline.len()).filter(is_in).collect()
 }
 
 /// Icons for cameras and lights, which have no shape. Returns the one under the pointer.
 fn show_markers(
     ui: &Ui,
     response: &Response,
-    stage: &Stage,
+    snapshot: &Snapshot,
     eye: &Eye,
     selected: &[usize],
 ) -> Option<usize> {
     let (rect, mut pointed) = (response.rect, None);
-    let unseen = stage.with(|parts| {
-        (parts.mesh.is_none() && (parts.camera.is_some() || parts.light.is_some())).then_some(())
+    let unseen = snapshot.with(|built_ins| {
+        (built_ins.mesh.is_none() && (built_ins.camera.is_some() || built_ins.light.is_some()))
+            .then_some(())
     });
     for (index, (), transform) in unseen.take(MAX_MARKERS) {
         let Some(at) = eye.project(transform.position, to_glam(rect.size())) else { continue };
@@ -158,7 +161,7 @@ fn show_markers(
         painter.text(
             at,
             Align2::CENTER_CENTER,
-            hierarchy::icon_of(&stage.outline[index]).unicode(),
+            hierarchy::icon_of(&snapshot.outline[index]).unicode(),
             theme::icon_font(),
             color,
         );

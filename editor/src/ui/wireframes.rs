@@ -2,18 +2,19 @@
 
 use super::theme;
 use glam::{Vec2, Vec3};
-use rekindle_host::component::Solid;
-use rekindle_host::presentation::Line;
-use rekindle_host::stage::Stage;
+use rekindle_model::component::Solid;
+use rekindle_model::presentation::Line;
+use rekindle_model::snapshot::Snapshot;
 use std::f32::consts::PI;
 
 /// Of half a circle.
 const SEGMENTS: usize = 16;
 
 /// The colliders of the entities whose indices pass `is_shown`.
-pub(super) fn colliders(stage: &Stage, is_shown: impl Fn(usize) -> bool) -> Vec<Line> {
-    let shown =
-        stage.with(|parts| parts.collider.as_deref()).filter(|(index, ..)| is_shown(*index));
+pub(super) fn colliders(snapshot: &Snapshot, is_shown: impl Fn(usize) -> bool) -> Vec<Line> {
+    let shown = snapshot
+        .with(|built_ins| built_ins.collider.as_deref())
+        .filter(|(index, ..)| is_shown(*index));
     let lines = shown.flat_map(|(_, collider, at)| {
         let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER }.to_array();
         let middle = at.transform_point(collider.center);

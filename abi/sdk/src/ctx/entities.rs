@@ -1,5 +1,6 @@
-use crate::components::Tags;
+use crate::entity::host_name;
 use crate::sealed::Sealed;
+use crate::tags::Tags;
 use crate::{Asset, Component, Ctx, Entity, Mesh, Prefab, Shape};
 use glam::Vec3;
 use rekindle_abi::{RK_BY_COMPONENT, RK_BY_NAME, RK_BY_TAG};
@@ -99,12 +100,12 @@ impl Ctx {
 
     /// The oldest active entity with this behaviour or component.
     pub fn first<T: Component>(&self) -> Option<Entity> {
-        self.link().find(RK_BY_COMPONENT, T::NAME, 1).pop()
+        self.link().find(RK_BY_COMPONENT, host_name::<T>(), 1).pop()
     }
 
     /// The active entities with this behaviour or component, oldest first.
     pub fn all<T: Component>(&self) -> Vec<Entity> {
-        self.link().find(RK_BY_COMPONENT, T::NAME, u32::MAX)
+        self.link().find(RK_BY_COMPONENT, host_name::<T>(), u32::MAX)
     }
 
     /// The active entities with this tag, oldest first.

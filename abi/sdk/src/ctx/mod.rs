@@ -1,6 +1,7 @@
 mod assets;
 mod entities;
 mod places;
+mod services;
 mod state;
 
 pub use entities::Spawnable;

@@ -1,3 +1,4 @@
+use crate::entity::host_name;
 use crate::export::{Encoded, Frame, Of, index_of};
 use crate::{Behaviour, BuiltIn, Color, Component, Ctx, Entity, Field, Global, Mesh};
 use rekindle_abi::RK_BY_COMPONENT;
@@ -30,19 +31,19 @@ impl Ctx {
 
     /// Whether an entity has this behaviour or component.
     pub fn has<T: Component>(&self, entity: impl Into<Entity>) -> bool {
-        self.link().has(entity.into(), RK_BY_COMPONENT, T::NAME)
+        self.link().has(entity.into(), RK_BY_COMPONENT, host_name::<T>())
     }
 
     /// Gives an entity a behaviour or component with its defaults, unless it has one. A behaviour
     /// can be used at once, and starts in the next tick.
     pub fn attach<T: Component>(&mut self, entity: impl Into<Entity>) {
-        self.link().attach(entity.into(), T::NAME);
+        self.link().attach(entity.into(), host_name::<T>());
         self.link().unwind_if_faulted();
     }
 
     /// Removes a component at once, or a behaviour at the end of the tick.
     pub fn detach<T: Component>(&mut self, entity: impl Into<Entity>) {
-        self.link().detach(entity.into(), T::NAME);
+        self.link().detach(entity.into(), host_name::<T>());
     }
 
     /// Switches a script on or off, at the end of the tick.

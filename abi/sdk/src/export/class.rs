@@ -8,6 +8,7 @@ use crate::{Behaviour, Collision, Ctx, Entity, Message, Subscriptions};
 use rekindle_abi::*;
 use std::any::{Any, TypeId};
 use std::ffi::c_void;
+use std::sync::OnceLock;
 
 /// What `#[behaviour]` says of a type.
 #[expect(missing_docs, reason = "mirrors `RkBehaviour`")]
@@ -50,6 +51,21 @@ pub extern "C" fn register<T: Behaviour + Reflect>() {
             update: update_all::<T>,
         }
     });
+}
+
+/// Whether a behaviour has, or once had, the name of this built-in component.
+pub(crate) fn is_taken(built_in: &str) -> bool {
+    macro_rules! names {
+        ($($key:ident: $component:ident,)*) => { ["Transform", $(stringify!($component)),*] };
+    }
+    // Nearly always empty, and then it allocates nothing that a reload would leak.
+    static TAKEN: OnceLock<Vec<&str>> = OnceLock::new();
+    let taken = TAKEN.get_or_init(|| {
+        let classes = BEHAVIOURS.iter().map(|code| &code.class);
+        let names = classes.flat_map(|class| class.was.split(' ').chain([class.name]));
+        names.filter(|name| crate::__built_ins!(names).contains(name)).collect()
+    });
+    taken.contains(&built_in)
 }
 
 fn add(code: &'static Code) {

@@ -1,7 +1,10 @@
 use rekindle_abi::*;
+use std::any::Any;
 use std::ffi::CStr;
 use std::panic::PanicHookInfo;
 use std::sync::OnceLock;
+
+const NO_MESSAGE: &str = "a panic without a message";
 
 static HOST: OnceLock<Host> = OnceLock::new();
 
@@ -16,6 +19,17 @@ pub(crate) struct Host {
     pub(super) physics: &'static RkPhysicsTable,
     pub(super) presentation: &'static RkPresentationTable,
     pub(super) tasks: &'static RkTaskTable,
+    pub(super) services: Option<&'static RkServiceTable>,
+    linkage: Linkage,
+}
+
+/// How the behaviours came into the host's process.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Linkage {
+    /// As a dynamic library, with a copy of std and so a panic hook of its own.
+    Loaded,
+    /// As a part of the program, as in a unit test. The panic hook is the program's.
+    Linked,
 }
 
 pub(crate) fn host() -> Option<&'static Host> {
@@ -30,13 +44,14 @@ pub(crate) fn fault_at(message: &str, file: &str, line: u32) -> ! {
 
 /// # Safety
 /// `core` keeps the promises of the ABI.
-pub(super) unsafe fn connect(core: &'static RkHost) -> RkStatus {
+pub(super) unsafe fn connect(core: &'static RkHost, linkage: Linkage) -> RkStatus {
     // SAFETY: passed on to the caller.
-    match unsafe { Host::new(core) } {
+    match unsafe { Host::new(core, linkage) } {
         Ok(host) => {
             let host = HOST.get_or_init(|| host);
-            // The library has its own copy of std, so this does not touch the host's hook.
-            std::panic::set_hook(Box::new(|panic| host.report(panic)));
+            if linkage == Linkage::Loaded {
+                std::panic::set_hook(Box::new(|panic| host.report(panic)));
+            }
             RK_OK
         }
         Err(table) => {
@@ -57,7 +72,7 @@ unsafe fn table<T>(core: &RkHost, name: &'static CStr) -> Result<&'static T, &'s
 
 impl Host {
     /// The error is the name of a table that the host lacks.
-    unsafe fn new(core: &'static RkHost) -> Result<Self, &'static CStr> {
+    unsafe fn new(core: &'static RkHost, linkage: Linkage) -> Result<Self, &'static CStr> {
         // SAFETY: each name goes with its member's type.
         unsafe {
             Ok(Self {
@@ -70,6 +85,8 @@ impl Host {
                 physics: table(core, RK_PHYSICS_TABLE)?,
                 presentation: table(core, RK_PRESENTATION_TABLE)?,
                 tasks: table(core, RK_TASK_TABLE)?,
+                services: table(core, RK_SERVICE_TABLE).ok(),
+                linkage,
             })
         }
     }
@@ -84,8 +101,18 @@ impl Host {
         unsafe { (self.core.fault)(RkStr::text(message), RkStr::text(file), line) }
     }
 
+    /// Passes on the message of a caught panic that no hook of ours has reported.
+    pub(super) fn report_caught(&self, payload: &(dyn Any + Send)) {
+        // The SDK's own unwinding carries `()`, and the host knows its reason already.
+        if self.linkage == Linkage::Linked && !payload.is::<()>() {
+            let owned = || payload.downcast_ref::<String>().map(String::as_str);
+            let message = payload.downcast_ref::<&str>().copied().or_else(owned);
+            self.fault(message.unwrap_or(NO_MESSAGE), "", 0);
+        }
+    }
+
     fn report(&self, panic: &PanicHookInfo<'_>) {
-        let message = panic.payload_as_str().unwrap_or("a panic without a message");
+        let message = panic.payload_as_str().unwrap_or(NO_MESSAGE);
         let (file, line) = panic.location().map_or(("", 0), |at| (at.file(), at.line()));
         self.fault(message, file, line);
     }

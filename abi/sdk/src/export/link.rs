@@ -1,7 +1,7 @@
 //! The host's tables as safe methods.
 
 use super::host::Host;
-use super::values::{Encoded, Of};
+use super::values::{Buffer, Encoded, Of};
 use crate::field::Reader;
 use crate::{Entity, Field};
 use glam::Vec3;
@@ -81,13 +81,19 @@ impl Outcome<RkStr> for Option<&str> {
     }
 }
 
-/// A value that is read before the host is called again.
+/// A value that the host has lent as bytes.
 pub(crate) struct Decoded<T>(pub Option<T>);
 
 impl<T: Field> Outcome<RkBytes> for Decoded<T> {
     unsafe fn receive(raw: RkBytes) -> Self {
-        // SAFETY: passed on to the caller. Loading a field never calls the host.
-        Self((!raw.ptr.is_null()).then(|| Reader::decode(unsafe { raw.get() })).flatten())
+        if raw.ptr.is_null() {
+            return Self(None);
+        }
+        // A serde field runs the user's `Deserialize`, which may call the host and so end the loan.
+        let mut copy = Buffer::take();
+        // SAFETY: passed on to the caller, and nothing runs before the copy is whole.
+        copy.extend_from_slice(unsafe { raw.get() });
+        Self(Reader::decode(&copy))
     }
 }
 
@@ -188,6 +194,17 @@ impl Link {
     #[inline]
     pub(super) unsafe fn new(host: &'static Host, world: *mut RkWorld) -> Self {
         Self { host, world }
+    }
+
+    /// `None` if the host is from before there were services.
+    pub(crate) fn call_service<T: Field>(
+        &self,
+        name: &str,
+        request: &Encoded,
+    ) -> Option<Decoded<T>> {
+        let (call, of) = (self.host.services?.call, Of::field::<T>());
+        // SAFETY: as for the methods above.
+        Some(unsafe { Outcome::receive(call(self.world, name.pass(), request.pass(), of.pass())) })
     }
 
     /// Leaves the hook if the last call faulted. The host knows why, so no panic hook runs.

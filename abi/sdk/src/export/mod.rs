@@ -7,16 +7,18 @@ mod frame;
 mod host;
 mod lend;
 mod link;
+mod linked;
 mod table;
 mod values;
 
+pub(crate) use class::is_taken;
 pub use class::{Class, register};
 pub(crate) use frame::Frame;
 pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
 pub(crate) use link::Link;
-pub use table::LIBRARY;
-pub(crate) use table::index_of;
+pub use linked::{entity_from_abi, entity_to_abi, with_ctx};
+pub use table::{LIBRARY, LINKED, index_of};
 pub(crate) use values::{Encoded, Of};
 
 /// Makes this crate a behaviour library. Write it once, in `lib.rs`; the behaviours of every

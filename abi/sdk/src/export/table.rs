@@ -1,7 +1,7 @@
 //! The functions that the host calls. Each relies on the promises that the ABI makes for it.
 
 use super::class::{self, Code, Script};
-use super::host::{connect, host};
+use super::host::{Linkage, connect, host};
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -19,6 +19,10 @@ pub const LIBRARY: RkLibrary = RkLibrary {
     close: Some(close),
     table: Some(table),
 };
+
+/// The same for a host that the behaviours are linked into. Any number of games may open it, on any
+/// threads, and none closes it: what it keeps goes with each thread.
+pub static LINKED: RkLibrary = RkLibrary { open: Some(open_linked), close: None, ..LIBRARY };
 
 static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
     schema: Some(schema),
@@ -45,9 +49,10 @@ thread_local! {
     static RUNTIME: RefCell<Runtime> = RefCell::default();
 }
 
-/// The one place where panics stop. The panic hook has already told the host why and where.
+/// The one place where panics stop.
 fn catch<R>(on_panic: R, work: impl FnOnce() -> R) -> R {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        host().into_iter().for_each(|host| host.report_caught(&*payload));
         // Dropping it could panic again.
         std::mem::forget(payload);
         on_panic
@@ -59,7 +64,7 @@ fn guard<R>(on_panic: R, work: impl FnOnce(&mut Runtime) -> R) -> R {
 }
 
 /// The place of a behaviour or global in the schema.
-pub(crate) fn index_of(class: TypeId) -> Option<u32> {
+pub fn index_of(class: TypeId) -> Option<u32> {
     RUNTIME.with_borrow(|runtime| runtime.indices.get(&class).copied())
 }
 
@@ -105,7 +110,12 @@ impl Runtime {
 
 unsafe extern "C" fn open(host: *const RkHost) -> RkStatus {
     // SAFETY: the host outlives the library.
-    guard(RK_FAULT, |_| unsafe { connect(&*host) })
+    guard(RK_FAULT, |_| unsafe { connect(&*host, Linkage::Loaded) })
+}
+
+unsafe extern "C" fn open_linked(host: *const RkHost) -> RkStatus {
+    // SAFETY: the host is a static of this program.
+    guard(RK_FAULT, |_| unsafe { connect(&*host, Linkage::Linked) })
 }
 
 unsafe extern "C" fn close() {

@@ -5,10 +5,11 @@ use crate::field::Types;
 use rekindle_abi::{RkStr, RkValueType};
 use std::any::{TypeId, type_name};
 use std::cell::{Cell, RefCell};
+use std::ops::{Deref, DerefMut};
 
 thread_local! {
     static DESCRIBED: RefCell<Vec<(TypeId, Types, Box<RkValueType>)>> = const { RefCell::new(Vec::new()) };
-    /// The buffer of the last `Encoded`, so that sending allocates nothing.
+    /// The bytes of the last `Buffer`, so that passing a value allocates nothing.
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
@@ -38,22 +39,46 @@ impl Of {
     }
 }
 
+/// Room for an encoding, which is used again once it is dropped.
+pub(crate) struct Buffer(Vec<u8>);
+
+impl Buffer {
+    pub(super) fn take() -> Self {
+        let mut bytes = SPARE.take();
+        bytes.clear();
+        Self(bytes)
+    }
+}
+
+impl Deref for Buffer {
+    type Target = Vec<u8>;
+
+    fn deref(&self) -> &Vec<u8> {
+        &self.0
+    }
+}
+
+impl DerefMut for Buffer {
+    fn deref_mut(&mut self) -> &mut Vec<u8> {
+        &mut self.0
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        SPARE.set(std::mem::take(&mut self.0));
+    }
+}
+
 pub(crate) struct Encoded {
     pub of: Of,
-    pub bytes: Vec<u8>,
+    pub bytes: Buffer,
 }
 
 impl Encoded {
     pub(crate) fn new<T: Field>(value: &T) -> Self {
-        let mut bytes = SPARE.take();
-        bytes.clear();
+        let mut bytes = Buffer::take();
         value.save(&mut bytes);
         Self { of: Of::field::<T>(), bytes }
-    }
-}
-
-impl Drop for Encoded {
-    fn drop(&mut self) {
-        SPARE.set(std::mem::take(&mut self.bytes));
     }
 }

@@ -149,7 +149,7 @@ impl Field for String {
 
 impl<T: Component> Field for Ref<T> {
     fn describe(types: &mut Types) -> u32 {
-        types.leaf(RK_KIND_ENTITY, 0, T::NAME)
+        types.leaf(RK_KIND_ENTITY, 0, crate::entity::host_name::<T>())
     }
 
     fn initial() -> Self {

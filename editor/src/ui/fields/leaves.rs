@@ -6,8 +6,9 @@ use egui::{
     DragValue, Response, RichText, Role, Slider, SliderClamping, TextEdit, Ui, WidgetInfo, vec2,
 };
 use rekindle::Color;
-use rekindle_host::schema::{Type, color_from_value, color_to_value};
-use rekindle_host::value::{FieldPath, Step, Value};
+use rekindle_model::schema::{Type, color_from_value, color_to_value};
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::{FieldPath, Step, Value};
 
 /// The share of a row that the number beside a slider takes.
 const NUMBER_SHARE: f32 = 0.32;
@@ -49,7 +50,9 @@ impl Form<'_> {
             }
             (Type::Color, _) => color(ui, label, color_from_value(value).unwrap_or_default()),
             (Type::Entity { requires }, _) => {
-                pickers::entity(ui, label, value.as_str(), requires.as_deref(), self.outline)
+                let fits =
+                    |row: &OutlineRow| requires.as_ref().is_none_or(|it| row.has(self.schema, it));
+                pickers::entity(ui, label, value.as_str(), fits, self.outline)
             }
             (Type::Asset { kind }, _) => {
                 pickers::asset(ui, label, value.as_str(), kind, self.files)

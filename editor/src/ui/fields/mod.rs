@@ -8,10 +8,10 @@ pub(super) use leaves::by_shape;
 use super::{theme, widgets};
 use egui::{Response, RichText, Ui};
 use lucide_icons::Icon;
-use rekindle_host::schema::{Member, Record, Schema, Type, TypeRef, pairs_of, variant_of};
-use rekindle_host::stage::OutlineRow;
-use rekindle_host::value::{FieldPath, Step, Value};
-use rekindle_host::view::FieldView;
+use rekindle_model::schema::{Member, Record, Schema, Type, TypeRef, pairs_of, variant_of};
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::{FieldPath, Step, Value};
+use rekindle_model::view::FieldView;
 
 /// How many items of a long list are drawn before the user asks for more.
 const PAGE: usize = 100;

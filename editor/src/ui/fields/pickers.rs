@@ -4,23 +4,22 @@ use crate::files::{is_of_kind, short_name};
 use crate::ui::shell::{DraggedEntities, DraggedFile, payload};
 use crate::ui::{theme, widgets};
 use egui::{ComboBox, Response, RichText, Ui};
-use rekindle_host::stage::OutlineRow;
-use rekindle_host::value::Value;
-use rekindle_host::view::GLOBALS;
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::Value;
+use rekindle_model::view::GLOBALS;
 
 pub(super) fn entity(
     ui: &mut Ui,
     label: &Response,
     current: Option<&str>,
-    requires: Option<&str>,
+    fits: impl Fn(&OutlineRow) -> bool,
     outline: &[OutlineRow],
 ) -> Option<Value> {
     let shown = current.map(|id| match outline.iter().find(|row| row.id == id) {
         Some(row) => row.name.as_str().into(),
         None => widgets::faint(format!("{id} (missing)")),
     });
-    let rows =
-        outline.iter().filter(|row| row.id != GLOBALS && requires.is_none_or(|it| row.has(it)));
+    let rows = outline.iter().filter(|row| row.id != GLOBALS && fits(row));
     let choices = rows.map(|row| (row.id.as_str(), row.name.as_str()));
     let (chosen, response) = menu(ui, label, current.zip(shown), choices, "the hierarchy");
     chosen.or_else(|| Some(payload::<DraggedEntities>(&response)?.0.last()?.as_str().into()))

@@ -9,14 +9,14 @@ use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
 use lucide_icons::Icon;
-use rekindle_host::component::{PROPERTIES, built_in_schema};
-use rekindle_host::edit::{Change, Edit};
-use rekindle_host::schema::{Behaviour, Schema};
-use rekindle_host::session::Pin;
-use rekindle_host::session::{Command, View};
-use rekindle_host::stage::OutlineRow;
-use rekindle_host::value::FieldPath;
-use rekindle_host::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
+use rekindle_model::component::{PROPERTIES, built_in_schema, unqualified};
+use rekindle_model::edit::{Change, Edit};
+use rekindle_model::schema::{Behaviour, Schema};
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::FieldPath;
+use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
+use rekindle_session::Pin;
+use rekindle_session::{View, command};
 use std::collections::HashSet;
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[OutlineRow]) {
@@ -50,10 +50,12 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[Outli
         let others =
             shell.selection.0.iter().filter(|_| shell.selection.primary() == Some(&entity.id));
         let selected: HashSet<&String> = others.chain([&entity.id]).collect();
-        let rows = view.stage.outline.iter().filter(|row| selected.contains(&row.id));
+        let rows = view.snapshot.outline.iter().filter(|row| selected.contains(&row.id));
         let edits = rows.flat_map(|row| {
-            let suitable =
-                inspector.changes.iter().filter(|change| row.id == entity.id || change.suits(row));
+            let suitable = inspector
+                .changes
+                .iter()
+                .filter(|change| row.id == entity.id || change.suits(&view.schema, row));
             suitable.map(|change| Edit { entity: row.id.clone(), change: change.clone() })
         });
         shell.edit(ui, edits.collect());
@@ -80,12 +82,13 @@ fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &[OutlineRow], id: &
         if shell.is_in_play() {
             ui.disable();
         }
-        for (label, command) in
-            [("Revert", Command::RevertOverrides as fn(_) -> _), ("Apply", Command::ApplyOverrides)]
-        {
-            if ui.add_enabled(instance.has_overrides, egui::Button::new(label)).clicked() {
-                shell.client.send(command(instance.id.clone()));
-            }
+        let mut is_clicked =
+            |label| ui.add_enabled(instance.has_overrides, egui::Button::new(label)).clicked();
+        if is_clicked("Revert") {
+            shell.client.send(command::RevertOverrides { entity: instance.id.clone() });
+        }
+        if is_clicked("Apply") {
+            shell.client.send(command::ApplyOverrides { entity: instance.id.clone() });
         }
         widgets::at_left(ui, |ui| {
             if widgets::icon_button(ui, Icon::Package, "Open the prefab").clicked() {
@@ -168,7 +171,9 @@ impl Inspector<'_> {
         } else {
             &self.view.schema
         };
-        let described = schema.behaviour(name).filter(|_| component.kind != ComponentKind::Missing);
+        let described = schema
+            .behaviour(unqualified(name))
+            .filter(|_| component.kind != ComponentKind::Missing);
         widgets::header(ui, |ui| {
             if is_removable && component.kind != ComponentKind::BuiltIn {
                 let enabled = switch(ui, component.enabled, &format!("Enable {name}"));
@@ -207,8 +212,8 @@ impl Inspector<'_> {
             });
         });
         body(ui, |ui| {
-            if name == PROPERTIES {
-                return properties::show(ui, &component.fields, &mut self.changes);
+            if component.is_built_in(PROPERTIES) {
+                return properties::show(ui, component, &mut self.changes);
             }
             described
                 .into_iter()
@@ -228,7 +233,7 @@ impl Inspector<'_> {
         let mut form = Form {
             schema,
             files: self.files,
-            outline: &self.view.stage.outline,
+            outline: &self.view.snapshot.outline,
             edits: Vec::new(),
             to_plot: None,
         };
@@ -327,18 +332,22 @@ impl Inspector<'_> {
     }
 
     fn attach_menu(&mut self, ui: &mut Ui, entity: &EntityView) {
-        let mut choices: Vec<&Behaviour> = self.view.schema.attachable().collect();
-        choices.sort_by_key(|behaviour| &behaviour.name);
-        choices.extend(&built_in_schema().behaviours);
-        choices.retain(|choice| entity.components.iter().all(|it| it.name != choice.name));
+        let schema = &self.view.schema;
+        let mut choices: Vec<(String, &Behaviour)> =
+            schema.attachable().map(|it| (it.name.clone(), it)).collect();
+        choices.sort_by(|a, b| a.0.cmp(&b.0));
+        choices.extend(
+            built_in_schema().behaviours.iter().map(|it| (schema.name_of_built_in(&it.name), it)),
+        );
+        choices.retain(|(name, _)| entity.components.iter().all(|it| it.name != *name));
         ui.menu_button("Add behaviour", |ui| {
             self.wants_new = ui.button("New behaviour…").clicked();
             ui.separator();
             ScrollArea::vertical().show(ui, |ui| {
-                for choice in choices {
-                    let button = ui.button(&choice.name);
+                for (name, choice) in choices {
+                    let button = ui.button(&name);
                     if button.clicked() {
-                        self.changes.push(Change::Attach { component: choice.name.clone() });
+                        self.changes.push(Change::Attach { component: name });
                     } else if !choice.doc.is_empty() {
                         button.on_hover_text(&choice.doc);
                     }

@@ -4,13 +4,13 @@ use crate::ui::fields::by_shape;
 use crate::ui::{theme, widgets};
 use egui::{Label, TextEdit, Ui};
 use lucide_icons::Icon;
-use rekindle_host::component::PROPERTIES;
-use rekindle_host::edit::Change;
-use rekindle_host::value::{FieldPath, Value};
-use rekindle_host::view::FieldView;
+use rekindle_model::edit::Change;
+use rekindle_model::value::{FieldPath, Value};
+use rekindle_model::view::{ComponentView, FieldView};
 
-pub(super) fn show(ui: &mut Ui, properties: &[FieldView], changes: &mut Vec<Change>) {
-    let set = |path, value| Change::Set { component: PROPERTIES.into(), path, value };
+pub(super) fn show(ui: &mut Ui, component: &ComponentView, changes: &mut Vec<Change>) {
+    let properties = &component.fields;
+    let set = |path, value| Change::Set { component: component.name.clone(), path, value };
     for FieldView { name, value, .. } in properties {
         let path = FieldPath::new(name);
         ui.push_id(name, |ui| {
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, properties: &[FieldView], changes: &mut Vec<Chan
                 );
                 if widgets::icon_button(&mut end, Icon::Minus, &format!("Remove {name}")).clicked()
                 {
-                    changes.push(Change::Reset { component: PROPERTIES.into(), path });
+                    changes.push(Change::Reset { component: component.name.clone(), path });
                 }
             })
         });

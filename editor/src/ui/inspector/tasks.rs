@@ -3,8 +3,8 @@
 use crate::ui::{theme, widgets};
 use egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
-use rekindle_host::edit::Change;
-use rekindle_host::view::TaskView;
+use rekindle_model::edit::Change;
+use rekindle_model::view::TaskView;
 
 pub(super) fn show(ui: &mut Ui, tasks: &[TaskView], changes: &mut Vec<Change>) {
     if !tasks.is_empty() {

@@ -10,10 +10,10 @@ use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Align, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
-use rekindle_host::session::{Span, Timeline};
+use rekindle_session::{Span, Timeline};
 
 pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
-    let (span, timeline) = (&shell.status.span, shell.client.heard().timeline.clone());
+    let (span, timeline) = (&shell.status.span, shell.client.mirror().timeline.clone());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if shell.is_in_play() {
             Action::Record.button(ui, shell, false);

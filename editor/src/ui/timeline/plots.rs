@@ -5,10 +5,10 @@ use crate::ui::{theme, widgets};
 use egui::{Label, RichText, Ui};
 use egui_plot::{Line, Plot, VLine};
 use lucide_icons::Icon;
-use rekindle_host::session::{Command, Pin};
+use rekindle_session::{Pin, command};
 
 pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>) {
-    let (timeline, span) = (shell.client.heard().timeline.clone(), &shell.status.span);
+    let (timeline, span) = (shell.client.mirror().timeline.clone(), &shell.status.span);
     if timeline.plots.is_empty() {
         return widgets::hint(
             ui,
@@ -26,7 +26,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>) {
                 if widgets::icon_button(ui, Icon::X, &format!("Unpin {}", name_of(&plot.pin)))
                     .clicked()
                 {
-                    shell.client.send(Command::Pin(plot.pin.clone(), false));
+                    shell.client.send(command::Unpin::from(plot.pin.clone()));
                 }
             }
         });
@@ -54,7 +54,9 @@ pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>) {
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Chart"));
     let is_steering = shown.response.clicked() || shown.response.drag_delta().x != 0.0;
     if let Some(pointer) = shown.inner.filter(|_| is_steering && shell.is_in_play()) {
-        shell.client.send(Command::Scrub((pointer.x.round() as u64).clamp(span.first, span.last)));
+        shell.client.send(command::Scrub {
+            frame: (pointer.x.round() as u64).clamp(span.first, span.last),
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use crate::ui::{theme, widgets};
 use egui::{ScrollArea, Ui};
 
 pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>) {
-    let timeline = shell.client.heard().timeline.clone();
+    let timeline = shell.client.mirror().timeline.clone();
     let total: f64 = timeline.profile.iter().map(|cost| cost.microseconds_per_tick).sum();
     if total == 0.0 {
         return widgets::hint(ui, "During play, the time that each behaviour takes appears here.");

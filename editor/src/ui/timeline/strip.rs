@@ -6,7 +6,7 @@ use egui::{
     Align2, Color32, Rangef, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2,
     vec2,
 };
-use rekindle_host::session::{Command, Mark, MarkKind, Span};
+use rekindle_session::{Mark, MarkKind, Span, command};
 
 /// A short play fills only a part of the track, so that it does not race at first.
 const MIN_SECONDS: f64 = 5.0;
@@ -98,14 +98,14 @@ fn steer(ui: &Ui, shell: &Shell<'_>, response: &Response, scale: &Scale<'_>) -> 
         let range = (anchor.min(frame), anchor.max(frame));
         if response.drag_stopped() {
             ui.data_mut(|data| data.remove::<u64>(id));
-            shell.client.send(Command::Loop(Some(range)));
+            shell.client.send(command::Loop::over(Some(range)));
         }
         return Some(range);
     }
     // A seek may stop short of its tick, and must not then be asked for in every frame.
     let has_moved = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta().x != 0.0);
     if has_moved && !is_shifted {
-        shell.client.send(Command::Scrub(frame));
+        shell.client.send(command::Scrub { frame });
     }
     None
 }

@@ -1,17 +1,17 @@
 //! The selected entity's paths from a past tick, over a view of the world.
 
-use crate::render::Eye;
-use crate::ui::picture::to_glam;
 use crate::ui::shell::Shell;
 use crate::ui::theme;
 use egui::{Label, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 use glam::Vec3;
+use rekindle_player::picture::to_glam;
+use rekindle_player::render::Eye;
 
 /// A move this many times as long as those before and after it is a teleport.
 const LEAP: f32 = 10.0;
 
 pub(in crate::ui) fn show(ui: &mut Ui, shell: &Shell<'_>, rect: Rect, eye: Option<&Eye>) {
-    let (timeline, span) = (shell.client.heard().timeline.clone(), &shell.status.span);
+    let (timeline, span) = (shell.client.mirror().timeline.clone(), &shell.status.span);
     if !span.is_past {
         return;
     }

@@ -1,0 +1,106 @@
+//! What a session has said so far.
+
+use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
+use rekindle_model::presentation::{Delivered, Traffic};
+use rekindle_model::schema::MigrationKind;
+use rekindle_session::{Event, State, Status, Timeline, View};
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+const MAX_CONSOLE_LINES: usize = 5000;
+const MAX_TRAFFIC_LINES: usize = 2000;
+const REPEAT_LOOKBACK: usize = 8;
+
+#[derive(Default)]
+pub struct SessionMirror {
+    pub status: Status,
+    pub view: Arc<View>,
+    pub timeline: Arc<Timeline>,
+    /// What the newest build complained of.
+    pub diagnostics: Vec<Diagnostic>,
+    pub console: VecDeque<Arc<ConsoleLine>>,
+    /// The messages of the last play, oldest first.
+    pub traffic: VecDeque<Arc<TrafficLine>>,
+    /// The entities that the last arrangement added.
+    pub(super) created: Option<Vec<String>>,
+    /// Why the last command was refused.
+    pub(super) refusal: Option<String>,
+    /// What has been said of damaged assets since any asset last changed.
+    pub(super) reported: HashSet<String>,
+}
+
+/// A log line, and how often it has come.
+#[derive(Clone)]
+pub struct ConsoleLine {
+    pub line: LogLine,
+    pub count: u64,
+}
+
+/// A line of the Messages panel.
+pub struct TrafficLine {
+    pub frame: u64,
+    /// A message, or else how many of that tick were left out.
+    pub message: Result<Delivered, usize>,
+}
+
+impl SessionMirror {
+    pub(super) fn hear(&mut self, event: Event) {
+        match event {
+            Event::Status(status) => {
+                if status.assets_revision != self.status.assets_revision {
+                    self.reported.clear();
+                }
+                if self.status.state == State::Editing && status.state != State::Editing {
+                    self.traffic.clear();
+                }
+                self.status = *status;
+            }
+            Event::View(view) => self.view = Arc::new(view),
+            Event::Reloaded(reloaded) => {
+                self.say(Level::Info, reloaded.to_string());
+                // Orphans have had a warning of their own.
+                let others =
+                    reloaded.migrations.iter().filter(|it| it.kind != MigrationKind::Orphaned);
+                others.for_each(|it| self.say(Level::Debug, it.message.clone()));
+                self.diagnostics = reloaded.warnings;
+            }
+            Event::BuildFailed(diagnostics) => self.diagnostics = diagnostics,
+            Event::Fault(fault) => self.log(LogLine {
+                level: Level::Error,
+                message: fault.to_string(),
+                entity: fault.entity,
+                frame: None,
+            }),
+            Event::Log(line) => self.log(line),
+            Event::Traffic(Traffic { frame, messages, more }) => {
+                let lines = messages.into_iter().map(Ok).chain((more > 0).then_some(Err(more)));
+                self.traffic.extend(lines.map(|message| Arc::new(TrafficLine { frame, message })));
+                self.traffic.drain(..self.traffic.len().saturating_sub(MAX_TRAFFIC_LINES));
+            }
+            Event::Timeline(timeline) => self.timeline = timeline,
+            Event::Sound(_) => {}
+        }
+    }
+
+    pub fn say(&mut self, level: Level, message: String) {
+        self.log(LogLine::new(level, message));
+    }
+
+    fn log(&mut self, line: LogLine) {
+        // Several entities that each log every tick repeat in turn, not one after the other.
+        let is_same = |it: &LogLine| {
+            (it.level, &it.message, &it.entity) == (line.level, &line.message, &line.entity)
+        };
+        let lookback = if line.entity.is_some() { REPEAT_LOOKBACK } else { 1 };
+        if let Some(known) =
+            self.console.iter_mut().rev().take(lookback).find(|it| is_same(&it.line))
+        {
+            *known = Arc::new(ConsoleLine { count: known.count + 1, line });
+            return;
+        }
+        if self.console.len() == MAX_CONSOLE_LINES {
+            self.console.pop_front();
+        }
+        self.console.push_back(Arc::new(ConsoleLine { line, count: 1 }));
+    }
+}

@@ -1,0 +1,147 @@
+//! Tells the session what the player does.
+
+use crate::client::Client;
+use crate::gamepad::Gamepads;
+use crate::picture::to_glam;
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Ui};
+use glam::Vec2;
+use rekindle_model::input::InputEvent;
+use rekindle_session::{State, Status, command};
+use std::collections::BTreeMap;
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const POINTS_PER_NOTCH: f32 = 40.0;
+
+#[derive(Default)]
+pub(super) struct Controls {
+    /// What the session was last told of each key, button and stick.
+    told: BTreeMap<String, Vec2>,
+    /// The same for `Screen` and `Pointer`, which nobody lets go of.
+    places: BTreeMap<&'static str, Vec2>,
+    /// The state and the runner that `places` was told to.
+    listener: (State, Option<u32>),
+    unsent: Vec<InputEvent>,
+    /// Absent until a game has had the focus.
+    gamepads: Option<Gamepads>,
+}
+
+impl Controls {
+    /// Sends what happened in this frame, if the game's view has the focus.
+    pub(super) fn forward(&mut self, ui: &Ui, view: &Response, client: &Client, status: &Status) {
+        let listener = (status.state, status.runner_pid);
+        let is_new = std::mem::replace(&mut self.listener, listener) != listener;
+        if is_new {
+            self.places.clear();
+            let pointer = ui.input(|input| input.pointer.latest_pos());
+            pointer.into_iter().for_each(|at| self.point(at, view.rect));
+        }
+        self.place("Screen", (to_glam(view.rect.size()) * ui.pixels_per_point()).round());
+        if !view.has_focus() {
+            return self.let_go(client);
+        }
+        let is_hovered = view.contains_pointer();
+        ui.input(|input| {
+            input.events.iter().for_each(|event| self.note(event, view.rect, is_hovered));
+            self.note_modifiers(input.modifiers);
+        });
+        let context = ui.ctx().clone();
+        let gamepads =
+            self.gamepads.get_or_insert_with(|| Gamepads::watch(move || context.request_repaint()));
+        gamepads.poll().into_iter().for_each(|(control, value)| self.set(control, value));
+        self.send(client);
+    }
+
+    /// Releases all that is held.
+    pub(super) fn let_go(&mut self, client: &Client) {
+        self.gamepads.iter_mut().for_each(Gamepads::skip);
+        let held = std::mem::take(&mut self.told).into_iter().filter(|(_, it)| *it != Vec2::ZERO);
+        held.for_each(|(control, _)| self.push(&control, Vec2::ZERO));
+        self.send(client);
+    }
+
+    fn note(&mut self, event: &Event, view: Rect, is_hovered: bool) {
+        match *event {
+            Event::Key { key, physical_key, pressed, repeat, .. } => {
+                let name = name_of(physical_key.unwrap_or(key));
+                // egui goes by the letter, and so takes a press for a repeat if Shift changed the release.
+                if !repeat || self.told.contains_key(&name) {
+                    self.press(&name, pressed);
+                }
+            }
+            Event::ModifiersChanged(modifiers) => self.note_modifiers(modifiers),
+            Event::PointerMoved(at) => self.point(at, view),
+            Event::PointerButton { pos, button, pressed, .. }
+                if !pressed || is_hovered && view.contains(pos) =>
+            {
+                self.point(pos, view);
+                match button {
+                    PointerButton::Primary => self.press("MouseLeft", pressed),
+                    PointerButton::Secondary => self.press("MouseRight", pressed),
+                    PointerButton::Middle => self.press("MouseMiddle", pressed),
+                    _ => {}
+                }
+            }
+            Event::MouseWheel { unit, delta, .. } if is_hovered => {
+                let notch = if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
+                self.push("MouseWheel", Vec2::new(delta.y / notch, 0.0));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_modifiers(&mut self, Modifiers { shift, ctrl, alt, .. }: Modifiers) {
+        for (control, is_down) in [("Shift", shift), ("Ctrl", ctrl), ("Alt", alt)] {
+            self.press(control, is_down);
+        }
+    }
+
+    fn point(&mut self, at: Pos2, view: Rect) {
+        self.place("Pointer", to_glam((at - view.min) / view.size()));
+    }
+
+    fn place(&mut self, control: &'static str, value: Vec2) {
+        if self.places.insert(control, value) != Some(value) {
+            self.push(control, value);
+        }
+    }
+
+    fn press(&mut self, control: &str, is_down: bool) {
+        self.set(control, Vec2::new(is_down.into(), 0.0));
+    }
+
+    fn set(&mut self, control: &str, value: Vec2) {
+        if self.told.insert(control.to_owned(), value).unwrap_or_default() != value {
+            self.push(control, value);
+        }
+    }
+
+    /// Keys that games have no name for are dropped here.
+    fn push(&mut self, control: &str, value: Vec2) {
+        self.unsent.extend(InputEvent::new(control, value));
+    }
+
+    fn send(&mut self, client: &Client) {
+        if !self.unsent.is_empty() {
+            client.send(command::FeedInput { events: std::mem::take(&mut self.unsent) });
+        }
+    }
+}
+
+fn name_of(key: Key) -> String {
+    format!("{key:?}").trim_start_matches("Arrow").to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_that_a_game_can_name_has_a_key_of_the_window() {
+        let names: Vec<String> = Key::ALL.iter().map(|&key| name_of(key)).collect();
+        let controls = rekindle::__private::control_names().iter();
+        let keys = controls.filter(|it| !it.starts_with("Pad") && !it.starts_with("Mouse"));
+        let others: Vec<_> =
+            keys.filter(|it| !names.iter().any(|name| name == **it)).copied().collect();
+        assert_eq!(others, ["Pointer", "Screen", "Shift", "Ctrl", "Alt"]);
+    }
+}

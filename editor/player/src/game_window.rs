@@ -1,0 +1,65 @@
+//! The window of `rekindle run`: the game and nothing else.
+
+use crate::client::Client;
+use crate::game_view::GameView;
+use crate::theme;
+use crate::window::open_window;
+use anyhow::{Context, Result};
+use egui::{CentralPanel, Panel, RichText, Ui, ViewportCommand};
+use rekindle_session::BuildState;
+
+struct Player<'a, F> {
+    client: &'a Client,
+    game: GameView,
+    is_over: F,
+}
+
+/// Shows the game until the user closes the window or `is_over` says so.
+pub(crate) fn play_in_window(
+    title: &str,
+    client: &Client,
+    is_over: impl FnMut() -> bool,
+) -> Result<()> {
+    open_window(title, move |context| {
+        theme::apply(&context.egui_ctx, &[]);
+        let egui = context.egui_ctx.clone();
+        client.on_change(move || egui.request_repaint());
+        client.play_sounds();
+        let gpu = context.wgpu_render_state.as_ref().context(crate::render::NO_ADAPTER)?;
+        Ok(Box::new(Player { client, game: GameView::new(Some(gpu)), is_over }))
+    })
+}
+
+impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if (self.is_over)() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let (status, view) = (self.client.status(), self.client.mirror().view.clone());
+        let notice = match (&status.fault, &status.build) {
+            (_, BuildState::Building(_)) if status.generation == 0 => {
+                Some(RichText::new("Building…"))
+            }
+            (_, BuildState::Failed) => {
+                Some(RichText::new("The build failed: see the terminal").color(theme::ERROR))
+            }
+            (fault, _) => {
+                fault.as_ref().map(|fault| RichText::new(fault.to_string()).color(theme::ERROR))
+            }
+        };
+        if let Some(notice) = notice {
+            let panel = Panel::bottom("notice").frame(theme::band(theme::PANEL));
+            panel.show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.set_min_height(theme::ROW);
+                    ui.label(notice);
+                })
+            });
+        }
+        self.game.wants_focus = true;
+        CentralPanel::no_frame().show(ui, |ui| self.game.show(ui, self.client, &status, &view));
+    }
+}

@@ -1,0 +1,65 @@
+//! Shows a session's events on stderr.
+
+use rekindle_model::diagnostic::LogLine;
+use rekindle_model::diagnostic::{Diagnostic, Level};
+use rekindle_session::{BuildState, Event};
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
+
+/// Unlike `eprintln!`, it does not panic if nobody reads.
+pub fn say(line: impl Display) {
+    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Says only what a player of the game would want to know.
+pub fn quiet_reporter() -> impl Fn(&Event) + Send + Sync {
+    let report = reporter();
+    move |event| match event {
+        Event::Status(_) => {}
+        Event::Reloaded(reloaded) if reloaded.generation == 1 => {}
+        event => report(event),
+    }
+}
+
+pub fn reporter() -> impl Fn(&Event) + Send + Sync {
+    let last_build: Mutex<Option<BuildState>> = Mutex::default();
+    move |event| match event {
+        Event::Status(status) => {
+            let mut last = last_build.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_news = last.replace(status.build.clone()).as_ref() != Some(&status.build);
+            match &status.build {
+                BuildState::Building(progress) if is_news && progress.total == 0 => {
+                    say("Building…")
+                }
+                BuildState::Building(it) if is_news && it.done < it.total => {
+                    say(format_args!("  compiled {} ({}/{})", it.package, it.done, it.total));
+                }
+                _ => {}
+            }
+        }
+        Event::Reloaded(reloaded) => {
+            say_all(&reloaded.warnings);
+            say(reloaded);
+            reloaded.migrations.iter().for_each(|it| say(format_args!("  {}", it.message)));
+        }
+        Event::BuildFailed(diagnostics) => say_all(diagnostics),
+        Event::Fault(fault) => say(format_args!("fault: {fault}")),
+        Event::Log(line) => say_log(line),
+        Event::View(_) | Event::Sound(_) | Event::Traffic(_) | Event::Timeline(_) => {}
+    }
+}
+
+pub fn say_all(diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| say(&diagnostic.rendered));
+}
+
+fn say_log(LogLine { level, message, entity, frame }: &LogLine) {
+    let origin = entity.as_ref().zip(*frame).map(|(entity, frame)| format!("[{frame} {entity}] "));
+    let level = if *level == Level::Info { String::new() } else { format!("{level}: ") };
+    say(format_args!("{}{level}{message}", origin.unwrap_or_default()));
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,291 @@
+//! The built-in components that an entity may have or lack, behind one interface.
+
+use crate::component::{BuiltIn, PROPERTIES, declared};
+use crate::diagnostic::not_among;
+use crate::edit;
+use crate::schema::Member;
+use crate::value::{FieldPath, Table, Value, legible};
+use crate::view::{ComponentKind, ComponentView, FieldView};
+use rekindle::__private::Reader;
+use rekindle::{Component, Field, Transform};
+use serde::{Deserialize, Serialize};
+
+macro_rules! store {
+    ($($key:ident: $component:ident,)*) => {
+        /// An entity's optional built-in components. They are boxed, as most entities lack most.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(remote = "Self")]
+        pub struct BuiltIns {
+            $(#[serde(with = "as_field")]
+            pub $key: Option<Box<declared::$component>>,)*
+            /// Named values of any type.
+            pub properties: Option<Table>,
+        }
+
+        const SLOT_COUNT: usize = [$(stringify!($key),)* PROPERTIES].len();
+
+        impl BuiltIns {
+            pub fn slots(&self) -> [&dyn Slot; SLOT_COUNT] {
+                [$(&self.$key,)* &self.properties]
+            }
+
+            pub fn slots_mut(&mut self) -> [&mut dyn Slot; SLOT_COUNT] {
+                [$(&mut self.$key,)* &mut self.properties]
+            }
+        }
+    };
+}
+
+rekindle::__built_ins!(store);
+
+legible!(BuiltIns as Value: |built_ins: &BuiltIns| built_ins.to_value(), |value: Value| BuiltIns::from_value(&value));
+
+/// Why a stored value does not suit a component: the key that is at fault, if one is, and the cause.
+pub type Unfit = (Option<String>, String);
+
+/// The place for one kind of component.
+pub trait Slot {
+    fn name(&self) -> &'static str;
+    /// The keys that its table may have, unless any will do.
+    fn members(&self) -> Option<&'static [Member]>;
+    fn is_filled(&self) -> bool;
+    /// All of it, as a scene file has it.
+    fn stored(&self) -> Option<Value>;
+    /// Fills it from such a value, or empties it.
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit>;
+    fn put_default(&mut self);
+    fn view(&self) -> Option<ComponentView>;
+    /// As [`edit::change_built_in`]; `None` if it is empty.
+    fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>>;
+    /// Appends the ABI's encoding of it, if it has one.
+    fn encode(&self, out: &mut Vec<u8>);
+    /// Fills it from that encoding.
+    fn decode(&mut self, bytes: &[u8]);
+
+    /// Its key in a scene file.
+    fn key(&self) -> String {
+        self.name().to_lowercase()
+    }
+}
+
+impl BuiltIns {
+    pub fn slot(&self, component: &str) -> Option<&dyn Slot> {
+        self.slots().into_iter().find(|slot| slot.name() == component)
+    }
+
+    pub fn slot_mut(&mut self, component: &str) -> Option<&mut dyn Slot> {
+        self.slots_mut().into_iter().find(|slot| slot.name() == component)
+    }
+
+    /// `component` is a plain name. Every entity has a transform.
+    pub fn has(&self, component: &str) -> bool {
+        component == Transform::NAME || self.slot(component).is_some_and(Slot::is_filled)
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().flat_map(|it| &it.tags).any(|known| known == tag)
+    }
+
+    /// Its tags, and its collider's layer.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let layer = self.collider.iter().map(|collider| &collider.layer);
+        layer.chain(self.tags.iter().flat_map(|it| &it.tags)).map(String::as_str)
+    }
+
+    /// Adds or removes a component. False if `component` is not one of these.
+    pub fn set_present(&mut self, component: &str, is_present: bool) -> bool {
+        let set = |slot: &mut dyn Slot| {
+            if is_present { slot.put_default() } else { drop(slot.put(None)) }
+        };
+        self.slot_mut(component).map(set).is_some()
+    }
+
+    /// `None` if it has no such component.
+    pub fn change(
+        &mut self,
+        component: &str,
+        path: &FieldPath,
+        value: Option<&Value>,
+    ) -> Option<Result<(), String>> {
+        self.slot_mut(component)?.change(path, value)
+    }
+
+    /// Takes over each component that `other` has.
+    pub fn fill_from(&mut self, other: &Self) {
+        for (slot, theirs) in self.slots_mut().into_iter().zip(other.slots()) {
+            theirs.stored().into_iter().for_each(|stored| drop(slot.put(Some(&stored))));
+        }
+    }
+
+    /// A table with the keys of a scene file.
+    fn to_value(&self) -> Value {
+        Value::Table(
+            self.slots()
+                .into_iter()
+                .filter_map(|slot| Some((slot.key(), slot.stored()?)))
+                .collect(),
+        )
+    }
+
+    fn from_value(value: &Value) -> Result<Self, String> {
+        let mut built_ins = Self::default();
+        let table = value.as_table().ok_or("it must be a table, with the keys of a scene file")?;
+        let keys = built_ins.slots().map(Slot::key);
+        if let Some((unknown, _)) = table.iter().find(|(key, _)| keys.iter().all(|it| it != key)) {
+            return Err(not_among("an entity", unknown, keys.iter().map(String::as_str)));
+        }
+        if !table.iter().all(|(_, part)| part.can_be_stored(0)) {
+            return Err("it nests too deep".into());
+        }
+        built_ins
+            .slots_mut()
+            .into_iter()
+            .try_for_each(|slot| slot.put(value.entry(&slot.key())).map_err(|(_, cause)| cause))?;
+        Ok(built_ins)
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = ComponentView> {
+        self.slots().into_iter().filter_map(Slot::view)
+    }
+}
+
+fn table_of<'a>(slot: &dyn Slot, stored: &'a Value) -> Result<&'a Table, Unfit> {
+    let cause = || format!("`{}` must be a table, like `{{ key = value }}`", slot.key());
+    stored.as_table().ok_or_else(|| (None, cause()))
+}
+
+impl<T: BuiltIn> Slot for Option<Box<T>> {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn members(&self) -> Option<&'static [Member]> {
+        Some(&T::described().fields)
+    }
+
+    fn is_filled(&self) -> bool {
+        self.is_some()
+    }
+
+    fn stored(&self) -> Option<Value> {
+        let mut table = self.as_ref()?.to_table();
+        if T::is_bare() { table.remove(&self.key()) } else { Some(Value::Table(table)) }
+    }
+
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit> {
+        let read = |stored: &Value| {
+            let wrapped = T::is_bare().then(|| Value::tagged(&self.key(), stored.clone()));
+            T::from_table(table_of(self, wrapped.as_ref().unwrap_or(stored))?)
+                .map_err(|misfit| (Some(misfit.path.field.clone()), misfit.to_string()))
+        };
+        stored.map(read).transpose().map(|component| *self = component.map(Box::new))
+    }
+
+    fn put_default(&mut self) {
+        *self = Some(Field::initial());
+    }
+
+    fn view(&self) -> Option<ComponentView> {
+        self.as_deref().map(ComponentView::built_in)
+    }
+
+    fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
+        let component = self.as_deref_mut()?;
+        Some(edit::change_built_in(component, path, value).map(|changed| *component = changed))
+    }
+
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|component| component.save(out));
+    }
+
+    fn decode(&mut self, bytes: &[u8]) {
+        *self = Reader::decode(bytes).or(self.take());
+    }
+}
+
+/// Properties have no type, so setting one adds it, and resetting one removes it.
+impl Slot for Option<Table> {
+    fn name(&self) -> &'static str {
+        PROPERTIES
+    }
+
+    fn members(&self) -> Option<&'static [Member]> {
+        None
+    }
+
+    fn is_filled(&self) -> bool {
+        self.is_some()
+    }
+
+    fn stored(&self) -> Option<Value> {
+        self.clone().map(Value::Table)
+    }
+
+    fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit> {
+        *self = stored.map(|stored| table_of(self, stored)).transpose()?.cloned();
+        Ok(())
+    }
+
+    fn put_default(&mut self) {
+        *self = Some(Table::default());
+    }
+
+    fn view(&self) -> Option<ComponentView> {
+        let field = |(name, value)| FieldView { name, value, is_set: true };
+        let fields = self.clone()?.into_iter().map(field).collect();
+        Some(ComponentView { fields, ..ComponentView::new(PROPERTIES, ComponentKind::BuiltIn) })
+    }
+
+    fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
+        let is_done = match value {
+            Some(value) if !value.can_be_stored(path.steps.len()) => {
+                return Some(Err(format!("`{path}` nests too deep")));
+            }
+            Some(value) if path.steps.is_empty() => {
+                self.get_or_insert_default().insert(&path.field, value.clone());
+                Some(())
+            }
+            Some(value) => {
+                let slot =
+                    self.as_mut()?.get_mut(&path.field).and_then(|it| it.at_mut(&path.steps));
+                slot.map(|slot| slot.clone_from(value))
+            }
+            None => self.as_mut()?.remove_at(path).map(drop),
+        };
+        Some(is_done.ok_or_else(|| format!("there is no property `{path}`")))
+    }
+
+    fn encode(&self, _: &mut Vec<u8>) {}
+
+    fn decode(&mut self, _: &[u8]) {}
+}
+
+/// Serialises a component through the ABI's encoding, so that the SDK needs no serde derive.
+mod as_field {
+    use super::{Field, Reader};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use std::cell::RefCell;
+
+    pub(super) fn serialize<S: Serializer>(
+        part: &Option<impl Field>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        let Some(part) = part else { return to.serialize_bytes(&[]) };
+        BUFFER.with_borrow_mut(|bytes| {
+            bytes.clear();
+            part.save(bytes);
+            to.serialize_bytes(bytes)
+        })
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>, T: Field>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        let bytes = Some(<&[u8]>::deserialize(from)?).filter(|bytes| !bytes.is_empty());
+        let decode =
+            |bytes| Reader::decode(bytes).ok_or_else(|| Error::custom("a damaged component"));
+        bytes.map(decode).transpose()
+    }
+}

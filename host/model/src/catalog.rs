@@ -1,0 +1,85 @@
+//! A project's files and settings as the world sees them.
+//!
+//! The runner reads no files. It gets texts by their hashes, and a catalog, itself such a text, that
+//! says which is which. So one number in a checkpoint or the tick log stands for all of them.
+
+use crate::input::Actions;
+use crate::value::legible;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The limit for a scene, a recording, a saved game or any other text of a project.
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+const MAX_TEXT_ASSET_BYTES: u64 = 1 << 20;
+
+/// The folders whose files a game can read.
+pub const FOLDERS: [&str; 3] = ["scenes", "prefabs", "assets"];
+
+/// Refuses a file that is too large to be a text of the catalog, by its path in the project.
+pub fn check_size(path: &str, bytes: u64) -> Result<(), String> {
+    let (limit, what) = match path.starts_with("assets/") {
+        true => (MAX_TEXT_ASSET_BYTES, "text"),
+        false => (MAX_FILE_BYTES, "file"),
+    };
+    if bytes > limit {
+        return Err(format!(
+            "{path}: it is larger than {} MiB, the limit for a {what}",
+            limit >> 20
+        ));
+    }
+    Ok(())
+}
+
+/// The hash of a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Digest(pub u64);
+
+// Many JSON tools would round so large a number.
+legible!(Digest as String: |it: &Digest| format!("{:016x}", it.0), |hex: String| {
+    u64::from_str_radix(&hex, 16).map(Digest).map_err(|_| format!("{hex:?} is no hash"))
+});
+
+/// Recordings hold it as JSON, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    /// By their paths in the project. The error says why a file is no text.
+    pub files: BTreeMap<String, Result<Digest, String>>,
+    pub actions: Actions,
+    pub gravity: Vec3,
+}
+
+/// Every text that one play has known, in the order that they came.
+#[derive(Clone, Default)]
+pub struct Texts {
+    all: Vec<(Digest, Arc<str>)>,
+    /// The place of each in `all`.
+    known: HashMap<Digest, usize>,
+}
+
+impl Texts {
+    pub fn add(&mut self, text: &str) -> Digest {
+        let digest = Digest(xxh3_64(text.as_bytes()));
+        self.known.entry(digest).or_insert_with(|| {
+            self.all.push((digest, text.into()));
+            self.all.len() - 1
+        });
+        digest
+    }
+
+    pub fn add_catalog(&mut self, catalog: &Catalog) -> Digest {
+        self.add(&serde_json::to_string(catalog).expect("plain data always serialises"))
+    }
+
+    pub fn get(&self, digest: Digest) -> Option<&Arc<str>> {
+        self.known.get(&digest).map(|&index| &self.all[index].1)
+    }
+
+    pub fn all(&self) -> &[(Digest, Arc<str>)] {
+        &self.all
+    }
+}

@@ -1,0 +1,19 @@
+//! The data that the document and the running game have in common: values, schemas, scenes, edits,
+//! input, components and views. It does no I/O. `docs/architecture.md` is its map.
+
+pub mod built_ins;
+pub mod catalog;
+pub mod component;
+pub mod diagnostic;
+pub mod edit;
+pub mod input;
+pub mod presentation;
+pub mod scene;
+pub mod schema;
+pub mod service;
+pub mod settings;
+pub mod snapshot;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+pub mod value;
+pub mod view;

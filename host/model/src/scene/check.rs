@@ -1,0 +1,187 @@
+//! Finds what a scene holds that the code does not use.
+
+use super::read::parse_toml;
+use super::write::line_ends;
+use super::{Block, Entity, Scene, Script};
+use crate::built_ins::BuiltIns;
+use crate::component::built_in_schema;
+use crate::diagnostic::not_among;
+use crate::diagnostic::{Diagnostic, Level, line_at};
+use crate::schema::Schema;
+use crate::value::Value;
+use crate::view::{ComponentKind, ComponentView};
+use std::collections::HashMap;
+use toml_edit::Item;
+
+/// More findings than this are for `rekindle check` to list.
+pub const MAX_FINDINGS: usize = 20;
+
+const SCENE_KEYS: &[&str] = &["format", "entity"];
+/// Besides those of the built-in components.
+const ENTITY_KEYS: &[&str] = &[
+    "id",
+    "name",
+    "parent",
+    "active",
+    "position",
+    "rotation",
+    "scale",
+    "prefab",
+    "overrides",
+    "script",
+];
+const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
+
+impl Scene {
+    /// Missing behaviours, orphans and broken references. `name` is what messages call the file, and
+    /// `expanded` is this scene with its instances filled in.
+    pub fn check(
+        &self,
+        name: &str,
+        schema: &Schema,
+        expanded: &Self,
+    ) -> impl Iterator<Item = Diagnostic> {
+        self.blocks_with_lines().flat_map(move |(lines_before, block)| {
+            let views = block.entity.script_views(schema);
+            let scripts = block.entity.scripts.iter().zip(views).enumerate();
+            let findings = scripts.flat_map(move |(index, (script, view))| {
+                expanded.check_script(schema, script, view).into_iter().map(move |it| (index, it))
+            });
+            findings.map(move |(index, (field, cause))| {
+                let index = index.to_string();
+                let keys = match &field {
+                    Some(field) => vec!["script", &index, "fields", field],
+                    None => vec!["script", &index, "behaviour"],
+                };
+                let message = format!("entity `{}`: {cause}", block.entity.id);
+                Diagnostic::error_in(name, Some(lines_before + block.line_of(&keys)), message)
+            })
+        })
+    }
+
+    /// Each finding, with the key of the field that it is about.
+    fn check_script(
+        &self,
+        schema: &Schema,
+        script: &Script,
+        view: ComponentView,
+    ) -> Vec<(Option<String>, String)> {
+        let Some(behaviour) = schema.behaviour(&view.name) else {
+            let names = schema.behaviours.iter().map(|behaviour| behaviour.name.as_str());
+            return vec![(None, not_among("the library", &view.name, names))];
+        };
+        if let Err(cause) = crate::edit::find_attachable(schema, &view.name) {
+            return vec![(None, cause)];
+        }
+        if view.kind == ComponentKind::Missing {
+            let cause =
+                format!("`{}` is now `{}`, which it has too", script.behaviour, behaviour.name);
+            return vec![(None, cause)];
+        }
+        let orphans = view.orphans.into_iter().map(|orphan| {
+            let cause = format!("{}.{} is not used: {}", view.name, orphan.path, orphan.reason);
+            (Some(orphan.path.field), cause)
+        });
+        let exists = |id: &str, component: Option<&str>| self.has(schema, id, component);
+        let mut findings: Vec<_> = orphans.collect();
+        for shown in view.fields.iter().filter(|field| field.is_set) {
+            let Some((_, field)) = behaviour.field(&shown.name) else { continue };
+            let references = schema.conform(field, &shown.value, &Value::Null).references;
+            let problems = references.iter().filter_map(|reference| reference.problem(&exists));
+            findings.extend(
+                problems.map(|it| (Some(field.name.clone()), format!("{}.{it}", view.name))),
+            );
+        }
+        findings
+    }
+
+    /// Asset fields, defaults included, whose paths name no file. The arguments are those of
+    /// [`Self::check`].
+    pub fn missing_assets(
+        &self,
+        name: &str,
+        schema: &Schema,
+        expanded: &Self,
+        exists: impl Fn(&str) -> bool,
+    ) -> Vec<Diagnostic> {
+        let blocks: HashMap<&str, (u32, &Block)> =
+            self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
+        let mut findings = Vec::new();
+        for entity in expanded.entities() {
+            let (lines_before, block) = blocks[entity.id.split('/').next().unwrap_or_default()];
+            for (field, path) in entity.assets(schema).into_iter().filter(|it| !exists(&it.1)) {
+                let line = match block.text().find(&path) {
+                    Some(offset) => line_at(block.text().as_bytes(), offset),
+                    // It comes from the prefab, which is checked by itself.
+                    None if block.entity.prefab.is_some() => continue,
+                    None => block.line_of(&["id"]),
+                };
+                let message = format!("entity `{}`: {field}: there is no file `{path}`", entity.id);
+                findings.push(Diagnostic::error_in(name, Some(lines_before + line), message));
+            }
+        }
+        findings
+    }
+
+    /// Warnings about keys that are kept but mean nothing, which are often typing mistakes.
+    pub fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
+        let blocks = self.blocks_with_lines().map(|(lines, block)| (lines, block.text()));
+        std::iter::once((0, &*self.head)).chain(blocks).flat_map(move |(lines_before, text)| {
+            unknown_keys_in(text).into_iter().map(move |(offset, cause)| {
+                let line = lines_before + line_at(text.as_bytes(), offset);
+                let message = format!("{cause} (the key is kept, and ignored)");
+                Diagnostic::new(Level::Warning, message, Some(name), Some(line))
+            })
+        })
+    }
+
+    fn blocks_with_lines(&self) -> impl Iterator<Item = (u32, &Block)> {
+        self.blocks.iter().scan(line_ends(&self.head), |lines, block| {
+            Some((std::mem::replace(lines, *lines + line_ends(block.text())), &**block))
+        })
+    }
+}
+
+impl Entity {
+    /// Each path that its components and scripts name, after the field that holds it.
+    fn assets(&self, schema: &Schema) -> Vec<(String, String)> {
+        let built_in = self.built_ins.views().map(|view| (built_in_schema(), view));
+        let scripts = self.script_views(schema).map(|view| (schema, view));
+        let mut assets = Vec::new();
+        for (schema, view) in built_in.chain(scripts) {
+            for shown in &view.fields {
+                let member = schema.behaviour(&view.name).and_then(|it| it.field(&shown.name));
+                let fit = member.map(|(_, it)| schema.conform(it, &shown.value, &Value::Null));
+                let paths = fit.into_iter().flat_map(|fit| fit.assets);
+                assets.extend(paths.map(|path| (format!("{}.{}", view.name, shown.name), path)));
+            }
+        }
+        assets
+    }
+}
+
+fn unknown_keys_in(text: &str) -> Vec<(usize, String)> {
+    let Ok(document) = parse_toml(text) else { return Vec::new() };
+    let mut found = Vec::new();
+    let mut look = |item: Option<&Item>, what: &str, known: &[&str]| {
+        let entries = item.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
+        for (key, item) in entries.filter(|(key, _)| !known.contains(key)) {
+            found.push((super::read::start_of(item), not_among(what, key, known.iter().copied())));
+        }
+    };
+    look(Some(document.as_item()), "a scene", SCENE_KEYS);
+    let entity = document.get("entity").and_then(|list| list.get(0));
+    let built_ins = BuiltIns::default();
+    let part_keys = built_ins.slots().map(|slot| slot.key());
+    look(entity, "an entity", &[ENTITY_KEYS, &part_keys.each_ref().map(String::as_str)].concat());
+    for (slot, members) in
+        built_ins.slots().into_iter().filter_map(|slot| Some((slot, slot.members()?)))
+    {
+        let keys: Vec<&str> = members.iter().map(|it| it.name.as_str()).collect();
+        look(entity.and_then(|entity| entity.get(slot.key())), &format!("a {}", slot.key()), &keys);
+    }
+    for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {
+        look(Some(script), "a script", SCRIPT_KEYS);
+    }
+    found
+}

@@ -1,0 +1,155 @@
+//! One loaded library, with the thread that alone calls it.
+//!
+//! A library leaves destructors behind in each thread that it runs on. While such a thread lives
+//! the library cannot be unmapped, and if it is unmapped anyway the thread's exit crashes. So each
+//! library gets a thread, which ends before the library is closed.
+
+use crate::black_box;
+use crate::environment::{FromLibrary, RunnerEnvironment, RunnerMonitor, Shared};
+use crate::mapping::Mapping;
+use crate::os;
+use crate::protocol::{Answer, Message, Request};
+use crate::uplink;
+use crossbeam_channel::{Receiver, Sender};
+use rekindle_world::{Code, Environment, Failure, Game, Restore, TickReport};
+use serde_bytes::ByteBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+const STACK_BYTES: usize = 8 << 20;
+
+pub(crate) type Outcome = Result<Answer, Failure>;
+
+pub(crate) struct LibraryThread {
+    pub requests: Sender<Request>,
+    pub outcomes: Receiver<FromLibrary>,
+    pub thread: JoinHandle<Option<Mapping>>,
+}
+
+impl LibraryThread {
+    /// Its first request must be `Open`. The thread ends when that fails, or after `Retire`.
+    pub(crate) fn spawn(shared: Arc<Shared>) -> std::io::Result<Self> {
+        let (requests, inbox) = crossbeam_channel::unbounded();
+        let (outbox, outcomes) = crossbeam_channel::unbounded();
+        let builder = std::thread::Builder::new().name("behaviours".into()).stack_size(STACK_BYTES);
+        let thread = builder.spawn(move || {
+            os::with_overflow_watch(STACK_BYTES, || {
+                serve(RunnerEnvironment { shared, inbox, outbox })
+            })
+        })?;
+        Ok(Self { requests, outcomes, thread })
+    }
+}
+
+/// Returns the mapping, for another thread to close.
+fn serve(environment: RunnerEnvironment) -> Option<Mapping> {
+    let environment = Rc::new(environment);
+    let Ok(Request::Open { library, game }) = environment.inbox.recv() else { return None };
+    let (mapping, last) = match Mapping::open(&library) {
+        Ok(mapping) => {
+            let last = serve_library(&mapping, &environment, game);
+            (Some(mapping), last)
+        }
+        Err(reason) => (None, Err(reason.into())),
+    };
+    // The other end goes only when the process does.
+    let _ = environment.outbox.send(FromLibrary::Reply(last));
+    mapping
+}
+
+/// Returns the reply to the last request.
+fn serve_library(
+    mapping: &Mapping,
+    environment: &Rc<RunnerEnvironment>,
+    game: Option<(Arc<ByteBuf>, Restore)>,
+) -> Outcome {
+    let monitor = Rc::new(RunnerMonitor { began: Instant::now() });
+    // SAFETY: the code and its games end with this function, which borrows the mapping.
+    #[expect(unsafe_code, reason = "ties the code's life to the mapping's")]
+    let code = Rc::new(unsafe { mapping.open_code(monitor) }?);
+    let restore = |(checkpoint, why): (Arc<ByteBuf>, Restore)| {
+        Game::restore(Rc::clone(&code), environment.clone(), &checkpoint, why)
+    };
+    let (game, orphaned) = game.map(restore).transpose()?.unzip();
+    let (schema, orphaned) = (code.schema().clone(), orphaned.unwrap_or_default());
+    let mut outcome = Ok(Answer::Opened { schema, orphaned });
+    let mut loaded = Loaded { code, environment: environment.clone(), game };
+    loop {
+        // The other end goes only when the process does.
+        let _ = environment.outbox.send(FromLibrary::Reply(outcome));
+        let request = environment.inbox.recv().unwrap_or(Request::Retire);
+        loaded.code.claim_monitor();
+        outcome = match request {
+            Request::Retire => return loaded.retire(),
+            request => loaded.handle(request),
+        };
+    }
+}
+
+struct Loaded {
+    code: Rc<Code>,
+    environment: Rc<dyn Environment>,
+    game: Option<Game>,
+}
+
+impl Loaded {
+    fn handle(&mut self, request: Request) -> Outcome {
+        let (code, environment) = (Rc::clone(&self.code), Rc::clone(&self.environment));
+        match request {
+            Request::Create(setup) => {
+                self.game = Some(Game::new(code, environment, setup)?);
+                os::release_memory();
+            }
+            Request::Restore(checkpoint, why) => {
+                self.game.take().map(Game::dismantle).transpose()?;
+                self.game = Some(Game::restore(code, environment, &checkpoint, why)?.0);
+            }
+            request => return self.ask_game(request),
+        }
+        Ok(Answer::Done)
+    }
+
+    fn ask_game(&mut self, request: Request) -> Outcome {
+        let game = self.game.as_mut().ok_or_else(|| "no game is running".to_owned())?;
+        let answer = match request {
+            Request::Time => Answer::Time(game.time()),
+            Request::Profile => Answer::Profile(game.take_profile()),
+            Request::Apply(operation) => game.apply(&operation).map(|()| Answer::Done)?,
+            Request::Tick { count, budget, options } => {
+                let (started, mut done, mut report) = (Instant::now(), 0, TickReport::default());
+                while done == 0
+                    || done < count
+                        && started.elapsed() < budget
+                        && !report.have_set_off(&options.alarm)
+                {
+                    uplink::renew_log_allowance();
+                    black_box::own().forget_trace();
+                    game.tick(&options, &mut report)?;
+                    let_out_effects(game);
+                    black_box::own().activity.finish_frame();
+                    done += 1;
+                }
+                Answer::Ticked(done, report)
+            }
+            Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(game.checkpoint()?)),
+            Request::Inspect(id) => Answer::Entities(game.inspect(id.as_deref())?),
+            Request::Snapshot { with_outline } => Answer::Snapshot(game.view(with_outline)),
+            Request::IdOf(index) => Answer::Id(game.id_of(index)),
+            _ => unreachable!("the server handles the requests about libraries"),
+        };
+        let_out_effects(game);
+        Ok(answer)
+    }
+
+    fn retire(self) -> Outcome {
+        self.game.map(Game::dismantle).transpose()?;
+        Rc::into_inner(self.code).into_iter().for_each(Code::close);
+        Ok(Answer::Done)
+    }
+}
+
+fn let_out_effects(game: &mut Game) {
+    game.take_effects().into_iter().for_each(|effect| uplink::send(&Message::Effect(effect)));
+}

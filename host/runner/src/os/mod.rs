@@ -1,0 +1,49 @@
+//! Everything that depends on the operating system. `unix` and `windows` offer the same items.
+//! Only Linux is tested; the rest is known to compile.
+
+mod stdio;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as imp;
+#[cfg(windows)]
+use windows as imp;
+
+pub use imp::debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
+pub use imp::files::{lockable, revision_of};
+pub use imp::process::own_executable;
+pub(crate) use imp::process::{CAN_UNLOAD, base_address, open_library};
+pub use imp::process::{death_of, exit_now, killed, name_process, widen_pipe};
+pub use imp::process::{limit_memory, release_memory, usage};
+pub use imp::signals::{observe_traps, sample, with_overflow_watch};
+pub use imp::socket::LocalStream;
+pub use imp::socket::{LocalListener, connect, listen};
+pub use imp::tether::Tether;
+pub use stdio::{Silence, take_stdio};
+
+/// Why the observer of traps is called.
+#[derive(Default)]
+pub struct Trap {
+    /// The instruction that was interrupted, if one was.
+    pub instruction: Option<u64>,
+    pub is_stack_overflow: bool,
+    /// Whether it is an abort that follows a failed allocation.
+    pub is_out_of_memory: bool,
+}
+
+/// What this process uses.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub threads: u64,
+    pub resident_bytes: u64,
+}
+
+/// How a process ended, if not by exiting.
+pub struct Death {
+    pub description: String,
+    pub is_abort: bool,
+    pub is_from_outside: bool,
+}

@@ -1,0 +1,105 @@
+//! What a session and its runner say to each other. Both ends are the same executable, so this
+//! has no version.
+
+use rekindle_model::catalog::Digest;
+use rekindle_model::diagnostic::LogLine;
+use rekindle_model::schema::{Migration, Schema};
+use rekindle_model::value::Value;
+use rekindle_model::view::EntityView;
+use rekindle_world::Failure;
+use rekindle_world::ServiceCall;
+use rekindle_world::{
+    Cost, Effect, GameSetup, Operation, Restore, SnapshotUpdate, TickOptions, TickReport,
+};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The first frame that a runner gets.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RunnerSetup {
+    pub black_box: PathBuf,
+    pub limits: Limits,
+}
+
+/// What a runner is held to. They are fixed when it starts.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// How long one call into a behaviour may take.
+    pub hang: Duration,
+    pub memory_bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Loads a library, and restores a checkpoint into it. Any failure leaves the last one in use.
+    Open {
+        library: PathBuf,
+        game: Option<(Arc<ByteBuf>, Restore)>,
+    },
+    /// Unloads the library that the last `Open` replaced.
+    Retire,
+    /// Asks whether the next library had better go to a fresh runner.
+    IsWorn,
+    SetPlayback(Playback),
+    WelcomeDebuggers,
+    /// Texts that catalogs refer to.
+    Texts(Vec<(Digest, Arc<str>)>),
+    Create(GameSetup),
+    /// Replaces the world with that of a checkpoint of the same build.
+    Restore(Arc<ByteBuf>, Restore),
+    /// Runs at least one tick and at most `count`, for about `budget`.
+    Tick {
+        count: u64,
+        budget: Duration,
+        options: TickOptions,
+    },
+    Apply(Operation),
+    Checkpoint,
+    /// This entity, or all.
+    Inspect(Option<String>),
+    Snapshot {
+        with_outline: bool,
+    },
+    IdOf(u32),
+    Profile,
+    Time,
+    /// Follows each [`Message::ServiceCall`], and gets no reply.
+    ServiceAnswer(Result<Value, String>),
+}
+
+/// Whether ticks are played for the first time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Playback {
+    Live,
+    /// They make no sound and save no game.
+    Replay,
+    /// Nor do they log or print.
+    Silent,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Done,
+    Opened { schema: Schema, orphaned: Vec<Migration> },
+    IsWorn(bool),
+    Ticked(u64, TickReport),
+    Profile(Vec<Cost>),
+    Time(f64),
+    Checkpoint(ByteBuf),
+    Entities(Vec<EntityView>),
+    Snapshot(SnapshotUpdate),
+    Id(Option<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    /// One for each request.
+    Reply(Result<Answer, Failure>),
+    Log(LogLine),
+    Effect(Effect),
+    /// A hook waits for the answer.
+    ServiceCall(ServiceCall),
+}

@@ -1,0 +1,40 @@
+//! From offsets in a library to functions, files and lines.
+
+use addr2line::Loader;
+use std::path::Path;
+
+/// How far to look for a line when the optimiser has merged code and left line 0.
+const NEARBY_BYTES: u64 = 256;
+
+pub(crate) struct Frame {
+    /// Mangled.
+    pub function: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+/// The frames of `stack` that are in `library`, inlined ones included, innermost first.
+pub(crate) fn symbolise(library: &Path, stack: &[u64]) -> Vec<Frame> {
+    let (Ok(loader), Ok(metadata)) = (Loader::new(library), library.metadata()) else {
+        return Vec::new();
+    };
+    let offsets = stack.iter().filter(|&&offset| offset < metadata.len());
+    offsets.flat_map(|offset| frames_at(&loader, offset + loader.relative_address_base())).collect()
+}
+
+fn frames_at(loader: &Loader, address: u64) -> Vec<Frame> {
+    let function = loader.find_symbol(address).unwrap_or_default();
+    let is_same_function = |other: &u64| loader.find_symbol(*other) == Some(function);
+    let has_line =
+        |at: &u64| loader.find_location(*at).is_ok_and(|it| it.is_some_and(|it| it.line.is_some()));
+    let nearby = (0..NEARBY_BYTES).flat_map(|step| [address + step, address.saturating_sub(step)]);
+    let address = nearby.filter(is_same_function).find(has_line).unwrap_or(address);
+
+    let mut frames = vec![Frame { function: function.to_owned(), file: None, line: None }];
+    let Ok(mut inlined) = loader.find_frames(address) else { return frames };
+    while let Ok(Some(frame)) = inlined.next() {
+        let (file, line) = frame.location.map_or((None, None), |at| (at.file, at.line));
+        frames.push(Frame { function: String::new(), file: file.map(str::to_owned), line });
+    }
+    frames
+}

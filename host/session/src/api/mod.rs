@@ -1,0 +1,11 @@
+//! What a front end says to a session, and what it hears.
+
+pub mod command;
+pub(crate) mod error;
+pub(crate) mod event;
+pub(crate) mod json;
+pub(crate) mod options;
+pub(crate) mod params;
+pub(crate) mod reply;
+pub(crate) mod table;
+pub(crate) mod timeline;

@@ -1,0 +1,74 @@
+use super::sources::Sources;
+use object::{Object, ObjectSegment, ReadCache};
+use rekindle_model::diagnostic::Diagnostic;
+use rekindle_runner::{Fault, RawFault};
+use std::fmt::Display;
+use std::fs::File;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+use tempfile::TempPath;
+
+/// A built library, in a private copy that no later build can touch.
+pub(crate) struct Artifact {
+    /// The loader knows libraries by path, so each copy has one never used before.
+    pub path: TempPath,
+    /// False if cargo found nothing to do.
+    pub was_compiled: bool,
+    pub took: Duration,
+    pub warnings: Vec<Diagnostic>,
+    pub sources: Sources,
+}
+
+impl Artifact {
+    pub(super) fn copy(
+        library: &Path,
+        scratch: &Path,
+        sources: Sources,
+    ) -> Result<Self, Diagnostic> {
+        static COPIES: AtomicU64 = AtomicU64::new(1);
+        let refuse = |cause: String| Diagnostic::error_in(&sources.display(library), None, cause);
+        let mut original =
+            File::open(library).map_err(|error| refuse(format!("cannot read it: {error}")))?;
+        let number = COPIES.fetch_add(1, Ordering::Relaxed);
+        let name = format!("libbehaviours-{number}{}", std::env::consts::DLL_SUFFIX);
+        let copy = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempfile_in(scratch);
+        let copy = copy.and_then(|mut it| {
+            std::io::copy(&mut original, it.as_file_mut()).map(|length| (it, length))
+        });
+        let (copy, length) = copy.map_err(|error| refuse(format!("cannot copy it: {error}")))?;
+        check_whole(copy.as_file(), length).map_err(refuse)?;
+        Ok(Self {
+            path: copy.into_temp_path(),
+            was_compiled: false,
+            took: Duration::ZERO,
+            warnings: Vec::new(),
+            sources,
+        })
+    }
+
+    /// The report of a fault in this library.
+    pub(crate) fn explain(&self, raw: &RawFault) -> Fault {
+        raw.to_fault(&self.path, &self.sources)
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| std::fs::read(&it.path).ok());
+        own.is_some() && own == others
+    }
+
+    /// The same library under a new path, so that loading it again starts it afresh.
+    pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
+        Self::copy(&self.path, self.path.parent().unwrap_or(&self.path), self.sources.clone())
+    }
+}
+
+/// The loader maps a truncated file without complaint, and dies when it touches the missing part.
+fn check_whole(library: &File, length: u64) -> Result<(), String> {
+    let damaged = |cause: &dyn Display| format!("it is truncated, or is not a library ({cause})");
+    let headers = ReadCache::new(library);
+    let file = object::File::parse(&headers).map_err(|error| damaged(&error))?;
+    let mut ranges = file.segments().map(|segment| segment.file_range());
+    let is_cut = ranges.any(|(start, size)| start.saturating_add(size) > length);
+    if is_cut { Err(damaged(&"a segment is cut short")) } else { Ok(()) }
+}

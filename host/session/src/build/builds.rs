@@ -1,0 +1,173 @@
+//! Which build is in use, and how the next is doing.
+
+use super::artifact::Artifact;
+use super::builder::Builder;
+use super::events::{BuildEvent, BuildRequest, Progress};
+use super::loaded::Build;
+use crossbeam_channel::Receiver;
+use rekindle_model::diagnostic::Diagnostic;
+use rekindle_model::settings::Settings;
+use std::sync::Arc;
+
+pub(crate) struct Builds {
+    builder: Builder,
+    current: Option<Build>,
+    previous: Option<Build>,
+    /// Built, and not yet loaded.
+    pending: Option<Arc<Artifact>>,
+    /// How many times code has been loaded.
+    generation: u64,
+    state: BuildState,
+    has_failed: bool,
+    /// Overrides the `auto-build` setting.
+    automatic: Option<bool>,
+    is_debug: bool,
+    unanswered_checks: usize,
+}
+
+/// What the session has to deal with after a [`BuildEvent`].
+pub(crate) enum BuildNews {
+    Settings(Settings),
+    UpToDate,
+    Failed(Vec<Diagnostic>),
+}
+
+impl Builds {
+    pub(crate) fn new(builder: Builder) -> Self {
+        let (current, previous, pending, state, automatic) = Default::default();
+        Self {
+            builder,
+            current,
+            previous,
+            pending,
+            generation: 0,
+            state,
+            has_failed: false,
+            automatic,
+            is_debug: false,
+            unanswered_checks: 0,
+        }
+    }
+
+    /// To wait on. What it gives goes to [`Self::follow`].
+    pub(crate) fn events(&self) -> Receiver<BuildEvent> {
+        self.builder.events.clone()
+    }
+
+    pub(crate) fn follow(&mut self, event: BuildEvent) -> Option<BuildNews> {
+        match event {
+            BuildEvent::Settings(settings) => return Some(BuildNews::Settings(settings)),
+            BuildEvent::Started => self.state = BuildState::Building(Progress::default()),
+            BuildEvent::Progress(progress) => {
+                // A cancelled cargo may have a last word.
+                if let BuildState::Building(shown) = &mut self.state {
+                    *shown = progress;
+                }
+            }
+            BuildEvent::Built(artifact) => {
+                let current = self.current.as_ref().filter(|_| !artifact.was_compiled);
+                if current.is_some_and(|build| build.artifact.is_same_as(&artifact)) {
+                    self.conclude(false);
+                    return Some(BuildNews::UpToDate);
+                }
+                self.pending = Some(Arc::new(artifact));
+            }
+            BuildEvent::Failed(diagnostics) => {
+                self.conclude(true);
+                return Some(BuildNews::Failed(diagnostics));
+            }
+            BuildEvent::Abandoned => self.conclude(self.has_failed),
+            BuildEvent::Checked => self.unanswered_checks -= 1,
+        }
+        None
+    }
+
+    pub(crate) fn pending(&self) -> Option<Arc<Artifact>> {
+        self.pending.clone()
+    }
+
+    /// The newest build has been loaded, or else has failed or been refused.
+    pub(crate) fn conclude(&mut self, has_failed: bool) {
+        (self.has_failed, self.pending) = (has_failed, None);
+        self.state = if has_failed { BuildState::Failed } else { BuildState::Loaded };
+    }
+
+    /// Returns the one that was in use.
+    pub(crate) fn take_into_use(&mut self, build: Build) -> Option<Build> {
+        self.generation += 1;
+        self.previous = self.current.replace(build);
+        self.previous.clone()
+    }
+
+    /// Builds, whether or not anything has changed.
+    pub(crate) fn build(&self) {
+        self.builder.request(BuildRequest::Build);
+    }
+
+    /// Looks for a save that may not have been noticed yet.
+    pub(crate) fn check(&mut self) {
+        self.unanswered_checks += 1;
+        self.builder.request(BuildRequest::Check);
+    }
+
+    pub(crate) fn hold(&self, is_held: bool) {
+        self.builder.request(BuildRequest::Hold(is_held));
+    }
+
+    pub(crate) fn set_automatic(&mut self, automatic: bool) {
+        self.automatic = Some(automatic);
+        self.builder.request(BuildRequest::SetAutomatic(automatic));
+    }
+
+    pub(crate) fn set_debug(&mut self, is_debug: bool) {
+        if std::mem::replace(&mut self.is_debug, is_debug) != is_debug {
+            self.builder.request(BuildRequest::SetDebug(is_debug));
+        }
+    }
+
+    /// Whether what is on disk has been built and loaded, or has failed.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.unanswered_checks == 0 && !matches!(self.state, BuildState::Building(_))
+    }
+
+    pub(crate) fn current(&self) -> Option<&Build> {
+        self.current.as_ref()
+    }
+
+    pub(crate) fn previous(&self) -> Option<&Build> {
+        self.previous.as_ref()
+    }
+
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub(crate) fn state(&self) -> &BuildState {
+        &self.state
+    }
+
+    pub(crate) fn is_automatic(&self, settings: &Settings) -> bool {
+        self.automatic.unwrap_or(settings.auto_build)
+    }
+
+    pub(crate) fn is_debug(&self) -> bool {
+        self.is_debug
+    }
+}
+
+/// How the newest build is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuildState {
+    /// Cargo is running.
+    Building(Progress),
+    /// It is in use.
+    Loaded,
+    /// It failed or was refused.
+    Failed,
+}
+
+impl Default for BuildState {
+    fn default() -> Self {
+        Self::Building(Progress::default())
+    }
+}

@@ -1,0 +1,60 @@
+//! Makes sense of the file names that the compiler and the debug information give.
+
+use super::layout::Layout;
+use crate::project::Project;
+use rekindle_runner::SourceFiles;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const SDK_PACKAGES: [&str; 3] = ["rekindle", "rekindle-abi", "rekindle-derive"];
+
+#[derive(Clone)]
+pub(crate) struct Sources {
+    project: Project,
+    /// What relative names start from.
+    workspace: PathBuf,
+    users: Vec<PathBuf>,
+    sdk: Vec<PathBuf>,
+    built_at: SystemTime,
+}
+
+impl Sources {
+    pub(super) fn new(project: &Project, layout: Option<&Layout>) -> Self {
+        let (mut users, mut sdk) = (vec![project.root().to_owned()], Vec::new());
+        for package in layout.iter().flat_map(|layout| &layout.local) {
+            let list =
+                if SDK_PACKAGES.contains(&package.name.as_str()) { &mut sdk } else { &mut users };
+            list.push(package.folder.clone());
+        }
+        let workspace = layout.map_or(project.root(), |layout| &layout.workspace).to_owned();
+        Self { project: project.clone(), workspace, users, sdk, built_at: SystemTime::now() }
+    }
+
+    pub(crate) fn display(&self, file: impl AsRef<Path>) -> String {
+        self.project.display(&self.resolve(file))
+    }
+
+    pub(super) fn resolve(&self, file: impl AsRef<Path>) -> PathBuf {
+        let path = self.workspace.join(file);
+        dunce::canonicalize(&path).unwrap_or(path)
+    }
+}
+
+impl SourceFiles for Sources {
+    fn is_users(&self, file: &str) -> bool {
+        let path = self.resolve(file);
+        let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        is_in(&self.users) && !is_in(&self.sdk) && path.is_file()
+    }
+
+    fn line(&self, file: &str, line: u32) -> Option<String> {
+        let path = self.resolve(file);
+        let is_as_built = path.metadata().ok()?.modified().ok()? <= self.built_at;
+        let text = std::fs::read_to_string(path).ok().filter(|_| is_as_built)?;
+        Some(text.lines().nth(line.checked_sub(1)? as usize)?.trim().to_owned())
+    }
+
+    fn name(&self, file: &str) -> String {
+        self.display(file)
+    }
+}

@@ -1,0 +1,147 @@
+//! Waits for whatever comes next, and takes each command to its handler.
+
+use super::{Coordinator, NOT_PLAYING};
+use crate::api::command::AnyCommand;
+use crate::api::error::SessionError;
+use crate::api::options::Options;
+use crate::api::reply::Reply;
+use crate::api::table::{Handled, Rule};
+use crate::author::Author;
+use crate::frontend::{Envelope, Frontend};
+use crate::play::game::Play;
+use crate::scripting::turn::ScriptHost;
+use crossbeam_channel::select;
+use rekindle_model::schema::Schema;
+use rekindle_model::settings::Settings;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How often an idle session looks at its scene file.
+const IDLE: Duration = Duration::from_millis(250);
+
+impl Coordinator {
+    pub(crate) fn run(mut self) {
+        self.document.report_file();
+        while !(self.frontend.is_closed() && self.frontend.is_idle()) {
+            if self.frontend.is_idle() {
+                self.publish();
+                self.wait();
+            }
+            match self.frontend.next_command() {
+                Some(envelope) if envelope.command.has(Rule::AwaitsBuild) => {
+                    self.answer_after_build(envelope)
+                }
+                Some(envelope) => self.answer(envelope),
+                None => {}
+            }
+            self.do_what_is_due();
+        }
+        self.document.back_up();
+    }
+
+    fn wait(&mut self) {
+        let deadlines = [self.play.as_ref().and_then(Play::next_tick), self.document.backup_due()];
+        let deadline = deadlines.into_iter().flatten().fold(Instant::now() + IDLE, Instant::min);
+        select! {
+            recv(self.frontend.inbox()) -> envelope => self.frontend.enqueue(envelope.ok()),
+            recv(self.deferred.resent()) -> envelope => self.frontend.enqueue(envelope.ok()),
+            recv(self.builds.events()) -> event => match event {
+                Ok(event) => self.follow_builder(event),
+                Err(_) => self.frontend.close(),
+            },
+            recv(self.runtime.messages()) -> message => match message {
+                Ok(message) => self.runner().pass_on(message),
+                Err(_) => self.replace_dead_runner(),
+            },
+            recv(self.analysis.wake_ups()) -> _ => {},
+            default(deadline.saturating_duration_since(Instant::now())) => {},
+        }
+    }
+
+    fn do_what_is_due(&mut self) {
+        self.load_pending_build();
+        if self.builds.is_settled() {
+            self.deferred.take_awaiting_build().into_iter().for_each(|it| self.answer(it));
+        }
+        let is_in_use = |play: &&Play| play.next_tick().is_some() || play.past().is_some();
+        if self.options.watch
+            && self.play.as_ref().filter(is_in_use).is_some_and(Play::is_asset_scan_due)
+        {
+            self.or_pause(Self::follow_assets);
+        }
+        self.tick_if_due();
+        self.document.follow_files();
+        self.document.back_up_if_due();
+    }
+
+    pub(super) fn answer_after_build(&mut self, envelope: Envelope) {
+        self.builds.check();
+        self.deferred.await_build(envelope);
+    }
+
+    fn answer(&mut self, Envelope { command, respond, .. }: Envelope) {
+        match self.hand_over(command) {
+            Handled::Now(outcome) => respond(self.conclude(outcome)),
+            Handled::Later(handler) => handler(self, respond),
+        }
+    }
+
+    fn hand_over(&mut self, command: AnyCommand) -> Handled<Self> {
+        self.document.follow_files();
+        let refusal = match self.play {
+            Some(_) if command.has(Rule::Editing) => {
+                "this works while editing: stop the game first"
+            }
+            None if command.has(Rule::Playing) => NOT_PLAYING,
+            _ => return command.hand_to(self),
+        };
+        Handled::Now(Err(refusal.into()))
+    }
+
+    /// Puts the session in order after a command, and makes the reply.
+    pub(super) fn conclude(
+        &mut self,
+        outcome: Result<Option<Box<dyn Reply>>, SessionError>,
+    ) -> Result<Box<dyn Reply>, String> {
+        let outcome = outcome.map_err(|error| self.recover_from(error));
+        self.document.back_up_if_due();
+        self.publish_status();
+        outcome.map(|reply| reply.unwrap_or_else(|| Box::new(self.frontend.status().clone())))
+    }
+}
+
+impl ScriptHost for Coordinator {
+    fn carry_out(&mut self, command: AnyCommand, author: Author) -> Result<Box<dyn Reply>, String> {
+        let outer = std::mem::replace(&mut self.author, author);
+        let reply = match self.hand_over(command) {
+            Handled::Now(outcome) => self.conclude(outcome),
+            Handled::Later(_) => Err("a script cannot wait for that".into()),
+        };
+        self.author = outer;
+        reply
+    }
+
+    fn frontend(&mut self) -> &mut Frontend {
+        &mut self.frontend
+    }
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn schema(&self) -> Arc<Schema> {
+        self.document.schema()
+    }
+
+    fn is_in_play(&self) -> bool {
+        self.play.is_some()
+    }
+
+    fn is_building(&self) -> bool {
+        !self.builds.is_settled()
+    }
+}

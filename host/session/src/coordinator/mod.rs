@@ -1,0 +1,123 @@
+//! The session's thread. It only passes things between the document, the builder, the play and Lua,
+//! and none of those knows of it.
+
+mod handlers;
+mod main_loop;
+mod playing;
+mod publish;
+mod recordings;
+mod reload;
+
+use crate::api::error::SessionError;
+use crate::api::event::Event;
+use crate::api::options::{Options, Role};
+use crate::author::Author;
+use crate::build::{Builder, Builds, Profile};
+use crate::deferred::Deferred;
+use crate::document::Document;
+use crate::frontend::Frontend;
+use crate::play::game::{Context, Play};
+use crate::project::Scratch;
+use crate::runtime::own::{OwnRunner, Runtime, limits_of};
+use crate::runtime::services::{ServiceHandler, ServiceLog};
+use crate::scripting::console::Console;
+use crate::scripting::mods::Mods;
+use crate::timeline::Analysis;
+use crate::viewer::Viewer;
+use rekindle_model::diagnostic::{Level, LogLine};
+use rekindle_model::edit::Edit;
+use rekindle_model::settings::Settings;
+use rekindle_runner::RunnerOptions;
+use std::io;
+use std::sync::Arc;
+
+// Fields drop in order: processes end before their files go with the document.
+pub(crate) struct Coordinator {
+    options: Options,
+    settings: Settings,
+    frontend: Frontend,
+    runtime: Runtime,
+    builds: Builds,
+    play: Option<Play>,
+    /// What the user changed by hand in the last play, on offer to the document.
+    play_edits: Arc<[Edit]>,
+    viewer: Viewer,
+    analysis: Analysis,
+    console: Console,
+    mods: Mods,
+    author: Author,
+    deferred: Deferred,
+    document: Document,
+}
+
+impl Coordinator {
+    /// Opens the scene, and starts the first build.
+    pub(crate) fn new(
+        options: Options,
+        frontend: Frontend,
+        scratch: Scratch,
+        services: ServiceHandler,
+    ) -> io::Result<Self> {
+        let (project, events) = (&options.project, frontend.events.clone());
+        // The first build reports settings that cannot be read.
+        let settings = project.settings().unwrap_or_default();
+        let profile = if options.release { Profile::Release } else { Profile::Editor };
+        let builder =
+            Builder::spawn(project.clone(), scratch.folder().into(), options.watch, profile)?;
+        let log = events.clone();
+        let log: Arc<dyn Fn(LogLine) + Send + Sync> =
+            Arc::new(move |line| log.emit(Event::Log(line)));
+        let runner = RunnerOptions {
+            executable: options.executable.clone(),
+            project: project.root().into(),
+            scratch: scratch.folder().into(),
+            limits: limits_of(&settings),
+            printed: (options.role == Role::Editor).then_some(log),
+        };
+        let scene = options.scene.as_ref().unwrap_or(&settings.scene);
+        let (play, play_edits, viewer, console, mods, author) = Default::default();
+        Ok(Self {
+            runtime: Runtime::new(runner, project.home().into(), ServiceLog::new(services)),
+            builds: Builds::new(builder),
+            analysis: Analysis::new(),
+            deferred: Deferred::new(),
+            document: Document::open(&options, scene, scratch, events),
+            options,
+            settings,
+            frontend,
+            play,
+            play_edits,
+            viewer,
+            console,
+            mods,
+            author,
+        })
+    }
+
+    fn log(&self, level: Level, message: impl Into<String>) {
+        self.frontend.events.log(level, message);
+    }
+
+    fn runner(&mut self) -> OwnRunner<'_> {
+        self.runtime.with(&mut self.frontend)
+    }
+
+    /// Does `work` with the play, and has the timeline follow what came of that.
+    fn with_play<R>(
+        &mut self,
+        work: impl FnOnce(&mut Play, &mut Context<'_>) -> Result<R, SessionError>,
+    ) -> Result<R, SessionError> {
+        let (play, build) =
+            self.play.as_mut().zip(self.builds.current().cloned()).ok_or(NOT_PLAYING)?;
+        let (runner, probes) = (self.runtime.with(&mut self.frontend), self.analysis.probes());
+        let outcome = work(play, &mut Context { runner, build, probes });
+        self.analysis.follow(play, &self.runtime);
+        outcome
+    }
+
+    fn play_mut(&mut self) -> Result<&mut Play, SessionError> {
+        Ok(self.play.as_mut().ok_or(NOT_PLAYING)?)
+    }
+}
+
+const NOT_PLAYING: &str = "no game is running: play first";

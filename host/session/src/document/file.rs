@@ -1,0 +1,233 @@
+//! The open scene and its file. Neither side's changes are ever dropped without a word.
+
+use crate::api::event::DocumentStatus;
+use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
+use crate::text_file::read_text;
+use crate::undo::{Direction, UndoStack};
+use rekindle_model::diagnostic::Diagnostic;
+use rekindle_model::scene::Scene;
+use rekindle_model::schema::Schema;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) struct SceneFile {
+    path: PathBuf,
+    status: DocumentStatus,
+    /// Absent until the file has been read once.
+    open: Option<Open>,
+    /// The file as it was last looked at.
+    seen: Option<FileStamp>,
+    /// Each step is the scene on the other side of it.
+    undo: UndoStack<Scene>,
+    leftover: Option<Leftover>,
+    is_backup_stale: bool,
+    next_backup: Instant,
+}
+
+struct Open {
+    scene: Scene,
+    /// What was last read or saved, and the hash of its text.
+    saved: Scene,
+    saved_hash: u64,
+}
+
+/// Undo steps share their blocks, but each lists them all. This bounds the sum of those lists.
+const UNDO_ENTITIES: usize = 2_000_000;
+/// Backups of a large scene take at most one part in this many of the time.
+const BACKUP_DUTY: u32 = 10;
+
+impl SceneFile {
+    pub(crate) fn open(path: PathBuf, name: String, leftover: Option<Leftover>) -> Self {
+        let status = DocumentStatus { name, ..DocumentStatus::default() };
+        let (open, seen, next_backup) = (None, None, Instant::now());
+        let mut document = Self {
+            path,
+            status,
+            open,
+            seen,
+            undo: UndoStack::default(),
+            leftover,
+            is_backup_stale: false,
+            next_backup,
+        };
+        document.status.problem = document.revert().err();
+        let text = document.scene().map(Scene::to_text).ok();
+        let was_saved_after_all = |it: &mut Leftover| Some(&it.unsaved.text) == text.as_ref();
+        document.leftover.take_if(was_saved_after_all).into_iter().for_each(Leftover::discard);
+        document
+    }
+
+    pub(crate) fn status(&self) -> DocumentStatus {
+        DocumentStatus { can_recover: self.leftover.is_some(), ..self.status.clone() }
+    }
+
+    pub(crate) fn scene(&self) -> Result<&Scene, String> {
+        self.open.as_ref().map(|open| &open.scene).ok_or_else(|| self.why_closed())
+    }
+
+    fn why_closed(&self) -> String {
+        self.status.problem.as_ref().map(Diagnostic::to_string).unwrap_or_default()
+    }
+
+    /// Changes the scene as one step that can be undone, or else not at all.
+    pub(crate) fn change<R>(
+        &mut self,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Scene) -> Result<R, String>,
+    ) -> Result<R, String> {
+        let Some(open) = &mut self.open else { return Err(self.why_closed()) };
+        let mut changed = open.scene.clone();
+        let result = change(&mut changed)?;
+        if changed != open.scene {
+            let before = std::mem::replace(&mut open.scene, changed);
+            if self.undo.continued_by(gesture).is_none() {
+                let limit = (UNDO_ENTITIES / before.entities().len().max(1)).clamp(10, 1000);
+                self.undo.push(before, gesture, limit);
+            }
+            self.note_edit();
+        }
+        Ok(result)
+    }
+
+    pub(crate) fn travel(&mut self, direction: Direction) -> Result<(), String> {
+        let Some(open) = &mut self.open else { return Err(self.why_closed()) };
+        std::mem::swap(&mut open.scene, self.undo.travel(direction)?);
+        self.note_edit();
+        Ok(())
+    }
+
+    /// Whether there is something to undo, and something to redo.
+    pub(crate) fn undo_reach(&self) -> (bool, bool) {
+        self.undo.reach()
+    }
+
+    fn note_edit(&mut self) {
+        self.status.has_unsaved_edits = self.open.as_ref().is_some_and(|it| it.scene != it.saved);
+        self.is_backup_stale = true;
+    }
+
+    pub(crate) fn discard_edits(&mut self) {
+        self.open.iter_mut().for_each(|open| open.scene = open.saved.clone());
+        self.note_edit();
+    }
+
+    /// Takes the file's scene, whatever edits that loses.
+    pub(crate) fn revert(&mut self) -> Result<(), Diagnostic> {
+        self.seen = FileStamp::of(&self.path);
+        let text = read_text(&self.path, &self.status.name)?;
+        self.settle(Scene::parse(&text, &self.status.name)?, &text);
+        // Undoing would take back what others wrote, without a word.
+        self.undo = UndoStack::default();
+        Ok(())
+    }
+
+    /// Records that `scene` is both the document and, as `text`, the file.
+    fn settle(&mut self, scene: Scene, text: &str) {
+        self.open =
+            Some(Open { saved: scene.clone(), scene, saved_hash: xxh3_64(text.as_bytes()) });
+        (self.status.has_conflict, self.status.problem) = (false, None);
+        self.note_edit();
+    }
+
+    /// Follows a change to the file if that loses nothing, and says whether there was one.
+    pub(crate) fn refresh(&mut self) -> bool {
+        let stamp = FileStamp::of(&self.path);
+        if std::mem::replace(&mut self.seen, stamp) == stamp {
+            return false;
+        }
+        let was_troubled = self.status.has_conflict || self.status.problem.is_some();
+        self.status.has_conflict = self.differs_on_disk();
+        self.status.problem = None;
+        if stamp.is_some() && !self.status.has_conflict && self.open.is_some() {
+            return was_troubled;
+        }
+        if !self.status.has_unsaved_edits {
+            self.status.problem = self.revert().err();
+        }
+        true
+    }
+
+    /// Whether saving would destroy something that the document has not seen.
+    fn differs_on_disk(&self) -> bool {
+        let Some(open) = self.open.as_ref().filter(|_| self.path.exists()) else { return false };
+        let text = read_text(&self.path, &self.status.name);
+        !text.is_ok_and(|text| xxh3_64(text.as_bytes()) == open.saved_hash)
+    }
+
+    pub(crate) fn save(
+        &mut self,
+        schema: &Schema,
+        overwrite: bool,
+        scratch: &Scratch,
+    ) -> Result<(), String> {
+        let mut scene = self.scene()?.clone();
+        let name = self.status.name.clone();
+        // Two editors must not both find the file unchanged, and then both write it.
+        let _turn = scratch.take_turn();
+        self.status.has_conflict = self.differs_on_disk();
+        if self.status.has_conflict && !overwrite {
+            return Err(format!(
+                "{name} has changed on disk: revert to take that version, or save with `overwrite`"
+            ));
+        }
+        scene.use_current_names(schema);
+        let text = write_scene(&scene, &self.path, &name)?;
+        self.settle(scene, &text);
+        Ok(())
+    }
+
+    pub(crate) fn recover(&mut self, scratch: &Scratch) -> Result<(), String> {
+        if self.status.has_unsaved_edits {
+            return Err(
+                "recovering would replace your unsaved edits: save or undo them first".into()
+            );
+        }
+        let unsaved = &self.leftover.as_ref().ok_or("no unsaved edits were left")?.unsaved;
+        let scene = Scene::parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
+        let saved = self.open.take().map(|open| open.saved).unwrap_or_default();
+        self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on });
+        self.undo = UndoStack::default();
+        self.status.has_conflict = self.differs_on_disk();
+        self.note_edit();
+        // The old copy goes only once there is a new one.
+        self.back_up(scratch)?;
+        self.discard_recovery(scratch);
+        Ok(())
+    }
+
+    /// Several editors may have left edits, so the next are offered in turn.
+    pub(crate) fn discard_recovery(&mut self, scratch: &Scratch) {
+        self.leftover.take().into_iter().for_each(Leftover::discard);
+        self.leftover = scratch.sweep(&self.status.name);
+    }
+
+    /// When the copy of the unsaved edits should next be brought up to date.
+    pub(crate) fn backup_due(&self) -> Option<Instant> {
+        let due = if self.status.has_unsaved_edits { self.next_backup } else { Instant::now() };
+        self.is_backup_stale.then_some(due)
+    }
+
+    pub(crate) fn back_up(&mut self, scratch: &Scratch) -> Result<(), String> {
+        self.is_backup_stale = false;
+        let Some(open) = self.open.as_ref().filter(|_| self.status.has_unsaved_edits) else {
+            scratch.forget_unsaved();
+            return Ok(());
+        };
+        let began = Instant::now();
+        let (scene, text) = (self.status.name.clone(), open.scene.to_text());
+        let kept = scratch.keep_unsaved(&Unsaved { scene, text, based_on: open.saved_hash });
+        self.next_backup = began + (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5));
+        kept.map_err(|error| format!("cannot keep a backup of the unsaved edits: {error}"))
+    }
+}
+
+/// Writes a scene or a prefab, unless it would be too large to read again. Returns its text.
+pub(crate) fn write_scene(scene: &Scene, file: &Path, name: &str) -> Result<String, String> {
+    let text = scene.to_file_text()?;
+    if std::fs::read(file).ok().as_deref() != Some(text.as_bytes()) {
+        write_atomically(file, text.as_bytes())
+            .map_err(|error| format!("cannot save {name}, which is left as it was: {error}"))?;
+    }
+    Ok(text)
+}

@@ -1,0 +1,289 @@
+//! The scene that is being edited, with its prefabs, its file and its backup. Play never writes to it.
+
+mod file;
+mod prefabs;
+
+use crate::api::event::DocumentStatus;
+use crate::api::options::{Options, Role};
+use crate::frontend::Events;
+use crate::project::{Project, Scratch};
+use crate::undo::Direction;
+use file::{SceneFile, write_scene};
+use glam::Vec3;
+use prefabs::Prefabs;
+use rekindle_model::component::Pose;
+use rekindle_model::diagnostic::{Diagnostic, Level};
+use rekindle_model::edit::Edit;
+use rekindle_model::scene::{Arrangement, Expander, MAX_FINDINGS, Scene};
+use rekindle_model::schema::Schema;
+use rekindle_model::view::EntityView;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+pub(crate) struct Document {
+    project: Project,
+    file: SceneFile,
+    prefabs: Prefabs,
+    /// That of the build in use.
+    schema: Option<Arc<Schema>>,
+    events: Events,
+    role: Role,
+    /// Whether a scene that cannot be opened is worth a log line. A session that only plays it
+    /// once fails with that very message.
+    reports_failure: bool,
+    /// The problems with prefabs that the user has been told of.
+    reported: Vec<String>,
+    /// Whether it may look different from when this was last asked.
+    has_changed: bool,
+    scratch: Scratch,
+}
+
+impl Document {
+    /// `scene` is a path in the project.
+    pub(crate) fn open(options: &Options, scene: &Path, scratch: Scratch, events: Events) -> Self {
+        let Options { project, role, watch, .. } = options.clone();
+        Self {
+            file: open_file(&project, scene, &scratch, role),
+            prefabs: Prefabs::new(project.clone()),
+            schema: None,
+            reports_failure: role != Role::Player || watch,
+            reported: Vec::new(),
+            has_changed: true,
+            project,
+            events,
+            role,
+            scratch,
+        }
+    }
+
+    /// Goes on with another file, whatever edits that loses.
+    pub(crate) fn switch_to(&mut self, scene: &Path) {
+        self.file = open_file(&self.project, scene, &self.scratch, self.role);
+        self.has_changed = true;
+        self.report_file();
+    }
+
+    pub(crate) fn set_schema(&mut self, schema: Arc<Schema>) {
+        (self.schema, self.has_changed) = (Some(schema), true);
+    }
+
+    /// It is empty until there is a build.
+    pub(crate) fn schema(&self) -> Arc<Schema> {
+        self.schema.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn status(&self) -> DocumentStatus {
+        self.file.status()
+    }
+
+    pub(crate) fn undo_reach(&self) -> (bool, bool) {
+        self.file.undo_reach()
+    }
+
+    pub(crate) fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    /// The scene as it would be saved.
+    pub(crate) fn scene(&self) -> Result<&Scene, String> {
+        self.file.scene()
+    }
+
+    fn with_expander<R>(&self, work: impl FnOnce(&mut Expander<'_>) -> R) -> R {
+        work(&mut Expander::new(&|path| self.prefabs.read(path), &self.schema()))
+    }
+
+    /// The scene with its instances filled in.
+    pub(crate) fn expanded(&mut self) -> Result<Scene, String> {
+        let scene = self.scene()?;
+        let (scene, problems) =
+            self.with_expander(|it| (it.expand(scene), std::mem::take(&mut it.problems)));
+        if problems != self.reported {
+            problems.iter().take(MAX_FINDINGS).for_each(|it| self.events.log(Level::Error, it));
+            self.reported = problems;
+        }
+        Ok(scene)
+    }
+
+    /// The entity with this id, or else all of them.
+    pub(crate) fn inspect(&mut self, id: Option<&str>) -> Result<Vec<EntityView>, String> {
+        let (scene, schema) = (self.expanded()?, self.schema());
+        match id {
+            Some(id) => scene.inspect(id, &schema).map(|view| vec![view]),
+            None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),
+        }
+    }
+
+    /// What an entity of a prefab's instance would be without its overrides.
+    pub(crate) fn inherited(&self, id: &str) -> Option<EntityView> {
+        self.with_expander(|expander| expander.inherited(self.scene().ok()?, id))
+    }
+
+    /// How to add an instance of a prefab.
+    pub(crate) fn placement(&self, prefab: &str, position: Vec3) -> Result<Arrangement, String> {
+        let (_, root) = self.with_expander(|expander| expander.prefab(prefab))?;
+        let (name, pose) = (root.label().to_owned(), Pose { position, ..root.pose });
+        Ok(Arrangement::Place { name, pose, prefab: prefab.to_owned() })
+    }
+
+    /// Changes the scene as one undo step, or as more of the step that `gesture` began.
+    pub(crate) fn change<R>(
+        &mut self,
+        gesture: Option<u64>,
+        change: impl FnOnce(&mut Scene, &mut Expander<'_>) -> Result<R, String>,
+    ) -> Result<R, String> {
+        self.has_changed = true;
+        let (schema, read) = (self.schema(), |path: &str| self.prefabs.read(path));
+        self.file.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)))
+    }
+
+    /// Returns the new ids.
+    pub(crate) fn arrange(
+        &mut self,
+        arrangement: &Arrangement,
+        gesture: Option<u64>,
+    ) -> Result<Vec<String>, String> {
+        if matches!(arrangement, Arrangement::Place { prefab, .. } if *prefab == self.status().name)
+        {
+            return Err("a prefab cannot hold itself".into());
+        }
+        let schema = self.schema();
+        self.change(gesture, |scene, _| scene.arrange(arrangement, &schema))
+    }
+
+    pub(crate) fn travel(&mut self, direction: Direction) -> Result<(), String> {
+        self.has_changed = true;
+        self.file.travel(direction)
+    }
+
+    /// Those of `edits` that would change the scene, if they were made in turn.
+    pub(crate) fn applicable(&mut self, mut edits: Vec<Edit>) -> Vec<Edit> {
+        let (Ok(mut scene), schema) = (self.expanded(), self.schema()) else { return Vec::new() };
+        edits.retain(|edit| {
+            let before = scene.entity(&edit.entity).cloned();
+            scene.apply(edit, &schema).is_ok() && scene.entity(&edit.entity) != before.as_ref()
+        });
+        edits
+    }
+
+    pub(crate) fn make_prefab(&mut self, id: &str) -> Result<(), String> {
+        let schema = self.schema.clone();
+        let schema =
+            schema.ok_or("making a prefab needs a build, to know which fields are references")?;
+        let root = self.project.root().to_owned();
+        let suffixes =
+            std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));
+        let mut paths =
+            suffixes.map(|suffix| format!("prefabs/{}{suffix}.toml", id.trim_start_matches('.')));
+        let path = paths.find(|path| !root.join(path).exists()).unwrap_or_default();
+        self.change(None, |scene, _| {
+            let prefab = scene.extract_prefab(id, &path, &schema)?;
+            write_scene(&prefab, &root.join(&path), &path).map(drop)
+        })
+    }
+
+    pub(crate) fn apply_overrides(&mut self, id: &str) -> Result<(), String> {
+        let root = self.project.root().to_owned();
+        let applied = self.change(None, |scene, expander| {
+            let (path, prefab) = expander.absorb_overrides(scene, id)?;
+            write_scene(&prefab, &root.join(&path), &path)?;
+            scene.clear_overrides(id)
+        });
+        self.prefabs.refresh();
+        applied
+    }
+
+    pub(crate) fn save(&mut self, overwrite: bool) -> Result<(), String> {
+        self.has_changed = true;
+        self.file.save(&self.schema(), overwrite, &self.scratch)
+    }
+
+    /// Writes a scene to a file that does not exist yet.
+    pub(crate) fn write_new(&self, path: &Path, mut scene: Scene) -> Result<(), String> {
+        let (file, name) = (self.project.root().join(path), path.display());
+        if file.exists() {
+            return Err(format!("{name} exists already: choose another name"));
+        }
+        scene.use_current_names(&self.schema());
+        write_scene(&scene, &file, &name.to_string()).map(drop)
+    }
+
+    /// Gives up the unsaved edits, and reads the file again.
+    pub(crate) fn revert(&mut self) -> Result<(), String> {
+        self.has_changed = true;
+        self.file.discard_edits();
+        self.file.revert().map_err(|problem| problem.to_string())
+    }
+
+    pub(crate) fn recover(&mut self) -> Result<(), String> {
+        self.has_changed = true;
+        self.file.recover(&self.scratch)
+    }
+
+    pub(crate) fn discard_recovery(&mut self) {
+        self.file.discard_recovery(&self.scratch);
+    }
+
+    /// Takes up what others have written to the scene's file and to its prefabs.
+    pub(crate) fn follow_files(&mut self) {
+        self.has_changed |= self.prefabs.refresh();
+        if self.file.refresh() {
+            self.has_changed = true;
+            self.report_file();
+        }
+    }
+
+    pub(crate) fn report_file(&mut self) {
+        let status = self.status();
+        match (&status.problem, self.scene()) {
+            (Some(_), Err(_)) if !self.reports_failure => {}
+            (Some(problem), _) => self.events.log(Level::Error, problem.summary()),
+            _ if status.has_conflict => {
+                let message =
+                    format!("{} has changed on disk, and has unsaved edits here", status.name);
+                self.events.log(Level::Warning, message);
+            }
+            (None, scene) => {
+                self.warn_of(scene.into_iter().flat_map(|scene| scene.unknown_keys(&status.name)));
+                self.report_orphans();
+            }
+        }
+    }
+
+    /// Warns of what the scene holds that the build does not use.
+    pub(crate) fn report_orphans(&mut self) {
+        let Ok(expanded) = self.expanded() else { return };
+        if let (Some(schema), Ok(scene)) = (&self.schema, self.scene()) {
+            self.warn_of(scene.check(&self.status().name, schema, &expanded));
+        }
+    }
+
+    fn warn_of(&self, findings: impl Iterator<Item = Diagnostic>) {
+        findings.take(MAX_FINDINGS).for_each(|it| self.events.log(Level::Warning, it.summary()));
+    }
+
+    /// When the copy of the unsaved edits should next be brought up to date.
+    pub(crate) fn backup_due(&self) -> Option<Instant> {
+        self.file.backup_due()
+    }
+
+    pub(crate) fn back_up_if_due(&mut self) {
+        if self.backup_due().is_some_and(|due| due <= Instant::now()) {
+            self.back_up();
+        }
+    }
+
+    pub(crate) fn back_up(&mut self) {
+        if let Err(reason) = self.file.back_up(&self.scratch) {
+            self.events.log(Level::Warning, reason);
+        }
+    }
+}
+
+fn open_file(project: &Project, scene: &Path, scratch: &Scratch, role: Role) -> SceneFile {
+    let path = project.root().join(scene);
+    let name = project.display(&path);
+    let leftover = scratch.sweep(&name).filter(|_| role == Role::Editor);
+    SceneFile::open(path, name, leftover)
+}

@@ -1,0 +1,104 @@
+use rekindle_world::{Operation, TickHash};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::sync::Arc;
+
+/// Something that was done to the world between two ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// The tick that it came after.
+    pub frame: u64,
+    #[serde(rename = "do")]
+    pub operation: Operation,
+    /// Whether a mod did it. Mods run again in a replay, so what they did the first time is left out.
+    #[serde(rename = "scripted", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_scripted: bool,
+    /// Whether a mod did it on starting again, which must leave the tick gone on from as it was.
+    #[serde(skip)]
+    pub is_lead_in: bool,
+}
+
+impl Entry {
+    pub(crate) fn new(frame: u64, operation: Operation) -> Self {
+        Self { frame, operation, is_scripted: false, is_lead_in: false }
+    }
+
+    /// Whether it is part of the state of `frame`. Input belongs to the tick that it leads to.
+    pub(crate) fn is_within(&self, frame: u64) -> bool {
+        self.frame + u64::from(self.is_lead_in || matches!(self.operation, Operation::Input(_)))
+            <= frame
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + postcard::to_stdvec(&self.operation).map_or(0, |bytes| bytes.len())
+    }
+}
+
+/// A checkpoint and what happened after it, all under one build.
+#[derive(Clone)]
+pub(crate) struct Segment<B> {
+    pub build: B,
+    pub checkpoint: Arc<ByteBuf>,
+    /// The tick of the checkpoint, and the last that it leads to.
+    pub frame: u64,
+    pub end: u64,
+    pub log: Vec<Entry>,
+    /// What those ticks came to, for a replay to be held against.
+    pub tick_hashes: Vec<TickHash>,
+    /// What the log and the prints take.
+    pub(super) log_bytes: usize,
+}
+
+impl<B: Clone> Segment<B> {
+    pub(crate) fn new(build: B, frame: u64, checkpoint: Arc<ByteBuf>) -> Self {
+        Self {
+            build,
+            checkpoint,
+            frame,
+            end: frame,
+            log: Vec::new(),
+            tick_hashes: Vec::new(),
+            log_bytes: 0,
+        }
+    }
+
+    /// Whether its checkpoint is all that there is to it.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.log.is_empty() && self.end == self.frame
+    }
+
+    /// The part that leads to the state of `frame`.
+    pub(crate) fn up_to(&self, frame: u64) -> Self {
+        let mut part = Self::new(self.build.clone(), self.frame, Arc::clone(&self.checkpoint));
+        self.log.iter().filter(|entry| entry.is_within(frame)).for_each(|it| part.push(it.clone()));
+        part.extend_to(
+            frame,
+            self.tick_hashes.iter().take_while(|tick_hash| tick_hash.frame <= frame).cloned(),
+        );
+        part
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        self.log_bytes += entry.bytes();
+        self.log.push(entry);
+    }
+
+    pub(super) fn extend_to(&mut self, end: u64, tick_hashes: impl IntoIterator<Item = TickHash>) {
+        self.end = end;
+        for tick_hash in tick_hashes {
+            self.log_bytes += tick_hash.bytes();
+            self.tick_hashes.push(tick_hash);
+        }
+    }
+
+    /// The first tick that a replay got wrong, and the index of a column that differs in it.
+    pub(crate) fn divergence(&self, replayed: &[TickHash]) -> Option<(u64, usize)> {
+        replayed.iter().find_map(|tick_hash| {
+            let index = self
+                .tick_hashes
+                .binary_search_by_key(&tick_hash.frame, |known| known.frame)
+                .ok()?;
+            Some((tick_hash.frame, self.tick_hashes[index].differences(tick_hash).next()?))
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Lua, for the console and for mods. Each interpreter is a process of its own, so that one which
+//! cannot be interrupted, as in a `string.find` that never ends, can still be ended.
+//!
+//! All that it can do to the outside is to ask the session to run a method of the control protocol.
+//! What users call is written over that, in the `.lua` files here.
+
+mod child;
+mod values;
+
+pub(crate) use child::{SUBCOMMAND, main};
+
+use crossbeam_channel::Receiver;
+use rekindle_model::value::Value;
+use rekindle_runner::os::Tether;
+use rekindle_runner::pipe::{read_frame, write_frame};
+use serde::{Deserialize, Serialize};
+use std::io::{self, BufReader};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::time::Duration;
+
+/// How long past its limit an interpreter may be silent. It stops itself long before, if it can.
+const GRACE: Duration = Duration::from_secs(3);
+
+#[derive(Serialize, Deserialize)]
+enum Order {
+    /// Calls a function of `entry.lua`.
+    Enter {
+        function: String,
+        arguments: Vec<Value>,
+        limit: Duration,
+    },
+    Answer(Result<Value, String>),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Report {
+    Call { method: String, params: Value },
+    Done(Result<Value, String>),
+}
+
+/// Why an interpreter has no result.
+pub(crate) enum Failed {
+    /// An error, with its file and line. The interpreter can be used again.
+    Script(String),
+    /// It has been ended, for this reason.
+    Lost(String),
+}
+
+/// Dropping it ends the process.
+pub(crate) struct Interpreter {
+    reports: Receiver<Report>,
+    input: ChildStdin,
+    child: Child,
+    _tether: Tether,
+}
+
+impl Interpreter {
+    pub(crate) fn spawn(executable: &Path) -> Result<Self, String> {
+        Self::launch(executable).map_err(|error| format!("cannot start Lua: {error}"))
+    }
+
+    fn launch(executable: &Path) -> io::Result<Self> {
+        let mut command = Command::new(executable);
+        let (tether, mut child) =
+            Tether::spawn(command.arg(SUBCOMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+            unreachable!("both are piped");
+        };
+        let (sender, reports) = crossbeam_channel::bounded(1);
+        std::thread::Builder::new().name("lua reports".into()).spawn(move || {
+            let mut output = BufReader::new(output);
+            while read_frame(&mut output).is_ok_and(|report| sender.send(report).is_ok()) {}
+        })?;
+        Ok(Self { reports, input, child, _tether: tether })
+    }
+
+    /// Runs a function of `entry.lua` for at most `limit` of its own time, and has `serve` answer
+    /// the methods that it calls meanwhile.
+    pub(crate) fn enter(
+        &mut self,
+        (function, arguments): (&str, Vec<Value>),
+        limit: Duration,
+        mut serve: impl FnMut(&str, Value) -> Result<Value, String>,
+    ) -> Result<Value, Failed> {
+        let mut order = Order::Enter { function: function.into(), arguments, limit };
+        loop {
+            // If it has died, `reports` says so.
+            let _ = write_frame(&mut self.input, &order);
+            order = match self.reports.recv_timeout(limit + GRACE) {
+                Ok(Report::Call { method, params }) => Order::Answer(serve(&method, params)),
+                Ok(Report::Done(outcome)) => return outcome.map_err(Failed::Script),
+                Err(error) if error.is_timeout() => {
+                    return Err(Failed::Lost(format!(
+                        "it ran for over {limit:?} where it could not be interrupted"
+                    )));
+                }
+                Err(_) => return Err(Failed::Lost("its interpreter has died".into())),
+            };
+        }
+    }
+}
+
+impl Drop for Interpreter {
+    fn drop(&mut self) {
+        // These fail only if it is gone already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

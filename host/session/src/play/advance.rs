@@ -1,0 +1,230 @@
+//! Moves the present on, and writes the history of that.
+
+use crate::api::error::SessionError;
+use crate::author::Author;
+use crate::history::{Entry, MarkKind, Segment};
+use crate::play::game::{Context, Play, PlayNews};
+use crate::play::plan::tuned_field;
+use crate::project::Project;
+use crate::runtime::connection::Connection;
+use glam::Vec3;
+use rekindle_model::diagnostic::Level;
+use rekindle_model::presentation::Delivered;
+use rekindle_model::settings::Settings;
+use rekindle_runner::{Playback, Request};
+use rekindle_world::{Alarm, Hashing, Operation, TickHash, TickOptions};
+use std::time::{Duration, Instant};
+
+/// How long the runner ticks before the session gets a turn.
+const BATCH: Duration = Duration::from_millis(20);
+
+impl Play {
+    /// Does something for the user or a mod.
+    pub(crate) fn act(
+        &mut self,
+        cx: &mut Context<'_>,
+        operation: Operation,
+        author: Author,
+    ) -> Result<(), SessionError> {
+        cx.runner.apply(&operation)?;
+        if !author.is_mod() {
+            self.drop_replayed_edits_like(&operation);
+        }
+        self.note_done(cx, operation, author);
+        Ok(())
+    }
+
+    /// Logs what the runner has done. In the past it waits for the game to go on instead, and the
+    /// runner only shows its effect.
+    pub(super) fn note_done(&mut self, cx: &mut Context<'_>, operation: Operation, author: Author) {
+        let is_by_hand = !author.is_mod()
+            && !matches!(operation, Operation::Begin | Operation::Input(_) | Operation::Catalog(_));
+        if let Some(field) = tuned_field(&operation).filter(|_| is_by_hand) {
+            self.tuning.retain(|earlier| tuned_field(earlier) != Some(field));
+        }
+        if self.past().is_some() {
+            self.tuning.push(operation);
+            return self.news.push(PlayNews::Tuned);
+        }
+        if is_by_hand {
+            cx.runner.frontend.marks.add(self.frame, MarkKind::Edit, &operation);
+        }
+        let (is_scripted, is_lead_in) = (author.is_mod(), author == Author::RestartedMod);
+        self.history.log(Entry { is_scripted, is_lead_in, ..Entry::new(self.frame, operation) });
+    }
+
+    /// The user's new value of a field wins over those that a replay has yet to get to.
+    pub(super) fn drop_replayed_edits_like(&mut self, operation: &Operation) {
+        if let Some((field, replay)) = tuned_field(operation).zip(self.state.replay_mut()) {
+            replay.entries.retain(|entry| tuned_field(&entry.operation) != Some(field));
+        }
+    }
+
+    /// Runs the first `start`s, and says whether they had yet to run.
+    pub(crate) fn begin(&mut self, cx: &mut Context<'_>) -> Result<bool, SessionError> {
+        let is_due = std::mem::take(&mut self.needs_begin);
+        if is_due {
+            self.act(cx, Operation::Begin, Author::User)?;
+        }
+        Ok(is_due)
+    }
+
+    pub(crate) fn is_asset_scan_due(&self) -> bool {
+        self.assets.is_scan_due()
+    }
+
+    /// Tells the game of files and settings that have changed.
+    pub(crate) fn follow_assets(
+        &mut self,
+        cx: &mut Context<'_>,
+        project: &Project,
+        settings: &Settings,
+    ) -> Result<(), SessionError> {
+        let Some(catalog) = self.assets.scan(project, settings) else { return Ok(()) };
+        cx.runner.runtime.share_texts(&self.assets.texts);
+        let outcome = cx.runner.apply(&Operation::Catalog(catalog));
+        // It runs no hook, so if the runner has died, the next one takes it from the log.
+        self.note_done(cx, Operation::Catalog(catalog), Author::User);
+        outcome
+    }
+
+    /// Runs at least one tick and at most `count`, or up to `alarm`. Returns the game time, and the
+    /// messages of the alarm's topics.
+    pub(crate) fn run_ticks(
+        &mut self,
+        cx: &mut Context<'_>,
+        count: u64,
+        is_drawn: bool,
+        alarm: Alarm,
+    ) -> Result<(f64, Vec<Delivered>), SessionError> {
+        self.feed_replay(cx, true)?;
+        if self.state.is_live() && !self.input.unsent.is_empty() {
+            self.act(cx, Operation::Input(self.input.unsent.clone()), Author::User)?;
+            self.input.unsent.clear();
+        }
+        let count = count.min(self.ticks_to_next_stop());
+        let options = TickOptions { is_drawn, alarm, ..self.tick_options(cx) };
+        let (done, report) = cx.runner.tick(count, BATCH, options).inspect_err(|error| {
+            if let SessionError::Faulted(raw) = error {
+                self.note_ticks(
+                    raw.finished_frame.saturating_sub(self.frame).min(count),
+                    Vec::new(),
+                );
+            }
+        })?;
+        self.note_ticks(done, report.tick_hashes);
+        self.note_readings(report.readings);
+        self.feed_replay(cx, false)?;
+        Ok((report.time, report.overheard))
+    }
+
+    fn ticks_to_next_stop(&self) -> u64 {
+        let replay = self.state.replay();
+        let stops = [
+            replay.and_then(|it| it.entries.front()).map(|it| it.frame),
+            replay.map(|it| it.end),
+            self.looped.map(|(_, to)| to),
+            Some(self.history.next_keyframe()),
+        ];
+        let ahead = stops.into_iter().flatten().filter(|&stop| stop > self.frame);
+        ahead.min().map_or(u64::MAX, |stop| stop - self.frame)
+    }
+
+    fn note_ticks(&mut self, count: u64, hashes: Vec<TickHash>) {
+        self.frame += count;
+        self.history.log_ticks(count, hashes);
+    }
+
+    pub(super) fn note_readings(&mut self, readings: Vec<(u64, Vec<Vec3>)>) {
+        self.news.extend((!readings.is_empty()).then_some(PlayNews::Readings(readings)));
+    }
+
+    /// What the history and the plots need to know of each tick.
+    pub(super) fn tick_options(&self, cx: &Context<'_>) -> TickOptions {
+        let hashing = if self.history.can_rewind() { Hashing::Affordably } else { Hashing::Never };
+        TickOptions { hashing, probes: cx.probes.clone(), ..TickOptions::default() }
+    }
+
+    /// Gives a replay what is due: all that belongs to this tick's state, and perhaps the next's
+    /// input. An entry whose hook faults stays, for the retry.
+    pub(super) fn feed_replay(
+        &mut self,
+        cx: &mut Context<'_>,
+        with_input: bool,
+    ) -> Result<(), SessionError> {
+        let frame = self.frame;
+        let is_due = |entry: &&Entry| entry.is_within(frame) || with_input && entry.frame == frame;
+        while let Some(entry) = self.state.replay().and_then(|it| it.entries.front().filter(is_due))
+        {
+            let (operation, author) = (
+                entry.operation.clone(),
+                if entry.is_scripted { Author::Mod } else { Author::User },
+            );
+            if self.try_apply(cx, &operation)? {
+                self.note_done(cx, operation, author);
+            }
+            self.state.replay_mut().map(|replay| replay.entries.pop_front());
+        }
+        if self.state.replay().is_some_and(|replay| frame >= replay.end) {
+            self.go_live(cx)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the game took it. Under other code or at another tick, it may not.
+    pub(super) fn try_apply(
+        &self,
+        cx: &mut Context<'_>,
+        operation: &Operation,
+    ) -> Result<bool, SessionError> {
+        match cx.runner.apply(operation) {
+            Err(SessionError::Refused(reason)) => {
+                cx.log(Level::Warning, format!("an edit is left out ({operation}): {reason}"));
+                Ok(false)
+            }
+            outcome => outcome.map(|()| true),
+        }
+    }
+
+    pub(super) fn go_live(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        self.state.branch(None);
+        self.input.hand_back();
+        self.tell_playback(cx)
+    }
+
+    pub(crate) fn playback(&self) -> Playback {
+        if self.is_replaying() { Playback::Replay } else { Playback::Live }
+    }
+
+    pub(super) fn tell_playback(&self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        cx.runner.tell(&Request::SetPlayback(self.playback()))
+    }
+
+    pub(crate) fn checkpoint_if_due(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        if self.history.is_checkpoint_due() {
+            self.checkpoint(cx)?;
+            self.keep_to_budget(cx);
+        }
+        Ok(())
+    }
+
+    /// From here on, recovery starts from a state that `cx.build` has saved.
+    pub(crate) fn checkpoint(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        let (began, checkpoint) = (Instant::now(), cx.runner.checkpoint()?);
+        self.history.add(Segment::new(cx.build.clone(), self.frame, checkpoint), began.elapsed());
+        Ok(())
+    }
+
+    /// Not for a seek's own checkpoint, which must not cost the tick that is sought.
+    pub(crate) fn keep_to_budget(&mut self, cx: &mut Context<'_>) {
+        let was_whole = self.history.first() == 0 && self.history.can_rewind();
+        self.history.shed(|first| cx.runner.runtime.services.forget_before(first));
+        if was_whole && self.history.first() > 0 {
+            let budget = self.history.budget() >> 20;
+            let message = format!(
+                "the history has filled its {budget} MiB, so its oldest ticks are dropped from now on: `history-budget-mib` sets how much it keeps"
+            );
+            cx.log(Level::Info, message);
+        }
+    }
+}

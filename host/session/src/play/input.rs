@@ -1,0 +1,39 @@
+//! The player's input on its way to the game.
+
+use glam::Vec2;
+use rekindle_model::input::{InputEvent, WHEEL};
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub(crate) struct PlayerInput {
+    /// What the player has done since the last tick.
+    pub unsent: Vec<InputEvent>,
+    /// How the player really holds each control that this play has known.
+    held: BTreeMap<String, Vec2>,
+}
+
+impl PlayerInput {
+    /// Unless the game `is_live`, only the way that the controls end up counts.
+    pub(crate) fn note(&mut self, events: &[InputEvent], is_live: bool) {
+        for event in events {
+            self.held.insert(event.control.clone(), event.value);
+            if is_live {
+                self.unsent.pop_if(|last| last.control == event.control && event.is_a_place());
+                self.unsent.push(event.clone());
+            }
+        }
+    }
+
+    /// Notes the buttons that a recording presses, so that none sticks after it.
+    pub(crate) fn learn_from(&mut self, events: &[InputEvent]) {
+        let buttons = events.iter().filter(|it| !it.is_a_place());
+        self.held.extend(buttons.map(|it| (it.control.clone(), Vec2::ZERO)));
+    }
+
+    /// Has the next tick find each control as the player holds it, rather than as the past did.
+    pub(crate) fn hand_back(&mut self) {
+        let held = self.held.iter().filter(|(control, _)| *control != WHEEL);
+        self.unsent =
+            held.map(|(control, &value)| InputEvent { control: control.clone(), value }).collect();
+    }
+}

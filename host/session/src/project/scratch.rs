@@ -1,0 +1,125 @@
+//! Each session's own folder under `.rekindle/`, for library copies, unsaved edits and its socket.
+//!
+//! A session holds a lock on its folder, so a folder that can be locked has lost its editor.
+
+use super::{Project, write_atomically};
+use rekindle_runner::os;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+const HOME: &str = ".rekindle";
+const PREFIX: &str = "session-";
+const UNSAVED: &str = "unsaved.json";
+
+pub(crate) struct Scratch {
+    folder: PathBuf,
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Unsaved {
+    /// As [`Project::display`] gives it, so that the project may move.
+    pub scene: String,
+    pub text: String,
+    /// The hash of the file that the edits were made to.
+    pub based_on: u64,
+}
+
+/// The edits that an earlier session did not save. No other editor is offered them meanwhile.
+pub(crate) struct Leftover {
+    pub unsaved: Unsaved,
+    scratch: Scratch,
+}
+
+impl Scratch {
+    pub(crate) fn create(project: &Project) -> io::Result<Self> {
+        let home = Self::home_of(project)?;
+        let _turn = take_turn(&home)?;
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(home)?.keep();
+        Self::claim(folder)
+    }
+
+    /// Makes the folder that holds them all, which git ignores.
+    pub(super) fn home_of(project: &Project) -> io::Result<PathBuf> {
+        let home = project.home.join(HOME);
+        fs::create_dir_all(&home)?;
+        fs::write(home.join(".gitignore"), "*\n").map(|()| home)
+    }
+
+    /// Those of all the project's sessions, dead or alive.
+    pub(crate) fn folders_of(project: &Project) -> Vec<PathBuf> {
+        sessions_in(&project.home.join(HOME))
+    }
+
+    fn claim(folder: PathBuf) -> io::Result<Self> {
+        let lock = os::lockable(&folder)?;
+        lock.try_lock()?;
+        Ok(Self { folder, _lock: lock })
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Keeps the project's other editors waiting until the result is dropped.
+    pub(crate) fn take_turn(&self) -> io::Result<File> {
+        take_turn(self.home())
+    }
+
+    fn home(&self) -> &Path {
+        self.folder.parent().unwrap_or(&self.folder)
+    }
+
+    /// Clears up after dead editors, and returns the newest edits to `scene` that one left.
+    pub(crate) fn sweep(&self, scene: &str) -> Option<Leftover> {
+        let _turn = self.take_turn().ok()?;
+        let dead = sessions_in(self.home()).into_iter().filter_map(|it| Self::claim(it).ok());
+        let leftovers = dead.filter_map(|scratch| {
+            let file = scratch.folder.join(UNSAVED);
+            let written = file.metadata().ok()?.modified().ok()?;
+            let unsaved: Unsaved = serde_json::from_slice(&fs::read(file).ok()?).ok()?;
+            (unsaved.scene == scene).then(|| (written, Leftover { unsaved, scratch }))
+        });
+        leftovers.max_by_key(|(written, _)| *written).map(|(_, leftover)| leftover)
+    }
+
+    pub(crate) fn keep_unsaved(&self, unsaved: &Unsaved) -> io::Result<()> {
+        write_atomically(&self.folder.join(UNSAVED), &serde_json::to_vec(unsaved)?)
+    }
+
+    pub(crate) fn forget_unsaved(&self) {
+        // Usually there is none.
+        let _ = fs::remove_file(self.folder.join(UNSAVED));
+    }
+}
+
+fn sessions_in(home: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(home).into_iter().flatten().flatten();
+    let entries = entries.filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX));
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+}
+
+fn take_turn(home: &Path) -> io::Result<File> {
+    let turn = os::lockable(home)?;
+    turn.lock()?;
+    Ok(turn)
+}
+
+/// Removes everything but unsaved edits. What cannot be removed waits for the next sweep.
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| entry.file_name() != UNSAVED) {
+            let _ = fs::remove_file(entry.path());
+        }
+        let _ = fs::remove_dir(&self.folder);
+    }
+}
+
+impl Leftover {
+    pub(crate) fn discard(self) {
+        self.scratch.forget_unsaved();
+    }
+}

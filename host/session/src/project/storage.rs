@@ -1,0 +1,57 @@
+//! Writing files so that none is ever half there, and noticing when others write them.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+/// Replaces the file at `path`, or leaves it as it was. It keeps its permissions, and a symbolic
+/// link stays one.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    fs::create_dir_all(folder)?;
+    let create = |path: &Path| File::create_new(path);
+    let mut draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, create)?;
+    if let Ok(metadata) = path.metadata() {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    // The file is whole either way; this only makes the new name survive a power cut.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Where `path` leads once its missing folders are made.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        if let Ok(existing) = dunce::canonicalize(&real) {
+            real = existing;
+        } else if real.is_symlink() {
+            return Err(io::Error::other(format!("{} is a link to nothing", real.display())));
+        }
+    }
+    Ok(real)
+}
+
+/// Differs after a file is written or replaced, even by one with an older time stamp.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileStamp {
+    length: u64,
+    revision: [u64; 3],
+}
+
+impl FileStamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
+        Some(Self { length: metadata.len(), revision: rekindle_runner::os::revision_of(&metadata) })
+    }
+}

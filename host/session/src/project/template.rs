@@ -1,0 +1,90 @@
+//! What a new project starts with. The files are the sample's own.
+
+use include_dir::{Dir, include_dir};
+use std::path::Path;
+use std::{fs, io};
+
+/// A starting point for [`create`](super::create).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Template {
+    /// A spinning cube.
+    Plain,
+    /// The twin-stick shooter.
+    Arena,
+}
+
+pub(super) struct Contents {
+    pub scene: &'static str,
+    /// The crates that it needs, each with its folder in the SDK.
+    pub dependencies: &'static [(&'static str, &'static str)],
+    modules: &'static [&'static str],
+    files: &'static [(&'static str, &'static str)],
+    /// `build.rs` lists them too.
+    folders: &'static [(&'static str, Dir<'static>)],
+}
+
+macro_rules! sample {
+    ($path:literal) => {
+        ($path, include_str!(concat!("../../../../behaviours/", $path)))
+    };
+}
+
+static PLAIN: Contents = Contents {
+    scene: "scenes/main.toml",
+    dependencies: &[("rekindle", "sdk")],
+    modules: &["spinner"],
+    files: &[
+        ("scenes/main.toml", include_str!("../../template/main.toml")),
+        sample!("src/spinner.rs"),
+    ],
+    folders: &[],
+};
+
+static ARENA: Contents = Contents {
+    scene: "scenes/arena.toml",
+    dependencies: &[("rekindle", "sdk"), ("rekindle-waves", "waves")],
+    modules: &["arena", "breadcrumbs", "health"],
+    files: &[
+        sample!("assets/arena.waves"),
+        sample!("scenes/arena.toml"),
+        sample!("src/breadcrumbs.rs"),
+        sample!("src/health.rs"),
+    ],
+    folders: &[
+        ("assets/sounds", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/assets/sounds")),
+        ("assets/sprites", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/assets/sprites")),
+        ("prefabs", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/prefabs")),
+        ("src/arena", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/src/arena")),
+    ],
+};
+
+static IN_EVERY_PROJECT: [(&str, &str); 2] = [
+    (".vscode/launch.json", include_str!("../../template/.vscode/launch.json")),
+    (".vscode/tasks.json", include_str!("../../template/.vscode/tasks.json")),
+];
+
+impl Template {
+    pub(super) fn contents(self) -> &'static Contents {
+        match self {
+            Self::Plain => &PLAIN,
+            Self::Arena => &ARENA,
+        }
+    }
+}
+
+impl Contents {
+    pub(super) fn write(&self, root: &Path) -> io::Result<()> {
+        for folder in [".vscode", "assets", "prefabs", "scenes", "src"] {
+            fs::create_dir_all(root.join(folder))?;
+        }
+        for (folder, files) in self.folders {
+            fs::create_dir_all(root.join(folder))?;
+            files.extract(root.join(folder))?;
+        }
+        for (path, text) in self.files.iter().chain(&IN_EVERY_PROJECT) {
+            fs::write(root.join(path), text)?;
+        }
+        let modules: String = self.modules.iter().map(|name| format!("mod {name};\n")).collect();
+        fs::write(root.join("src/lib.rs"), format!("{modules}\nrekindle::export!();\n"))
+    }
+}

@@ -1,0 +1,109 @@
+//! The requests that a runner's game takes, each with its own type of answer.
+
+use crate::api::error::SessionError;
+use crate::history::Entry;
+use rekindle_model::view::EntityView;
+use rekindle_runner::{Answer, Request, Runner};
+use rekindle_world::{Cost, Failure, Operation, Panic, SnapshotUpdate, TickOptions, TickReport};
+use serde_bytes::ByteBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The way to a runner: the session's own, or a spare one.
+pub(crate) trait Connection {
+    fn ask(&mut self, request: &Request) -> Result<Answer, SessionError>;
+
+    fn tell(&mut self, request: &Request) -> Result<(), SessionError> {
+        self.ask(request).map(drop)
+    }
+
+    fn apply(&mut self, operation: &Operation) -> Result<(), SessionError> {
+        self.tell(&Request::Apply(operation.clone()))
+    }
+
+    /// Runs at least one tick and at most `count`, for about `budget`. Returns how many it ran.
+    fn tick(
+        &mut self,
+        count: u64,
+        budget: Duration,
+        options: TickOptions,
+    ) -> Result<(u64, TickReport), SessionError> {
+        match self.ask(&Request::Tick { count, budget, options })? {
+            Answer::Ticked(done, report) => Ok((done, report)),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn checkpoint(&mut self) -> Result<Arc<ByteBuf>, SessionError> {
+        match self.ask(&Request::Checkpoint)? {
+            Answer::Checkpoint(checkpoint) => Ok(Arc::new(checkpoint)),
+            _ => Err(garbled()),
+        }
+    }
+
+    /// The entity with this id, or else all of them.
+    fn inspect(&mut self, id: Option<&str>) -> Result<Vec<EntityView>, SessionError> {
+        match self.ask(&Request::Inspect(id.map(str::to_owned)))? {
+            Answer::Entities(entities) => Ok(entities),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn view(&mut self, with_outline: bool) -> Result<SnapshotUpdate, SessionError> {
+        match self.ask(&Request::Snapshot { with_outline })? {
+            Answer::Snapshot(update) => Ok(update),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn time(&mut self) -> Result<f64, SessionError> {
+        match self.ask(&Request::Time)? {
+            Answer::Time(time) => Ok(time),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn profile(&mut self) -> Result<Vec<Cost>, SessionError> {
+        match self.ask(&Request::Profile)? {
+            Answer::Profile(costs) => Ok(costs),
+            _ => Err(garbled()),
+        }
+    }
+
+    /// Takes the game from tick `from` to `to`, and does what `log` says on the way. What the game
+    /// refuses is left out, as under other code it may.
+    fn play_log(
+        &mut self,
+        (mut from, to): (u64, u64),
+        log: &[Entry],
+        options: &TickOptions,
+    ) -> Result<TickReport, SessionError> {
+        let mut report = TickReport::default();
+        let stops = log.iter().map(|entry| (entry.frame, Some(&entry.operation)));
+        for (frame, operation) in stops.chain([(to, None)]) {
+            if frame > from {
+                report.append(self.tick(frame - from, Duration::MAX, options.clone())?.1);
+                from = frame;
+            }
+            match operation.map(|operation| self.apply(operation)) {
+                None | Some(Ok(()) | Err(SessionError::Refused(_))) => {}
+                Some(Err(error)) => return Err(error),
+            }
+        }
+        Ok(report)
+    }
+}
+
+/// The runner gave the answer to another question.
+pub(crate) fn garbled() -> SessionError {
+    "the runner's answer makes no sense".into()
+}
+
+pub(crate) fn error_of(failure: Failure, runner: &Runner) -> SessionError {
+    let panic = match failure {
+        Failure::Refused(reason) => return SessionError::Refused(reason),
+        Failure::Panicked(panic) => panic,
+        Failure::Runaway(message) => Panic::without_place(message),
+    };
+    SessionError::Faulted(runner.raw_fault_of(panic).into())
+}

@@ -1,0 +1,33 @@
+//! Reads a scene, a recording, a script or another text of the project.
+
+use rekindle_model::catalog::MAX_FILE_BYTES;
+use rekindle_model::diagnostic::{Diagnostic, line_at};
+use rekindle_model::scene::Scene;
+use std::io::Read;
+use std::path::Path;
+
+/// `name` is what messages call it.
+pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
+    let unreadable = |error| Diagnostic::error_in(name, None, format!("cannot read it: {error}"));
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Diagnostic::error_in(name, None, "it is not a file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let message =
+            format!("it is larger than {} MiB, the limit for a file", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error_in(name, None, message));
+    }
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        Diagnostic::error_in(name, Some(line), "it is not UTF-8 text: save it again as UTF-8")
+    })
+}
+
+/// `name` is what messages call it.
+pub(crate) fn read_scene(path: &Path, name: &str) -> Result<Scene, Diagnostic> {
+    Scene::parse(&read_text(path, name)?, name)
+}

@@ -1,0 +1,123 @@
+//! Plays a recording on a spare runner, and compares that with what it expects.
+
+use crate::api::error::SessionError;
+use crate::build::Build;
+use crate::history::Entry;
+use crate::play::game::Play;
+use crate::project::Project;
+use crate::recording::verdict::Verdict;
+use crate::recording::{Outcome, Recording};
+use crate::runtime::connection::Connection;
+use crate::runtime::spare::{Job, SpareRunner, SpareSetup};
+use rekindle_runner::Request;
+use rekindle_world::{Hashing, TickOptions};
+use std::path::PathBuf;
+
+/// A recording has a full state every two seconds, or in a long one this many in all.
+const MAX_STATES: u64 = 20;
+
+const STATE_SECONDS: f64 = 2.0;
+
+pub(crate) struct Trial {
+    pub recording: Recording,
+    build: Build,
+    file: PathBuf,
+    /// Its path in the project.
+    pub name: String,
+}
+
+impl Trial {
+    pub(crate) fn read(project: &Project, name: &str, build: &Build) -> Result<Self, String> {
+        let file = project.root().join(name);
+        let recording = Recording::read(&file, name).map_err(|problem| problem.to_string())?;
+        Ok(Self { recording, build: build.clone(), file, name: name.to_owned() })
+    }
+
+    /// A recording of `play` up to the tick that is shown. It expects nothing yet.
+    pub(crate) fn of_play(
+        project: &Project,
+        name: String,
+        play: &Play,
+        build: &Build,
+    ) -> Result<Self, String> {
+        let log = play
+            .history()
+            .whole_log()
+            .ok_or("this play's input has outgrown `history-budget-mib`")?;
+        let log = log.filter(|entry| entry.frame < play.frame()).cloned().collect();
+        let recording = Recording::new(play.origin().clone(), play.frame(), play.texts(), log)?;
+        Ok(Self { recording, build: build.clone(), file: project.root().join(&name), name })
+    }
+
+    /// Does `work` on a spare runner that has the recording's texts.
+    pub(crate) fn spawn(
+        self,
+        setup: SpareSetup,
+        work: impl FnOnce(Self, &mut SpareRunner) + Send + 'static,
+    ) -> Job {
+        let texts = self.recording.texts().all().to_vec();
+        Job::spawn(SpareSetup { texts, ..setup }, |spare| work(self, spare))
+    }
+
+    /// Plays it in a fresh runner. The inner error is a fault.
+    fn play(&self, spare: &mut SpareRunner) -> Result<Result<Outcome, Verdict>, String> {
+        let Recording { origin, frames, log, expected, .. } = &self.recording;
+        let step = ((STATE_SECONDS * origin.tick_rate) as u64).max(frames.div_ceil(MAX_STATES));
+        let mut stops: Vec<u64> = expected.state_frames().filter(|frame| frame < frames).collect();
+        if expected.state_frames().next().is_none() {
+            stops.extend((step..*frames).step_by(step as usize));
+        }
+        let mut play = || {
+            spare.open(&self.build, None)?;
+            spare.ask(&Request::Create(origin.setup(None)))?;
+            let options = TickOptions { hashing: Hashing::Always, ..TickOptions::default() };
+            let (mut outcome, mut from, mut log): (_, _, &[Entry]) = (Outcome::default(), 0, log);
+            for &to in stops.iter().chain([frames]) {
+                let due = log.split_off(..log.partition_point(|entry| entry.frame < to));
+                let report = spare.play_log((from, to), due.unwrap_or_default(), &options)?;
+                let entities = spare.inspect(None)?;
+                outcome.add(&self.build.schema, &report.tick_hashes, to, &entities);
+                from = to;
+            }
+            Ok(outcome)
+        };
+        match play() {
+            Ok(outcome) => Ok(Ok(outcome)),
+            Err(SessionError::Faulted(raw)) => {
+                let frame = raw.finished_frame + 1;
+                Ok(Err(Verdict::Faulted {
+                    frame,
+                    message: spare.explain(SessionError::Faulted(raw)),
+                }))
+            }
+            Err(error) => Err(format!("{}: {}", self.name, spare.explain(error))),
+        }
+    }
+
+    /// With `blesses`, an outcome that two runs agree on becomes the expected one.
+    pub(crate) fn judge(
+        &mut self,
+        spare: &mut SpareRunner,
+        blesses: bool,
+    ) -> Result<Verdict, String> {
+        let passed = Verdict::Passed { frames: self.recording.frames };
+        let outcome = match self.play(spare)? {
+            Ok(outcome) => outcome,
+            Err(fault) => return Ok(fault),
+        };
+        let difference = self.recording.expected.difference(&outcome, &self.build.schema);
+        if difference.is_none() && !blesses {
+            return Ok(passed);
+        }
+        match self.play(spare)?.map(|again| outcome.difference(&again, &self.build.schema)) {
+            Ok(None) => {}
+            Ok(Some(between_runs)) => return Ok(Verdict::NotDeterministic(between_runs)),
+            Err(fault) => return Ok(fault),
+        }
+        if blesses {
+            self.recording.expected = outcome;
+            self.recording.write(&self.file, &self.name)?;
+        }
+        Ok(difference.map_or(passed, if blesses { Verdict::Blessed } else { Verdict::Differs }))
+    }
+}

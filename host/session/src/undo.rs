@@ -1,0 +1,55 @@
+//! The undo stack of the document, and of a running game.
+
+/// Steps that can be taken back, and taken again.
+pub(crate) struct UndoStack<T> {
+    done: Vec<T>,
+    undone: Vec<T>,
+    /// The drag that the newest step came from.
+    gesture: Option<u64>,
+}
+
+impl<T> Default for UndoStack<T> {
+    fn default() -> Self {
+        Self { done: Vec::new(), undone: Vec::new(), gesture: None }
+    }
+}
+
+impl<T> UndoStack<T> {
+    /// The newest step, if `gesture` is still the one that made it.
+    pub(crate) fn continued_by(&mut self, gesture: Option<u64>) -> Option<&mut T> {
+        self.done.last_mut().filter(|_| gesture.is_some() && gesture == self.gesture)
+    }
+
+    /// Adds a step, and forgets the oldest past `limit`.
+    pub(crate) fn push(&mut self, step: T, gesture: Option<u64>, limit: usize) {
+        self.undone.clear();
+        self.done.push(step);
+        self.done.drain(..self.done.len().saturating_sub(limit));
+        self.gesture = gesture;
+    }
+
+    /// Moves one step over to the other side, and returns it there.
+    pub(crate) fn travel(&mut self, direction: Direction) -> Result<&mut T, String> {
+        self.gesture = None;
+        let (from, to, verb) = match direction {
+            Direction::Back => (&mut self.done, &mut self.undone, "undo"),
+            Direction::Forward => (&mut self.undone, &mut self.done, "redo"),
+        };
+        Ok(to.push_mut(from.pop().ok_or_else(|| format!("there is nothing to {verb}"))?))
+    }
+
+    pub(crate) fn done(&self) -> &[T] {
+        &self.done
+    }
+
+    /// Whether there is something to undo, and something to redo.
+    pub(crate) fn reach(&self) -> (bool, bool) {
+        (!self.done.is_empty(), !self.undone.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Back,
+    Forward,
+}

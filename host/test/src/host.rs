@@ -1,0 +1,49 @@
+//! What a game under test reports to, and asks: all of it plain memory.
+
+use rekindle_model::catalog::{Digest, Texts};
+use rekindle_model::diagnostic::LogLine;
+use rekindle_model::service::Services;
+use rekindle_model::value::Value;
+use rekindle_world::{Activity, Environment, Monitor, ServiceCall};
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) struct TestHost {
+    pub activity: Activity,
+    pub texts: Texts,
+    pub services: RefCell<Services>,
+    pub lines: RefCell<Vec<LogLine>>,
+}
+
+impl Monitor for TestHost {
+    fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    /// The test harness shows what is printed if the test fails.
+    fn log(&self, line: LogLine) {
+        let tick = line.frame.map(|frame| format!(" at tick {frame}")).unwrap_or_default();
+        let entity = line.entity.as_ref().map(|id| format!(" on `{id}`")).unwrap_or_default();
+        eprintln!("{}{entity}{tick}: {}", line.level, line.message);
+        self.lines.borrow_mut().push(line);
+    }
+
+    fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+impl Environment for TestHost {
+    fn text(&self, digest: Digest) -> Option<Arc<str>> {
+        self.texts.get(digest).cloned()
+    }
+
+    fn is_replaying(&self) -> bool {
+        false
+    }
+
+    fn call_service(&self, call: ServiceCall) -> Result<Value, String> {
+        self.services.borrow_mut().call(&call.name, &call.request)
+    }
+}

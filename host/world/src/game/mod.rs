@@ -1,0 +1,56 @@
+//! The running game. Its methods are in `systems`, each file with one job.
+//!
+//! All game state is in [`State`] or in a behaviour's kept fields, so that a checkpoint has it.
+//! The rest of [`Game`] follows from that, or is empty between two ticks.
+
+pub(crate) mod files;
+pub(crate) mod motion;
+pub(crate) mod schedule;
+pub(crate) mod stopwatch;
+
+use crate::code::Code;
+use crate::failure::Failure;
+use crate::game::files::Files;
+use crate::game::motion::Motion;
+use crate::game::schedule::Schedule;
+use crate::game::stopwatch::Stopwatch;
+use crate::report::Effect;
+use crate::state::State;
+use rekindle_abi::*;
+use rekindle_model::scene::Scene;
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
+
+pub struct Game {
+    pub(crate) code: Rc<Code>,
+    pub(crate) state: State,
+    pub(crate) schedule: Schedule,
+    pub(crate) files: Files,
+    pub(crate) unsettled: Unsettled,
+    pub(crate) motion: Motion,
+    pub(crate) stopwatch: Stopwatch,
+    pub(crate) effects: Vec<Effect>,
+    /// Whether a front end draws it.
+    pub(crate) is_watched: bool,
+    pub(crate) is_outline_stale: bool,
+    pub(crate) hud_text_bytes: usize,
+    pub(crate) warned: HashSet<String>,
+    /// What went wrong in a function that the running hook called.
+    pub(crate) failure: Option<Failure>,
+    /// What such functions lend to the library.
+    pub(crate) lent: (Vec<u8>, Vec<RkEntity>),
+}
+
+/// What has been asked for, and has yet to take effect.
+#[derive(Default)]
+pub(crate) struct Unsettled {
+    /// The entities whose scripts may have been switched on or off.
+    pub switched: BTreeSet<usize>,
+    /// Scripts, by entity and serial.
+    pub detached: BTreeSet<(usize, u64)>,
+    pub doomed: Vec<usize>,
+    /// The entities whose colliders or bodies must be made anew.
+    pub physical: BTreeSet<usize>,
+    pub next_scene: Option<(String, Scene)>,
+    pub spawn_count: usize,
+}

@@ -1,0 +1,108 @@
+//! Who runs when.
+
+use crate::state::State;
+use crate::state::mail::Channel;
+use crate::state::script::Script;
+use rekindle_abi::*;
+use rekindle_model::schema::Schema;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// A script's turn within a phase: by its behaviour's `order` and name, then by its age.
+pub(crate) type Turn = (usize, u64);
+
+/// A script to run a hook on.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub turn: Turn,
+    pub behaviour: usize,
+    pub instance: RkInstance,
+}
+
+pub(crate) struct Schedule {
+    /// Each behaviour's place by `order` and name.
+    ranks: Vec<usize>,
+    /// By rank.
+    pub groups: Vec<Group>,
+    /// The entities that may have a script to start.
+    pub starting: BTreeSet<usize>,
+    /// The entity of each script that has subscribed to a channel.
+    pub subscribers: BTreeMap<Channel, BTreeMap<Turn, usize>>,
+}
+
+/// The running scripts of one behaviour.
+#[derive(Default)]
+pub(crate) struct Group {
+    behaviour: usize,
+    by_serial: BTreeMap<u64, RkInstance>,
+    /// The same as the ABI takes them; absent after a change.
+    batch: Option<Rc<[RkInstance]>>,
+    /// The hooks that it has said it lacks.
+    unused: Vec<RkHook>,
+}
+
+impl Group {
+    /// Its behaviour and its scripts, unless there is no need to run this hook.
+    pub(crate) fn batch_for(&mut self, hook: RkHook) -> Option<(usize, Rc<[RkInstance]>)> {
+        if self.by_serial.is_empty() || self.unused.contains(&hook) {
+            return None;
+        }
+        let batch = self.batch.get_or_insert_with(|| self.by_serial.values().copied().collect());
+        Some((self.behaviour, Rc::clone(batch)))
+    }
+
+    pub(crate) fn note_unused(&mut self, hook: RkHook) {
+        self.unused.push(hook);
+    }
+}
+
+impl Schedule {
+    pub(crate) fn new(schema: &Schema, state: &State) -> Self {
+        let mut order: Vec<usize> = (0..schema.behaviours.len()).collect();
+        order
+            .sort_by_key(|&index| (schema.behaviours[index].order, &schema.behaviours[index].name));
+        let mut ranks = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(rank, &behaviour)| ranks[behaviour] = rank);
+        let groups =
+            order.into_iter().map(|behaviour| Group { behaviour, ..Group::default() }).collect();
+        let mut schedule =
+            Self { ranks, groups, starting: BTreeSet::new(), subscribers: BTreeMap::new() };
+        for entity in state.entities.living() {
+            for script in &state.scripts[entity] {
+                schedule.starting.extend((!script.has_started).then_some(entity));
+                let Some(target) = schedule.target(state.entities.handle(entity), script) else {
+                    continue;
+                };
+                schedule.set_running(target, script.is_running);
+                for channel in script.subscriptions.iter().flat_map(|it| it.channels()) {
+                    schedule.subscribers.entry(channel).or_default().insert(target.turn, entity);
+                }
+            }
+        }
+        schedule
+    }
+
+    /// `None` if the library lacks the script's behaviour.
+    pub(crate) fn target(&self, entity: RkEntity, script: &Script) -> Option<Target> {
+        let instance = script.instance.as_ref()?;
+        Some(Target {
+            turn: (self.ranks[instance.behaviour], script.serial),
+            behaviour: instance.behaviour,
+            instance: RkInstance { state: instance.state(), entity },
+        })
+    }
+
+    pub(crate) fn set_running(
+        &mut self,
+        Target { turn: (rank, serial), instance, .. }: Target,
+        is_running: bool,
+    ) {
+        let group = &mut self.groups[rank];
+        group.batch = None;
+        if is_running {
+            group.by_serial.insert(serial, instance);
+        } else {
+            group.by_serial.remove(&serial);
+        }
+    }
+}

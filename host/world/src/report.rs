@@ -1,0 +1,143 @@
+//! What a game tells of its ticks, and what can be asked for.
+
+use glam::Vec3;
+use rekindle::Component;
+use rekindle::Transform;
+use rekindle_model::component::{Pose, QUALIFIED_TRANSFORM};
+use rekindle_model::presentation::{Cue, Delivered, Overlay, Traffic};
+use rekindle_model::schema::Schema;
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::FieldPath;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+pub(crate) const TRANSFORM_FIELDS: [&str; 3] = ["position", "rotation", "scale"];
+
+/// What to note of some ticks.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TickOptions {
+    /// Whether a front end will draw the last of them.
+    pub is_drawn: bool,
+    pub hashing: Hashing,
+    pub probes: Vec<Probe>,
+    pub alarm: Alarm,
+}
+
+/// What ends a run of ticks early, so that a mod gets its turn.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Alarm {
+    /// A game time.
+    pub time: Option<f64>,
+    /// The arrival of any message of these topics.
+    pub topics: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Hashing {
+    #[default]
+    Never,
+    /// Every tick, or in a large world every few.
+    Affordably,
+    Always,
+}
+
+/// What was noted.
+#[derive(Default, Serialize, Deserialize)]
+pub struct TickReport {
+    pub tick_hashes: Vec<TickHash>,
+    /// For each tick, its number and a reading of each probe. NaN stands for none.
+    pub readings: Vec<(u64, Vec<Vec3>)>,
+    /// The game time after the last of them.
+    pub time: f64,
+    /// The messages of the alarm's topics.
+    pub overheard: Vec<Delivered>,
+}
+
+/// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it, and
+/// then one for the other built-in components.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TickHash {
+    pub frame: u64,
+    pub hashes: Arc<[u16]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Probe {
+    /// Where the entity with this id is in the world.
+    Position(String),
+    /// A number, in X.
+    Field(Pin),
+}
+
+/// A numeric field to plot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pin {
+    /// The entity's id.
+    pub entity: String,
+    /// A built-in component or a behaviour.
+    pub component: String,
+    /// The field, or a number inside it.
+    #[serde(rename = "field")]
+    pub path: FieldPath,
+}
+
+/// The time that one behaviour's hooks take, or the host's own work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    /// The behaviour. Without one, it is physics, messages and the rest of a tick.
+    pub behaviour: Option<String>,
+    /// How many scripts it has.
+    pub scripts: usize,
+    /// The mean over the ticks since the last profile.
+    pub microseconds_per_tick: f64,
+}
+
+/// The component and field of each hash in a [`TickHash`]. The transform comes last, because a
+/// field that differs explains more than a position that follows from it.
+pub fn columns(schema: &Schema) -> impl Iterator<Item = (&str, &str)> {
+    let fields = schema.behaviours.iter().flat_map(|behaviour| {
+        behaviour.fields.iter().map(|field| (behaviour.name.as_str(), field.name.as_str()))
+    });
+    let transform = if schema.has_taken(Pose::NAME) { QUALIFIED_TRANSFORM } else { Pose::NAME };
+    fields.chain(TRANSFORM_FIELDS.map(|field| (transform, field)))
+}
+
+impl TickHash {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + 2 * size_of::<usize>() + size_of_val(&*self.hashes)
+    }
+
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
+        (0..self.hashes.len())
+            .filter(|&column| other.hashes.get(column) != Some(&self.hashes[column]))
+    }
+}
+
+impl TickReport {
+    pub fn have_set_off(&self, alarm: &Alarm) -> bool {
+        !self.overheard.is_empty() || alarm.time.is_some_and(|time| time <= self.time)
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.tick_hashes.extend(later.tick_hashes);
+        self.readings.extend(later.readings);
+    }
+}
+
+/// Something that a tick does outside the world. It is let out only once the tick has ended well.
+#[derive(Serialize, Deserialize)]
+pub enum Effect {
+    Sound(Cue),
+    Save { path: String, text: String },
+    Traffic(Traffic),
+}
+
+/// A [`Snapshot`](rekindle_model::view::Stage) on its way to the editor.
+#[derive(Serialize, Deserialize)]
+pub struct SnapshotUpdate {
+    /// Absent if it is as it was.
+    pub outline: Option<Vec<OutlineRow>>,
+    pub transforms: Vec<Transform>,
+    pub previous: Vec<Transform>,
+    pub overlay: Overlay,
+}

@@ -1,0 +1,242 @@
+//! Which entities there are, and how they hang together.
+
+use rekindle_abi::RkEntity;
+use rekindle_model::built_ins::BuiltIns;
+use rekindle_model::diagnostic::not_among;
+use rekindle_model::scene::MAX_HIERARCHY_DEPTH;
+use rekindle_model::schema::Handles;
+use rekindle_model::view::GLOBALS;
+use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+/// The slot whose scripts are the globals. No handle leads to it.
+pub(crate) const GLOBAL_SLOT: usize = 0;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entities {
+    /// By slot.
+    pub nodes: Vec<Node>,
+    /// The slots in use, oldest first.
+    order: Vec<usize>,
+    free: Vec<usize>,
+    /// How many entities have been made, and how many ids of the form `#1`.
+    count: u64,
+    spawn_count: u64,
+    #[serde(skip)]
+    by_id: OnceCell<HashMap<String, usize>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Node {
+    generation: u32,
+    /// Its place in the order that entities were made.
+    pub serial: u64,
+    pub id: String,
+    pub name: Option<String>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// Its own switch.
+    pub active: bool,
+    /// Whether it and all its parents are active.
+    pub is_active: bool,
+    pub fate: Fate,
+    pub built_ins: BuiltIns,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Fate {
+    #[default]
+    Living,
+    /// It goes at the end of the tick, with the children that it has then.
+    Doomed,
+    /// Its last hooks are running.
+    Leaving,
+    /// Only its id is left, until the slot is used again.
+    Gone,
+}
+
+/// Lets state hold handles: `#[serde(with = "HandleDef")]`.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "RkEntity")]
+pub(crate) struct HandleDef {
+    index: u32,
+    generation: u32,
+}
+
+impl Node {
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+}
+
+impl Default for Entities {
+    fn default() -> Self {
+        let (id, name) = (GLOBALS.into(), Some("Globals".into()));
+        let nodes = vec![Node { id, name, active: true, is_active: true, ..Node::default() }];
+        let (order, free, count, spawn_count, by_id) = Default::default();
+        Self { nodes, order, free, count, spawn_count, by_id }
+    }
+}
+
+impl Entities {
+    /// The slots of the entities, oldest first.
+    pub(crate) fn living(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().copied().filter(|&index| self.nodes[index].fate != Fate::Gone)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub(crate) fn handle(&self, index: usize) -> RkEntity {
+        RkEntity { index: index as u32, generation: self.nodes[index].generation }
+    }
+
+    /// The slot of a living entity.
+    pub(crate) fn slot(&self, entity: RkEntity) -> Option<usize> {
+        self.remembered(entity)
+            .filter(|node| node.fate != Fate::Gone)
+            .map(|_| entity.index as usize)
+    }
+
+    pub(crate) fn node(&self, entity: RkEntity) -> Option<&Node> {
+        self.slot(entity).map(|index| &self.nodes[index])
+    }
+
+    /// An entity's node, also after its death as long as nobody has taken its slot.
+    pub(crate) fn remembered(&self, entity: RkEntity) -> Option<&Node> {
+        let node = self.nodes.get(entity.index as usize)?;
+        (entity.generation != 0 && node.generation == entity.generation).then_some(node)
+    }
+
+    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+        let index = || self.living().map(|index| (self.nodes[index].id.clone(), index)).collect();
+        self.by_id.get_or_init(index).get(id).copied()
+    }
+
+    /// As [`Self::index_of`], but it also finds the globals.
+    pub(crate) fn find(&self, id: &str) -> Result<usize, String> {
+        let ids = self.living().map(|index| self.nodes[index].id.as_str());
+        let found = self.index_of(id).or((id == GLOBALS).then_some(GLOBAL_SLOT));
+        found.ok_or_else(|| not_among("the world", id, ids))
+    }
+
+    pub(crate) fn next_id(&mut self) -> String {
+        self.spawn_count += 1;
+        format!("#{}", self.spawn_count)
+    }
+
+    /// Adds an entity with no parent, in a free slot or else in the next.
+    pub(crate) fn add(
+        &mut self,
+        id: String,
+        name: Option<String>,
+        active: bool,
+        built_ins: BuiltIns,
+    ) -> usize {
+        let index = self.free.pop().unwrap_or(self.nodes.len());
+        self.nodes.resize_with(self.nodes.len().max(index + 1), Node::default);
+        self.by_id.get_mut().map(|by_id| by_id.insert(id.clone(), index));
+        self.order.push(index);
+        self.count += 1;
+        let (generation, serial) = (self.nodes[index].generation + 1, self.count);
+        self.nodes[index] = Node {
+            generation,
+            serial,
+            id,
+            name,
+            active,
+            is_active: active,
+            built_ins,
+            ..Node::default()
+        };
+        index
+    }
+
+    /// Removes entities, among which are all their children. Their slots wait for [`Self::sweep`].
+    pub(crate) fn remove(&mut self, family: &[usize]) {
+        let mut parents = Vec::new();
+        for &index in family {
+            let Node { generation, id, parent, .. } = std::mem::take(&mut self.nodes[index]);
+            self.by_id.get_mut().map(|by_id| by_id.remove(&id));
+            self.nodes[index] = Node { generation, id, fate: Fate::Gone, ..Node::default() };
+            parents.extend(parent);
+        }
+        parents.sort_unstable();
+        parents.dedup();
+        for parent in parents {
+            let mut children = std::mem::take(&mut self.nodes[parent].children);
+            children.retain(|&child| self.nodes[child].fate != Fate::Gone);
+            self.nodes[parent].children = children;
+        }
+    }
+
+    pub(crate) fn sweep(&mut self) {
+        let gone = self.order.extract_if(.., |index| self.nodes[*index].fate == Fate::Gone);
+        // A slot whose generations have run out stays empty, so that no handle comes back to life.
+        self.free.extend(gone.filter(|&index| self.nodes[index].generation < u32::MAX));
+    }
+
+    /// An entity, and then its parents.
+    pub(crate) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.nodes[index].parent)
+    }
+
+    /// An entity and all below it, each after its parent.
+    pub(crate) fn family(&self, root: usize) -> Vec<usize> {
+        let (mut family, mut next) = (vec![root], 0);
+        while let Some(&index) = family.get(next) {
+            family.extend(&self.nodes[index].children);
+            next += 1;
+        }
+        family
+    }
+
+    /// Why `parent` cannot have `child`, if it cannot.
+    pub(crate) fn check_parent(&self, child: usize, parent: usize) -> Result<(), String> {
+        let deepest = self.family(child).pop().unwrap_or(child);
+        let height = self.lineage(deepest).take_while(|&index| index != child).count();
+        let cause = if self.lineage(parent).any(|index| index == child) {
+            "that would close a cycle".into()
+        } else if self.lineage(parent).count() + height >= MAX_HIERARCHY_DEPTH {
+            format!("entities nest at most {MAX_HIERARCHY_DEPTH} deep")
+        } else if self.nodes[parent].fate == Fate::Leaving {
+            "that is being destroyed".into()
+        } else {
+            return Ok(());
+        };
+        Err(format!(
+            "`{}` cannot be a child of `{}`: {cause}",
+            self.nodes[child].id, self.nodes[parent].id
+        ))
+    }
+
+    pub(crate) fn link(&mut self, child: usize, parent: Option<usize>) {
+        if let Some(former) = std::mem::replace(&mut self.nodes[child].parent, parent) {
+            self.nodes[former].children.retain(|&index| index != child);
+        }
+        parent.into_iter().for_each(|parent| self.nodes[parent].children.push(child));
+    }
+
+    /// Brings `is_active` up to date from `root` down, and returns that family.
+    pub(crate) fn inherit_activity(&mut self, root: usize) -> Vec<usize> {
+        let family = self.family(root);
+        for &index in &family {
+            let is_parent_active =
+                self.nodes[index].parent.is_none_or(|it| self.nodes[it].is_active);
+            self.nodes[index].is_active = self.nodes[index].active && is_parent_active;
+        }
+        family
+    }
+}
+
+impl Handles for Entities {
+    fn id_of(&self, entity: RkEntity) -> Option<&str> {
+        self.node(entity).map(|node| node.id.as_str())
+    }
+
+    fn handle_of(&self, id: &str) -> Option<RkEntity> {
+        self.index_of(id).map(|index| self.handle(index))
+    }
+}

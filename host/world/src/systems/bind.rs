@@ -1,0 +1,202 @@
+//! Gives each script an instance in a library, and carries its values over.
+
+use crate::code::{Code, Instance};
+use crate::failure::Failure;
+use crate::state::State;
+use crate::state::entities::{Entities, GLOBAL_SLOT};
+use crate::state::script::Script;
+use rekindle_model::schema::reunite;
+use rekindle_model::schema::{
+    Behaviour, Member, Migration, MigrationKind, Plan, Precision, Schema, Source,
+};
+use rekindle_model::value::Value;
+use std::collections::{BTreeMap, HashMap};
+
+/// Binds the scripts of `wanted` that have no instance, whose fields were saved under `from`.
+/// Returns what became orphans.
+pub(crate) fn bind_all(
+    state: &mut State,
+    wanted: impl IntoIterator<Item = usize>,
+    from: &Schema,
+    code: &Code,
+) -> Result<Vec<Migration>, Failure> {
+    let entities = &state.entities;
+    let mut binder = Binder { from, code, entities, entity: 0, orphaned: BTreeMap::new() };
+    let mut plans: HashMap<String, Plan<'_>> = HashMap::new();
+    for entity in wanted {
+        let scripts = &mut state.scripts[entity];
+        binder.entity = entity as u32;
+        for index in 0..scripts.len() {
+            if scripts[index].instance.is_some() {
+                continue;
+            }
+            let name = &scripts[index].behaviour;
+            if !plans.contains_key(name) {
+                plans.insert(name.clone(), Plan::new(from, &code.schema, name));
+            }
+            let plan = &plans[name];
+            // A renamed script gives way to one that has the new name already.
+            let is_taken =
+                |new: &String| new != name && scripts.iter().any(|it| it.behaviour == *new);
+            let homeless = Plan { old: plan.old, new: None, sources: Vec::new() };
+            let new = plan.new.map(|new| &code.schema.behaviours[new]);
+            let must_wait = new
+                .is_some_and(|new| is_taken(&new.name) || new.is_global != (entity == GLOBAL_SLOT));
+            binder.bind(&mut scripts[index], if must_wait { &homeless } else { plan })?;
+        }
+    }
+    let migration = |((behaviour, field), what): ((String, String), String)| {
+        Migration::new(MigrationKind::Orphaned, &behaviour, Some(&field), &what)
+    };
+    Ok(binder.orphaned.into_iter().map(migration).collect())
+}
+
+struct Binder<'a> {
+    from: &'a Schema,
+    code: &'a Code,
+    entities: &'a Entities,
+    /// The index of the entity whose scripts are being bound.
+    entity: u32,
+    /// The first reason for each behaviour and field.
+    orphaned: BTreeMap<(String, String), String>,
+}
+
+/// A field as the old build saved it.
+#[derive(Clone, Copy)]
+struct OldField<'a> {
+    behaviour: &'a Behaviour,
+    index: usize,
+    bytes: &'a [u8],
+}
+
+impl Binder<'_> {
+    fn bind(&mut self, script: &mut Script, plan: &Plan<'_>) -> Result<(), Failure> {
+        let saved = script.saved.take();
+        let saved: Vec<&[u8]> = saved.iter().flat_map(|saved| saved.fields()).collect();
+        let old_field =
+            |index| Some(OldField { behaviour: plan.old?, index, bytes: saved.get(index)? });
+        for (old, field) in
+            plan.dropped().filter_map(|(index, field)| Some((old_field(index)?, field)))
+        {
+            if let Some(value) = self.carry(script, old) {
+                script.orphans.insert(&field.name, value);
+                self.note(&old.behaviour.name, &field.name, "is kept as an orphan");
+            }
+        }
+        let Some(new) = plan.new else { return Ok(()) };
+        let instance = self.code.create(new, Some(self.entity))?;
+        let new = &self.code.schema.behaviours[new];
+        for (index, (field, source)) in new.fields.iter().zip(&plan.sources).enumerate() {
+            let wanted = match source.and_then(|source| Some((source, old_field(source.field)?))) {
+                Some((source, old)) => {
+                    self.continue_field(script, (&instance, index), source, old)?
+                }
+                None => script.adopt_orphan(field),
+            };
+            if let Some(wanted) = wanted {
+                self.place(script, (&instance, index), wanted)?;
+            }
+        }
+        self.code.schema.rename_fields(&new.fields, &mut script.given);
+        script.behaviour.clone_from(&new.name);
+        script.instance = Some(instance);
+        Ok(())
+    }
+
+    /// Copies the old bytes if they will do, and else returns the value to convert.
+    fn continue_field(
+        &mut self,
+        script: &mut Script,
+        (instance, index): (&Instance, usize),
+        source: Source,
+        old: OldField<'_>,
+    ) -> Result<Option<Value>, Failure> {
+        let schema = &self.code.schema;
+        let field = &schema.behaviours[instance.behaviour].fields[index];
+        let old_name = &old.behaviour.fields[old.index].name;
+        // A new `was`, `pub` or serde type may give an orphan a home with no other change.
+        let may_adopt =
+            field.names().chain([old_name.as_str()]).any(|name| script.orphans.get(name).is_some());
+        let is_copied = source.same_type
+            && source.same_default
+            && !may_adopt
+            && self.try_load(instance, index, old.bytes)?.is_ok();
+        let wanted = if is_copied { None } else { self.carry(script, old) };
+        if *old_name != field.name {
+            for table in [&mut script.given, &mut script.orphans, &mut script.stand_ins] {
+                table.rename(old_name, &field.name);
+            }
+        }
+        Ok(wanted.or_else(|| may_adopt.then(|| script.adopt_orphan(field)).flatten()))
+    }
+
+    /// What an old field takes with it, its orphan included.
+    fn carry(&mut self, script: &mut Script, old: OldField<'_>) -> Option<Value> {
+        let Member { name, ty, public, .. } = &old.behaviour.fields[old.index];
+        let live = self.from.decode(*ty, old.bytes, self.entities, Precision::Exact);
+        let live = live
+            .map_err(|why| self.note(&old.behaviour.name, name, &format!("is reset: {why}")))
+            .ok()?;
+        if let Some(stand_in) = script.stand_ins.remove(name)
+            && let Some(orphan) = script.orphans.remove(name)
+        {
+            return Some(reunite(&orphan, &stand_in, &live));
+        }
+        let default = self.from.default_of(old.behaviour, old.index, Precision::Exact);
+        let given =
+            script.given.get(name).filter(|_| *public || script.orphans.get(name).is_none());
+        self.from.without_defaults(*ty, &live, &default, given)
+    }
+
+    /// Loads as much of `wanted` as fits the field. Unless that is all of it, it is kept as an orphan.
+    fn place(
+        &mut self,
+        script: &mut Script,
+        (instance, index): (&Instance, usize),
+        wanted: Value,
+    ) -> Result<(), Failure> {
+        let schema = &self.code.schema;
+        let behaviour = &schema.behaviours[instance.behaviour];
+        let field = &behaviour.fields[index];
+        let fit =
+            schema.conform(field, &wanted, &schema.default_of(behaviour, index, Precision::Exact));
+        let loaded =
+            self.try_load(instance, index, &schema.encode(field.ty, &fit.value, self.entities))?;
+        if let Some(reason) = loaded.err().or(fit.misfits.first().map(ToString::to_string)) {
+            let decode =
+                |bytes: &[u8]| schema.decode(field.ty, bytes, self.entities, Precision::Exact);
+            let stand_in = self.code.save(instance, Some(self.entity), index, decode)?;
+            script.stand_ins.insert(&field.name, stand_in.unwrap_or(Value::Null));
+            script.orphans.insert(&field.name, wanted);
+            self.note(&behaviour.name, &field.name, &format!("keeps an orphan ({reason})"));
+        }
+        Ok(())
+    }
+
+    /// The inner error is the library's reason for rejecting the value.
+    fn try_load(
+        &self,
+        instance: &Instance,
+        field: usize,
+        bytes: &[u8],
+    ) -> Result<Result<(), String>, Failure> {
+        match self.code.load(instance, Some(self.entity), field, bytes) {
+            Err(Failure::Refused(reason)) => Ok(Err(reason)),
+            outcome => outcome.map(Ok),
+        }
+    }
+
+    fn note(&mut self, behaviour: &str, field: &str, what: &str) {
+        self.orphaned.entry((behaviour.into(), field.into())).or_insert_with(|| what.into());
+    }
+}
+
+impl Script {
+    /// Takes the orphan that has one of the field's names. A scene never sets private state, even
+    /// of a field that was once public.
+    fn adopt_orphan(&mut self, field: &Member) -> Option<Value> {
+        let name = field.names().find(|name| self.orphans.get(name).is_some())?;
+        let is_allowed = field.public || self.given.get(name) != self.orphans.get(name);
+        is_allowed.then(|| self.orphans.remove(name)).flatten()
+    }
+}

@@ -1,0 +1,212 @@
+//! Hands this tick's messages to scripts and coroutines, each as the type that it expects.
+
+use crate::failure::Failure;
+use crate::game::Game;
+use crate::game::schedule::Target;
+use crate::report::Effect;
+use crate::state::layouts::{LayoutId, Loss};
+use crate::state::mail::{MAX_MESSAGES_PER_TICK, Message, Payload, To, storm};
+use rekindle_abi::*;
+use rekindle_model::presentation::{Delivered, Recipient, Traffic};
+use rekindle_model::schema::Precision;
+use rekindle_model::value::Value;
+use std::borrow::Cow;
+
+/// How many of a tick's messages a front end is shown.
+const MAX_SHOWN: usize = 50;
+
+impl Game {
+    pub(crate) fn deliver_messages(&mut self) -> Result<(), Failure> {
+        let count = self.state.mail.arrived.messages.len();
+        let (mut targets, mut events) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut shown = Vec::new();
+        // The events point into these, and into this tick's bag.
+        let (mut converted, mut receivers) = (Vec::new(), Vec::new());
+        let (mail, mut warnings) = (&self.state.mail, Vec::new());
+        for message in &mail.arrived.messages {
+            let before = targets.len();
+            self.list_receivers(message, &mut receivers);
+            for &(target, layout) in &receivers {
+                let payload = match self.payload_as(message, layout) {
+                    Ok(Cow::Borrowed(bytes)) => bytes,
+                    Ok(Cow::Owned(bytes)) => converted.push_mut(bytes),
+                    Err(what) => {
+                        warnings.extend(
+                            (warnings.len() < MAX_SHOWN)
+                                .then(|| self.mismatch(message, &what, &target, layout)),
+                        );
+                        continue;
+                    }
+                };
+                targets.push(target);
+                events.push(RkMessage {
+                    topic: RkStr::text(mail.text(message.topic)),
+                    sender: message.sender,
+                    type_name: RkStr::text(&self.state.layouts[layout].name),
+                    payload: RkBytes::new(payload),
+                });
+            }
+            if targets.len() > MAX_MESSAGES_PER_TICK {
+                self.blame(self.state.entities.slot(message.sender));
+                return Err(storm(mail.text(message.topic)));
+            }
+            if self.is_watched && shown.len() < MAX_SHOWN {
+                shown.push(self.describe_message(message, targets.len() - before));
+            }
+        }
+        if !shown.is_empty() {
+            let (frame, more) = (self.state.clock.frame, mail.arrived.messages.len() - shown.len());
+            self.effects.push(Effect::Traffic(Traffic { frame, messages: shown, more }));
+        }
+        warnings
+            .into_iter()
+            .for_each(|(entity, warning)| self.warn_once_about(Some(entity), warning));
+        // SAFETY: hooks add to `sent`, never to this tick's bag, and no name is ever removed.
+        #[expect(unsafe_code, reason = "the events point into the game that the hooks change")]
+        unsafe {
+            self.run_messages(&targets, &events)
+        }
+    }
+
+    /// The running scripts that hear a message, in their turns, each with the type that it expects.
+    fn list_receivers(&self, message: &Message, receivers: &mut Vec<(Target, LayoutId)>) {
+        receivers.clear();
+        let mut offer = |entity: usize, serial: Option<u64>| {
+            let scripts = self.state.scripts[entity].iter();
+            for script in scripts
+                .filter(|it| it.is_running && serial.is_none_or(|serial| it.serial == serial))
+            {
+                let layout =
+                    script.subscriptions.iter().find(|it| it.hears(message)).map(|it| it.layout);
+                receivers.extend(
+                    self.schedule.target(self.state.entities.handle(entity), script).zip(layout),
+                );
+            }
+        };
+        match message.to {
+            To::Entity(entity) => {
+                self.state.entities.slot(entity).into_iter().for_each(|it| offer(it, None))
+            }
+            To::Channel(address) => {
+                let subscribers = self.schedule.subscribers.get(&(message.topic, address));
+                subscribers
+                    .into_iter()
+                    .flatten()
+                    .for_each(|(turn, &entity)| offer(entity, Some(turn.1)));
+            }
+        }
+        receivers.sort_unstable_by_key(|(target, _)| target.turn);
+    }
+
+    /// The error says what the payload is instead.
+    fn payload_as(&self, message: &Message, wanted: LayoutId) -> Result<Cow<'_, [u8]>, String> {
+        let (layouts, entities) = (&self.state.layouts, &self.state.entities);
+        match &message.payload {
+            Payload::Untyped(value) => layouts[wanted]
+                .encode(value, entities, Loss::Refused)
+                .map(Cow::Owned)
+                .map_err(|_| value.brief()),
+            Payload::Encoded(layout, range) => {
+                let bytes = &self.state.mail.arrived.payloads[range.clone()];
+                if *layout == wanted {
+                    return Ok(Cow::Borrowed(bytes));
+                }
+                // One name with two layouts is a type that a reload has changed.
+                let name = &layouts[*layout].name;
+                let converted = (*name == layouts[wanted].name)
+                    .then(|| layouts.convert((*layout, bytes), wanted, entities));
+                converted.and_then(Result::ok).map(Cow::Owned).ok_or_else(|| format!("a `{name}`"))
+            }
+        }
+    }
+
+    /// The payload of this tick's message at `index` among those that a coroutine would take.
+    pub(crate) fn heard(
+        &mut self,
+        entity: usize,
+        topic: &str,
+        layout: LayoutId,
+        index: usize,
+    ) -> Option<Vec<u8>> {
+        let (mail, mut warning) = (&self.state.mail, None);
+        let places = mail.arrived_for(self.state.entities.handle(entity));
+        let messages = places.into_iter().map(|place| &mail.arrived.messages[place]);
+        let mut payloads =
+            messages.filter(|it| mail.text(it.topic) == topic).filter_map(|message| {
+                let complain = |what: String| {
+                    warning = Some(self.complaint(message, &what, "a coroutine", entity, layout))
+                };
+                self.payload_as(message, layout).map_err(complain).ok()
+            });
+        let payload = payloads.nth(index).map(Cow::into_owned);
+        warning.into_iter().for_each(|warning| self.warn_once_about(Some(entity), warning));
+        payload
+    }
+
+    fn mismatch(
+        &self,
+        message: &Message,
+        what: &str,
+        target: &Target,
+        wanted: LayoutId,
+    ) -> (usize, String) {
+        let (entity, behaviour) =
+            (target.instance.entity.index as usize, &self.code.schema.behaviours[target.behaviour]);
+        (entity, self.complaint(message, what, &behaviour.name, entity, wanted))
+    }
+
+    fn complaint(
+        &self,
+        message: &Message,
+        what: &str,
+        receiver: &str,
+        entity: usize,
+        wanted: LayoutId,
+    ) -> String {
+        let entities = &self.state.entities;
+        let sender = match entities.remembered(message.sender) {
+            Some(node) => format!("`{}`", node.label()),
+            None if message.sender.generation == 0 => "the editor".into(),
+            None => "an entity that is gone".into(),
+        };
+        format!(
+            "{sender} sent `{}` with {what}, but {receiver} on `{}` expects a `{}`, and does not get it",
+            self.state.mail.text(message.topic),
+            entities.nodes[entity].label(),
+            self.state.layouts[wanted].name,
+        )
+    }
+
+    /// This tick's messages of some topics, whoever they were for.
+    pub(crate) fn arrivals_of(&self, topics: &[String]) -> Vec<Delivered> {
+        let mail = &self.state.mail;
+        let wanted = mail
+            .arrived
+            .messages
+            .iter()
+            .filter(|it| topics.iter().any(|topic| topic == mail.text(it.topic)));
+        wanted.map(|message| self.describe_message(message, 0)).collect()
+    }
+
+    fn describe_message(&self, message: &Message, receivers: usize) -> Delivered {
+        let (mail, entities) = (&self.state.mail, &self.state.entities);
+        let id_of = |entity| entities.remembered(entity).map(|node| node.id.clone());
+        Delivered {
+            topic: mail.text(message.topic).to_owned(),
+            sender: id_of(message.sender),
+            to: match message.to {
+                To::Entity(entity) => Recipient::Entity(id_of(entity).unwrap_or_default()),
+                To::Channel(address) => {
+                    address.map_or(Recipient::All, |it| Recipient::Address(mail.text(it).into()))
+                }
+            },
+            payload: match &message.payload {
+                Payload::Untyped(value) => (**value).clone(),
+                Payload::Encoded(layout, range) => self.state.layouts[*layout]
+                    .decode(&mail.arrived.payloads[range.clone()], entities, Precision::Readable)
+                    .unwrap_or(Value::Null),
+            },
+            receivers,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What is noted of each tick, for the history and the timeline.
+
+use crate::failure::Failure;
+use crate::game::Game;
+use crate::game::stopwatch::Stopwatch;
+use crate::report::{
+    Cost, Hashing, Pin, Probe, TRANSFORM_FIELDS, TickHash, TickOptions, TickReport,
+};
+use crate::state::entities::GLOBAL_SLOT;
+use glam::Vec3;
+use rekindle_model::value::Value;
+use std::time::Duration;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A world is printed once in as many ticks as it has this many entities, plus one.
+const ENTITIES_PER_TICK: usize = 800;
+
+impl Game {
+    /// Runs a tick, and adds to `report`.
+    pub fn tick(&mut self, options: &TickOptions, report: &mut TickReport) -> Result<(), Failure> {
+        let began = self.code.monitor.now();
+        self.run_tick(options.is_drawn)?;
+        self.stopwatch.total += self.code.monitor.now().saturating_sub(began);
+        self.stopwatch.ticks += 1;
+
+        let (frame, stride) =
+            (self.state.clock.frame, 1 + self.state.entities.len() / ENTITIES_PER_TICK);
+        if options.hashing == Hashing::Always
+            || options.hashing == Hashing::Affordably && frame.is_multiple_of(stride as u64)
+        {
+            report.tick_hashes.push(self.tick_hash()?);
+        }
+        if !options.probes.is_empty() {
+            let readings =
+                options.probes.iter().map(|probe| self.read_probe(probe).unwrap_or(Vec3::NAN));
+            report.readings.push((frame, readings.collect()));
+        }
+        report.time = self.time();
+        if !options.alarm.topics.is_empty() {
+            report.overheard = self.arrivals_of(&options.alarm.topics);
+        }
+        Ok(())
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.state.clock.frame
+    }
+
+    /// Seconds of game time since Play.
+    pub fn time(&self) -> f64 {
+        self.state.clock.time
+    }
+
+    /// Recordings hold these hashes, so how they are made must never change.
+    fn tick_hash(&self) -> Result<TickHash, Failure> {
+        let behaviours = &self.code.schema.behaviours;
+        let mut columns: Vec<Vec<u64>> =
+            behaviours.iter().map(|it| vec![0; it.fields.len()]).collect();
+        let mut transform = [0; TRANSFORM_FIELDS.len()];
+        for entity in self.state.entities.living().chain([GLOBAL_SLOT]) {
+            for instance in self.state.scripts[entity].iter().filter_map(|it| it.instance.as_ref())
+            {
+                for (field, hash) in columns[instance.behaviour].iter_mut().enumerate() {
+                    *hash = self.code.save(instance, Some(entity as u32), field, |it| {
+                        xxh3_64_with_seed(it, *hash)
+                    })?;
+                }
+            }
+            let rekindle::Transform { position, rotation, scale } = self.state.transforms[entity];
+            let fields = [
+                position.extend(0.0).to_array(),
+                rotation.to_array(),
+                scale.extend(0.0).to_array(),
+            ];
+            for (hash, floats) in transform.iter_mut().zip(fields) {
+                *hash = xxh3_64_with_seed(floats.map(f32::to_le_bytes).as_flattened(), *hash);
+            }
+        }
+        let hashes = columns.into_iter().flatten().chain(transform).chain([self.hash_built_ins()]);
+        Ok(TickHash { frame: self.state.clock.frame, hashes: hashes.map(|it| it as u16).collect() })
+    }
+
+    /// No recording holds this one, so it may follow the components as they grow.
+    fn hash_built_ins(&self) -> u64 {
+        let mut bytes = Vec::new();
+        for entity in self.state.entities.living() {
+            let node = &self.state.entities.nodes[entity];
+            node.built_ins.slots().iter().for_each(|slot| slot.encode(&mut bytes));
+            let rest = (node.active, node.parent, &node.name, &node.built_ins.properties);
+            bytes = postcard::to_extend(&rest, bytes).expect("plain data always serialises");
+        }
+        xxh3_64_with_seed(&bytes, 0)
+    }
+
+    fn read_probe(&self, probe: &Probe) -> Option<Vec3> {
+        match probe {
+            Probe::Position(id) => {
+                Some(self.state.world_transform(self.state.entities.index_of(id)?).position)
+            }
+            Probe::Field(Pin { entity, component, path }) => {
+                // Looking for one that is not there is slow, for the sake of a good message.
+                self.state
+                    .entities
+                    .index_of(entity)
+                    .or((entity == rekindle_model::view::GLOBALS).then_some(GLOBAL_SLOT))?;
+                let number =
+                    match self.inspect(Some(entity)).ok()?.pop()?.get(component, path).ok()? {
+                        Value::Bool(truth) => f64::from(*truth),
+                        value => value.as_f64()?,
+                    };
+                Some(Vec3::X * number as f32)
+            }
+        }
+    }
+
+    /// The costs since this was last asked, the highest first. Empty if no tick has run since.
+    pub fn take_profile(&mut self) -> Vec<Cost> {
+        let Stopwatch { by_behaviour, total, ticks: ticks @ 1.. } =
+            std::mem::take(&mut self.stopwatch)
+        else {
+            return Vec::new();
+        };
+        let mut counts = vec![0; self.code.schema.behaviours.len()];
+        self.state
+            .scripts
+            .iter()
+            .flatten()
+            .filter_map(|it| it.class())
+            .for_each(|class| counts[class] += 1);
+        let cost = |behaviour: Option<String>, scripts: usize, spent: Duration| Cost {
+            behaviour,
+            scripts,
+            microseconds_per_tick: spent.as_secs_f64() * 1e6 / f64::from(ticks),
+        };
+        let behaviours = self.code.schema.behaviours.iter().zip(counts).zip(&by_behaviour);
+        let busy = behaviours.filter(|(_, spent)| !spent.is_zero());
+        let mut costs: Vec<Cost> =
+            busy.map(|((it, count), spent)| cost(Some(it.name.clone()), count, *spent)).collect();
+        costs.push(cost(None, 0, total.saturating_sub(by_behaviour.iter().sum())));
+        costs.sort_by(|a, b| b.microseconds_per_tick.total_cmp(&a.microseconds_per_tick));
+        costs
+    }
+}

@@ -1,0 +1,131 @@
+//! One step of the simulation: from the transforms to rapier, and back.
+
+use crate::failure::Failure;
+use crate::game::Game;
+use crate::state::clock::Clock;
+use crate::state::physics::{BodyProxy, Piece};
+use crate::systems::physics::numbers::{is_usable, pose_of};
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{PhysicsWorld, Pose};
+use rekindle::Transform;
+use rekindle_model::component::BodyKind;
+use std::collections::BTreeMap;
+
+impl Game {
+    /// Fast-forward takes several steps, because a longer one would let bodies through each other.
+    pub(crate) fn step_physics(&mut self) -> Result<(), Failure> {
+        let Clock { dt, tick_seconds, .. } = self.state.clock;
+        let steps = ((dt / tick_seconds) as f32).ceil();
+        (0..steps as u32).try_for_each(|_| self.step_physics_by(dt as f32 / steps))
+    }
+
+    fn step_physics_by(&mut self, dt: f32) -> Result<(), Failure> {
+        self.sync_physics();
+        let Some(mut physics) = self.state.physics.take() else { return Ok(()) };
+        self.unsettled.physical.append(&mut physics.suspended);
+        for (owner, proxy) in self.parents_first(&mut physics.proxies) {
+            self.push_to_rapier(owner, proxy, &mut physics.rapier, dt);
+        }
+        self.rebuild_changed(&mut physics);
+        physics.rapier.gravity = self.files.catalog.gravity;
+        physics.rapier.integration_parameters.dt = dt;
+        physics.rapier.step();
+        for (owner, proxy) in self.parents_first(&mut physics.proxies) {
+            self.pull_from_rapier(owner, proxy, &physics.rapier);
+        }
+        let changes = physics.update_contacts(|owner| self.state.is_about_to_start(owner));
+        self.state.physics = Some(physics);
+        self.announce_contacts(changes)
+    }
+
+    /// A child's place is relative to its parent's, so the parent must have moved already.
+    fn parents_first<'a>(
+        &self,
+        proxies: &'a mut BTreeMap<usize, BodyProxy>,
+    ) -> Vec<(usize, &'a mut BodyProxy)> {
+        let mut proxies: Vec<_> =
+            proxies.iter_mut().map(|(&owner, proxy)| (owner, proxy)).collect();
+        proxies.sort_by_key(|(owner, _)| self.state.entities.lineage(*owner).count());
+        proxies
+    }
+
+    fn push_to_rapier(
+        &mut self,
+        owner: usize,
+        proxy: &mut BodyProxy,
+        rapier: &mut PhysicsWorld,
+        dt: f32,
+    ) {
+        let speed @ (velocity, spin) = self.speed_of(owner);
+        let kind = self.state.entities.nodes[owner].built_ins.body.as_ref().map(|body| body.kind);
+        let mut at = self.state.world_transform(owner);
+        if kind == Some(BodyKind::Kinematic) && speed != Default::default() {
+            at.position += velocity * dt;
+            if spin != Vec3::ZERO {
+                at.rotate(Quat::from_scaled_axis(spin * dt));
+            }
+            at = self.place_in_world(owner, at);
+        }
+        let is_reshaped =
+            |piece: &Piece| self.state.on_owner(piece.entity, owner) != piece.on_owner;
+        let Some(pose) = pose_of(at).filter(|_| !proxy.pieces.iter().any(is_reshaped)) else {
+            self.unsettled.physical.insert(owner);
+            return;
+        };
+        // Merely borrowing a body mutably has rapier look at it again.
+        if std::mem::replace(&mut proxy.place, (at.position, at.rotation)) != proxy.place {
+            match (kind, &mut rapier.bodies[proxy.handle]) {
+                (Some(BodyKind::Kinematic), body) => body.set_next_kinematic_position(pose),
+                (_, body) => body.set_position(pose, true),
+            }
+        }
+        if kind == Some(BodyKind::Dynamic) && std::mem::replace(&mut proxy.speed, speed) != speed {
+            rapier.bodies[proxy.handle].set_linvel(velocity, true);
+            rapier.bodies[proxy.handle].set_angvel(spin, true);
+        }
+    }
+
+    fn pull_from_rapier(&mut self, owner: usize, proxy: &mut BodyProxy, rapier: &PhysicsWorld) {
+        let moved = &rapier.bodies[proxy.handle];
+        let Some(body) =
+            self.state.entities.nodes[owner].built_ins.body.as_mut().filter(|_| moved.is_dynamic())
+        else {
+            return;
+        };
+        proxy.speed = (moved.linvel(), moved.angvel());
+        (body.velocity, body.spin) = proxy.speed;
+        let Pose { translation: position, rotation, .. } = *moved.position();
+        let at = self.place_in_world(owner, Transform { position, rotation, scale: Vec3::ONE });
+        proxy.place = (at.position, at.rotation);
+    }
+
+    /// Moves and turns an entity to `at`, and returns where rounding has really put it.
+    fn place_in_world(&mut self, entity: usize, at: Transform) -> Transform {
+        let parent =
+            self.state.entities.nodes[entity].parent.map(|it| self.state.world_transform(it));
+        let Transform { position, rotation, .. } =
+            parent.map_or(at, |parent| at.relative_to(&parent));
+        let local = &mut self.state.transforms[entity];
+        (local.position, local.rotation) = (position, rotation);
+        self.state.world_transform(entity)
+    }
+
+    /// The velocity and spin of an owner's body, less what its locks forbid.
+    pub(crate) fn speed_of(&mut self, owner: usize) -> (Vec3, Vec3) {
+        let node = &mut self.state.entities.nodes[owner];
+        let Some(body) = &mut node.built_ins.body else { return Default::default() };
+        if is_usable(body.velocity) && is_usable(body.spin) {
+            let unless =
+                |locks: [bool; 3], speed: Vec3| Vec3::select(locks.into(), Vec3::ZERO, speed);
+            return (
+                unless(body.lock_position, body.velocity),
+                unless(body.lock_rotation, body.spin),
+            );
+        }
+        (body.velocity, body.spin) = Default::default();
+        let message =
+            format!("the velocity or spin of `{}` was NaN or huge, and is now zero", node.id);
+        self.warn_once_about(Some(owner), message);
+        Default::default()
+    }
+}

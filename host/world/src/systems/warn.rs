@@ -1,0 +1,71 @@
+//! Log lines, and the warnings that a game gives once.
+
+use crate::failure::Failure;
+use crate::game::Game;
+use rekindle_abi::*;
+use rekindle_model::diagnostic::{Level, LogLine};
+
+/// A game that finds new things to be warned of without end has been warned enough.
+const MAX_WARNINGS: usize = 1000;
+
+impl Game {
+    pub(crate) fn log(&self, level: Level, entity: Option<usize>, message: String) {
+        let entity = entity.and_then(|index| self.state.entities.nodes.get(index));
+        let (entity, frame) = (entity.map(|node| node.id.clone()), Some(self.state.clock.frame));
+        self.code.monitor.log(LogLine { level, message, entity, frame });
+    }
+
+    /// The entity whose hook is running.
+    pub(crate) fn running_entity(&self) -> Option<usize> {
+        self.code.activity().entity().map(|index| index as usize)
+    }
+
+    /// Warns of something that the running hook did, in the name of its behaviour.
+    pub(crate) fn warn_once(&mut self, message: String) {
+        match self.code.running().map(|running| &self.code.schema.behaviours[running].name) {
+            Some(behaviour) => {
+                self.warn_once_about(self.running_entity(), format!("{behaviour}: {message}"))
+            }
+            None => self.warn_once_about(None, message),
+        }
+    }
+
+    pub(crate) fn warn_once_about(&mut self, entity: Option<usize>, message: String) {
+        if self.warned.len() < MAX_WARNINGS && self.warned.insert(message.clone()) {
+            self.log(Level::Warning, entity, message);
+        }
+    }
+
+    /// Turns a refusal into a warning, and anything worse into a fault of the running hook.
+    pub(crate) fn or_warn<T>(&mut self, outcome: Result<T, impl Into<Failure>>) -> Option<T> {
+        match outcome.map_err(Into::into) {
+            Ok(result) => return Some(result),
+            Err(Failure::Refused(reason)) => self.warn_once(reason),
+            Err(failure) => {
+                // A panic's stack was captured where it happened.
+                if matches!(failure, Failure::Runaway(_)) && self.failure.is_none() {
+                    self.code.monitor.capture_stack();
+                }
+                self.failure.get_or_insert(failure);
+            }
+        }
+        None
+    }
+
+    /// Has a fault between two hooks name `entity`, and not whichever script ran last.
+    pub(crate) fn blame(&self, entity: Option<usize>) {
+        self.code.claim_monitor();
+        self.code.activity().set_entity(entity.map(|index| index as u32));
+    }
+
+    /// The slot of an entity that is about to be changed.
+    pub(crate) fn slot_to_change(&mut self, entity: RkEntity) -> Option<usize> {
+        let slot = self.state.entities.slot(entity);
+        if slot.is_none() && entity.generation != 0 {
+            self.warn_once(
+                "a change to an entity that is gone does nothing; ask `is_alive` first".into(),
+            );
+        }
+        slot
+    }
+}

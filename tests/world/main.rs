@@ -1,0 +1,7 @@
+//! The rules of the game, tested in process: the real world with the behaviours linked in.
+//!
+//! All modules make one library, so each behaviour here needs a name of its own.
+#![allow(clippy::unwrap_used, unreachable_pub, reason = "tests")]
+
+mod boundary;
+mod test_world;
