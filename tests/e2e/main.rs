@@ -28,7 +28,6 @@ mod lua;
 mod macros;
 mod manual;
 mod messages;
-mod physics;
 mod play;
 mod prefabs;
 mod protocol;

@@ -4,4 +4,9 @@
 #![allow(clippy::unwrap_used, unreachable_pub, reason = "tests")]
 
 mod boundary;
+mod entities;
+mod input;
+mod messages;
+mod physics;
+mod support;
 mod test_world;

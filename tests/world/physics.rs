@@ -1,37 +1,30 @@
 //! Colliders, bodies, their hooks and queries.
 
-use crate::assert_says;
+mod behaviours;
+
 use crate::support::*;
+use behaviours::Walker;
+use rekindle_model::edit::{Change, Edit};
+use rekindle_model::presentation::Recipient;
+use rekindle_model::scene::Arrangement;
+use rekindle_test::TestWorld;
+use rekindle_world::Operation;
 use serde_json::json;
 
 const FLOOR: &str =
     "floor: position = [0, -0.5, 0]; scale = [80, 1, 80]; collider = { layer = 'ground' }";
 const FEELS: &str = "script = [{ behaviour = 'Feeler' }]";
 
-fn game() -> Game {
-    Game::new(include_str!("../fixtures/physics.rs"), &[])
-}
-
-/// Each entity is `id: key = value; key = value`.
-fn scene(entities: &[&str]) -> String {
-    let block = |entity: &&str| {
-        let (id, keys) = entity.split_once(": ").unwrap();
-        format!("[[entity]]\nid = '{id}'\n{}\n", keys.replace("; ", "\n"))
-    };
-    entities.iter().map(block).collect()
-}
-
 #[track_caller]
-fn assert_at(game: &mut Game, entity: &str, expected: [f64; 3]) {
-    let position = game.position(entity);
-    let is_near = position.iter().zip(expected).all(|(it, expected)| (it - expected).abs() < 0.05);
+fn assert_at(world: &TestWorld, entity: &str, expected: [f32; 3]) {
+    let position = world.at(entity);
+    let is_near = position.abs_diff_eq(expected.into(), 0.05);
     assert!(is_near, "{entity} is at {position:?}, not {expected:?}");
 }
 
 #[test]
 fn bodies_move_as_their_shapes_kinds_locks_and_layers_say() {
-    let mut game = game();
-    game.play(&scene(&[
+    let mut world = play(&[
         FLOOR,
         "box: position = [0, 2, 0]; scale = [1, 3, 1]; collider = {}; body = {}",
         "ball: position = [3, 2, 0]; collider = { shape = 'sphere' }; body = {}",
@@ -47,8 +40,8 @@ fn bodies_move_as_their_shapes_kinds_locks_and_layers_say() {
         "walker: position = [-6, 2, 0]; collider = { shape = 'capsule' }; body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]",
         "crate: position = [-30, 0.6, 0]; collider = {}; body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]",
         "wall: position = [-3, 0, 0]; scale = [1, 9, 20]; collider = {}",
-    ]));
-    assert_eq!(game.step(120), [""; 0]);
+    ]);
+    assert_eq!(world.hear(120), [""; 0]);
     for (entity, expected) in [
         ("box", [0.0, 1.5, 0.0]),
         ("ball", [3.0, 0.5, 0.0]),
@@ -57,23 +50,23 @@ fn bodies_move_as_their_shapes_kinds_locks_and_layers_say() {
         ("lift", [12.0, 4.0, 0.0]),
         ("rail", [15.0, 2.0, 2.0]),
         ("table", [21.0, 1.5, 0.0]),
-        ("rider", [0.0, 2.0, -2.0]),
+        ("rider", [24.0, 4.0, 0.0]),
         ("crate", [-22.0, 0.5, 2.0]),
         ("walker", [-4.0, 1.0, 2.0]),
     ] {
-        assert_at(&mut game, entity, expected);
+        assert_at(&world, entity, expected);
     }
-    assert!(game.position("ghost")[1] < -10.0);
-    assert_eq!(game.server.get_of("walker", "Walker", "is_grounded"), true);
+    assert!(world.at("ghost")[1] < -10.0);
+    assert!(world.get::<Walker>(world.find("walker")).is_grounded);
 
     for (degrees, climbs) in [(30, true), (60, false)] {
         let ramp =
             format!("ramp: rotation = [0, 0, {degrees}]; scale = [40, 0.1, 40]; collider = {{}}");
         let walker = "walker: position = [-3, 0.6, 0]; collider = { shape = 'sphere' }; \
                       body = { kind = 'kinematic' }; script = [{ behaviour = 'Walker' }]";
-        game.play(&scene(&[FLOOR, &ramp, walker]));
-        game.step(120);
-        assert_eq!(game.position("walker")[1] > 1.0, climbs, "{degrees} degrees");
+        let mut world = play(&[FLOOR, &ramp, walker]);
+        world.step(120);
+        assert_eq!(world.at("walker")[1] > 1.0, climbs, "{degrees} degrees");
     }
 
     for (time_scale, ticks, expected) in [(0, 9, [0.0, 2.0, 0.0]), (60, 2, [4.0, 0.5, 0.0])] {
@@ -81,15 +74,14 @@ fn bodies_move_as_their_shapes_kinds_locks_and_layers_say() {
             "puck: position = [0, 2, 0]; collider = {{ friction = 0 }}; body = {{ mass = 2 }}; \
              script = [{{ behaviour = 'Launcher', fields = {{ time_scale = {time_scale} }} }}]"
         );
-        game.play(&scene(&[FLOOR, &puck]));
-        game.step(ticks);
-        assert_at(&mut game, "puck", expected);
+        let mut world = play(&[FLOOR, &puck]);
+        world.step(ticks);
+        assert_at(&world, "puck", expected);
     }
 }
 
 #[test]
 fn each_meeting_and_parting_is_told_once_to_both() {
-    let mut game = game();
     let zone = format!("zone: collider = {{ trigger = true }}; {FEELS}");
     let guest = |keys: &str| format!("guest: collider = {{}}; {FEELS}; {keys}");
     let untimed = |lines: Vec<String>| {
@@ -104,29 +96,29 @@ fn each_meeting_and_parting_is_told_once_to_both() {
 
     let passing =
         guest("position = [-2, 0, 0]; body = { kind = 'kinematic', velocity = [4, 0, 0] }");
-    game.play(&scene(&[&zone, &passing]));
-    assert_eq!(untimed(game.step(60)), visit);
-    for (method, params) in [
-        ("delete", json!({"entities": ["guest"]})),
-        ("enable", json!({"entity": "guest", "enabled": false})),
-        ("detach", json!({"entity": "guest", "component": "Collider"})),
+    let mut world = play(&[&zone, &passing]);
+    assert_eq!(untimed(world.hear(60)), visit);
+    let edit = |change| Operation::Edit(Edit { entity: "guest".into(), change });
+    for operation in [
+        Operation::Arrange(Arrangement::Delete { entities: vec!["guest".into()] }),
+        edit(Change::Activate { active: false }),
+        edit(Change::Detach { component: "Collider".into() }),
     ] {
-        game.play(&scene(&[&zone, &guest("body = { kind = 'kinematic' }")]));
-        game.server.step(2);
-        game.server.call(method, params);
-        assert_eq!(untimed(game.step(2)), visit, "{method}");
+        let mut world = play(&[&zone, &guest("body = { kind = 'kinematic' }")]);
+        world.step(2);
+        world.apply(&operation);
+        assert_eq!(untimed(world.hear(2)), visit, "{operation}");
     }
 
     // It lands, falls asleep and is reshaped, all in one contact.
-    game.play(&scene(&[FLOOR, &guest("position = [0, 1, 0]; body = {}")]));
-    game.server.step(300);
-    let edit = json!({"entity": "guest", "component": "Collider", "field": "friction", "value": 1});
-    game.server.call("set", edit);
-    assert_eq!(untimed(game.step(9)), ["guest meets floor [0, 1, 0]"]);
+    let mut world = play(&[FLOOR, &guest("position = [0, 1, 0]; body = {}")]);
+    world.step(300);
+    world.set("guest", "Collider", "friction", json!(1));
+    assert_eq!(untimed(world.hear(9)), ["guest meets floor [0, 1, 0]"]);
 
-    game.play(&scene(&[&zone, "gun: script = [{ behaviour = 'PointBlank' }]"]));
+    let mut world = play(&[&zone, "gun: script = [{ behaviour = 'PointBlank' }]"]);
     assert_eq!(
-        game.step(5),
+        world.hear(5),
         [
             "2 zone meets ball [0, 0, 0]",
             "2 ball meets zone [0, 0, 0]",
@@ -135,25 +127,25 @@ fn each_meeting_and_parting_is_told_once_to_both() {
         ]
     );
 
-    game.play(&scene(&["wall: collider = {}", "cube: collider = { trigger = true }; body = {}"]));
-    game.server.call("attach", json!({"entity": "cube", "component": "Phases"}));
-    game.server.call("send", json!({"entity": "cube", "topic": "ping"}));
+    let mut world =
+        play(&["wall: collider = {}", "cube: collider = { trigger = true }; body = {}"]);
+    world.edit("cube", Change::Attach { component: "Phases".into() });
+    world.send(Recipient::Entity("cube".into()), "ping", json!(null));
     assert_eq!(
-        untimed(game.step(1)),
+        untimed(world.hear(1)),
         ["start", "message", "update", "coroutine", "collision", "late_update", "destroyed"]
     );
 }
 
 #[test]
 fn queries_see_the_first_frame_and_what_was_just_spawned_or_teleported() {
-    let mut game = game();
-    game.play(&scene(&[
+    let mut world = play(&[
         FLOOR,
         "mist: position = [0, 3, 0]; collider = { trigger = true }",
         "scout: position = [0, 5, 0]; collider = {}; script = [{ behaviour = 'Scout' }]",
-    ]));
+    ]);
     assert_eq!(
-        game.heard(),
+        world.heard(),
         [
             "0 floor at 5.00",
             "0 ball at 2.50, floor at 5.00",
@@ -162,27 +154,26 @@ fn queries_see_the_first_frame_and_what_was_just_spawned_or_teleported() {
             "0 ball at 3.50",
         ]
     );
-    let heard = game.step(2);
+    let heard = world.hear(2);
     assert_eq!([&heard[0], &heard[3]], ["1 ball at 3.50", "2 floor at 5.00"]);
-    assert_says!(heard[1], "the layer `gruond`");
-    assert_says!(heard[2], "a physics query holds NaN");
+    assert_says(&heard[1], "the layer `gruond`");
+    assert_says(&heard[2], "a physics query holds NaN");
 
-    game.play(&scene(&[
+    let mut world = play(&[
         FLOOR,
         "rock: position = [nan, 0, 0]; collider = {}; body = { velocity = [inf, 0, 0] }",
-    ]));
-    let heard = game.step(3).join("\n");
+    ]);
+    let heard = world.hear(3).join("\n");
     assert!(heard.contains("velocity or spin of `rock`") && heard.contains("transform of `rock`"));
-    let edit = json!({"entity": "rock", "component": "Transform", "field": "position", "value": [0, 1, 0]});
-    game.server.call("set", edit);
-    game.step(60);
-    assert_at(&mut game, "rock", [0.0, 0.5, 0.0]);
+    world.set("rock", "Transform", "position", json!([0, 1, 0]));
+    world.step(60);
+    assert_at(&world, "rock", [0.0, 0.5, 0.0]);
 }
 
 #[test]
 fn restoring_a_busy_pile_at_every_tick_equals_never_stopping() {
     let pile = scene(&[FLOOR, "stirrer: script = [{ behaviour = 'Stirrer' }]"]);
-    let log = game().assert_restoring_changes_nothing(&pile, 60);
+    let log = assert_reloading_changes_nothing(&pile, 60);
     for event in ["meets body", "meets floor", "leaves body"] {
         assert!(log.iter().filter(|line| line.contains(event)).count() > 5, "{event}: {log:#?}");
     }
