@@ -158,7 +158,7 @@ fn worlds_share_nothing_on_one_thread_or_on_many() {
     let together: Vec<_> = std::thread::scope(|scope| {
         let barrier = &barrier;
         let threads =
-            [0, 1, 2, 3].map(|seed| scope.spawn(move || play(seed, &|| drop(barrier.wait()))));
+            [0, 1, 2, 3].map(|seed| scope.spawn(move || play(seed, &|| _ = barrier.wait())));
         threads.map(|thread| thread.join().unwrap()).into()
     });
     assert_eq!(together, alone);
