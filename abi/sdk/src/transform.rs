@@ -94,7 +94,7 @@ impl Transform {
         let unturn = parent.rotation.inverse();
         let unscale = parent.scale.map(|factor| if factor == 0.0 { 1.0 } else { factor.recip() });
         Self {
-            rotation: unturn * self.rotation,
+            rotation: mirrored(unturn * self.rotation, parent.scale),
             position: unturn * (self.position - parent.position) * unscale,
             scale: self.scale * unscale,
         }
@@ -106,6 +106,14 @@ impl Transform {
     }
 }
 
+/// A rotation as it looks in the mirrors that the negative factors of `scale` make.
+#[inline]
+fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
+    let [x, y, z] = scale.to_array().map(|factor| if factor < 0.0 { -1.0 } else { 1.0 });
+    // A mirror keeps a turn about its own axis, and reverses those about the other two.
+    Quat::from_xyzw(rotation.x * y * z, rotation.y * x * z, rotation.z * x * y, rotation.w)
+}
+
 impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
@@ -113,14 +121,14 @@ impl Default for Transform {
 }
 
 /// `parent * child` is the child's transform in the space around the parent. Scales multiply axis
-/// by axis, so nothing is ever sheared.
+/// by axis, so nothing is ever sheared. A negative scale mirrors the child's rotation too.
 impl Mul for Transform {
     type Output = Self;
 
     #[inline]
     fn mul(self, child: Self) -> Self {
         Self {
-            rotation: self.rotation * child.rotation,
+            rotation: self.rotation * mirrored(child.rotation, self.scale),
             position: self.transform_point(child.position),
             scale: self.scale * child.scale,
         }
