@@ -42,6 +42,7 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
                 findings
                     .extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
                 findings.extend(scene.missing_assets(&name, schema, &expanded, exists));
+                findings.extend(scene.check_physics(&name, &expanded));
                 findings.extend(
                     expander.problems.into_iter().map(|it| Diagnostic::error_in(&name, None, it)),
                 );

@@ -9,6 +9,7 @@ mod check;
 mod hierarchy;
 mod inspect;
 mod overrides;
+pub mod physics_check;
 mod prefab;
 mod read;
 mod split;

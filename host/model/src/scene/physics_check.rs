@@ -1,0 +1,116 @@
+//! Finds colliders whose collision hooks can never run. The running game warns in the same words.
+
+use super::write::line_ends;
+use super::{Entity, Scene};
+use crate::component::{BodyKind, Collider};
+use crate::diagnostic::{Diagnostic, Level};
+use std::collections::BTreeMap;
+
+/// The warning for a script on a collider that belongs to a parent's body.
+pub fn script_on_child(behaviour: &str, child: &str, body: &str) -> String {
+    format!(
+        "{behaviour} on `{child}` gets no `collision_enter` or `collision_exit`: its collider \
+         belongs to the body of `{body}`, which gets them. Move the script there, or give \
+         `{child}` a kinematic body"
+    )
+}
+
+/// The warning for a fixed collider that is moved through another.
+pub fn no_body(moved: &str, other: &str) -> String {
+    format!(
+        "`{moved}` passes through `{other}` with no `collision_enter`: a trigger needs a kinematic \
+         or dynamic body on one of the two. If a script moves `{moved}`, give it a kinematic body"
+    )
+}
+
+impl Scene {
+    /// Warnings about colliders. The arguments are those of [`Self::check`].
+    pub fn check_physics(&self, name: &str, expanded: &Self) -> Vec<Diagnostic> {
+        let mut findings = expanded.scripts_on_children();
+        // A prefab is checked by itself, but has yet to meet the scene's triggers.
+        findings.retain(|(entity, _)| !self.is_from_prefab_alone(entity, expanded));
+        findings.extend(expanded.movers_without_bodies());
+        let starts: Vec<u32> = (self.blocks.iter())
+            .scan(line_ends(&self.head), |lines, block| {
+                Some(std::mem::replace(lines, *lines + line_ends(block.text())))
+            })
+            .collect();
+        let warn = |(entity, message): (&Entity, String)| {
+            let line = self.positions.get(instance_of(entity)).map(|&position| {
+                let block = &self.blocks[position];
+                let key = if block.entity.prefab.is_some() { "prefab" } else { "collider" };
+                starts[position] + block.line_of(&[key])
+            });
+            Diagnostic::new(Level::Warning, message, Some(name), line)
+        };
+        findings.into_iter().map(warn).collect()
+    }
+
+    /// Whether an entity and its body are in an instance that changes nothing of its prefab.
+    fn is_from_prefab_alone(&self, entity: &Entity, expanded: &Self) -> bool {
+        let is_plain = |it: &Entity| it.prefab.is_some() && it.overrides.is_empty();
+        self.entity(instance_of(entity)).is_some_and(is_plain)
+            && expanded.body_above(entity).is_some_and(|it| instance_of(it) == instance_of(entity))
+    }
+
+    fn scripts_on_children(&self) -> Vec<(&Entity, String)> {
+        let findings = self.colliders().filter_map(|(entity, _)| {
+            let script = entity.scripts.first()?;
+            let body = self.body_above(entity).filter(|body| body.id != entity.id)?;
+            Some((entity, script_on_child(&script.behaviour, &entity.id, &body.id)))
+        });
+        findings.collect()
+    }
+
+    /// No file says what a script moves. So this suspects the fixed solids that have a script on or
+    /// above them, and only where a trigger has no body at all to notice.
+    fn movers_without_bodies(&self) -> Vec<(&Entity, String)> {
+        let is_fixed = |entity: &Entity| {
+            let body = self.body_above(entity).and_then(|it| it.built_ins.body.as_deref());
+            body.is_none_or(|body| body.kind == BodyKind::Fixed)
+        };
+        let (fixed, moving): (Vec<_>, Vec<_>) = self.colliders().partition(|it| is_fixed(it.0));
+        // One of each sort is enough, and keeps a large scene quick.
+        let mut triggers = BTreeMap::new();
+        for &(entity, collider) in fixed.iter().filter(|it| it.1.trigger) {
+            triggers.entry((&collider.layer, &collider.ignores)).or_insert((entity, collider));
+        }
+        triggers.retain(|_, trigger| !moving.iter().any(|it| can_meet(it.1, trigger.1)));
+        let mut findings = BTreeMap::new();
+        for (entity, collider) in fixed.into_iter().filter(|it| !it.1.trigger) {
+            let Some(mover) = self.parents_from(entity).find(|it| !it.scripts.is_empty()) else {
+                continue;
+            };
+            let is_missed = |(trigger, sensor): &&(&Entity, &Collider)| {
+                can_meet(collider, sensor) && self.parents_from(trigger).all(|it| it.id != mover.id)
+            };
+            if let Some((trigger, _)) = triggers.values().find(is_missed) {
+                let finding = || (entity, no_body(&entity.id, &trigger.id));
+                findings.entry(self.positions.get(&mover.id)).or_insert_with(finding);
+            }
+        }
+        findings.into_values().collect()
+    }
+
+    fn colliders(&self) -> impl Iterator<Item = (&Entity, &Collider)> {
+        self.entities().filter_map(|it| Some((it, it.built_ins.collider.as_deref()?)))
+    }
+
+    /// An entity, and then its parents.
+    fn parents_from<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Entity> {
+        std::iter::successors(Some(entity), |it| self.entity(it.parent.as_deref()?))
+    }
+
+    fn body_above<'a>(&'a self, entity: &'a Entity) -> Option<&'a Entity> {
+        self.parents_from(entity).find(|it| it.built_ins.body.is_some())
+    }
+}
+
+/// The id of the block that an entity of an expanded scene comes from.
+fn instance_of(entity: &Entity) -> &str {
+    entity.id.split('/').next().unwrap_or_default()
+}
+
+fn can_meet(first: &Collider, second: &Collider) -> bool {
+    !first.ignores.contains(&second.layer) && !second.ignores.contains(&first.layer)
+}
