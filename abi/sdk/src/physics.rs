@@ -74,11 +74,11 @@ impl Hit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slide {
-    /// How far the entity moved.
+    /// How far the entity moved. A platform that carries it does so later in the tick.
     pub moved: Vec3,
     /// The last thing in its way.
     pub hit: Option<Hit>,
-    /// Whether it stands on something.
+    /// Whether it stands on a slope of at most 45 degrees.
     pub is_grounded: bool,
 }
 

@@ -4,7 +4,7 @@
 //! entity with a body, or a collider with no body above it; each has one rigid body in rapier.
 
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 use rekindle::Transform;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,10 +19,43 @@ pub(crate) struct Physics {
     pub suspended: BTreeSet<usize>,
     /// The name of each bit of rapier's groups.
     pub layers: Vec<String>,
-    /// The pairs of owners that touch, and whether only through triggers.
-    pub touching: BTreeMap<(usize, usize), bool>,
-    /// The pairs that have met, and will be told of it once the scripts of both have started.
-    pub untold: BTreeMap<(usize, usize), Contact>,
+    /// The pairs of owners that touch.
+    pub touching: BTreeMap<Pair, Touch>,
+    /// The pairs that have met, and will be told of it once the scripts of both run.
+    pub untold: BTreeMap<Pair, Contact>,
+    /// The owners that are where `move_and_slide` took them.
+    pub slides: BTreeMap<usize, Slid>,
+    /// How far a slide has taken any of them from where rapier has it.
+    pub longest_slide: f32,
+}
+
+/// Two owners, the lower first.
+pub(crate) type Pair = (usize, usize);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Touch {
+    /// Whether they touch only through triggers.
+    pub is_trigger: bool,
+    /// The serials of the scripts that were spared the enter, and so get no exit.
+    pub untold_scripts: Vec<u64>,
+}
+
+/// What came of an owner's last slide.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Slid {
+    pub arrival: Vec3,
+    pub footing: Option<Footing>,
+    /// Its parent, and where that was in the world at the last step.
+    pub parent: Option<(usize, Transform)>,
+    /// The owners that it has run into since the last step. The normals point at it.
+    pub bumps: Vec<(usize, Contact)>,
+}
+
+/// The entity whose collider is stood on, and where that collider was at the time.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Footing {
+    pub entity: usize,
+    pub pose: Pose,
 }
 
 /// An owner's part in rapier's world, with what that was last told or last said.

@@ -16,8 +16,9 @@ impl Game {
         let mut has_buried = false;
         for _ in 0..MAX_ROUNDS {
             self.part_from_absent_colliders()?;
-            let Unsettled { switched, detached, doomed, physical, next_scene, .. } =
-                &mut self.unsettled;
+            let Unsettled {
+                switched, detached, doomed, physical, switched_off, next_scene, ..
+            } = &mut self.unsettled;
             if !switched.is_empty() {
                 self.switch_scripts()?;
             } else if !detached.is_empty() {
@@ -27,7 +28,7 @@ impl Game {
                 self.bury_doomed()?;
             } else if next_scene.is_some() {
                 self.change_scene()?;
-            } else if physical.is_empty() {
+            } else if physical.is_empty() && switched_off.is_empty() {
                 if has_buried {
                     self.state.entities.sweep();
                 }

@@ -152,12 +152,14 @@ impl Game {
 
     pub(crate) fn note_jump(&mut self, entity: usize) {
         self.motion.note_jump(entity);
+        self.drop_riders_of(entity);
         self.note_physical_change(entity);
     }
 
     /// Its family may have become active or inactive, or part of another body.
     fn note_new_place(&mut self, entity: usize) {
         let family = self.state.entities.inherit_activity(entity);
+        self.note_switched_off(&family);
         self.unsettled.switched.extend(family);
         self.note_physical_change(entity);
         self.is_outline_stale = true;

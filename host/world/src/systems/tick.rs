@@ -65,6 +65,9 @@ impl Game {
             is_due
         });
         starting.iter().for_each(|&target| self.schedule.set_running(target, true));
+        for target in &starting {
+            self.check_for_script_on_child(target.instance.entity.index as usize);
+        }
         self.run_on(Hook::Start, &starting)?;
         self.resubscribe(&starting)
     }

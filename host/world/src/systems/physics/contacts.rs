@@ -1,32 +1,41 @@
-//! Who touches whom, and the hooks that tell of it.
+//! Who touches whom.
 //!
 //! The pairs are compared from step to step rather than taken from rapier's events, so that a
-//! collider can be made anew without anyone noticing.
+//! collider can be made anew without anyone noticing. rapier says which colliders are near, but
+//! the distances that it keeps for them may be centimetres out of date.
 
-use crate::boundary::hooks::CollisionHook;
-use crate::failure::Failure;
-use crate::game::Game;
-use crate::game::schedule::Target;
-use crate::state::State;
-use crate::state::physics::{Contact, Physics};
-use glam::Vec3;
-use rapier3d::prelude::ColliderHandle;
-use rekindle_abi::*;
-use std::collections::BTreeMap;
+use super::gap::{SKIN_METRES, Volume};
+use crate::state::physics::{Contact, Pair, Physics, Touch};
+use rapier3d::prelude::{ColliderHandle, ContactPair, Pose};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Solids touch within this gap, which is just over the one that a slide leaves.
-const TOUCHING_METRES: f32 = 0.015;
+/// Solids meet within this gap, which is just over the one that a slide leaves.
+const MEETING_METRES: f32 = 1.5 * SKIN_METRES;
+/// They part at a wider one, so that trembling at the limit is one touch.
+const PARTING_METRES: f32 = 2.5 * SKIN_METRES;
 
-type Pairs = Vec<((usize, usize), Contact)>;
+pub(super) type Parted = Vec<(Pair, Touch)>;
+pub(super) type Met = Vec<(Pair, Contact)>;
 
 impl Physics {
-    /// Returns the pairs that have parted, and those that have met.
-    pub(crate) fn update_contacts(
+    /// The pose of each body, by the index of its handle. rapier looks for contacts before it
+    /// moves anything, so its pairs go with the poses from before a step.
+    pub(super) fn poses(&self) -> Vec<Pose> {
+        let mut poses = Vec::with_capacity(self.rapier.bodies.len());
+        for (handle, body) in self.rapier.bodies.iter() {
+            poses.resize(handle.into_raw_parts().0 as usize, Pose::IDENTITY);
+            poses.push(*body.position());
+        }
+        poses
+    }
+
+    pub(super) fn update_contacts(
         &mut self,
-        is_about_to_start: impl Fn(usize) -> bool,
-    ) -> [Pairs; 2] {
+        poses: &[Pose],
+        is_about_to_run: impl Fn(usize) -> bool,
+    ) -> (Parted, Met) {
         let owner = |handle: ColliderHandle| self.rapier.colliders[handle].user_data as usize;
-        let mut now: BTreeMap<(usize, usize), Contact> = std::mem::take(&mut self.untold);
+        let mut now: BTreeMap<Pair, Contact> = std::mem::take(&mut self.untold);
         let mut note = |first: usize, second: usize, contact: Contact| {
             let normal = if first < second { contact.normal } else { -contact.normal };
             now.insert((first.min(second), first.max(second)), Contact { normal, ..contact });
@@ -35,87 +44,77 @@ impl Physics {
             note(owner(first), owner(second), Contact { is_trigger: true, ..Contact::default() });
         }
         for pair in self.rapier.contact_pairs() {
-            if let Some((manifold, deepest)) =
-                pair.find_deepest_contact().filter(|it| it.1.dist <= TOUCHING_METRES)
-            {
-                let first = self.rapier.colliders[pair.collider1].position();
-                let (point, normal) =
-                    (first * deepest.local_p1, first.rotation * manifold.local_n1);
-                note(
-                    owner(pair.collider1),
-                    owner(pair.collider2),
-                    Contact { point, normal, is_trigger: false },
-                );
+            if let Some((first, second, contact)) = self.measure(pair, poses) {
+                note(first, second, contact);
             }
         }
-        let parted = self.part(|pair| !now.contains_key(pair));
-        // A bullet that is spawned inside its target would otherwise miss the hit.
-        let must_wait = |pair @ &(first, second): &(usize, usize), _: &mut Contact| {
-            !self.touching.contains_key(pair) && [first, second].into_iter().any(&is_about_to_start)
+        // A slide may glance off something, and be past it by the time of the step.
+        let is_moving = |owner: usize| {
+            self.proxies.get(&owner).map(|proxy| !self.rapier.bodies[proxy.handle].is_fixed())
         };
-        self.untold = now.extract_if(.., must_wait).collect();
-        now.retain(|pair, contact| self.touching.insert(*pair, contact.is_trigger).is_none());
-        [parted, now.into_iter().collect()]
-    }
-
-    fn part(&mut self, has_parted: impl Fn(&(usize, usize)) -> bool) -> Pairs {
-        let parted = self.touching.extract_if(.., |pair, _| has_parted(pair));
-        parted
-            .map(|(pair, is_trigger)| (pair, Contact { is_trigger, ..Contact::default() }))
-            .collect()
-    }
-}
-
-impl State {
-    /// Whether none of an entity's scripts has started, and one will in the next tick.
-    pub(crate) fn is_about_to_start(&self, entity: usize) -> bool {
-        let scripts = &self.scripts[entity];
-        scripts.iter().all(|script| !script.has_started)
-            && scripts.iter().any(|script| script.enabled && script.instance.is_some())
-    }
-}
-
-impl Game {
-    /// Tells those who touched an entity that has been switched off, or is being destroyed.
-    pub(crate) fn part_from_absent_colliders(&mut self) -> Result<(), Failure> {
-        self.sync_physics();
-        let Some(physics) = &mut self.state.physics else { return Ok(()) };
-        let proxies = std::mem::take(&mut physics.proxies);
-        let is_absent = |(first, second): &(usize, usize)| {
-            !proxies.contains_key(first) || !proxies.contains_key(second)
-        };
-        physics.untold.retain(|pair, _| !is_absent(pair));
-        let parted = physics.part(is_absent);
-        physics.proxies = proxies;
-        self.announce(CollisionHook::Exit, parted)
-    }
-
-    pub(crate) fn announce_contacts(&mut self, [parted, met]: [Pairs; 2]) -> Result<(), Failure> {
-        self.announce(CollisionHook::Exit, parted)?;
-        self.announce(CollisionHook::Enter, met)
-    }
-
-    fn announce(&mut self, hook: CollisionHook, pairs: Pairs) -> Result<(), Failure> {
-        let mut told: Vec<(Target, u64, RkCollision)> = Vec::new();
-        for ((first, second), Contact { point, normal, is_trigger }) in pairs {
-            for (own, other, normal) in
-                [(first, second, Vec3::ZERO - normal), (second, first, normal + 0.0)]
-            {
-                let [point, normal] = [point, normal].map(|it| RkVec3 { xyz: it.into() });
-                let event = RkCollision {
-                    other: self.state.entities.handle(other),
-                    point,
-                    normal,
-                    is_trigger,
-                };
-                let age = self.state.entities.nodes[other].serial;
-                let targets = self.select([own], |script, _| script.is_running);
-                told.extend(targets.into_iter().map(|target| (target, age, event)));
+        for (&slider, slid) in &mut self.slides {
+            for (other, contact) in slid.bumps.drain(..) {
+                if is_moving(slider).zip(is_moving(other)).is_some_and(|(a, b)| a || b) {
+                    note(other, slider, contact);
+                }
             }
         }
-        told.sort_unstable_by_key(|(target, age, _)| (target.turn, *age));
-        let (targets, events): (Vec<Target>, Vec<RkCollision>) =
-            told.into_iter().map(|it| (it.0, it.2)).unzip();
-        self.run_collisions(hook, &targets, &events)
+        let parted = self.touching.extract_if(.., |pair, _| !now.contains_key(pair)).collect();
+        let mut met = Vec::new();
+        for (pair, contact) in now {
+            if let Some(touch) = self.touching.get_mut(&pair) {
+                touch.is_trigger = contact.is_trigger;
+            } else if is_about_to_run(pair.0) || is_about_to_run(pair.1) {
+                // A bullet that is spawned inside its target would otherwise miss the hit.
+                self.untold.insert(pair, contact);
+            } else {
+                let touch = Touch { is_trigger: contact.is_trigger, untold_scripts: Vec::new() };
+                self.touching.insert(pair, touch);
+                met.push((pair, contact));
+            }
+        }
+        (parted, met)
+    }
+
+    /// The owners of two solids and their contact, if they touch.
+    fn measure(&self, pair: &ContactPair, poses: &[Pose]) -> Option<(usize, usize, Contact)> {
+        let mut sides = [pair.collider1, pair.collider2].map(|it| &self.rapier.colliders[it]);
+        let bodies = [sides[0].parent()?, sides[1].parent()?];
+        let is_fixed = bodies.map(|body| self.rapier.bodies[body].is_fixed());
+        if is_fixed == [true; 2]
+            || bodies[0] == bodies[1]
+            || !sides[0].collision_groups().test(sides[1].collision_groups())
+        {
+            return None;
+        }
+        // The point lies on the first, and the other may have sunk into a floor.
+        sides.rotate_left(usize::from(is_fixed[1]));
+        let [first, second] = sides.map(|it| it.user_data as usize);
+        let was_touching = self.touching.contains_key(&(first.min(second), first.max(second)));
+        // A bounce can begin and end within one step.
+        let has_pushed = pair.has_any_active_contact() && pair.total_impulse_magnitude() > 0.0;
+        if was_touching && has_pushed {
+            return Some((first, second, Contact::default()));
+        }
+        let [first_volume, second_volume] = sides.map(|it| {
+            let body = poses.get(it.parent()?.into_raw_parts().0 as usize)?;
+            Some(Volume::new(it, *body * *it.position_wrt_parent()?))
+        });
+        let gap = second_volume?.gap_to(&first_volume?);
+        let limit = if was_touching { PARTING_METRES } else { MEETING_METRES };
+        let contact = Contact { point: gap.point, normal: gap.normal, is_trigger: false };
+        (has_pushed || gap.distance <= limit).then_some((first, second, contact))
+    }
+
+    /// Ends the touches of the owners that are gone, or that have been switched off meanwhile.
+    pub(super) fn part_from_absent(&mut self, switched_off: &BTreeSet<usize>) -> Parted {
+        let is_absent = |owner| !self.proxies.contains_key(&owner) || switched_off.contains(&owner);
+        self.untold.retain(|pair, _| !is_absent(pair.0) && !is_absent(pair.1));
+        self.slides.retain(|&owner, slid| {
+            slid.bumps.retain(|bump| !is_absent(bump.0));
+            slid.footing.take_if(|ground| !self.owners.contains_key(&ground.entity));
+            self.proxies.contains_key(&owner)
+        });
+        self.touching.extract_if(.., |pair, _| is_absent(pair.0) || is_absent(pair.1)).collect()
     }
 }

@@ -1,7 +1,12 @@
 //! Colliders and bodies, on rapier.
 
+mod announce;
 mod contacts;
+mod gap;
+mod mistakes;
+mod mover;
 mod numbers;
 mod query;
+mod slide;
 mod step;
 mod sync;

@@ -11,6 +11,13 @@ pub(crate) fn is_usable(vector: Vec3) -> bool {
     vector.abs().cmplt(Vec3::splat(MAX_MAGNITUDE)).all()
 }
 
+pub(crate) fn check_query(vectors: &[Vec3]) -> Result<(), String> {
+    match vectors.iter().copied().all(is_usable) {
+        true => Ok(()),
+        false => Err("a physics query holds NaN or a huge number, and finds nothing".into()),
+    }
+}
+
 /// As `clamp`, but NaN gives `low`.
 pub(crate) fn within(number: f32, low: f32, high: f32) -> f32 {
     if number.is_nan() { low } else { number.clamp(low, high) }

@@ -1,30 +1,15 @@
-//! Rays, overlaps and slides.
+//! Rays and overlaps.
 
-use super::numbers::is_usable;
 use crate::game::Game;
-use crate::state::physics::Physics;
-use crate::systems::physics::numbers::{MAX_MAGNITUDE, pose_of, within};
+use crate::systems::physics::numbers::{MAX_MAGNITUDE, check_query, within};
 use glam::Vec3;
-use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{
-    Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, Shape, SharedShape,
+    Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, SharedShape,
 };
 use rekindle_abi::*;
 
-/// What a slide leaves between its collider and the others.
-const SKIN_METRES: f32 = 0.01;
-
 /// An `RkFilter` whose layer has been read.
 type Filter<'a> = (RkFilter, &'a str);
-
-fn usable(vectors: &[Vec3]) -> Result<(), String> {
-    let is_usable = vectors.iter().copied().all(is_usable);
-    if is_usable {
-        Ok(())
-    } else {
-        Err("a physics query holds NaN or a huge number, and finds nothing".into())
-    }
-}
 
 fn to_abi(vector: Vec3) -> RkVec3 {
     RkVec3 { xyz: vector.into() }
@@ -38,7 +23,7 @@ impl Game {
         max_distance: f32,
         filter: Filter<'_>,
     ) -> Result<RkHit, String> {
-        usable(&[origin, direction])?;
+        check_query(&[origin, direction])?;
         let ray = Ray::new(origin, direction);
         let found = self.ask(filter, |query| {
             query.cast_ray_and_get_normal(&ray, within(max_distance, 0.0, MAX_MAGNITUDE), true)
@@ -57,7 +42,7 @@ impl Game {
         radius: f32,
         filter: Filter<'_>,
     ) -> Result<Vec<usize>, String> {
-        usable(&[center, size, Vec3::splat(radius)])?;
+        check_query(&[center, size, Vec3::splat(radius)])?;
         let (half, radius) = (size.abs() / 2.0, radius.abs());
         let shape = match (half == Vec3::ZERO, radius == 0.0) {
             (true, _) => SharedShape::ball(radius),
@@ -72,56 +57,6 @@ impl Game {
         owners.sort_unstable_by_key(|&owner| self.state.entities.nodes[owner].serial);
         owners.dedup();
         Ok(owners)
-    }
-
-    /// `None` if the entity has no solid collider.
-    pub(crate) fn slide(&mut self, entity: usize, motion: Vec3) -> Result<Option<RkSlide>, String> {
-        usable(&[motion])?;
-        self.sync_physics();
-        let slide = |physics: &Physics| {
-            let proxy = physics.proxies.get(&entity)?;
-            let mut colliders =
-                proxy.pieces.iter().map(|piece| &physics.rapier.colliders[piece.handle]);
-            let own = colliders.find(|collider| !collider.is_sensor())?;
-            let pose = pose_of(self.state.world_transform(entity))? * *own.position_wrt_parent()?;
-            let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(proxy.handle);
-            let query =
-                physics.rapier.query_pipeline_with_filter(filter.groups(own.collision_groups()));
-            Some(self.slide_shape(&query, own.shape(), pose, motion))
-        };
-        Ok(self.state.physics.as_deref().and_then(slide))
-    }
-
-    /// Goes along the ground, and then up or down. Given both at once, rapier takes the rounding in
-    /// a flat floor's normal for a slope that must not be slid down, and drops the whole move.
-    fn slide_shape(
-        &self,
-        query: &QueryPipeline<'_>,
-        shape: &dyn Shape,
-        from: Pose,
-        motion: Vec3,
-    ) -> RkSlide {
-        let offset = CharacterLength::Absolute(SKIN_METRES);
-        let mut controller = KinematicCharacterController { offset, ..Default::default() };
-        controller.snap_to_ground.take_if(|_| motion.y > 0.0);
-        let mut legs = vec![motion.with_y(0.0), Vec3::Y * motion.y];
-        legs.retain(|leg| *leg != Vec3::ZERO);
-        // Even standing still finds the ground, and gets out of what has moved into it.
-        let last = legs.pop().unwrap_or_default();
-        // The time is that for which a moving platform carries it, so only one leg has any.
-        let legs =
-            legs.into_iter().map(|leg| (leg, 0.0)).chain([(last, self.state.clock.dt as f32)]);
-        let (mut moved, mut slide) = (Vec3::ZERO, RkSlide::default());
-        for (leg, dt) in legs {
-            let pose = Pose::from_translation(moved) * from;
-            let went = controller.move_shape(dt, query, shape, &pose, leg, |met| {
-                let distance = moved.length() + met.translation_applied.length();
-                slide.hit = self.hit(met.handle, met.hit.witness1, met.hit.normal1, distance);
-            });
-            moved += went.translation;
-            slide.is_grounded = went.grounded;
-        }
-        RkSlide { moved: to_abi(moved), ..slide }
     }
 
     /// `None` if there is nothing that the filter would let through.

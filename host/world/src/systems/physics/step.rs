@@ -20,22 +20,36 @@ impl Game {
     }
 
     fn step_physics_by(&mut self, dt: f32) -> Result<(), Failure> {
+        if !self.unsettled.switched_off.is_empty() {
+            self.part_from_absent_colliders()?;
+        }
         self.sync_physics();
         let Some(mut physics) = self.state.physics.take() else { return Ok(()) };
         self.unsettled.physical.append(&mut physics.suspended);
+        self.forget_overruled_slides(&mut physics);
+        let mut moved_though_fixed = Vec::new();
         for (owner, proxy) in self.parents_first(&mut physics.proxies) {
+            let before = proxy.place;
             self.push_to_rapier(owner, proxy, &mut physics.rapier, dt);
+            if proxy.place != before && physics.rapier.bodies[proxy.handle].is_fixed() {
+                moved_though_fixed.push(owner);
+            }
         }
+        moved_though_fixed.into_iter().for_each(|it| self.check_for_missed_trigger(it, &physics));
         self.rebuild_changed(&mut physics);
+        self.carry_riders(&mut physics, dt);
+        let poses = physics.poses();
         physics.rapier.gravity = self.files.catalog.gravity;
         physics.rapier.integration_parameters.dt = dt;
         physics.rapier.step();
         for (owner, proxy) in self.parents_first(&mut physics.proxies) {
             self.pull_from_rapier(owner, proxy, &physics.rapier);
+            keep_drifting(proxy, &mut physics.rapier);
         }
-        let changes = physics.update_contacts(|owner| self.state.is_about_to_start(owner));
+        let (parted, met) = physics.update_contacts(&poses, |it| self.state.is_about_to_run(it));
         self.state.physics = Some(physics);
-        self.announce_contacts(changes)
+        self.announce_exits(parted)?;
+        self.announce_enters(met)
     }
 
     /// A child's place is relative to its parent's, so the parent must have moved already.
@@ -64,7 +78,7 @@ impl Game {
             if spin != Vec3::ZERO {
                 at.rotate(Quat::from_scaled_axis(spin * dt));
             }
-            at = self.place_in_world(owner, at);
+            at = self.state.place_in_world(owner, at);
         }
         let is_reshaped =
             |piece: &Piece| self.state.on_owner(piece.entity, owner) != piece.on_owner;
@@ -95,19 +109,9 @@ impl Game {
         proxy.speed = (moved.linvel(), moved.angvel());
         (body.velocity, body.spin) = proxy.speed;
         let Pose { translation: position, rotation, .. } = *moved.position();
-        let at = self.place_in_world(owner, Transform { position, rotation, scale: Vec3::ONE });
+        let at =
+            self.state.place_in_world(owner, Transform { position, rotation, scale: Vec3::ONE });
         proxy.place = (at.position, at.rotation);
-    }
-
-    /// Moves and turns an entity to `at`, and returns where rounding has really put it.
-    fn place_in_world(&mut self, entity: usize, at: Transform) -> Transform {
-        let parent =
-            self.state.entities.nodes[entity].parent.map(|it| self.state.world_transform(it));
-        let Transform { position, rotation, .. } =
-            parent.map_or(at, |parent| at.relative_to(&parent));
-        let local = &mut self.state.transforms[entity];
-        (local.position, local.rotation) = (position, rotation);
-        self.state.world_transform(entity)
     }
 
     /// The velocity and spin of an owner's body, less what its locks forbid.
@@ -127,5 +131,19 @@ impl Game {
             format!("the velocity or spin of `{}` was NaN or huge, and is now zero", node.id);
         self.warn_once_about(Some(owner), message);
         Default::default()
+    }
+}
+
+/// rapier puts whatever is slow to sleep, which stops it. That is right only for a body that
+/// something is slowing.
+fn keep_drifting(proxy: &BodyProxy, rapier: &mut PhysicsWorld) {
+    let body = &rapier.bodies[proxy.handle];
+    let is_drowsy = body.is_dynamic() && body.activation().time_since_can_sleep > 0.0;
+    if is_drowsy && proxy.speed != Default::default() && body.linear_damping() == 0.0 {
+        let mut pairs = proxy.pieces.iter().flat_map(|it| rapier.contact_pairs_with(it.handle));
+        if !pairs.any(|pair| pair.has_any_active_contact()) {
+            drop(pairs);
+            rapier.bodies[proxy.handle].wake_up(true);
+        }
     }
 }

@@ -15,6 +15,8 @@ use rekindle_model::component::{Body, BodyKind, Collider, Solid};
 use std::collections::BTreeSet;
 
 const MAX_LAYERS: usize = 32;
+/// A body may fall asleep below this many metres a second. rapier's own limit stops a rolling ball.
+const RESTING_SPEED: f32 = 0.001;
 
 impl State {
     /// The place of `entity` on `owner`, with its scale in the world. It does not depend on where
@@ -26,7 +28,17 @@ impl State {
         }
     }
 
-    fn owner_of(&self, entity: usize) -> usize {
+    /// Moves and turns an entity to `at`, and returns where rounding has really put it.
+    pub(super) fn place_in_world(&mut self, entity: usize, at: Transform) -> Transform {
+        let parent = self.entities.nodes[entity].parent.map(|it| self.world_transform(it));
+        let Transform { position, rotation, .. } =
+            parent.map_or(at, |parent| at.relative_to(&parent));
+        let local = &mut self.transforms[entity];
+        (local.position, local.rotation) = (position, rotation);
+        self.world_transform(entity)
+    }
+
+    pub(super) fn owner_of(&self, entity: usize) -> usize {
         let has_body = |index: &usize| self.entities.nodes[*index].built_ins.body.is_some();
         self.entities.lineage(entity).find(has_body).unwrap_or(entity)
     }
@@ -48,6 +60,20 @@ impl Game {
                 || physics.as_ref().is_some_and(|it| it.owners.contains_key(entity))
         };
         self.unsettled.physical.extend(entities.family(root).into_iter().filter(is_physical));
+    }
+
+    /// Notes the owners that have no active collider left, now that `family` has been switched.
+    pub(crate) fn note_switched_off(&mut self, family: &[usize]) {
+        let (nodes, Some(physics)) = (&self.state.entities.nodes, &self.state.physics) else {
+            return;
+        };
+        let inactive = family.iter().filter(|&&entity| !nodes[entity].is_active);
+        let is_off = |owner: &&usize| {
+            let mut pieces = physics.proxies.get(owner).into_iter().flat_map(|it| &it.pieces);
+            pieces.all(|piece| !nodes[piece.entity].is_active)
+        };
+        let owners = inactive.filter_map(|entity| physics.owners.get(entity));
+        self.unsettled.switched_off.extend(owners.filter(is_off));
     }
 
     pub(crate) fn sync_physics(&mut self) {
@@ -106,6 +132,10 @@ impl Game {
         } else {
             0.0
         });
+        let mut rigid = rigid.build();
+        // rapier compares half the speed with this.
+        rigid.activation_mut().normalized_linear_threshold = RESTING_SPEED / 2.0;
+        rigid.activation_mut().angular_threshold = RESTING_SPEED;
         let handle = physics.rapier.insert_body(rigid);
         let mut pieces = Vec::new();
         for (entity, collider, on_owner, offset) in colliders {
@@ -122,6 +152,7 @@ impl Game {
                 handle,
                 rapier.colliders[handle].compute_aabb(),
             );
+            self.check_for_script_on_child(entity);
             physics.owners.insert(entity, owner);
             pieces.push(Piece { entity, handle, on_owner });
         }
