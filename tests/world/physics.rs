@@ -1,6 +1,12 @@
 //! Colliders, bodies, their hooks and queries.
 
 mod behaviours;
+mod course;
+mod mistakes;
+mod motion;
+mod platforms;
+mod touches;
+mod walking;
 
 use crate::support::*;
 use behaviours::Walker;
