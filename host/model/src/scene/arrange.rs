@@ -1,16 +1,18 @@
 //! Adding, removing, copying and moving whole entities.
 
+use super::ids::{Namer, NewIds};
+use super::read::{check_head, read_block};
+use super::references::{owner_of, redirected};
+use super::split::{append_lines, split_off_foreign};
 use super::{Block, Entity, MAX_ENTITIES, Scene};
 use crate::built_ins::BuiltIns;
 use crate::component::Pose;
 use crate::schema::Schema;
 use crate::value::Value;
-use heck::ToKebabCase;
 use rekindle::Transform;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
-use toml_edit::DocumentMut;
 
 /// A change to which entities a scene has. Each takes children along with their parents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,11 +58,12 @@ impl Scene {
         &mut self,
         arrangement: &Arrangement,
         schema: &Schema,
+        ids: NewIds,
     ) -> Result<Vec<String>, String> {
-        let mut scene = self.clone();
+        let (mut scene, mut namer) = (self.clone(), Namer::new(self, ids));
         let added = match arrangement {
             Arrangement::Create { name, pose, built_ins, parent } => {
-                let entity = scene.blank(name, *pose);
+                let entity = namer.blank(name, *pose);
                 scene.add(Entity {
                     built_ins: (**built_ins).clone(),
                     parent: parent.clone(),
@@ -68,18 +71,19 @@ impl Scene {
                 })
             }
             Arrangement::Place { name, pose, prefab } => {
-                let entity = scene.blank(name, *pose);
+                let entity = namer.blank(name, *pose);
                 scene.add(Entity { prefab: Some(prefab.clone()), ..entity })
             }
             Arrangement::Duplicate(ids) => {
-                scene.adopt(self.families(ids)?.map(Arc::as_ref), schema)
+                scene.adopt(self.families(ids)?.map(Arc::as_ref), schema, &mut namer)
             }
             Arrangement::Paste(text) => {
                 let pasted = Self::parse(text, "the pasted text").map_err(|it| it.to_string())?;
-                scene.adopt(pasted.blocks.iter().map(Arc::as_ref), schema)
+                scene.adopt(pasted.blocks.iter().map(Arc::as_ref), schema, &mut namer)
             }
             Arrangement::Delete { entities: ids } => {
-                scene.delete(&self.families(ids)?.map(|block| block.entity.id.as_str()).collect());
+                scene
+                    .delete(&self.families(ids)?.map(|block| block.entity.id.as_str()).collect())?;
                 Vec::new()
             }
             Arrangement::Reparent { entities, parent } => {
@@ -108,7 +112,7 @@ impl Scene {
             }
             copy.push(entity, &split_off_foreign(block.text()).0);
         }
-        Ok(copy.to_text())
+        copy.to_file_text()
     }
 
     /// The blocks of these entities and of all below them, in the order of the file.
@@ -129,12 +133,6 @@ impl Scene {
             .filter_map(|(block, is_member)| is_member.then_some(block)))
     }
 
-    fn blank(&mut self, name: &str, pose: Pose) -> Entity {
-        let wanted = Some(name.to_kebab_case()).filter(|id| !id.is_empty());
-        let id = self.fresh_id(wanted.as_deref().unwrap_or("entity"), &mut HashMap::new());
-        Entity::bare(id.clone(), &numbered(name, &id), pose)
-    }
-
     fn add(&mut self, entity: Entity) -> Vec<String> {
         let id = entity.id.clone();
         self.push(entity, "[[entity]]\nid = \"new\"\n");
@@ -145,46 +143,34 @@ impl Scene {
         &mut self,
         blocks: impl Iterator<Item = &'a Block>,
         schema: &Schema,
+        namer: &mut Namer<'_>,
     ) -> Vec<String> {
         let blocks: Vec<&Block> = blocks.collect();
-        let mut counters = HashMap::new();
-        let new_id = |block: &&'a Block| {
-            (block.entity.id.as_str(), self.fresh_id(&block.entity.id, &mut counters))
-        };
+        let new_id =
+            |block: &&'a Block| (block.entity.id.as_str(), namer.id_like(&block.entity.id));
         let new_ids: HashMap<&str, String> = blocks.iter().map(new_id).collect();
         let mut roots = Vec::new();
         for block in blocks {
             let mut entity = block.entity.clone();
             entity.id.clone_from(&new_ids[block.entity.id.as_str()]);
-            match entity.parent.as_deref().and_then(|parent| new_ids.get(parent)) {
+            let parent = entity.parent.as_deref().and_then(|parent| new_ids.get(parent));
+            entity.name = namer.name_of_copy(&block.entity, &entity.id, parent.is_none());
+            match parent {
                 Some(parent) => entity.parent = Some(parent.clone()),
-                None => {
-                    roots.push(entity.id.clone());
-                    let is_renamed = entity.id != block.entity.id;
-                    entity.name = entity
-                        .name
-                        .map(|name| if is_renamed { numbered(&name, &entity.id) } else { name });
-                }
+                None => roots.push(entity.id.clone()),
             }
-            entity.redirect_references(&new_ids, schema);
+            entity.visit_references(schema, &mut |reference| {
+                let Some(id) = reference.as_str() else { return };
+                match redirected(id, &new_ids) {
+                    Some(copy) => *reference = Value::Text(copy),
+                    // It meant an entity that is not here, and not the copy that now has its id.
+                    None if namer.has_given(owner_of(id)) => *reference = Value::Null,
+                    None => {}
+                }
+            });
             self.push(entity, &split_off_foreign(block.text()).0);
         }
         roots
-    }
-
-    /// Reserves `wanted`, or else the first free id like it. `counters` saves counting from 2 again.
-    fn fresh_id(&mut self, wanted: &str, counters: &mut HashMap<String, u64>) -> String {
-        let stem =
-            wanted.rsplit_once('-').filter(|(_, end)| is_number(end)).map_or(wanted, |it| it.0);
-        let counter = counters.entry(stem.to_owned()).or_insert(1);
-        let mut id = wanted.to_owned();
-        while self.positions.contains_key(&id) {
-            *counter += 1;
-            id = format!("{stem}-{counter}");
-        }
-        // `link` gives it its position.
-        Arc::make_mut(&mut self.positions).insert(id.clone(), 0);
-        id
     }
 
     /// Appends an entity, whose text is `model` with the differences written in.
@@ -200,13 +186,36 @@ impl Scene {
         }));
     }
 
-    pub(super) fn delete(&mut self, ids: &HashSet<&str>) {
-        for block in self.blocks.extract_if(.., |block| ids.contains(block.entity.id.as_str())) {
-            let (_, foreign) = split_off_foreign(&block.source);
-            if !foreign.is_empty() {
-                self.head = format!("{}{foreign}", self.head).into();
+    /// What belongs to the file in a deleted block stays where it is, as the end of what comes before.
+    pub(super) fn delete(&mut self, ids: &HashSet<&str>) -> Result<(), String> {
+        let mut foreign = String::new();
+        for block in std::mem::take(&mut self.blocks) {
+            if ids.contains(block.entity.id.as_str()) {
+                append_lines(&mut foreign, &split_off_foreign(&block.source).1);
+            } else {
+                self.append_foreign(&std::mem::take(&mut foreign))?;
+                self.blocks.push(block);
             }
         }
+        self.append_foreign(&foreign)
+    }
+
+    fn append_foreign(&mut self, foreign: &str) -> Result<(), String> {
+        if foreign.is_empty() {
+            return Ok(());
+        }
+        let mut text = self.blocks.last().map_or(&*self.head, |block| &block.source).to_owned();
+        append_lines(&mut text, foreign);
+        let read = match self.blocks.last_mut() {
+            Some(block) => read_block(&text).map(|_| {
+                let (entity, source) = (block.entity.clone(), text.into());
+                *block = Arc::new(Block { entity, source, patched: Some(OnceLock::new()) });
+            }),
+            None => check_head(&text).map(|()| self.head = text.into()),
+        };
+        read.map_err(|(_, cause)| {
+            format!("the file's own tables before and after that entity would clash ({cause}): move them to the top of the file")
+        })
     }
 
     fn reparent(&mut self, ids: &[String], parent: Option<&str>) -> Result<(), String> {
@@ -238,59 +247,9 @@ impl Scene {
     }
 }
 
-impl Entity {
-    pub(super) fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {
-        // A part of an instance goes where its instance does.
-        let redirect = |id: &str| {
-            let by_instance = || {
-                id.split_once('/')
-                    .and_then(|(it, part)| Some(format!("{}/{part}", new_ids.get(it)?)))
-            };
-            new_ids.get(id).cloned().or_else(by_instance)
-        };
-        for (behaviour, fields) in self.stored_fields_mut() {
-            for field in schema.behaviour(behaviour).iter().flat_map(|it| &it.fields) {
-                let name = field.names().find(|name| fields.get(name).is_some());
-                let Some(value) = name.and_then(|name| fields.get_mut(name)) else { continue };
-                for reference in schema.conform(field, value, &Value::Null).references {
-                    let slot = value
-                        .at_mut(&reference.path.steps)
-                        .filter(|it| it.as_str() == Some(&reference.id));
-                    if let (Some(slot), Some(id)) = (slot, redirect(&reference.id)) {
-                        *slot = Value::Text(id);
-                    }
-                }
-            }
-        }
-    }
-}
-
 /// Leaves out the parts of an instance that is among `ids` itself.
 fn without_parts(ids: &[String]) -> impl Iterator<Item = &String> {
     let all: HashSet<&str> = ids.iter().map(String::as_str).collect();
     ids.iter()
         .filter(move |id| id.split_once('/').is_none_or(|(instance, _)| !all.contains(instance)))
-}
-
-/// `Cube` and `cube-2` give `Cube 2`.
-fn numbered(name: &str, id: &str) -> String {
-    let stem = name.rsplit_once(' ').filter(|(_, end)| is_number(end)).map_or(name, |it| it.0);
-    let number = id.rsplit_once('-').map(|it| it.1).filter(|end| is_number(end));
-    number.map_or(name.to_owned(), |number| format!("{stem} {number}"))
-}
-
-fn is_number(text: &str) -> bool {
-    text.parse::<u64>().is_ok()
-}
-
-/// A block's own text, and the tables after it that belong to the file rather than to the entity.
-fn split_off_foreign(text: &str) -> (String, String) {
-    let Some(mut own) = text.parse::<DocumentMut>().ok().filter(|document| document.len() > 1)
-    else {
-        return (text.to_owned(), String::new());
-    };
-    let mut foreign = own.clone();
-    foreign.remove("entity");
-    own.retain(|key, _| key == "entity");
-    (own.to_string(), foreign.to_string())
 }

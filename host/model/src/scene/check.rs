@@ -1,5 +1,6 @@
 //! Finds what a scene holds that the code does not use.
 
+use super::keys::{ENTITY_KEYS, SCRIPT_KEYS};
 use super::read::parse_toml;
 use super::write::line_ends;
 use super::{Block, Entity, Scene, Script};
@@ -17,20 +18,6 @@ use toml_edit::Item;
 pub const MAX_FINDINGS: usize = 20;
 
 const SCENE_KEYS: &[&str] = &["format", "entity"];
-/// Besides those of the built-in components.
-const ENTITY_KEYS: &[&str] = &[
-    "id",
-    "name",
-    "parent",
-    "active",
-    "position",
-    "rotation",
-    "scale",
-    "prefab",
-    "overrides",
-    "script",
-];
-const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
 
 impl Scene {
     /// Missing behaviours, orphans and broken references. `name` is what messages call the file, and

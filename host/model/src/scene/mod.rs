@@ -3,15 +3,21 @@
 //! Each `[[entity]]` block keeps the text that it was read from. An untouched block is written
 //! back as it was and an edited one is patched, so comments, unknown keys and line ends survive.
 
+mod afresh;
 mod apply;
 mod arrange;
 mod check;
 mod hierarchy;
+mod ids;
 mod inspect;
+mod keys;
 mod overrides;
 pub mod physics_check;
+mod patch;
 mod prefab;
+mod promote;
 mod read;
+mod references;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -19,6 +25,7 @@ mod write;
 
 pub use arrange::Arrangement;
 pub use check::MAX_FINDINGS;
+pub use ids::NewIds;
 pub use prefab::Expander;
 
 use crate::built_ins::BuiltIns;
@@ -49,7 +56,15 @@ struct Block {
     /// The text that it was read from.
     source: Arc<str>,
     /// Present once it is edited; filled when its new text is first needed.
-    patched: Option<OnceLock<String>>,
+    patched: Option<OnceLock<Written>>,
+}
+
+/// The new text of an edited block.
+#[derive(Debug)]
+struct Written {
+    text: String,
+    /// Why it does not read back as the entity, if it does not.
+    flaw: Option<String>,
 }
 
 /// An entity as a scene stores it.

@@ -1,21 +1,78 @@
 //! How an entity of a prefab's instance differs from the prefab's own.
 //!
 //! Overrides have the keys of an entity, with `script` a table by behaviour, and hold only what
-//! differs. `false` stands for a component that the instance lacks.
+//! differs. `false` stands for a component that the instance lacks. A script's `fields` replace the
+//! prefab's whole, and its `members` replace only the members that they name.
 
 use super::{Entity, Script};
 use crate::component::{BuiltIn, Pose};
-use crate::schema::Schema;
-use crate::value::{Table, Value};
+use crate::edit::{Change, Edit};
+use crate::schema::{Member, Schema, Type, TypeRef};
+use crate::value::{FieldPath, Step, Table, Value};
+
+pub(super) const FIELDS: &str = "fields";
+pub(super) const MEMBERS: &str = "members";
 
 impl Entity {
-    /// The overrides that turn `base` into this.
-    pub(super) fn overrides_of(&self, base: &Self) -> Table {
-        difference(&base.overridable(), &self.overridable(), &[])
+    /// The overrides that turn `base` into this. A field keeps the form that it has in `earlier` ones.
+    pub(super) fn overrides_of(&self, base: &Self, earlier: &[&Table], schema: &Schema) -> Table {
+        let mut overrides = difference(&base.overridable(), &self.overridable(), &[]);
+        for script in &base.scripts {
+            let behaviour = script.behaviour.as_str();
+            let fields = stored(&overrides, behaviour, FIELDS).cloned().unwrap_or_default();
+            for (field, value) in fields.iter() {
+                let was =
+                    |form| earlier.iter().find_map(|it| stored(it, behaviour, form)?.get(field));
+                let (ty, base) = (schema.type_of_field(behaviour, field), script.fields.get(field));
+                let members = match ty {
+                    _ if was(FIELDS).is_some_and(|whole| whole.as_table().is_some()) => None,
+                    Some(ty) => schema.changed_members(ty, base, value),
+                    None => was(MEMBERS)
+                        .filter(|part| with_entries(base, part) == *value)
+                        .and_then(Value::as_table)
+                        .cloned(),
+                };
+                let Some(members) = members else { continue };
+                take(&mut overrides, &["script", behaviour, FIELDS, field]);
+                if !members.is_empty() || !ty.is_some_and(|ty| schema.is_nothing_new(ty, base)) {
+                    put(
+                        &mut overrides,
+                        &["script", behaviour, MEMBERS, field],
+                        Value::Table(members),
+                    );
+                }
+            }
+        }
+        overrides
+    }
+
+    /// An edit that sets a struct, as edits of the members that it changes. Setting the others too
+    /// would keep them from following the prefab.
+    pub(super) fn edits_of_members(&self, edit: &Edit, schema: &Schema) -> Option<Vec<Edit>> {
+        let Change::Set { component, path, value: value @ Value::Table(_) } = &edit.change else {
+            return None;
+        };
+        let ty = path.steps.iter().try_fold(
+            schema.type_of_field(component, &path.field)?,
+            |ty, step| {
+                if let Step::Key(key) = step { schema.type_of_entry(ty, key) } else { None }
+            },
+        )?;
+        let view = self.view(schema);
+        let current = view.get(component, path).ok()?;
+        let (_, field) = schema.behaviour(component)?.field(&path.field)?;
+        let fit = schema.conform(&Member { ty, ..field.clone() }, value, current);
+        let mut parts = Vec::new();
+        changed_parts(schema, ty, path.clone(), (current, &fit.value), &mut parts);
+        let set = |(path, value)| Edit {
+            entity: edit.entity.clone(),
+            change: Change::Set { component: component.clone(), path, value },
+        };
+        fit.misfits.is_empty().then(|| parts.into_iter().map(set).collect())
     }
 
     /// A value that does not suit a built-in component leaves that component as it was.
-    pub(super) fn lay_over(&mut self, overrides: &Table) {
+    pub(super) fn lay_over(&mut self, overrides: &Table, schema: &Schema) {
         let mut keys = self.overridable();
         merge(&mut keys, overrides, 0);
         let is_on = |value: Option<&Value>| value != Some(&Value::Bool(false));
@@ -27,10 +84,21 @@ impl Entity {
         }
         let scripts =
             keys.get("script").and_then(Value::as_table).into_iter().flat_map(Table::iter);
-        let script = |(behaviour, keys): (&str, &Value)| Script {
-            behaviour: behaviour.to_owned(),
-            enabled: is_on(keys.entry("enabled")),
-            fields: keys.entry("fields").and_then(Value::as_table).cloned().unwrap_or_default(),
+        let script = |(behaviour, keys): (&str, &Value)| {
+            let table = |form| keys.entry(form).and_then(Value::as_table);
+            let mut fields = table(FIELDS).cloned().unwrap_or_default();
+            for (field, part) in table(MEMBERS).into_iter().flat_map(Table::iter) {
+                let whole = match schema.type_of_field(behaviour, field) {
+                    Some(ty) => schema.with_members(ty, fields.get(field), part),
+                    None => with_entries(fields.get(field), part),
+                };
+                fields.insert(field, whole);
+            }
+            Script {
+                behaviour: behaviour.to_owned(),
+                enabled: is_on(keys.entry("enabled")),
+                fields,
+            }
         };
         self.scripts = scripts.filter(|(_, keys)| keys.as_table().is_some()).map(script).collect();
     }
@@ -39,10 +107,8 @@ impl Entity {
     pub(super) fn stored_fields_mut(&mut self) -> impl Iterator<Item = (&str, &mut Table)> {
         let own =
             self.scripts.iter_mut().map(|script| (script.behaviour.as_str(), &mut script.fields));
-        let overridden = overridden_scripts(&mut self.overrides).flat_map(Table::iter_mut);
-        own.chain(overridden.filter_map(|(name, keys)| {
-            Some((name, keys.as_table_mut()?.get_mut("fields")?.as_table_mut()?))
-        }))
+        let overridden = self.overrides.values_mut().filter_map(Value::as_table_mut);
+        own.chain(overridden.flat_map(forms_mut).map(|(behaviour, _, fields)| (behaviour, fields)))
     }
 
     /// Replaces every `was` name with the current one. A behaviour that is there under both its
@@ -92,13 +158,89 @@ impl Entity {
     }
 }
 
+/// The members, at any depth of structs, in which two complete values differ.
+fn changed_parts(
+    schema: &Schema,
+    ty: TypeRef,
+    path: FieldPath,
+    (old, new): (&Value, &Value),
+    parts: &mut Vec<(FieldPath, Value)>,
+) {
+    match &schema[ty] {
+        _ if old == new => {}
+        Type::Option(inner)
+            if *old != Value::Null && !schema.is_nullable(*inner) && *new != Value::Null =>
+        {
+            changed_parts(schema, *inner, path, (old, new), parts);
+        }
+        Type::Struct(record) => {
+            for Member { name, ty, .. } in &record.members {
+                let Some(values) = old.entry(name).zip(new.entry(name)) else { continue };
+                changed_parts(schema, *ty, path.join(Step::Key(name.clone())), values, parts);
+            }
+        }
+        _ => parts.push((path, new.clone())),
+    }
+}
+
+/// The `fields` or the `members` of a script in one entity's overrides.
+pub(super) fn stored<'a>(overrides: &'a Table, behaviour: &str, form: &str) -> Option<&'a Table> {
+    overrides.get("script")?.entry(behaviour)?.entry(form)?.as_table()
+}
+
+/// The `fields` and `members` of each script in one entity's overrides, after its behaviour and that key.
+pub(super) fn forms_mut(overrides: &mut Table) -> impl Iterator<Item = (&str, &str, &mut Table)> {
+    let scripts = overrides.get_mut("script").and_then(Value::as_table_mut);
+    scripts.into_iter().flat_map(Table::iter_mut).flat_map(|(behaviour, keys)| {
+        let entries = keys.as_table_mut().into_iter().flat_map(Table::iter_mut);
+        let forms = entries.filter(|(key, _)| [FIELDS, MEMBERS].contains(key));
+        forms.filter_map(move |(form, fields)| Some((behaviour, form, fields.as_table_mut()?)))
+    })
+}
+
+/// Inserts a value, and the tables that lead to it.
+pub(super) fn put(table: &mut Table, path: &[&str], value: Value) {
+    match path {
+        [] => {}
+        [key] => table.insert(key, value),
+        [key, rest @ ..] => {
+            if table.get(key).and_then(Value::as_table).is_none() {
+                table.insert(key, Value::Table(Table::default()));
+            }
+            if let Some(Value::Table(inner)) = table.get_mut(key) {
+                put(inner, rest, value);
+            }
+        }
+    }
+}
+
+/// Removes a value, and the tables that held nothing else.
+fn take(table: &mut Table, path: &[&str]) {
+    let Some((key, rest)) = path.split_first() else { return };
+    if let (Some(Value::Table(inner)), [_, ..]) = (table.get_mut(key), rest) {
+        take(inner, rest);
+        if !inner.is_empty() {
+            return;
+        }
+    }
+    table.remove(key);
+}
+
+/// The best guess at `members` while no build says what the field's type is.
+fn with_entries(base: Option<&Value>, part: &Value) -> Value {
+    let (Some(Value::Table(base)), Value::Table(part)) = (base, part) else { return part.clone() };
+    let mut whole = base.clone();
+    part.iter().for_each(|(key, part)| whole.insert(key, with_entries(base.get(key), part)));
+    Value::Table(whole)
+}
+
 fn overridden_scripts(overrides: &mut Table) -> impl Iterator<Item = &mut Table> {
     overrides
         .values_mut()
         .filter_map(|entity| entity.as_table_mut()?.get_mut("script")?.as_table_mut())
 }
 
-/// `script`, a behaviour and `fields` lead to a field, which is overridden as a whole.
+/// `script`, a behaviour and `fields` lead to a field, which is taken whole here.
 const FIELD_DEPTH: usize = 3;
 
 fn difference(base: &Table, new: &Table, path: &[&str]) -> Table {

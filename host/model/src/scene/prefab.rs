@@ -3,15 +3,16 @@
 //! The document stores an instance as one entity with overrides. All else sees the *expanded*
 //! scene, in which the prefab's other entities stand as `instance/child`.
 
+use super::overrides::{FIELDS, stored};
+use super::references::owner_of;
 use super::{Block, Entity, MAX_ENTITIES, Scene};
-use crate::built_ins::BuiltIns;
 use crate::component::Pose;
 use crate::edit::{Change, Edit};
 use crate::schema::Schema;
 use crate::value::{Table, Value};
 use crate::view::EntityView;
 use rekindle::Component;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 const MAX_NESTING: usize = 16;
@@ -19,9 +20,9 @@ const MAX_NESTING: usize = 16;
 /// Expands scenes, reading each prefab once.
 pub struct Expander<'a> {
     /// Gives the prefab at a path in the project.
-    read: &'a dyn Fn(&str) -> Result<Scene, String>,
-    schema: &'a Schema,
-    expanded: HashMap<String, Result<Scene, String>>,
+    pub(super) read: &'a dyn Fn(&str) -> Result<Scene, String>,
+    pub(super) schema: &'a Schema,
+    pub(super) expanded: HashMap<String, Result<Scene, String>>,
     open: Vec<String>,
     /// Why some instances stay empty.
     pub problems: Vec<String>,
@@ -89,7 +90,7 @@ impl<'a> Expander<'a> {
     }
 
     /// The entities of an instance, each with its id in the prefab.
-    fn members(
+    pub(super) fn members(
         &mut self,
         instance: &Entity,
         with_overrides: bool,
@@ -115,7 +116,10 @@ impl<'a> Expander<'a> {
                 };
             }
             let overrides = instance.overrides.get(&inner.id).and_then(Value::as_table);
-            overrides.filter(|_| with_overrides).into_iter().for_each(|it| entity.lay_over(it));
+            overrides
+                .filter(|_| with_overrides)
+                .into_iter()
+                .for_each(|it| entity.lay_over(it, self.schema));
             (inner.id.clone(), entity)
         };
         Ok(prefab.entities().map(member).collect())
@@ -123,7 +127,7 @@ impl<'a> Expander<'a> {
 
     /// What an entity of an instance would be without overrides, but for an instance's own place.
     pub fn inherited(&mut self, scene: &Scene, id: &str) -> Option<EntityView> {
-        let instance = scene.entity(id.split('/').next()?).filter(|it| it.prefab.is_some())?;
+        let instance = scene.entity(owner_of(id)).filter(|it| it.prefab.is_some())?;
         let (_, base) =
             self.members(instance, false).ok()?.into_iter().find(|(_, it)| it.id == id)?;
         let mut view = base.view(self.schema);
@@ -137,9 +141,12 @@ impl<'a> Expander<'a> {
         for edit in edits {
             let before = flat.entity(&edit.entity).cloned();
             // In an instance, a built-in field goes back to the prefab's value, as a script's does.
+            // So does a member of a field that is overridden whole.
             let mut edit = edit.clone();
             if let Change::Reset { component, path } = &edit.change
-                && self.schema.built_in(component).is_some()
+                && (self.schema.built_in(component).is_some()
+                    || !path.steps.is_empty()
+                        && self.is_whole(scene, &edit.entity, component, &path.field))
                 && let Some(inherited) = self.inherited(scene, &edit.entity)
                 && let Ok(value) = inherited.get(component, path)
             {
@@ -149,10 +156,14 @@ impl<'a> Expander<'a> {
                     value: value.clone(),
                 };
             }
-            flat.apply(&edit, self.schema)?;
+            let shown = before.as_ref().filter(|_| is_in_instance(scene, &edit.entity));
+            let parts = shown.and_then(|it| it.edits_of_members(&edit, self.schema));
+            for edit in parts.as_deref().unwrap_or(std::slice::from_ref(&edit)) {
+                flat.apply(edit, self.schema)?;
+            }
             let edited =
                 flat.entity(&edit.entity).filter(|edited| Some(*edited) != before.as_ref());
-            if !edited.map_or(Ok(true), |edited| self.store(scene, edited))? {
+            if !edited.map_or(Ok(true), |edited| self.store(scene, edited, &Table::default()))? {
                 return Err(format!(
                     "`{}` has that from its prefab: open the prefab to change it",
                     edit.entity
@@ -162,9 +173,26 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    /// Whether an instance overrides this field of one of its entities as a whole.
+    fn is_whole(&mut self, scene: &Scene, id: &str, behaviour: &str, field: &str) -> bool {
+        let instance = scene.entity(owner_of(id)).filter(|it| it.prefab.is_some());
+        let Some(mut instance) = instance.cloned() else { return false };
+        instance.use_current_names(self.schema);
+        let mut members = self.members(&instance, false).into_iter().flatten();
+        let overrides =
+            members.find(|it| it.1.id == id).and_then(|it| instance.overrides.get(&it.0));
+        overrides.and_then(|it| stored(it.as_table()?, behaviour, FIELDS)?.get(field)).is_some()
+    }
+
     /// Puts an entity of the expanded scene into the document, and says whether that changed it.
-    fn store(&mut self, scene: &mut Scene, edited: &Entity) -> Result<bool, String> {
-        let position = scene.position_of(edited.id.split('/').next().unwrap_or_default())?;
+    /// `laid` are the overrides that made it what it is, if any did.
+    pub(super) fn store(
+        &mut self,
+        scene: &mut Scene,
+        edited: &Entity,
+        laid: &Table,
+    ) -> Result<bool, String> {
+        let position = scene.position_of(owner_of(&edited.id))?;
         let mut owner = scene.blocks[position].entity.clone();
         let members = owner.prefab.as_ref().and_then(|_| self.members(&owner, false).ok());
         match members.into_iter().flatten().find(|(_, base)| base.id == edited.id) {
@@ -178,7 +206,11 @@ impl<'a> Expander<'a> {
                     (edited.name, edited.active, edited.pose) =
                         (base.name.clone(), base.active, base.pose);
                 }
-                match edited.overrides_of(&base) {
+                let mut current = owner.clone();
+                current.use_current_names(self.schema);
+                let own = current.overrides.get(&key).and_then(Value::as_table);
+                let earlier: Vec<&Table> = [laid].into_iter().chain(own).collect();
+                match edited.overrides_of(&base, &earlier, self.schema) {
                     none if none.is_empty() => drop(owner.overrides.remove(&key)),
                     overrides => owner.overrides.insert(&key, Value::Table(overrides)),
                 }
@@ -188,31 +220,10 @@ impl<'a> Expander<'a> {
         scene.replace(position, owner);
         Ok(is_changed)
     }
+}
 
-    /// The path of an instance's prefab, and that prefab with the instance's overrides in it.
-    pub fn absorb_overrides(&mut self, scene: &Scene, id: &str) -> Result<(String, Scene), String> {
-        let instance = &mut scene.blocks[scene.position_of(id)?].entity.clone();
-        instance.use_current_names(self.schema);
-        let path = instance
-            .prefab
-            .clone()
-            .ok_or_else(|| format!("{id} is not an instance of a prefab"))?;
-        let (mut prefab, (flat, _)) = ((self.read)(&path)?, self.prefab(&path)?);
-        let members = self.members(instance, false)?;
-        let inner_ids: HashMap<&str, String> =
-            members.iter().map(|(key, it)| (it.id.as_str(), key.clone())).collect();
-        for (key, overrides) in instance.overrides.iter() {
-            let (Some(entity), Some(overrides)) = (flat.entity(key), overrides.as_table()) else {
-                continue;
-            };
-            let mut entity = entity.clone();
-            entity.use_current_names(self.schema);
-            entity.lay_over(overrides);
-            entity.redirect_references(&inner_ids, self.schema);
-            self.store(&mut prefab, &entity)?;
-        }
-        Ok((path, prefab))
-    }
+fn is_in_instance(scene: &Scene, id: &str) -> bool {
+    scene.entity(owner_of(id)).is_some_and(|owner| owner.prefab.is_some())
 }
 
 impl Scene {
@@ -237,40 +248,6 @@ impl Scene {
             Entity { overrides: Table::default(), ..self.blocks[position].entity.clone() },
         );
         Ok(())
-    }
-
-    /// Turns an entity and its children into an instance of `path`, and returns that prefab.
-    pub fn extract_prefab(
-        &mut self,
-        id: &str,
-        path: &str,
-        schema: &Schema,
-    ) -> Result<Self, String> {
-        let mut prefab =
-            Self::parse(&self.copy(&[id.to_owned()])?, path).map_err(|it| it.to_string())?;
-        let root = prefab.position_of(id)?;
-        let mut placed = prefab.blocks[root].entity.clone();
-        if placed.prefab.is_some() {
-            return Err(format!("`{id}` is an instance of a prefab already"));
-        }
-        placed.pose.position = glam::Vec3::ZERO;
-        prefab.replace(root, placed);
-
-        let children: HashSet<&str> =
-            prefab.entities().map(|it| it.id.as_str()).filter(|it| *it != id).collect();
-        let moved = children.iter().map(|child| (*child, format!("{id}/{child}"))).collect();
-        self.delete(&children);
-        for position in 0..self.blocks.len() {
-            let mut entity = self.blocks[position].entity.clone();
-            if entity.id == id {
-                (entity.built_ins, entity.scripts) = (BuiltIns::default(), Vec::new());
-                entity.prefab = Some(path.to_owned());
-            }
-            entity.redirect_references(&moved, schema);
-            self.replace(position, entity);
-        }
-        self.link().map_err(|(.., cause)| cause)?;
-        Ok(prefab)
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Block, Entity, FORMAT, MAX_ENTITIES, Scene, Script, split};
 use crate::built_ins::BuiltIns;
 use crate::component::{BuiltIn, Pose};
 use crate::diagnostic::{Diagnostic, line_at};
-use crate::value::{Table, Value};
+use crate::value::{Table, Value, with_plain_line_ends};
 use std::sync::Arc;
 use toml_edit::{Document, Item, TableLike};
 
@@ -65,7 +65,7 @@ pub(super) fn parse_toml(text: &str) -> Result<Document<&str>, Flaw> {
         .map_err(|error| (error.span().map_or(0, |span| span.start), error.message().to_owned()))
 }
 
-fn check_head(head: &str) -> Result<(), Flaw> {
+pub(super) fn check_head(head: &str) -> Result<(), Flaw> {
     let document = parse_toml(head)?;
     if let Some(entity) = document.get("entity") {
         return Err(flaw(entity, "start each entity with `[[entity]]`, in double brackets"));
@@ -84,6 +84,16 @@ fn check_head(head: &str) -> Result<(), Flaw> {
 }
 
 pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
+    // A flaw's offset is into the text as it is, so that is read first.
+    let entity = read_entity(source)?;
+    let has_long_string = || source.contains("'''") || source.contains("\"\"\"");
+    if source.contains('\r') && has_long_string() {
+        return read_entity(&with_plain_line_ends(source)).map_err(|(_, cause)| (0, cause));
+    }
+    Ok(entity)
+}
+
+fn read_entity(source: &str) -> Result<Entity, Flaw> {
     let document = parse_toml(source)?;
     let item = &document["entity"][0];
     let keys = Keys::of(item, "an entity")?;

@@ -197,7 +197,10 @@ impl<'a> Fitter<'a> {
                 Some(self.record(ty, record, table, base))
             }
             (Type::Enum(record), _) => self.variant(record, value, base)?,
-            (Type::Json, _) => value.can_be_stored(self.depth).then(|| value.clone()),
+            (Type::Json, _) if value.can_be_stored(self.depth) => Some(value.clone()),
+            (Type::Json, _) => {
+                return Err(self.misfit(format!("it nests more than {MAX_DEPTH} deep")));
+            }
             (leaf, _) => fit_leaf(leaf, value),
         };
         let fitted = fitted.or_else(|| match value.as_list()? {

@@ -10,11 +10,13 @@ mod decode;
 mod encode;
 mod from_abi;
 mod leaves;
+mod members;
 mod outline;
 mod plan;
 mod rename;
 #[cfg(test)]
 mod tests;
+mod visit;
 
 pub use carry::reunite;
 pub use conform::Misfit;
@@ -211,6 +213,19 @@ impl Schema {
             }
             _ => false,
         }
+    }
+
+    /// Whether a serde value is any part of `ty`. Only those may fail to load what they saved.
+    pub fn holds_json(&self, ty: TypeRef) -> bool {
+        let mut seen = std::collections::HashSet::new();
+        let mut pending = vec![ty];
+        while let Some(ty) = pending.pop() {
+            if self[ty] == Type::Json {
+                return true;
+            }
+            pending.extend(self[ty].parts().into_iter().filter(|part| seen.insert(*part)));
+        }
+        false
     }
 
     /// Whether bytes of `ty` mean the same as bytes of `other_ty` in `other`.

@@ -9,6 +9,7 @@ mod toml;
 pub(crate) use legible::legible;
 pub use path::{FieldPath, Step};
 pub use table::Table;
+pub use toml::with_plain_line_ends;
 
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;

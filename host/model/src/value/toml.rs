@@ -1,4 +1,5 @@
 use super::{Table, Value};
+use std::borrow::Cow;
 use toml_edit::{Item, Key, TableLike};
 
 pub(super) const NONE: &str = "none";
@@ -25,9 +26,21 @@ impl Value {
         }
     }
 
+    /// For a value that [can be stored](Self::can_be_stored).
     pub fn to_toml(&self) -> toml_edit::Value {
-        self.to_string().parse().expect("a value displays as TOML")
+        self.try_to_toml().expect("a value displays as TOML")
     }
+
+    /// `None` if it nests deeper than the TOML parser goes.
+    pub fn try_to_toml(&self) -> Option<toml_edit::Value> {
+        self.to_string().parse().ok()
+    }
+}
+
+/// TOML to read values from. The parser leaves a file's line ends in its multi-line strings, so
+/// those would change with the system that checked the file out.
+pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 impl Table {

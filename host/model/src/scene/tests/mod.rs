@@ -1,10 +1,15 @@
+mod ids;
+mod prefabs;
+mod styles;
+mod writing;
+
 use super::*;
 use crate::edit::{Change, Edit};
 use crate::testing::{damage, seeded};
 use crate::value::{FieldPath, Value};
 use proptest::prelude::*;
 
-const SAMPLE_SCENE: &str = include_str!("../../../../behaviours/scenes/main.toml");
+const SAMPLE_SCENE: &str = include_str!("../../../../../behaviours/scenes/main.toml");
 
 fn parse(text: &str) -> Scene {
     Scene::parse(text, "s.toml").unwrap()
@@ -190,9 +195,12 @@ prop_compose! {
 #[test]
 fn entities_come_and_go_without_disturbing_the_rest_of_the_file() {
     let (mut scene, schema) = (parse(BY_HAND), Schema::default());
-    let added = scene.arrange(&Arrangement::Duplicate(vec!["a".into()]), &schema).unwrap();
+    let added =
+        scene.arrange(&Arrangement::Duplicate(vec!["a".into()]), &schema, NewIds::Counted).unwrap();
     assert_eq!(added, ["a-2"]);
-    scene.arrange(&Arrangement::Delete { entities: vec!["a".into()] }, &schema).unwrap();
+    scene
+        .arrange(&Arrangement::Delete { entities: vec!["a".into()] }, &schema, NewIds::Counted)
+        .unwrap();
     let text = scene.to_text();
     assert_eq!(
         [text.matches("[extra]").count(), text.matches("# The hero").count()],
@@ -205,9 +213,14 @@ fn entities_come_and_go_without_disturbing_the_rest_of_the_file() {
         entities: vec![child.into()],
         parent: Some(parent.into()),
     };
-    scene.arrange(&under("b", "a-2"), &schema).unwrap();
+    scene.arrange(&under("b", "a-2"), &schema, NewIds::Counted).unwrap();
     assert_eq!(scene.entity("b").unwrap().pose.position, glam::vec3(-1.0, -2.0, -3.0));
-    assert!(scene.arrange(&under("a-2", "b"), &schema).unwrap_err().contains("a parent cycle"));
+    assert!(
+        scene
+            .arrange(&under("a-2", "b"), &schema, NewIds::Counted)
+            .unwrap_err()
+            .contains("a parent cycle")
+    );
 }
 
 proptest! {

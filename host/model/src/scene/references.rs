@@ -1,0 +1,41 @@
+//! The ids of other entities that an entity's stored fields hold.
+
+use super::Entity;
+use crate::schema::{Schema, Type};
+use crate::value::Value;
+use std::collections::HashMap;
+
+impl Entity {
+    pub(super) fn visit_references(&mut self, schema: &Schema, visit: &mut dyn FnMut(&mut Value)) {
+        for (behaviour, fields) in self.stored_fields_mut() {
+            let Some(behaviour) = schema.behaviour(behaviour) else { continue };
+            schema.visit_fields(&behaviour.fields, fields, &mut |ty, value| {
+                if let Type::Entity { .. } = ty {
+                    visit(value);
+                }
+            });
+        }
+    }
+
+    pub(super) fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {
+        self.visit_references(schema, &mut |reference| {
+            if let Some(id) = reference.as_str().and_then(|id| redirected(id, new_ids)) {
+                *reference = Value::Text(id);
+            }
+        });
+    }
+}
+
+/// A part of an instance goes where its instance does.
+pub(super) fn redirected(id: &str, new_ids: &HashMap<&str, String>) -> Option<String> {
+    let by_instance = || {
+        let (instance, part) = id.split_once('/')?;
+        Some(format!("{}/{part}", new_ids.get(instance)?))
+    };
+    new_ids.get(id).cloned().or_else(by_instance)
+}
+
+/// The entity of the document that `id` is, or is a part of.
+pub(super) fn owner_of(id: &str) -> &str {
+    id.split_once('/').map_or(id, |(instance, _)| instance)
+}
