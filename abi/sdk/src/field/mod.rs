@@ -1,8 +1,10 @@
 mod collections;
 mod leaves;
+mod read_floats;
 mod reader;
 mod through_serde;
 mod types;
+mod write_floats;
 
 pub use reader::Reader;
 pub use through_serde::Serde;

@@ -1,5 +1,7 @@
 #![expect(unsafe_code, reason = "views a reference as one to a transparent wrapper")]
 
+use super::read_floats::from_str_with_named_floats;
+use super::write_floats::Naming;
 use super::{Field, Reader, Types, save_text};
 use rekindle_abi::RK_KIND_JSON;
 use serde::Serialize;
@@ -44,16 +46,31 @@ impl<T: SerdeType> Field for Serde<T> {
     }
 
     fn save(&self, out: &mut Vec<u8>) {
-        match serde_json::to_string(&self.0) {
-            Ok(json) => save_text(&json, out),
+        match serde_json::to_string(&Naming(&self.0)) {
+            Ok(json) => save_text(&with_nulls(&self.0, &json).unwrap_or(json), out),
             Err(error) => panic!("cannot keep a `{}` as JSON: {error}", type_name::<T>()),
         }
     }
 
     fn load(&mut self, input: &mut Reader<'_>) {
-        match serde_json::from_str(input.text()) {
+        let json = input.text();
+        // Nearly every value has no such float, and is read the quick way.
+        let retry = |error| from_str_with_named_floats(json).ok_or(error);
+        match serde_json::from_str(json).or_else(retry) {
             Ok(value) => self.0 = value,
             Err(error) => input.fail(&error.to_string()),
         }
     }
+}
+
+/// `named` with `null` for the floats that it names, if the type itself reads those back. Recordings
+/// hold the hashes of such values.
+fn with_nulls<T: SerdeType>(value: &T, named: &str) -> Option<String> {
+    if !named.contains("nan\"") && !named.contains("inf\"") {
+        return None;
+    }
+    let plain = serde_json::to_string(value).ok().filter(|plain| plain != named)?;
+    let read: T = serde_json::from_str(&plain).ok()?;
+    let tree = |value: &T| serde_json::to_value(Naming(value)).ok();
+    (tree(&read)? == tree(value)?).then_some(plain)
 }
