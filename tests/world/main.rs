@@ -9,4 +9,5 @@ mod input;
 mod messages;
 mod physics;
 mod support;
+mod saves_serde;
 mod test_world;

@@ -181,13 +181,20 @@ impl TestWorld {
     /// `reloaded` runs.
     #[track_caller]
     pub fn reload(&mut self) {
+        self.restore(Restore::Reload);
+    }
+
+    /// For Rekindle's own tests.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn restore(&mut self, why: Restore) {
         let checkpoint = self.game_mut().checkpoint();
         let (checkpoint, code) = (self.check(checkpoint), self.code.clone().expect(PRESENT));
-        let restored = Game::restore(code, self.host.clone(), &checkpoint, Restore::Reload);
+        let restored = Game::restore(code, self.host.clone(), &checkpoint, why);
         let (game, orphaned) = self.check(restored);
         let dismantled = self.game.replace(game).map_or(Ok(()), Game::dismantle);
         self.check(dismantled);
-        for orphan in orphaned {
+        for orphan in orphaned.into_iter().filter(|_| why == Restore::Reload) {
             rekindle_world::Monitor::log(&*self.host, LogLine::new(Level::Warning, orphan.message));
         }
     }
@@ -241,8 +248,10 @@ impl TestWorld {
         self.game.as_ref().expect(PRESENT)
     }
 
+    /// For Rekindle's own tests.
+    #[doc(hidden)]
     #[track_caller]
-    fn game_mut(&mut self) -> &mut Game {
+    pub fn game_mut(&mut self) -> &mut Game {
         assert!(!self.has_failed, "this world stopped halfway through a hook, and cannot go on");
         self.game.as_mut().expect(PRESENT)
     }

@@ -42,8 +42,10 @@ pub struct Code {
     libraries: Vec<(Library, Range<usize>)>,
     /// For each behaviour of the schema, its library and its index there.
     homes: Vec<(usize, u32)>,
-    /// The instances that gave the defaults. They go last, so that loading runs no `Drop`.
+    /// The instances that gave the defaults, and that values are tried on. They go last, so that loading runs no `Drop`.
     prototypes: Vec<Instance>,
+    /// For each behaviour, the fields that may fail to load what they saved.
+    pub(crate) fallible_fields: Vec<Vec<usize>>,
     /// The behaviour that the monitor names.
     named: Cell<Option<usize>>,
 }
@@ -56,8 +58,9 @@ impl Code {
         entries: &[LibraryEntry],
         monitor: Rc<dyn Monitor>,
     ) -> Result<Self, Failure> {
-        let (schema, libraries, homes, prototypes, named) = Default::default();
-        let mut code = Self { schema, monitor, libraries, homes, prototypes, named };
+        let (schema, libraries, homes, prototypes, fallible_fields, named) = Default::default();
+        let mut code =
+            Self { schema, monitor, libraries, homes, prototypes, fallible_fields, named };
         for (position, &entry) in entries.iter().enumerate() {
             code.activity().set_code(entry.tag, "");
             // SAFETY: passed on to the caller.
@@ -71,6 +74,10 @@ impl Code {
         check_names(&code.schema.behaviours)?;
         code.schema.note_taken_names();
         code.read_defaults()?;
+        for Behaviour { fields, .. } in &code.schema.behaviours {
+            let fallible = (0..fields.len()).filter(|&it| code.schema.holds_json(fields[it].ty));
+            code.fallible_fields.push(fallible.collect());
+        }
         Ok(code)
     }
 
@@ -189,6 +196,20 @@ impl Code {
         check(self.call(instance.behaviour, entity, |library, index| unsafe {
             (library.load)(index, instance.state(), field as u32, RkBytes::new(value))
         }))
+    }
+
+    /// Why a field would not load `value`, if it would not. No instance of a game is touched.
+    pub(crate) fn rejection(
+        &self,
+        behaviour: usize,
+        entity: u32,
+        field: usize,
+        value: &[u8],
+    ) -> Result<Option<String>, Failure> {
+        match self.load(&self.prototypes[behaviour], Some(entity), field, value) {
+            Err(Failure::Refused(reason)) => Ok(Some(reason)),
+            outcome => outcome.map(|()| None),
+        }
     }
 
     /// Runs a hook, and says whether the behaviour has it.

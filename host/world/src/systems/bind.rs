@@ -12,16 +12,23 @@ use rekindle_model::schema::{
 use rekindle_model::value::Value;
 use std::collections::{BTreeMap, HashMap};
 
+/// The values that found no home.
+pub(crate) struct Unbound {
+    pub orphaned: Vec<Migration>,
+    /// Those that their own field refused: the entity, and a warning.
+    pub refused: Vec<(usize, String)>,
+}
+
 /// Binds the scripts of `wanted` that have no instance, whose fields were saved under `from`.
-/// Returns what became orphans.
 pub(crate) fn bind_all(
     state: &mut State,
     wanted: impl IntoIterator<Item = usize>,
     from: &Schema,
     code: &Code,
-) -> Result<Vec<Migration>, Failure> {
+) -> Result<Unbound, Failure> {
     let entities = &state.entities;
-    let mut binder = Binder { from, code, entities, entity: 0, orphaned: BTreeMap::new() };
+    let (orphaned, refused) = Default::default();
+    let mut binder = Binder { from, code, entities, entity: 0, orphaned, refused };
     let mut plans: HashMap<String, Plan<'_>> = HashMap::new();
     for entity in wanted {
         let scripts = &mut state.scripts[entity];
@@ -48,7 +55,8 @@ pub(crate) fn bind_all(
     let migration = |((behaviour, field), what): ((String, String), String)| {
         Migration::new(MigrationKind::Orphaned, &behaviour, Some(&field), &what)
     };
-    Ok(binder.orphaned.into_iter().map(migration).collect())
+    let orphaned = binder.orphaned.into_iter().map(migration).collect();
+    Ok(Unbound { orphaned, refused: binder.refused })
 }
 
 struct Binder<'a> {
@@ -59,6 +67,7 @@ struct Binder<'a> {
     entity: u32,
     /// The first reason for each behaviour and field.
     orphaned: BTreeMap<(String, String), String>,
+    refused: Vec<(usize, String)>,
 }
 
 /// A field as the old build saved it.
@@ -117,10 +126,23 @@ impl Binder<'_> {
         // A new `was`, `pub` or serde type may give an orphan a home with no other change.
         let may_adopt =
             field.names().chain([old_name.as_str()]).any(|name| script.orphans.get(name).is_some());
-        let is_copied = source.same_type
-            && source.same_default
-            && !may_adopt
-            && self.try_load(instance, index, old.bytes)?.is_ok();
+        let is_unchanged = source.same_type && source.same_default;
+        let refusal = match (is_unchanged, may_adopt) {
+            (true, false) => self.try_load(instance, index, old.bytes)?.err(),
+            (true, true) => {
+                self.code.rejection(instance.behaviour, self.entity, index, old.bytes)?
+            }
+            (false, _) => None,
+        };
+        let is_copied = is_unchanged && !may_adopt && refusal.is_none();
+        if let Some(reason) = refusal {
+            let (entity, behaviour) = (self.entity as usize, &old.behaviour.name);
+            let id = &self.entities.nodes[entity].id;
+            let warning = format!(
+                "{behaviour}.{old_name} of `{id}` is reset: it does not load what it saved ({reason})"
+            );
+            self.refused.push((entity, warning));
+        }
         let wanted = if is_copied { None } else { self.carry(script, old) };
         if *old_name != field.name {
             for table in [&mut script.given, &mut script.orphans, &mut script.stand_ins] {

@@ -5,6 +5,7 @@ use crate::failure::Failure;
 use crate::game::Game;
 use crate::state::State;
 use crate::state::script::Script;
+use rekindle_model::diagnostic::Level;
 use rekindle_model::schema::Schema;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -39,15 +40,41 @@ impl Game {
         Ok(Self::around(code, files.environment, state))
     }
 
+    /// Also warns of each value that a restore would lose, unless the last checkpoint had it too.
     fn save_instances(&mut self) -> Result<(), Failure> {
+        let mut doomed = Vec::new();
         for (scripts, entity) in self.state.scripts.iter_mut().zip(0..) {
             for script in scripts {
                 let Some(instance) = &script.instance else { continue };
+                let fallible = &self.code.fallible_fields[instance.behaviour];
+                let before = script.saved.take_if(|_| !fallible.is_empty());
                 let saved = script.saved.get_or_insert_default();
                 saved.clear();
                 for field in 0..self.code.schema.behaviours[instance.behaviour].fields.len() {
                     self.code.save(instance, Some(entity), field, |bytes| saved.push(bytes))?;
                 }
+                for &field in fallible {
+                    let now = saved.fields().nth(field).unwrap_or_default();
+                    if before.as_ref().and_then(|it| it.fields().nth(field)) != Some(now)
+                        && let Some(reason) =
+                            self.code.rejection(instance.behaviour, entity, field, now)?
+                    {
+                        doomed.push((entity as usize, instance.behaviour, field, reason));
+                    }
+                }
+            }
+        }
+        for (entity, behaviour, field, reason) in doomed {
+            let (behaviour, node) =
+                (&self.code.schema.behaviours[behaviour], &self.state.entities.nodes[entity]);
+            let field =
+                format!("{}.{} of `{}`", behaviour.name, behaviour.fields[field].name, node.id);
+            let message = format!(
+                "{field} cannot be restored, so a reload, seek or recovery will reset it: it does not load what it saves ({reason})"
+            );
+            // The reason changes with the value, so the field alone counts as the warning.
+            if self.is_new_warning(field) {
+                self.log(Level::Warning, Some(entity), message);
             }
         }
         Ok(())
@@ -68,7 +95,11 @@ impl Script {
         };
         for (field, before) in saved.fields().enumerate() {
             if code.save(instance, Some(entity), field, |now| now != before)? {
-                code.load(instance, Some(entity), field, before)?;
+                match code.load(instance, Some(entity), field, before) {
+                    // It was refused when the script was bound too, and has had its warning.
+                    Err(Failure::Refused(_)) => {}
+                    outcome => outcome?,
+                }
             }
         }
         Ok(())

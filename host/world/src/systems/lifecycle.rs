@@ -10,7 +10,7 @@ use crate::game::stopwatch::Stopwatch;
 use crate::report::Effect;
 use crate::setup::{GameSetup, Restore};
 use crate::state::State;
-use crate::systems::bind::bind_all;
+use crate::systems::bind::{Unbound, bind_all};
 use crate::systems::checkpoint::decode_checkpoint;
 use rekindle_model::schema::{Migration, Schema};
 use std::rc::Rc;
@@ -40,7 +40,12 @@ impl Game {
         why: Restore,
     ) -> Result<(Self, Vec<Migration>), Failure> {
         let (schema, state) = decode_checkpoint(checkpoint)?;
-        let (mut game, orphaned) = Self::bound(code, environment, state, &schema)?;
+        let (mut game, Unbound { orphaned, refused }) =
+            Self::bound(code, environment, state, &schema)?;
+        // A reload's caller reports its orphans. With the same code, only these are news.
+        if why != Restore::Reload {
+            refused.into_iter().for_each(|(entity, it)| game.warn_once_about(Some(entity), it));
+        }
         match why {
             Restore::Reload => game.greet_new_code()?,
             Restore::Recover => game = game.after_undoing(checkpoint, Self::announce_reload)?,
@@ -54,12 +59,12 @@ impl Game {
         environment: Rc<dyn Environment>,
         mut state: State,
         from: &Schema,
-    ) -> Result<(Self, Vec<Migration>), Failure> {
+    ) -> Result<(Self, Unbound), Failure> {
         code.activity().set_frames(state.clock.frame, state.clock.frame);
         let everyone = 0..state.scripts.len();
-        let orphaned = bind_all(&mut state, everyone, from, &code)?;
+        let unbound = bind_all(&mut state, everyone, from, &code)?;
         state.add_missing_globals(&code)?;
-        Ok((Self::around(code, environment, state), orphaned))
+        Ok((Self::around(code, environment, state), unbound))
     }
 
     /// Works out all that is not state.

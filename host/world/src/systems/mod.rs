@@ -18,6 +18,7 @@ mod services;
 mod settle;
 mod show;
 mod spawn;
+mod stamps;
 mod subscribe;
 mod tasks;
 mod tick;

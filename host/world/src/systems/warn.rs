@@ -31,9 +31,14 @@ impl Game {
     }
 
     pub(crate) fn warn_once_about(&mut self, entity: Option<usize>, message: String) {
-        if self.warned.len() < MAX_WARNINGS && self.warned.insert(message.clone()) {
+        if self.is_new_warning(message.clone()) {
             self.log(Level::Warning, entity, message);
         }
+    }
+
+    /// Whether to warn of `subject`, which is then known.
+    pub(crate) fn is_new_warning(&mut self, subject: String) -> bool {
+        self.warned.len() < MAX_WARNINGS && self.warned.insert(subject)
     }
 
     /// Turns a refusal into a warning, and anything worse into a fault of the running hook.
