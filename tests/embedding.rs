@@ -24,12 +24,11 @@ fn main() {
     assert!(matches!(too_early, Err(Error::Refused(why)) if why.contains("init()")));
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut filters = arguments.iter().filter(|it| !it.starts_with('-')).peekable();
-    if arguments.iter().any(|it| it == "--list") {
-        return arguments
-            .iter()
-            .all(|it| it != "--ignored")
-            .then(|| println!("{NAME}: test"))
-            .unwrap_or(());
+    let has = |flag: &str| arguments.iter().any(|it| it == flag);
+    if has("--ignored") {
+        return;
+    } else if has("--list") {
+        return println!("{NAME}: test");
     }
     if filters.peek().is_none() || filters.any(|filter| NAME.contains(filter)) {
         reloads_recovers_and_seeks();

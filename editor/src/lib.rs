@@ -23,4 +23,6 @@ pub use ui::Editor;
 #[doc = include_str!("../../docs/reloading.md")]
 #[doc = include_str!("../../docs/waves.md")]
 #[doc = include_str!("../../docs/unity.md")]
+#[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../docs/embedding.md")]
 struct Manual;

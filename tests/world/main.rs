@@ -8,6 +8,6 @@ mod entities;
 mod input;
 mod messages;
 mod physics;
-mod support;
 mod saves_serde;
+mod support;
 mod test_world;

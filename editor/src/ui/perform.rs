@@ -217,7 +217,11 @@ impl Editor {
         let interned = rekindle::__private::intern(&path);
         let mesh = match FileKind::of(&path) {
             Some(FileKind::Prefab) => {
-                return self.client.arrange(command::PlacePrefab { prefab: path, position });
+                return self.client.arrange(command::PlacePrefab {
+                    prefab: path,
+                    position,
+                    unique: true,
+                });
             }
             Some(FileKind::Image) => Mesh::sprite(interned),
             Some(FileKind::Model) => {

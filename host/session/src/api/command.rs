@@ -150,22 +150,29 @@ commands! {
         fn cancel_coroutine(CancelCoroutine { entity: String, coroutine: u64 }) -> ()
             where OnEntities, NeedsBuild;
 
-        // Editing the scene. A list in the reply has the new ids.
+        // Editing the scene. A list in the reply has the new ids, and with `unique` those are ids
+        // that no other branch of the project will choose.
 
+        /// Its ids are unique.
         @internal fn arrange(Arrange { arrangement: Arrangement }) -> Vec<String>
             where OnEntities, NeedsBuild;
         fn create(Create {
             name: String,
             components: Box<BuiltIns> = Box::default(),
             parent: Option<String> = None,
+            unique: bool = false,
         }) -> Vec<String> where OnEntities, NeedsBuild, Lua;
-        fn place_prefab(PlacePrefab { prefab: String, position: Vec3 = Vec3::ZERO }) -> Vec<String>
-            where OnEntities, Lua;
-        fn duplicate(Duplicate { entities: Vec<String> }) -> Vec<String>
+        fn place_prefab(PlacePrefab {
+            prefab: String,
+            position: Vec3 = Vec3::ZERO,
+            unique: bool = false,
+        }) -> Vec<String> where OnEntities, Lua;
+        fn duplicate(Duplicate { entities: Vec<String>, unique: bool = false }) -> Vec<String>
             where Editing, OnEntities, NeedsBuild;
         /// The text of these entities of the document.
         fn copy(CopyEntities { entities: Vec<String> }) -> String;
-        fn paste(Paste { text: String }) -> Vec<String> where Editing, OnEntities, NeedsBuild;
+        fn paste(Paste { text: String, unique: bool = false }) -> Vec<String>
+            where Editing, OnEntities, NeedsBuild;
         fn delete(Delete { entities: Vec<String> }) -> Vec<String>
             where OnEntities, NeedsBuild, Lua;
         /// They stay where they are in the world.

@@ -33,8 +33,10 @@ pub(crate) enum Handled<H> {
     /// `None` is a reply of the status, as it is once the session has tidied up.
     Now(Result<Option<Box<dyn Reply>>, SessionError>),
     /// The handler replies by itself, while the session goes on.
-    Later(Box<dyn FnOnce(&mut H, AnyResponder)>),
+    Later(Deferral<H>),
 }
+
+type Deferral<H> = Box<dyn FnOnce(&mut H, AnyResponder)>;
 
 /// Declares the commands. An entry is
 ///

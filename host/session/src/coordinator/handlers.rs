@@ -257,43 +257,46 @@ impl Handler for Coordinator {
     }
 
     fn arrange(&mut self, Arrange { arrangement }: Arrange) -> Outcome<Vec<String>> {
-        self.rearrange(arrangement)
+        self.rearrange(arrangement, true)
     }
 
-    fn create(&mut self, Create { name, components, parent }: Create) -> Outcome<Vec<String>> {
+    fn create(
+        &mut self,
+        Create { name, components, parent, unique }: Create,
+    ) -> Outcome<Vec<String>> {
         let pose = rekindle::Field::initial();
-        self.rearrange(Arrangement::Create { name, pose, built_ins: components, parent })
+        self.rearrange(Arrangement::Create { name, pose, built_ins: components, parent }, unique)
     }
 
     fn place_prefab(
         &mut self,
-        PlacePrefab { prefab, position }: PlacePrefab,
+        PlacePrefab { prefab, position, unique }: PlacePrefab,
     ) -> Outcome<Vec<String>> {
         let placement = self.document.placement(&prefab, position)?;
         if self.play.is_some() {
             self.follow_assets()?;
         }
-        self.rearrange(placement)
+        self.rearrange(placement, unique)
     }
 
-    fn duplicate(&mut self, Duplicate { entities }: Duplicate) -> Outcome<Vec<String>> {
-        self.rearrange(Arrangement::Duplicate(entities))
+    fn duplicate(&mut self, Duplicate { entities, unique }: Duplicate) -> Outcome<Vec<String>> {
+        self.rearrange(Arrangement::Duplicate(entities), unique)
     }
 
     fn copy(&mut self, CopyEntities { entities }: CopyEntities) -> Outcome<String> {
         Ok(self.document.scene()?.copy(&entities)?)
     }
 
-    fn paste(&mut self, Paste { text }: Paste) -> Outcome<Vec<String>> {
-        self.rearrange(Arrangement::Paste(text))
+    fn paste(&mut self, Paste { text, unique }: Paste) -> Outcome<Vec<String>> {
+        self.rearrange(Arrangement::Paste(text), unique)
     }
 
     fn delete(&mut self, Delete { entities }: Delete) -> Outcome<Vec<String>> {
-        self.rearrange(Arrangement::Delete { entities })
+        self.rearrange(Arrangement::Delete { entities }, false)
     }
 
     fn reparent(&mut self, Reparent { entities, parent }: Reparent) -> Outcome<Vec<String>> {
-        self.rearrange(Arrangement::Reparent { entities, parent })
+        self.rearrange(Arrangement::Reparent { entities, parent }, false)
     }
 
     fn make_prefab(&mut self, MakePrefab { entity }: MakePrefab) -> Outcome {
@@ -431,11 +434,11 @@ impl Coordinator {
         self.edit(ApplyEdits { edits: vec![Edit { entity, change }], gesture: None })
     }
 
-    fn rearrange(&mut self, arrangement: Arrangement) -> Outcome<Vec<String>> {
+    fn rearrange(&mut self, arrangement: Arrangement, unique: bool) -> Outcome<Vec<String>> {
         let author = self.author;
         match self.play {
             Some(_) => self.with_play(|play, cx| play.arrange(cx, arrangement, author)),
-            None => Ok(self.document.arrange(&arrangement, author.gesture())?),
+            None => Ok(self.document.arrange(&arrangement, unique, author.gesture())?),
         }
     }
 

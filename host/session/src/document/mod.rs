@@ -14,9 +14,11 @@ use prefabs::Prefabs;
 use rekindle_model::component::Pose;
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_model::edit::Edit;
+use rekindle_model::scene::NewIds;
 use rekindle_model::scene::{Arrangement, Expander, MAX_FINDINGS, Scene};
 use rekindle_model::schema::Schema;
 use rekindle_model::view::EntityView;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -138,10 +140,11 @@ impl Document {
         self.file.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)))
     }
 
-    /// Returns the new ids.
+    /// Returns the new ids. If they are to be `unique`, no other branch of the project will choose them.
     pub(crate) fn arrange(
         &mut self,
         arrangement: &Arrangement,
+        unique: bool,
         gesture: Option<u64>,
     ) -> Result<Vec<String>, String> {
         if matches!(arrangement, Arrangement::Place { prefab, .. } if *prefab == self.status().name)
@@ -149,7 +152,9 @@ impl Document {
             return Err("a prefab cannot hold itself".into());
         }
         let schema = self.schema();
-        self.change(gesture, |scene, _| scene.arrange(arrangement, &schema))
+        let ids =
+            if unique { NewIds::Unique(RandomState::new().hash_one(())) } else { NewIds::Counted };
+        self.change(gesture, |scene, _| scene.arrange(arrangement, &schema, ids))
     }
 
     pub(crate) fn travel(&mut self, direction: Direction) -> Result<(), String> {
@@ -168,17 +173,17 @@ impl Document {
     }
 
     pub(crate) fn make_prefab(&mut self, id: &str) -> Result<(), String> {
-        let schema = self.schema.clone();
-        let schema =
-            schema.ok_or("making a prefab needs a build, to know which fields are references")?;
+        if self.schema.is_none() {
+            return Err("making a prefab needs a build, to know which fields are references".into());
+        }
         let root = self.project.root().to_owned();
         let suffixes =
             std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));
         let mut paths =
             suffixes.map(|suffix| format!("prefabs/{}{suffix}.toml", id.trim_start_matches('.')));
         let path = paths.find(|path| !root.join(path).exists()).unwrap_or_default();
-        self.change(None, |scene, _| {
-            let prefab = scene.extract_prefab(id, &path, &schema)?;
+        self.change(None, |scene, expander| {
+            let prefab = expander.make_prefab(scene, id, &path)?;
             write_scene(&prefab, &root.join(&path), &path).map(drop)
         })
     }
@@ -186,9 +191,8 @@ impl Document {
     pub(crate) fn apply_overrides(&mut self, id: &str) -> Result<(), String> {
         let root = self.project.root().to_owned();
         let applied = self.change(None, |scene, expander| {
-            let (path, prefab) = expander.absorb_overrides(scene, id)?;
-            write_scene(&prefab, &root.join(&path), &path)?;
-            scene.clear_overrides(id)
+            let (path, prefab) = expander.apply_overrides(scene, id)?;
+            write_scene(&prefab, &root.join(&path), &path).map(drop)
         });
         self.prefabs.refresh();
         applied

@@ -20,9 +20,11 @@ struct Series {
     pin: Pin,
     /// By tick; NaN where it is not known.
     values: Vec<f32>,
-    /// The job that goes through the history, and what it finds.
-    survey: Option<(Job, Receiver<Vec<(u64, Vec3)>>)>,
+    survey: Option<Survey>,
 }
+
+/// The job that goes through the history, and the ticks and readings that it finds.
+type Survey = (Job, Receiver<Vec<(u64, Vec3)>>);
 
 impl Series {
     fn set(&mut self, frame: u64, reading: Vec3) {
@@ -123,7 +125,7 @@ impl Plots {
     }
 }
 
-fn survey(pin: &Pin, surveyor: &Surveyor<'_>) -> (Job, Receiver<Vec<(u64, Vec3)>>) {
+fn survey(pin: &Pin, surveyor: &Surveyor<'_>) -> Survey {
     let played = surveyor.play.history().segments().filter(|it| it.end > it.frame);
     let (segments, probe): (Vec<Segment<Build>>, _) =
         (played.rev().cloned().collect(), Probe::Field(pin.clone()));

@@ -10,6 +10,7 @@
     reason = "it borrows the tests' support"
 )]
 
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::time::Instant;

@@ -8,6 +8,7 @@
     reason = "it borrows the tests' support"
 )]
 
+#[path = "../support/mod.rs"]
 mod support;
 
 use serde_json::json;

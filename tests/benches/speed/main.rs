@@ -15,7 +15,7 @@ mod crowd;
 mod edit_loop;
 mod report;
 mod scale;
-#[path = "../support/mod.rs"]
+#[path = "../../support/mod.rs"]
 mod support;
 mod ticks;
 
