@@ -1,6 +1,7 @@
 //! Reads `#[behaviour(…)]`, `#[field(…)]` and doc comments.
 
 use proc_macro2::TokenStream;
+use quote::quote;
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, Parser};
 use syn::spanned::Spanned;
@@ -101,18 +102,54 @@ pub fn is_field(attribute: &Attribute) -> bool {
     attribute.path().is_ident("field")
 }
 
-/// The doc comment, with the lines of each paragraph joined.
-pub fn doc(attributes: &[Attribute]) -> String {
+/// The doc comment as a `&str` expression, with the lines of each paragraph joined.
+pub fn doc(attributes: &[Attribute]) -> Option<TokenStream> {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
-        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
-            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
-            _ => None,
-        },
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => Some(ungrouped(&pair.value)),
         _ => None,
     });
-    let lines: Vec<String> = lines.collect();
-    let paragraphs: Vec<String> = lines.split(String::is_empty).map(|run| run.join(" ")).collect();
-    paragraphs.join("\n").trim().to_owned()
+    // What comes before each line that a macro gives, and what follows the last such line.
+    let (mut parts, mut text, mut gap) = (Vec::new(), String::new(), "");
+    for line in lines {
+        match text_of(line).as_deref().map(str::trim) {
+            Some("") if gap.is_empty() => {}
+            Some("") => gap = "\n",
+            Some(words) => text.extend([std::mem::replace(&mut gap, " "), words]),
+            None => {
+                let before = std::mem::take(&mut text) + std::mem::replace(&mut gap, " ");
+                parts.push(quote!(#before, #line));
+            }
+        }
+    }
+    match parts[..] {
+        [] => (!text.is_empty()).then(|| quote!(#text)),
+        _ => Some(quote!(::core::concat!(#(#parts,)* #text))),
+    }
+}
+
+/// Whether `value` is text as it stands: a literal, or a call of one of std's macros that give one.
+pub fn is_text(value: &Expr) -> bool {
+    let gives_text =
+        |name: &Ident| ["concat", "env", "include_str", "stringify"].iter().any(|it| name == it);
+    match ungrouped(value) {
+        Expr::Macro(call) => call.mac.path.segments.last().is_some_and(|it| gives_text(&it.ident)),
+        other => text_of(other).is_some(),
+    }
+}
+
+fn text_of(value: &Expr) -> Option<String> {
+    match value {
+        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        _ => None,
+    }
+}
+
+/// `macro_rules!` puts invisible brackets around each of its arguments.
+fn ungrouped(value: &Expr) -> &Expr {
+    match value {
+        Expr::Group(group) => ungrouped(&group.expr),
+        _ => value,
+    }
 }
 
 /// Names as the ABI lists them.

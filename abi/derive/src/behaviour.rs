@@ -55,7 +55,7 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
     let ident = &definition.ident;
     let name = ident.unraw().to_string();
     let was = attributes::spaced(&options.was);
-    let doc = attributes::doc(&definition.attrs);
+    let doc = attributes::doc(&definition.attrs).unwrap_or(quote!(""));
     let order = options.order.as_ref().map_or(quote!(0), |order| quote!(#order));
     let buttons: Vec<String> = options.buttons.iter().map(|b| b.unraw().to_string()).collect();
     let buttons = buttons.join(" ");

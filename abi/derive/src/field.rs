@@ -41,7 +41,7 @@ struct Body<'a> {
     path: TokenStream,
     name: String,
     was: Vec<LitStr>,
-    doc: String,
+    doc: Option<TokenStream>,
     named: bool,
     members: Members<'a>,
 }
@@ -52,7 +52,7 @@ impl<'a> Body<'a> {
             path,
             name: ident.unraw().to_string(),
             was: Vec::new(),
-            doc: String::new(),
+            doc: None,
             named: matches!(fields, Fields::Named(_)),
             members: Members::parse(fields)?,
         })
@@ -60,6 +60,7 @@ impl<'a> Body<'a> {
 
     fn describe(&self, initial: &TokenStream) -> TokenStream {
         let Self { name, doc, named, .. } = self;
+        let doc = doc.clone().unwrap_or(quote!(""));
         let (was, members) = (attributes::spaced(&self.was), self.members.table());
         quote! {
             ::rekindle::__private::Variant {

@@ -7,6 +7,7 @@
 
 mod attributes;
 mod behaviour;
+mod dependencies;
 mod field;
 mod members;
 mod registry;
@@ -70,4 +71,11 @@ pub fn routine(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Field, attributes(field))]
 pub fn derive_field(item: TokenStream) -> TokenStream {
     field::expand(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// A part of `export!()`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn link_dependencies(_: TokenStream) -> TokenStream {
+    dependencies::link_all().into()
 }

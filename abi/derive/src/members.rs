@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, Expr, ExprLit, Fields, Lit, LitStr, RangeLimits, Result, Type, Visibility};
+use syn::{Error, Expr, Fields, LitStr, RangeLimits, Result, Type, Visibility};
 
 pub struct Member<'a> {
     /// The name or position, as in `self.key`.
@@ -117,7 +117,7 @@ impl Member<'_> {
     fn initial(&self) -> TokenStream {
         let ty = &self.field.ty;
         match &self.options.default {
-            Some(Expr::Lit(ExprLit { lit: Lit::Str(text), .. })) => {
+            Some(text) if attributes::is_text(text) => {
                 quote_spanned!(text.span()=> ::core::convert::From::from(#text))
             }
             Some(default) => default.to_token_stream(),
@@ -139,11 +139,11 @@ impl Member<'_> {
         };
         let texts = [
             (quote!(was), attributes::spaced(&self.options.was)),
-            (quote!(doc), attributes::doc(&self.field.attrs)),
             (quote!(group), self.options.group.as_ref().map(LitStr::value).unwrap_or_default()),
         ];
         let texts = texts.iter().filter(|(_, text)| !text.is_empty());
         let texts = texts.map(|(setter, text)| quote!(.#setter(#text)));
+        let doc = attributes::doc(&self.field.attrs).map(|doc| quote!(.doc(#doc)));
         let range = self.options.range.as_ref().map(|given| {
             let end = |end: &Expr| quote_spanned!(end.span()=> (#end) as f64);
             let min = given.start.as_deref().map_or(quote!(f64::NEG_INFINITY), end);
@@ -153,7 +153,7 @@ impl Member<'_> {
             }
             quote!(.range::<#ty>(#min, #max))
         });
-        quote!(#gate ::rekindle::__private::#row::<#kept>(#name) #(#texts)* #range)
+        quote!(#gate ::rekindle::__private::#row::<#kept>(#name) #(#texts)* #doc #range)
     }
 }
 

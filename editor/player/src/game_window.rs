@@ -3,7 +3,7 @@
 use crate::client::Client;
 use crate::game_view::GameView;
 use crate::theme;
-use crate::window::open_window;
+use crate::window::{Windowed, open_window};
 use anyhow::{Context, Result};
 use egui::{CentralPanel, Panel, RichText, Ui, ViewportCommand};
 use rekindle_session::BuildState;
@@ -21,13 +21,21 @@ pub(crate) fn play_in_window(
     is_over: impl FnMut() -> bool,
 ) -> Result<()> {
     open_window(title, move |context| {
+        context.wgpu_render_state.as_ref().context(crate::render::NO_ADAPTER)?;
+        client.play_sounds();
+        let mut player = Player { client, game: GameView::new(None), is_over };
+        player.move_to(context);
+        Ok(player)
+    })
+}
+
+impl<F: FnMut() -> bool> Windowed for Player<'_, F> {
+    fn move_to(&mut self, context: &eframe::CreationContext<'_>) {
         theme::apply(&context.egui_ctx, &[]);
         let egui = context.egui_ctx.clone();
-        client.on_change(move || egui.request_repaint());
-        client.play_sounds();
-        let gpu = context.wgpu_render_state.as_ref().context(crate::render::NO_ADAPTER)?;
-        Ok(Box::new(Player { client, game: GameView::new(Some(gpu)), is_over }))
-    })
+        self.client.on_change(move || egui.request_repaint());
+        self.game = GameView::new(context.wgpu_render_state.as_ref());
+    }
 }
 
 impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {

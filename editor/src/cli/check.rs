@@ -1,9 +1,9 @@
 //! `rekindle check`
 
 use super::{built, options_for};
-use crate::files::FileKind;
 use anyhow::{Error, Result, ensure};
 use rekindle_model::diagnostic::{Diagnostic, Level};
+use rekindle_model::schema::AssetUse;
 use rekindle_player::client::Client;
 use rekindle_player::render::{read_image, read_model};
 use rekindle_player::sound::read_sound;
@@ -32,7 +32,7 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
 
     let project = &client.options().project;
     let mut checked = check_scenes(project, &view.schema);
-    let damage = checked.used.iter().filter_map(|path| damage_of(project.root(), path));
+    let damage = checked.used.iter().filter_map(|asset| damage_of(project.root(), asset));
     checked.findings.extend(damage.map(Diagnostic::error));
     terminal::say_all(&checked.findings);
     let errors = checked.findings.iter().filter(|finding| finding.level == Level::Error).count();
@@ -46,11 +46,12 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
 }
 
 /// Why an asset cannot be shown or played. One that is missing has been reported with its scene.
-fn damage_of(project: &Path, path: &str) -> Option<String> {
-    match FileKind::of(path).filter(|_| project.join(path).is_file())? {
-        FileKind::Image => read_image(project, path).err(),
-        FileKind::Model => read_model(project, path).err(),
-        FileKind::Sound => read_sound(project, path).err(),
-        FileKind::Scene | FileKind::Prefab | FileKind::Text => None,
+fn damage_of(project: &Path, AssetUse { path, kind }: &AssetUse) -> Option<String> {
+    match kind.as_str() {
+        _ if !project.join(path).is_file() => None,
+        "Image" => read_image(project, path).err(),
+        "Model" => read_model(project, path).err(),
+        "Sound" => read_sound(project, path).err(),
+        _ => None,
     }
 }

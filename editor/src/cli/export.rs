@@ -23,8 +23,10 @@ pub(super) fn export(ExportArgs { project, out }: &ExportArgs) -> Result<()> {
     // Before the build, which may take minutes.
     project.check_destination(out)?;
     let (client, checked) = check::build_and_check(options)?;
-    let library = client.status().library.context("the build failed")?;
-    let player = project.export(out, &executable, &library, &checked.used)?;
+    let status = client.status();
+    let (library, native) = (status.library.context("the build failed")?, status.native_libraries);
+    let used = checked.used.into_iter().map(|asset| asset.path).collect();
+    let player = project.export(out, &executable, &library, native.as_deref(), &used)?;
     let player = std::path::Path::new(".").join(player);
     Ok(writeln!(std::io::stdout(), "Exported the game. Its player is {}", player.display())?)
 }

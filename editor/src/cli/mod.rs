@@ -163,7 +163,7 @@ fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result
     let shown = open_window(&title, |context| {
         let client = Client::open(options, |_| {})?;
         recording.into_iter().for_each(|path| client.send(command::OpenRecording { path, frame }));
-        Ok(Box::new(Editor::new(context, client)))
+        Ok(Editor::new(context, client))
     });
     shown.or_else(|reason| {
         terminal::say(format_args!(

@@ -52,7 +52,6 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
             Ok(verdict) => {
                 (verdict.failed_at().map(|_| NonSuccessKind::Failure), format!("{path}: {verdict}"))
             }
-
             Err(reason) => (Some(NonSuccessKind::Error), reason),
         };
         writeln!(out, "{} {message}", if failure.is_some() { "FAILED" } else { "ok" })?;
@@ -67,7 +66,10 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
     if let Some(path) = &arguments.junit {
         let mut report = Report::new("rekindle test");
         let text = report.add_test_suite(suite).to_string()?;
-        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(path, text))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     ensure!(
         failed == 0,

@@ -8,7 +8,7 @@ use rekindle_player::client::Client;
 
 /// The names of the behaviours in the files that were dropped in this frame.
 pub(super) fn behaviours(ui: &Ui, client: &Client, schema: &Schema) -> Vec<String> {
-    let (project, mut names) = (&client.options().project, Vec::new());
+    let (project, mut names) = (&client.project(), Vec::new());
     for file in ui.input(|input| input.raw.dropped_files.clone()) {
         let path = dunce::canonicalize(file.path()).unwrap_or_else(|_| file.path().to_owned());
         // In a workspace, the compiler's names start from a folder further out.

@@ -16,8 +16,9 @@ use crate::files::is_scene;
 use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 use egui_dock::DockState;
 use rekindle::Transform;
-use rekindle_model::edit::Edit;
+use rekindle_model::edit::PlayEdit;
 use rekindle_player::client::Client;
+use rekindle_player::window::Windowed;
 use rekindle_session::command;
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ pub struct Editor {
     /// What the session was last told, and what the user was last asked.
     told: (Option<String>, bool),
     told_viewpoint: Option<Transform>,
-    offered: Arc<[Edit]>,
+    offered: Arc<[PlayEdit]>,
 }
 
 impl Editor {
@@ -77,12 +78,16 @@ impl Editor {
     }
 
     pub(super) fn greet_client(&mut self, context: &egui::Context) {
-        let (project, egui) = (&self.client.options().project, context.clone());
-        self.client.on_change(move || egui.request_repaint());
+        self.show_client_in(context);
         self.client.play_sounds();
-        context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Rekindle", project.name())));
-        self.preferences.remember(project.root());
+        self.preferences.remember(self.client.project().root());
         (self.told, self.told_viewpoint, self.last_scene) = ((None, false), None, None);
+    }
+
+    fn show_client_in(&self, context: &egui::Context) {
+        let (name, egui) = (self.client.project().name(), context.clone());
+        self.client.on_change(move || egui.request_repaint());
+        context.send_viewport_cmd(ViewportCommand::Title(format!("{name} – Rekindle")));
     }
 
     fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<Outcome> {
@@ -135,6 +140,15 @@ impl Editor {
         if was_held != is_held {
             self.client.send(command::HoldBuilds { enabled: is_held });
         }
+    }
+}
+
+impl Windowed for Editor {
+    fn move_to(&mut self, context: &eframe::CreationContext<'_>) {
+        theme::apply_with_icons(&context.egui_ctx);
+        self.panels.move_to(context.wgpu_render_state.as_ref());
+        self.toast = None;
+        self.show_client_in(&context.egui_ctx);
     }
 }
 

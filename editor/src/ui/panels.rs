@@ -48,6 +48,13 @@ impl Panels {
         }
     }
 
+    /// Draws with another device from now on.
+    pub(super) fn move_to(&mut self, gpu: Option<&RenderState>) {
+        let orbit = self.scene.orbit;
+        (self.scene, self.game) = (SceneView::new(gpu), GameView::new(gpu));
+        self.scene.orbit = orbit;
+    }
+
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,

@@ -106,8 +106,7 @@ impl Editor {
             Action::NewBehaviour => self.ask(Question::NewBehaviour),
             Action::OpenSource(file, line) => {
                 self.client
-                    .options()
-                    .project
+                    .project()
                     .open_in_editor(&file, line)
                     .unwrap_or_else(|it| self.client.complain(it));
             }
@@ -192,7 +191,7 @@ impl Editor {
             }
             Purpose::OpenProject => self.perform(Action::OpenProject(folder), context),
             Purpose::SaveProjectAs => {
-                self.open_project(self.client.options().project.copy_to(&folder), context)
+                self.open_project(self.client.project().copy_to(&folder), context)
             }
         }
     }
@@ -202,7 +201,7 @@ impl Editor {
     }
 
     fn browse(&mut self, purpose: Purpose) {
-        let browser = FolderBrowser::beside(&self.client.options().project, purpose);
+        let browser = FolderBrowser::beside(&self.client.project(), purpose);
         self.dialog = Some(Dialog::Folder(browser));
     }
 
@@ -264,9 +263,8 @@ impl Editor {
     }
 
     fn leave_scene(&mut self, command: impl Into<AnyCommand>) {
-        self.preferences.remember(
-            &self.client.options().project.root().join(self.client.status().document.name),
-        );
+        self.preferences
+            .remember(&self.client.project().root().join(self.client.status().document.name));
         self.client.send(command);
         self.selection.0.clear();
     }

@@ -4,6 +4,7 @@ use super::dialogs::{Outcome, buttons, heading};
 use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Context, Label, ScrollArea, TextWrapMode, Ui};
+use rekindle_model::edit::PlayEdit;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::view::EntityView;
 use rekindle_player::client::Client;
@@ -15,20 +16,23 @@ use std::sync::{Arc, OnceLock};
 const OLD_VALUE_SHARE: f32 = 0.35;
 
 pub(super) struct PlayEdits {
-    edits: Arc<[Edit]>,
+    edits: Arc<[PlayEdit]>,
     ticks: Vec<bool>,
     /// What each edit would replace, once the session has said.
     old_values: Arc<OnceLock<Vec<Option<String>>>>,
 }
 
 impl PlayEdits {
-    pub(super) fn new(edits: Arc<[Edit]>, client: &Client, context: &Context) -> Self {
+    pub(super) fn new(edits: Arc<[PlayEdit]>, client: &Client, context: &Context) -> Self {
         let offer = Self { ticks: vec![true; edits.len()], edits, old_values: Arc::default() };
         let (edits, old_values, context) =
             (Arc::clone(&offer.edits), Arc::clone(&offer.old_values), context.clone());
+        let open = client.status().document.name;
         client.send_then(command::GetEntities, move |entities| {
             let by_id: HashMap<_, _> = entities.iter().map(|it| (&it.id, it)).collect();
-            let old = |edit: &Edit| old_value(by_id.get(&edit.entity)?, &edit.change);
+            let old = |PlayEdit { file, edit }: &PlayEdit| {
+                old_value(by_id.get(&edit.entity).filter(|_| *file == open)?, &edit.change)
+            };
             old_values.get_or_init(|| edits.iter().map(old).collect());
             context.request_repaint();
         });
@@ -50,8 +54,9 @@ impl PlayEdits {
     }
 
     fn show_edit(&mut self, ui: &mut Ui, shell: &Shell<'_>, index: usize) {
-        let Edit { entity, change } = &self.edits[index];
-        let row = shell.view.snapshot.outline.iter().find(|row| row.id == *entity);
+        let PlayEdit { file, edit: Edit { entity, change } } = &self.edits[index];
+        let is_here = *file == shell.status.document.name;
+        let row = shell.view.snapshot.outline.iter().find(|row| is_here && row.id == *entity);
         let label = format!("{}: {change}", row.map_or(entity, |row| &row.name));
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         ui.scope(|ui| {
@@ -60,6 +65,8 @@ impl PlayEdits {
         });
         if let Some(old) = self.old_values.get().and_then(|values| values[index].as_ref()) {
             ui.add(Label::new(widgets::faint(format!("was {old}"))));
+        } else if !is_here {
+            ui.add(Label::new(widgets::faint(format!("saves {file}"))));
         }
     }
 }

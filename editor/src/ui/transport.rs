@@ -62,7 +62,8 @@ fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu
         Action::ToggleColliders => preferences.shows_colliders,
         _ => false,
     });
-    let root = shell.client.options().project.root();
+    let project = shell.client.project();
+    let root = project.root();
     for path in preferences.recent.iter().filter(|path| menu == "File" && *path != root) {
         let (icon, action) =
             match (path.extension().is_some_and(|it| it == "toml"), path.strip_prefix(root)) {

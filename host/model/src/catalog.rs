@@ -35,9 +35,17 @@ pub fn check_size(path: &str, bytes: u64) -> Result<(), String> {
 }
 
 /// The hash of a text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(remote = "Self")]
 pub struct Digest(pub u64);
+
+impl Digest {
+    pub fn of(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()))
+    }
+}
 
 // Many JSON tools would round so large a number.
 legible!(Digest as String: |it: &Digest| format!("{:016x}", it.0), |hex: String| {
@@ -63,7 +71,11 @@ pub struct Texts {
 
 impl Texts {
     pub fn add(&mut self, text: &str) -> Digest {
-        let digest = Digest(xxh3_64(text.as_bytes()));
+        self.add_as(Digest::of(text), text)
+    }
+
+    /// Has `text` stand in for the one of this hash, unless that is known.
+    pub fn add_as(&mut self, digest: Digest, text: &str) -> Digest {
         self.known.entry(digest).or_insert_with(|| {
             self.all.push((digest, text.into()));
             self.all.len() - 1

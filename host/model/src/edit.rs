@@ -25,6 +25,14 @@ impl Edit {
     }
 }
 
+/// An edit of a running game, with the scene or prefab that its entity was read from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayEdit {
+    /// Its path in the project.
+    pub file: String,
+    pub edit: Edit,
+}
+
 /// What an [`Edit`] does. A component is a built-in one, such as `"Transform"`, or a behaviour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

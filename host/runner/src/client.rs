@@ -2,7 +2,7 @@
 
 use crate::black_box::Mapped;
 use crate::fault::{Cause, RawFault};
-use crate::os::Tether;
+use crate::os::{LIBRARY_PATH, Tether};
 use crate::pipe::{read_frame, write_frame};
 use crate::protocol::Limits;
 use crate::protocol::{Message, Request, RunnerSetup};
@@ -10,7 +10,7 @@ use crossbeam_channel::Receiver;
 use rekindle_model::diagnostic::LogLine;
 use rekindle_world::Panic;
 use std::io::{self, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use tempfile::{NamedTempFile, TempPath};
@@ -42,11 +42,13 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn spawn(options: &RunnerOptions) -> Result<Self, String> {
-        Self::launch(options.clone()).map_err(|error| format!("cannot start the runner: {error}"))
+    /// It looks for shared libraries in `native` first.
+    pub fn spawn(options: &RunnerOptions, native: Option<&Path>) -> Result<Self, String> {
+        Self::launch(options.clone(), native)
+            .map_err(|error| format!("cannot start the runner: {error}"))
     }
 
-    fn launch(options: RunnerOptions) -> io::Result<Self> {
+    fn launch(options: RunnerOptions, native: Option<&Path>) -> io::Result<Self> {
         let black_box_file =
             NamedTempFile::with_prefix_in("black-box-", options.scratch)?.into_temp_path();
         let black_box = Mapped::open(&black_box_file)?;
@@ -56,6 +58,12 @@ impl Runner {
         // A backtrace symbolised inside the library is leaked with it.
         command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(Stdio::piped());
+        if let Some(native) = native {
+            let inherited = std::env::var_os(LIBRARY_PATH);
+            let folders = std::iter::once(native.to_owned())
+                .chain(inherited.iter().flat_map(std::env::split_paths));
+            command.env(LIBRARY_PATH, std::env::join_paths(folders).map_err(io::Error::other)?);
+        }
         let (tether, mut child) = Tether::spawn(&mut command)?;
         let (Some(mut input), Some(output), Some(mut printed)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -83,7 +91,6 @@ impl Runner {
         let _ = write_frame(&mut input, &setup);
         Ok(Self {
             messages,
-
             limits,
             pid: child.id(),
             child: Some(child),

@@ -17,7 +17,16 @@ impl Mapping {
         activity.set_code(activity.library(), "");
         // SAFETY: running the user's code is the point.
         let opened = activity.across(None, || unsafe { os::open_library(path) });
-        opened.map(Self).map_err(|error| error.source().unwrap_or(&error).to_string())
+        let library = opened.map_err(|error| error.source().unwrap_or(&error).to_string())?;
+        // SAFETY: the SDK declares it so.
+        if let Ok(capture) =
+            unsafe { library.get::<unsafe extern "C" fn()>(c"rekindle_capture_log") }
+            && crate::symbols::sets_no_logger(path)
+        {
+            // SAFETY: the library has no other code that sets a logger.
+            unsafe { capture() };
+        }
+        Ok(Self(library))
     }
 
     /// # Safety

@@ -64,6 +64,9 @@ pub enum Request {
         with_outline: bool,
     },
     IdOf(u32),
+    /// The scene or prefab of the entity with this id.
+    FileOf(String),
+    UsedTexts,
     Profile,
     Time,
     /// Follows each [`Message::ServiceCall`], and gets no reply.
@@ -92,6 +95,8 @@ pub enum Answer {
     Entities(Vec<EntityView>),
     Snapshot(SnapshotUpdate),
     Id(Option<String>),
+    File(Option<String>),
+    Texts(Vec<Digest>),
 }
 
 #[derive(Serialize, Deserialize)]

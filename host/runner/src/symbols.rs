@@ -1,6 +1,7 @@
 //! From offsets in a library to functions, files and lines.
 
 use addr2line::Loader;
+use object::{Object, ObjectSymbol, ReadCache};
 use std::path::Path;
 
 /// How far to look for a line when the optimiser has merged code and left line 0.
@@ -37,4 +38,20 @@ fn frames_at(loader: &Loader, address: u64) -> Vec<Frame> {
         frames.push(Frame { function: String::new(), file: file.map(str::to_owned), line });
     }
     frames
+}
+
+/// Whether the SDK's is the library's only code that sets a logger for the `log` crate. If that
+/// has no symbol, the library is stripped or inlined across crates, and there is no telling.
+pub(crate) fn sets_no_logger(library: &Path) -> bool {
+    let Ok(file) = std::fs::File::open(library).map(ReadCache::new) else { return false };
+    let Ok(file) = object::File::parse(&file) else { return false };
+    // Rust's symbols have each name after its length.
+    let names = file.symbols().filter_map(|symbol| symbol.name().ok());
+    let setters: Vec<&str> =
+        names.filter(|it| it.contains("3log") && it.contains("_logger")).collect();
+    let has = |name: &str| setters.iter().any(|symbol| symbol.contains(name));
+    has("3log15set_logger_racy")
+        && !["3log10set_logger", "3log16set_boxed_logger", "3log16set_logger_inner"]
+            .into_iter()
+            .any(has)
 }

@@ -1,10 +1,10 @@
 //! Checks all of a project's scenes and prefabs against its behaviours.
 
 use crate::project::Project;
-use crate::text_file::read_scene;
+use crate::text_file::{read_for_catalog, read_scene};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Expander;
-use rekindle_model::schema::Schema;
+use rekindle_model::schema::{AssetUse, Schema};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
@@ -17,20 +17,19 @@ pub struct Checked {
     /// All that is wrong in them.
     pub findings: Vec<Diagnostic>,
     /// The prefabs and assets that they refer to.
-    pub used: BTreeSet<String>,
+    pub used: BTreeSet<AssetUse>,
 }
 
 /// Reads every scene and prefab.
 pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
     let (files, used) = (project.scene_files(), RefCell::new(BTreeSet::new()));
-    let note = |path: &str| used.borrow_mut().insert(path.to_owned());
     let read = |path: &str| {
-        note(path);
+        used.borrow_mut().insert(AssetUse { path: path.into(), kind: "Prefab".into() });
         project.read_prefab(path)
     };
-    let exists = |path: &str| {
-        note(path);
-        project.root().join(path).is_file()
+    let exists = |asset: &AssetUse| {
+        used.borrow_mut().insert(asset.clone());
+        project.root().join(&asset.path).is_file()
     };
     let mut findings = Vec::new();
     for path in &files {
@@ -50,5 +49,16 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
             Err(problem) => findings.push(problem),
         }
     }
-    Checked { behaviours: schema.behaviours.len(), files: files.len(), findings, used: used.take() }
+    let used = used.take();
+    for AssetUse { path: name, kind } in &used {
+        let path = project.root().join(name);
+        findings.extend(match kind.as_str() {
+            // What is missing has been reported with its scene.
+            _ if !path.is_file() || files.contains(&path) => None,
+            "Prefab" | "Scene" => read_scene(&path, name).err(),
+            "Text" => read_for_catalog(&path, name).err().map(Diagnostic::error),
+            _ => None,
+        });
+    }
+    Checked { behaviours: schema.behaviours.len(), files: files.len(), findings, used }
 }

@@ -1,6 +1,7 @@
 //! Reads a scene, a recording, a script or another text of the project.
 
 use rekindle_model::catalog::MAX_FILE_BYTES;
+use rekindle_model::catalog::check_size;
 use rekindle_model::diagnostic::{Diagnostic, line_at};
 use rekindle_model::scene::Scene;
 use std::io::Read;
@@ -25,6 +26,12 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
         let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
         Diagnostic::error_in(name, Some(line), "it is not UTF-8 text: save it again as UTF-8")
     })
+}
+
+/// A file as the catalog has it. The error says why it is no text.
+pub(crate) fn read_for_catalog(path: &Path, name: &str) -> Result<String, String> {
+    check_size(name, path.metadata().map_or(0, |file| file.len()))?;
+    read_text(path, name).map_err(|problem| problem.to_string())
 }
 
 /// `name` is what messages call it.

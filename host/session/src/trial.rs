@@ -9,8 +9,11 @@ use crate::recording::verdict::Verdict;
 use crate::recording::{Outcome, Recording};
 use crate::runtime::connection::Connection;
 use crate::runtime::spare::{Job, SpareRunner, SpareSetup};
+use crate::text_file::read_for_catalog;
+use rekindle_model::catalog::{self, Digest, Texts};
 use rekindle_runner::Request;
 use rekindle_world::{Hashing, TickOptions};
+use std::path::Path;
 use std::path::PathBuf;
 
 /// A recording has a full state every two seconds, or in a long one this many in all.
@@ -20,6 +23,10 @@ const STATE_SECONDS: f64 = 2.0;
 
 pub(crate) struct Trial {
     pub recording: Recording,
+    /// The recording's, and the project's own for the files that it lists and does not hold.
+    pub texts: Texts,
+    /// Those that the last run read.
+    used: Vec<Digest>,
     build: Build,
     file: PathBuf,
     /// Its path in the project.
@@ -28,9 +35,36 @@ pub(crate) struct Trial {
 
 impl Trial {
     pub(crate) fn read(project: &Project, name: &str, build: &Build) -> Result<Self, String> {
-        let file = project.root().join(name);
-        let recording = Recording::read(&file, name).map_err(|problem| problem.to_string())?;
-        Ok(Self { recording, build: build.clone(), file, name: name.to_owned() })
+        let recording =
+            Recording::read(&project.root().join(name), name).map_err(|it| it.to_string())?;
+        Ok(Self::new(project, name.to_owned(), recording, build))
+    }
+
+    /// Newer code may spawn a prefab that the play did not. Saved games are one player's own, so
+    /// none is taken from the project.
+    fn new(project: &Project, name: String, recording: Recording, build: &Build) -> Self {
+        let mut texts = recording.texts();
+        let files = recording.catalogs(&texts).into_iter().flatten().flat_map(|it| it.files);
+        let is_content = |path: &str| {
+            catalog::FOLDERS.iter().any(|it| Path::new(path).starts_with(it))
+                && !path.contains("..")
+        };
+        for (path, digest) in files.filter_map(|(path, digest)| Some((path, digest.ok()?))) {
+            if texts.get(digest).is_none()
+                && is_content(&path)
+                && let Ok(text) = read_for_catalog(&project.root().join(&path), &path)
+            {
+                texts.add_as(digest, &text);
+            }
+        }
+        Self {
+            recording,
+            texts,
+            used: Vec::new(),
+            build: build.clone(),
+            file: project.root().join(&name),
+            name,
+        }
     }
 
     /// A recording of `play` up to the tick that is shown. It expects nothing yet.
@@ -46,7 +80,7 @@ impl Trial {
             .ok_or("this play's input has outgrown `history-budget-mib`")?;
         let log = log.filter(|entry| entry.frame < play.frame()).cloned().collect();
         let recording = Recording::new(play.origin().clone(), play.frame(), play.texts(), log)?;
-        Ok(Self { recording, build: build.clone(), file: project.root().join(&name), name })
+        Ok(Self::new(project, name, recording, build))
     }
 
     /// Does `work` on a spare runner that has the recording's texts.
@@ -55,12 +89,12 @@ impl Trial {
         setup: SpareSetup,
         work: impl FnOnce(Self, &mut SpareRunner) + Send + 'static,
     ) -> Job {
-        let texts = self.recording.texts().all().to_vec();
+        let texts = self.texts.all().to_vec();
         Job::spawn(SpareSetup { texts, ..setup }, |spare| work(self, spare))
     }
 
     /// Plays it in a fresh runner. The inner error is a fault.
-    fn play(&self, spare: &mut SpareRunner) -> Result<Result<Outcome, Verdict>, String> {
+    fn play(&mut self, spare: &mut SpareRunner) -> Result<Result<Outcome, Verdict>, String> {
         let Recording { origin, frames, log, expected, .. } = &self.recording;
         let step = ((STATE_SECONDS * origin.tick_rate) as u64).max(frames.div_ceil(MAX_STATES));
         let mut stops: Vec<u64> = expected.state_frames().filter(|frame| frame < frames).collect();
@@ -79,6 +113,7 @@ impl Trial {
                 outcome.add(&self.build.schema, &report.tick_hashes, to, &entities);
                 from = to;
             }
+            self.used = spare.used_texts()?;
             Ok(outcome)
         };
         match play() {
@@ -116,6 +151,7 @@ impl Trial {
         }
         if blesses {
             self.recording.expected = outcome;
+            self.recording.keep_texts(&self.texts, self.used.iter().copied());
             self.recording.write(&self.file, &self.name)?;
         }
         Ok(difference.map_or(passed, if blesses { Verdict::Blessed } else { Verdict::Differs }))

@@ -23,13 +23,15 @@ pub struct TickOptions {
     pub alarm: Alarm,
 }
 
-/// What ends a run of ticks early, so that a mod gets its turn.
+/// What ends a run of ticks early, so that the session or a mod gets its turn.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Alarm {
     /// A game time.
     pub time: Option<f64>,
     /// The arrival of any message of these topics.
     pub topics: Vec<String>,
+    /// The loading of any scene.
+    pub scenes: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ pub struct TickReport {
     pub time: f64,
     /// The messages of the alarm's topics.
     pub overheard: Vec<Delivered>,
+    /// The scene that the last of them has loaded or restarted.
+    pub loaded_scene: Option<String>,
 }
 
 /// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it, and
@@ -115,7 +119,9 @@ impl TickHash {
 
 impl TickReport {
     pub fn have_set_off(&self, alarm: &Alarm) -> bool {
-        !self.overheard.is_empty() || alarm.time.is_some_and(|time| time <= self.time)
+        !self.overheard.is_empty()
+            || alarm.scenes && self.loaded_scene.is_some()
+            || alarm.time.is_some_and(|time| time <= self.time)
     }
 
     pub fn append(&mut self, later: Self) {

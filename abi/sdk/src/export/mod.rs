@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "the boundary with the host")]
 
 mod class;
+mod facade;
 mod frame;
 mod host;
 mod lend;
@@ -18,17 +19,16 @@ pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
 pub(crate) use link::Link;
 pub use linked::{entity_from_abi, entity_to_abi, with_ctx};
-pub use table::{LIBRARY, LINKED, index_of};
+pub use table::{LINKED, index_of};
 pub(crate) use values::{Encoded, Of};
 
 /// Makes this crate a behaviour library. Write it once, in `lib.rs`; the behaviours of every
-/// module register themselves.
+/// module and of every dependency register themselves.
 #[macro_export]
 macro_rules! export {
     () => {
         const _: () = {
-            #[unsafe(export_name = "rekindle_library")]
-            static LIBRARY: $crate::__private::abi::RkLibrary = $crate::__private::LIBRARY;
+            $crate::__private::link_dependencies!();
         };
     };
 }

@@ -12,8 +12,9 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
-/// The value of the exported symbol.
-pub const LIBRARY: RkLibrary = RkLibrary {
+/// It is here and not in `export!()`, so that a crate and its dependencies may each say that.
+#[unsafe(export_name = "rekindle_library")]
+static LIBRARY: RkLibrary = RkLibrary {
     abi_version: RK_ABI_VERSION,
     open: Some(open),
     close: Some(close),

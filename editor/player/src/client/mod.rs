@@ -7,6 +7,7 @@ pub use mirror::{ConsoleLine, SessionMirror, TrafficLine};
 use crate::sound::Speaker;
 use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
 use rekindle_session::control::{Audience, Listener};
+use rekindle_session::project::Project;
 use rekindle_session::{AnyCommand, Command, Event, Options, Session, Status};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -118,7 +119,14 @@ impl Client {
 
     /// The project's folder, and the revision of its assets.
     pub fn asset_source(&self) -> (PathBuf, u64) {
-        (self.options.project.root().to_owned(), self.mirror().status.assets_revision)
+        let root = self.project().root().to_owned();
+        (root, self.mirror().status.assets_revision)
+    }
+
+    /// The project, wherever its folder is now.
+    pub fn project(&self) -> Project {
+        let root = Some(self.mirror().status.root.clone()).filter(|it| it.is_absolute());
+        root.map_or_else(|| self.options.project.clone(), |it| self.options.project.moved_to(it))
     }
 
     /// Plays the game's sounds from now on.

@@ -38,7 +38,10 @@ pub(super) fn watch(listener: Weak<Listener>) {
 
 fn read(mut device: Device, listener: &Weak<Listener>) {
     let axes = device.get_absinfo().into_iter().flatten();
-    let mut mapping = Mapping::new(axes.map(|(axis, info)| (axis, info.minimum(), info.maximum())));
+    let mut mapping = Mapping::new(
+        device.input_id().vendor(),
+        axes.map(|(axis, info)| (axis, info.minimum(), info.maximum())),
+    );
     while let Ok(events) = device.fetch_events() {
         let Some(listener) = listener.upgrade() else { return };
         events.flat_map(|event| mapping.translate(event)).for_each(&*listener);

@@ -9,6 +9,10 @@ use std::collections::BTreeMap;
 const STICK_DEAD_ZONE: f32 = 0.2;
 const TRIGGER_DEAD_ZONE: f32 = 0.05;
 
+/// The drivers of Sony's and Nintendo's pads name the face buttons by their places. The others go by
+/// an Xbox pad's letters, and the kernel's `BTN_X` is its `BTN_NORTH`, although X is on the left.
+const VENDORS_BY_PLACE: [u16; 2] = [0x054c, 0x057e];
+
 const BUTTONS: [(KeyCode, &str); 16] = [
     (KeyCode::BTN_SOUTH, "PadSouth"),
     (KeyCode::BTN_EAST, "PadEast"),
@@ -40,6 +44,7 @@ enum Role {
 
 /// One pad.
 pub(super) struct Mapping {
+    is_by_letter: bool,
     /// Each with its least and greatest value.
     axes: Vec<(Axis, Role, [f32; 2])>,
     /// Before the dead zone, with Y down.
@@ -48,8 +53,8 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    /// From the pad's axes, each with its least and greatest value.
-    pub(super) fn new(axes: impl Iterator<Item = (Axis, i32, i32)>) -> Self {
+    /// From the pad's USB vendor, and its axes, each with its least and greatest value.
+    pub(super) fn new(vendor: u16, axes: impl Iterator<Item = (Axis, i32, i32)>) -> Self {
         let axes: Vec<_> = axes.filter(|(_, min, max)| min < max).collect();
         // Pads without RX and RY have their right stick on Z and RZ.
         let has_rx = axes.iter().any(|(axis, ..)| *axis == Axis::ABS_RX);
@@ -71,7 +76,12 @@ impl Mapping {
         let axes = axes
             .iter()
             .filter_map(|&(axis, min, max)| Some((axis, role(axis)?, [min as f32, max as f32])));
-        Self { axes: axes.collect(), sticks: BTreeMap::new(), told: BTreeMap::new() }
+        Self {
+            is_by_letter: !VENDORS_BY_PLACE.contains(&vendor),
+            axes: axes.collect(),
+            sticks: BTreeMap::new(),
+            told: BTreeMap::new(),
+        }
     }
 
     /// The controls that an event changes.
@@ -95,6 +105,11 @@ impl Mapping {
     }
 
     fn button(&self, key: KeyCode, is_down: bool) -> Option<Change> {
+        let key = match key {
+            KeyCode::BTN_NORTH if self.is_by_letter => KeyCode::BTN_WEST,
+            KeyCode::BTN_WEST if self.is_by_letter => KeyCode::BTN_NORTH,
+            _ => key,
+        };
         let (_, control) = BUTTONS.into_iter().find(|(known, _)| *known == key)?;
         // Some pads report a trigger both ways.
         let is_analogue = self.axes.iter().any(|(_, role, _)| *role == Role::Trigger(control));
@@ -137,7 +152,7 @@ mod tests {
     use evdev::EventType;
 
     fn pad(axes: &[Axis]) -> Mapping {
-        Mapping::new(axes.iter().map(|&axis| (axis, 0, 200)).chain([(Axis::ABS_HAT0Y, -1, 1)]))
+        Mapping::new(0, axes.iter().map(|&axis| (axis, 0, 200)).chain([(Axis::ABS_HAT0Y, -1, 1)]))
     }
 
     fn moved(axis: Axis, value: i32) -> InputEvent {
@@ -186,6 +201,20 @@ mod tests {
         let mut plain = pad(&[Axis::ABS_Z, Axis::ABS_RZ]);
         assert_eq!(plain.translate(pressed(KeyCode::BTN_TR2)), [("PadRightTrigger", Vec2::X)]);
         assert_eq!(plain.translate(moved(Axis::ABS_RZ, 200)), [("PadRightStick", Vec2::NEG_Y)]);
+    }
+
+    #[test]
+    fn the_left_face_button_is_west_on_every_pad() {
+        let (microsoft, valve, sony, nintendo) = (0x045e, 0x28de, 0x054c, 0x057e);
+        let (letters, places) =
+            ([KeyCode(0x133), KeyCode(0x134)], [KeyCode::BTN_WEST, KeyCode::BTN_NORTH]);
+        for (vendor, [left, top]) in
+            [(microsoft, letters), (valve, letters), (sony, places), (nintendo, places)]
+        {
+            let mut pad = Mapping::new(vendor, std::iter::empty());
+            assert_eq!(pad.translate(pressed(left)), [("PadWest", Vec2::X)]);
+            assert_eq!(pad.translate(pressed(top)), [("PadNorth", Vec2::X)]);
+        }
     }
 
     #[test]

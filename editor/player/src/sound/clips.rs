@@ -13,7 +13,7 @@ const MAX_FRAMES: usize = 28_800_000;
 const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
 
 pub(super) struct Clips {
-    project: PathBuf,
+    pub project: PathBuf,
     known: FileCache<StaticSoundData>,
 }
 

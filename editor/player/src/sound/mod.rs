@@ -32,6 +32,8 @@ struct Ambience {
     state: State,
     loops: Vec<(String, Cue)>,
     assets_revision: u64,
+    /// Where the project is now.
+    root: PathBuf,
 }
 
 enum Order {
@@ -58,11 +60,12 @@ impl Speaker {
         let ambience = match event {
             Event::Sound(cue) => return self.order(Order::Play(cue.clone(), Instant::now())),
             Event::View(view) => {
-                Ambience { loops: view.snapshot.overlay.loops.clone(), ..self.ambience }
+                Ambience { loops: view.snapshot.overlay.loops.clone(), ..self.ambience.clone() }
             }
             Event::Status(status) => Ambience {
                 state: if status.span.is_replaying { State::Paused } else { status.state },
                 assets_revision: status.assets_revision,
+                root: status.root.clone(),
                 ..self.ambience.clone()
             },
             _ => return,
@@ -95,6 +98,11 @@ enum Device {
 
 impl Player {
     fn obey(&mut self, order: Order) {
+        if let Order::Follow(Ambience { root, .. }) = &order
+            && root.is_absolute()
+        {
+            self.clips.project.clone_from(root);
+        }
         let warn = |complaint| (self.say)(Level::Warning, complaint);
         match order {
             Order::Play(Cue { path, volume }, asked_at) => {

@@ -8,6 +8,7 @@ use crate::built_ins::BuiltIns;
 use crate::component::built_in_schema;
 use crate::diagnostic::not_among;
 use crate::diagnostic::{Diagnostic, Level, line_at};
+use crate::schema::AssetUse;
 use crate::schema::Schema;
 use crate::value::Value;
 use crate::view::{ComponentKind, ComponentView};
@@ -89,14 +90,16 @@ impl Scene {
         name: &str,
         schema: &Schema,
         expanded: &Self,
-        exists: impl Fn(&str) -> bool,
+        exists: impl Fn(&AssetUse) -> bool,
     ) -> Vec<Diagnostic> {
         let blocks: HashMap<&str, (u32, &Block)> =
             self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
         let mut findings = Vec::new();
         for entity in expanded.entities() {
             let (lines_before, block) = blocks[entity.id.split('/').next().unwrap_or_default()];
-            for (field, path) in entity.assets(schema).into_iter().filter(|it| !exists(&it.1)) {
+            for (field, AssetUse { path, .. }) in
+                entity.assets(schema).into_iter().filter(|it| !exists(&it.1))
+            {
                 let line = match block.text().find(&path) {
                     Some(offset) => line_at(block.text().as_bytes(), offset),
                     // It comes from the prefab, which is checked by itself.
@@ -131,7 +134,7 @@ impl Scene {
 
 impl Entity {
     /// Each path that its components and scripts name, after the field that holds it.
-    fn assets(&self, schema: &Schema) -> Vec<(String, String)> {
+    fn assets(&self, schema: &Schema) -> Vec<(String, AssetUse)> {
         let built_in = self.built_ins.views().map(|view| (built_in_schema(), view));
         let scripts = self.script_views(schema).map(|view| (schema, view));
         let mut assets = Vec::new();

@@ -13,7 +13,15 @@ pub struct Fit {
     pub misfits: Vec<Misfit>,
     pub references: Vec<Reference>,
     /// The paths of the files that it names.
-    pub assets: Vec<String>,
+    pub assets: Vec<AssetUse>,
+}
+
+/// A file, and what the field that names it takes it for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AssetUse {
+    pub path: String,
+    /// As the SDK names it, such as `Sound`.
+    pub kind: String,
 }
 
 /// A value, or a part of one, that does not suit its place.
@@ -109,7 +117,7 @@ struct Fitter<'a> {
     depth: usize,
     misfits: Vec<Misfit>,
     references: Vec<Reference>,
-    assets: Vec<String>,
+    assets: Vec<AssetUse>,
 }
 
 type Fitted = Result<Value, Misfit>;
@@ -156,8 +164,8 @@ impl<'a> Fitter<'a> {
                 Some(Value::Null)
             }
             (Type::Asset { .. }, Value::Text(path)) if path.is_empty() => Some(Value::Null),
-            (Type::Asset { .. }, Value::Text(path)) => {
-                self.assets.push(path.clone());
+            (Type::Asset { kind }, Value::Text(path)) => {
+                self.assets.push(AssetUse { path: path.clone(), kind: kind.clone() });
                 Some(value.clone())
             }
             (Type::Entity { requires }, Value::Text(id)) => {

@@ -19,7 +19,7 @@ mod tests;
 mod visit;
 
 pub use carry::reunite;
-pub use conform::Misfit;
+pub use conform::{AssetUse, Misfit};
 pub use decode::{Handles, NoHandles, Precision};
 pub use encode::{pairs_of, variant_of};
 pub use from_abi::{read_behaviours, read_types};

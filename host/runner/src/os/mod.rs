@@ -13,7 +13,7 @@ use unix as imp;
 use windows as imp;
 
 pub use imp::debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
-pub use imp::files::{lockable, revision_of};
+pub use imp::files::{lockable, path_of, revision_of};
 pub use imp::process::own_executable;
 pub(crate) use imp::process::{CAN_UNLOAD, base_address, open_library};
 pub use imp::process::{death_of, exit_now, killed, name_process, widen_pipe};
@@ -23,6 +23,13 @@ pub use imp::socket::LocalStream;
 pub use imp::socket::{LocalListener, connect, listen};
 pub use imp::tether::Tether;
 pub use stdio::{Silence, take_stdio};
+
+/// The variable that lists the folders in which a process looks for shared libraries.
+pub(crate) const LIBRARY_PATH: &str = cfg_select! {
+    windows => "PATH",
+    target_vendor = "apple" => "DYLD_LIBRARY_PATH",
+    _ => "LD_LIBRARY_PATH",
+};
 
 /// Why the observer of traps is called.
 #[derive(Default)]

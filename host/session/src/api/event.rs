@@ -4,7 +4,7 @@ use crate::api::timeline::Timeline;
 use crate::build::BuildState;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::diagnostic::LogLine;
-use rekindle_model::edit::Edit;
+use rekindle_model::edit::PlayEdit;
 use rekindle_model::presentation::{Cue, Traffic};
 use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::snapshot::Snapshot;
@@ -12,6 +12,7 @@ use rekindle_model::view::EntityView;
 use rekindle_runner::Fault;
 use serde::Serialize;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -63,7 +64,9 @@ pub struct Status {
     /// How many times code has been loaded.
     pub generation: u64,
     /// The session's copy of the library in use.
-    pub library: Option<std::path::PathBuf>,
+    pub library: Option<PathBuf>,
+    /// The folder of the shared libraries that it needs, if the project has its own.
+    pub native_libraries: Option<PathBuf>,
     /// The runner's process id.
     pub runner_pid: Option<u32>,
     /// The fault that the game is paused at.
@@ -89,11 +92,13 @@ pub struct Status {
     /// Whether there is one to take again.
     pub can_redo: bool,
     /// What the user changed by hand in the last play, until they keep it or not.
-    pub play_edits: Arc<[Edit]>,
+    pub play_edits: Arc<[PlayEdit]>,
     /// The project's scenes, prefabs, assets and recordings, if the session sends views.
     pub files: Arc<[String]>,
     /// Changes whenever an asset does.
     pub assets_revision: u64,
+    /// Where the project's folder is now.
+    pub root: PathBuf,
     /// How the document stands to its file.
     pub document: DocumentStatus,
 }

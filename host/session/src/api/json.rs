@@ -5,6 +5,7 @@ use crate::build::BuildState;
 use rekindle::Component;
 use rekindle_model::component::Tags;
 use rekindle_model::component::unqualified;
+use rekindle_model::edit::PlayEdit;
 use rekindle_model::presentation::{Cue, Line, Overlay};
 use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS};
 use serde_json::{Map, Value as Json, json};
@@ -22,6 +23,11 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
 }
 
 pub(crate) fn status_to_json(status: &Status) -> Json {
+    let in_words = |PlayEdit { file, edit }: &PlayEdit| {
+        let place =
+            if *file == status.document.name { String::new() } else { format!(", in {file}") };
+        format!("{}: {}{place}", edit.entity, edit.change)
+    };
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "state": status.state,
@@ -40,7 +46,7 @@ pub(crate) fn status_to_json(status: &Status) -> Json {
         "checkpoint_ms": status.checkpoint_time.as_secs_f64() * 1000.0,
         "history": status.span,
         "history_bytes": status.history_bytes,
-        "play_edits": status.play_edits.iter().map(|it| format!("{}: {}", it.entity, it.change)).collect::<Json>(),
+        "play_edits": status.play_edits.iter().map(in_words).collect::<Json>(),
         "scene": status.document.name,
         "unsaved": status.document.has_unsaved_edits,
         "conflict": status.document.has_conflict,

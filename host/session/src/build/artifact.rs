@@ -1,3 +1,4 @@
+use super::native::NativeLibraries;
 use super::sources::Sources;
 use object::{Object, ObjectSegment, ReadCache};
 use rekindle_model::diagnostic::Diagnostic;
@@ -5,6 +6,7 @@ use rekindle_runner::{Fault, RawFault};
 use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use tempfile::TempPath;
@@ -13,7 +15,8 @@ use tempfile::TempPath;
 pub(crate) struct Artifact {
     /// The loader knows libraries by path, so each copy has one never used before.
     pub path: TempPath,
-    /// False if cargo found nothing to do.
+    pub native: Option<Arc<NativeLibraries>>,
+    /// False if cargo found nothing to do, or had only a build script to run again.
     pub was_compiled: bool,
     pub took: Duration,
     pub warnings: Vec<Diagnostic>,
@@ -40,6 +43,7 @@ impl Artifact {
         check_whole(copy.as_file(), length).map_err(refuse)?;
         Ok(Self {
             path: copy.into_temp_path(),
+            native: None,
             was_compiled: false,
             took: Duration::ZERO,
             warnings: Vec::new(),
@@ -54,12 +58,19 @@ impl Artifact {
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|it| std::fs::read(&it.path).ok());
-        own.is_some() && own == others
+        own.is_some() && own == others && self.native_folder() == other.native_folder()
+    }
+
+    /// Where a runner must look for the shared libraries that this one needs.
+    pub(crate) fn native_folder(&self) -> Option<&Path> {
+        self.native.as_deref().map(NativeLibraries::folder)
     }
 
     /// The same library under a new path, so that loading it again starts it afresh.
     pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
-        Self::copy(&self.path, self.path.parent().unwrap_or(&self.path), self.sources.clone())
+        let copy =
+            Self::copy(&self.path, self.path.parent().unwrap_or(&self.path), self.sources.clone())?;
+        Ok(Self { native: self.native.clone(), ..copy })
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) struct Builds {
     /// Overrides the `auto-build` setting.
     automatic: Option<bool>,
     is_debug: bool,
+    is_held: bool,
     unanswered_checks: usize,
 }
 
@@ -45,7 +46,21 @@ impl Builds {
             has_failed: false,
             automatic,
             is_debug: false,
+            is_held: false,
             unanswered_checks: 0,
+        }
+    }
+
+    /// Goes on with a builder that has just begun its first build.
+    pub(crate) fn replace_builder(&mut self, builder: Builder) {
+        (self.builder, self.unanswered_checks) = (builder, 0);
+        self.state = BuildState::default();
+        self.automatic
+            .into_iter()
+            .for_each(|it| self.builder.request(BuildRequest::SetAutomatic(it)));
+        self.hold(self.is_held);
+        if self.is_debug {
+            self.builder.request(BuildRequest::SetDebug(true));
         }
     }
 
@@ -110,7 +125,8 @@ impl Builds {
         self.builder.request(BuildRequest::Check);
     }
 
-    pub(crate) fn hold(&self, is_held: bool) {
+    pub(crate) fn hold(&mut self, is_held: bool) {
+        self.is_held = is_held;
         self.builder.request(BuildRequest::Hold(is_held));
     }
 

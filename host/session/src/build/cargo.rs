@@ -34,7 +34,20 @@ const DEBUG_PROFILE: [&str; 2] = ["opt-level=0", "debug='full'"];
 /// A running cargo. Dropping it ends cargo and all its children.
 pub(super) struct Run {
     pub output: Receiver<Output>,
-    _tether: Tether,
+    tether: Tether,
+}
+
+impl Run {
+    /// Once cargo has failed: the error if that was for wanting the terminal.
+    pub(super) fn wanted_terminal(&mut self) -> Option<Diagnostic> {
+        self.tether.end().then(|| {
+            Diagnostic::error(
+                "the build asked for something on the terminal, such as an ssh passphrase, and \
+                 was stopped: run `cargo fetch` in the project's folder or add the key with \
+                 `ssh-add`, and build again",
+            )
+        })
+    }
 }
 
 #[derive(Default)]
@@ -99,6 +112,7 @@ pub(super) fn clean(
 
 /// A target directory of our own, so that rust-analyzer's lock and flags never stall a reload.
 fn in_own_target(project: &Project, layout: &Layout, subcommand: &str) -> Command {
+    layout.tag_targets();
     let mut command = cargo(project, subcommand);
     command
         .args((layout.profile == Profile::Release).then_some("--release"))
@@ -158,5 +172,5 @@ fn start(
         // Nobody listens if the run was cancelled.
         let _ = sender.send(Output { is_success, stdout, stderr });
     });
-    Ok(Run { output, _tether: tether })
+    Ok(Run { output, tether })
 }

@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use crate::project::{FileStamp, Project, is_hidden};
+use cargo_metadata::PackageId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -22,6 +23,10 @@ pub(super) struct Inputs {
     pub rule: String,
     /// What the last failed build complained of.
     pub blamed: BTreeSet<PathBuf>,
+    /// The packages whose build scripts have said what they read.
+    pub with_named_inputs: BTreeSet<PackageId>,
+    /// The project's own native libraries.
+    pub native: Vec<PathBuf>,
     hashes: HashMap<PathBuf, (FileStamp, u64)>,
 }
 
@@ -30,6 +35,8 @@ pub(super) struct Inputs {
 pub(super) struct Survey {
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
+    /// Those of the files that count only because a build script may read anything in its package.
+    pub loose: BTreeSet<PathBuf>,
 }
 
 impl Survey {
@@ -41,10 +48,40 @@ impl Survey {
     }
 
     fn add_tree(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) {
-        let is_target = |path: &Path| path.join("CACHEDIR.TAG").exists();
+        self.add_tree_except(folder, is_wanted, |_| false);
+    }
+
+    /// What cargo takes to be a package's files, but for what a play or an export writes.
+    fn add_package(&mut self, folder: &Path, project: &Project, layout: &Layout) {
+        let mut all = Self::default();
+        let written = [
+            project.root().join("saves"),
+            project.root().join("recordings"),
+            layout.users_target.clone(),
+        ];
+        all.add_tree_except(
+            folder,
+            |_| true,
+            |inner| {
+                written.iter().any(|it| it == inner)
+                    || inner.join("Cargo.toml").exists()
+                    || Project::is_export(inner)
+            },
+        );
+        self.folders.extend(all.folders);
+        self.loose.extend(all.files.into_iter().filter(|file| self.files.insert(file.clone())));
+    }
+
+    fn add_tree_except(
+        &mut self,
+        folder: &Path,
+        is_wanted: fn(&Path) -> bool,
+        is_left_out: impl Fn(&Path) -> bool,
+    ) {
+        let is_left_out = |path: &Path| path.join("CACHEDIR.TAG").exists() || is_left_out(path);
         let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| {
             let is_skipped =
-                is_hidden(entry.path()) || entry.file_type().is_dir() && is_target(entry.path());
+                is_hidden(entry.path()) || entry.file_type().is_dir() && is_left_out(entry.path());
             entry.depth() == 0 || !is_skipped
         });
         for entry in entries.flatten() {
@@ -70,12 +107,18 @@ impl Inputs {
             survey.add(package.folder.join("build.rs"));
             package.source_folder.iter().for_each(|folder| survey.add_tree(folder, is_rust));
         }
-        for path in self.listed.iter().chain(&self.blamed) {
+        for path in self.listed.iter().chain(&self.blamed).chain(&self.native) {
             // A build script may ask to be run again for anything in a folder.
             match survey.files.contains(path) {
                 true if path.parent().is_some_and(|it| survey.folders.contains(it)) => {}
                 false if path.is_dir() => survey.add_tree(path, |_| true),
                 _ => survey.add(path.clone()),
+            }
+        }
+        if let Some(layout) = layout {
+            let scripted = layout.local.iter().filter(|it| it.has_build_script);
+            for package in scripted.filter(|it| !self.with_named_inputs.contains(&it.id)) {
+                survey.add_package(&package.folder, project, layout);
             }
         }
         survey
@@ -126,6 +169,14 @@ pub(super) fn listed_in(rule: &str, layout: &Layout) -> BTreeSet<PathBuf> {
     let inputs = inputs.replace("\\ ", "\0");
     let paths = inputs.split(' ').filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
     let paths = paths.map(|path| layout.workspace.join(path));
-    let paths = paths.map(|path| dunce::canonicalize(&path).unwrap_or(path));
-    paths.filter(|path| !path.starts_with(&layout.users_target)).collect()
+    // A link may come to lead elsewhere, so both it and the file that it leads to count.
+    let paths =
+        paths.flat_map(|path| [dunce::canonicalize(&path).unwrap_or_else(|_| path.clone()), path]);
+    let real_target = dunce::canonicalize(&layout.users_target).unwrap_or_default();
+    let is_generated = |path: &PathBuf| {
+        [&layout.users_target, &real_target]
+            .iter()
+            .any(|it| it.is_absolute() && path.starts_with(it))
+    };
+    paths.filter(|path| !is_generated(path)).collect()
 }

@@ -8,6 +8,9 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
+/// The start of a file that tells backups, and cargo, that a folder holds only what can be made again.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
+
 /// What a project is built for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Profile {
@@ -34,6 +37,7 @@ pub(super) struct LocalPackage {
     pub folder: PathBuf,
     /// The folder of its library's root module.
     pub source_folder: Option<PathBuf>,
+    pub has_build_script: bool,
 }
 
 impl Layout {
@@ -86,6 +90,19 @@ impl Layout {
             .map_or(&self.root, |it| &it.id)
     }
 
+    /// Cargo tags only a folder that it makes itself, and newer ones clean no folder without a tag.
+    pub(super) fn tag_targets(&self) {
+        let new = Some(&self.users_target).filter(|it| !it.exists());
+        for folder in new.into_iter().chain([&self.own_target]) {
+            let tag = folder.join("CACHEDIR.TAG");
+            if !tag.exists() {
+                // Cargo reports a folder that cannot be written.
+                let _ =
+                    std::fs::create_dir_all(folder).and_then(|()| std::fs::write(tag, CACHE_TAG));
+            }
+        }
+    }
+
     /// Where the user's own `cargo build` puts the library. These only trigger our build.
     pub(super) fn users_artifacts(&self) -> Vec<PathBuf> {
         let entries = std::fs::read_dir(&self.users_target).into_iter().flatten().flatten();
@@ -96,6 +113,10 @@ impl Layout {
 }
 
 impl LocalPackage {
+    pub(super) fn is_sdk(&self) -> bool {
+        ["rekindle", "rekindle-abi", "rekindle-derive"].contains(&self.name.as_str())
+    }
+
     fn new(package: &Package) -> Self {
         let mut targets = package.targets.iter();
         let library =
@@ -103,6 +124,7 @@ impl LocalPackage {
         Self {
             id: package.id.clone(),
             name: package.name.to_string(),
+            has_build_script: package.targets.iter().any(|it| it.is_custom_build()),
             folder: package.manifest_path.parent().map(PathBuf::from).unwrap_or_default(),
             source_folder: library.and_then(|target| target.src_path.parent()).map(PathBuf::from),
         }

@@ -10,6 +10,8 @@ mod inputs;
 mod layout;
 mod ledger;
 mod loaded;
+mod native;
+mod scripts;
 mod sources;
 mod watch;
 mod worker;

@@ -6,8 +6,6 @@ use rekindle_runner::SourceFiles;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-const SDK_PACKAGES: [&str; 3] = ["rekindle", "rekindle-abi", "rekindle-derive"];
-
 #[derive(Clone)]
 pub(crate) struct Sources {
     project: Project,
@@ -22,8 +20,7 @@ impl Sources {
     pub(super) fn new(project: &Project, layout: Option<&Layout>) -> Self {
         let (mut users, mut sdk) = (vec![project.root().to_owned()], Vec::new());
         for package in layout.iter().flat_map(|layout| &layout.local) {
-            let list =
-                if SDK_PACKAGES.contains(&package.name.as_str()) { &mut sdk } else { &mut users };
+            let list = if package.is_sdk() { &mut sdk } else { &mut users };
             list.push(package.folder.clone());
         }
         let workspace = layout.map_or(project.root(), |layout| &layout.workspace).to_owned();

@@ -5,15 +5,19 @@ use super::cargo::{self, Output, Run};
 use super::events::{BuildEvent, BuildRequest};
 use super::inputs::{self, Contents, Inputs, Survey};
 use super::layout::{Layout, Profile};
+use super::ledger::Ledger;
+use super::native::NativeLibraries;
 use super::sources::Sources;
 use super::watch::Watch;
-use super::{diagnostics, ledger};
-use crate::project::{FileStamp, Project};
+use super::{diagnostics, scripts};
+use crate::project::{FileStamp, NATIVE_FOLDER, Project};
 use cargo_metadata::{Message, PackageId};
 use crossbeam_channel::{Receiver, Sender, never, select};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::settings::Settings;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 /// Long enough for a text editor to truncate a file and then write it.
@@ -34,6 +38,9 @@ pub(super) struct Worker {
     is_debug: bool,
     watch: Watch,
     inputs: Inputs,
+    /// Of the last scan: the files that count only because a build script may read them.
+    loose: BTreeSet<PathBuf>,
+    native: Option<Arc<NativeLibraries>>,
     /// With the configuration that it was read from.
     layout: Option<(Layout, Contents)>,
     attempt: Option<Attempt>,
@@ -80,6 +87,8 @@ impl Worker {
             profile,
             is_debug: false,
             inputs: Inputs::default(),
+            loose: BTreeSet::new(),
+            native: None,
             layout: None,
             attempt: None,
             concluded: None,
@@ -164,6 +173,7 @@ impl Worker {
             }
             // A file may have appeared in a folder before that was watched.
             if !self.watch.follow(&survey.folders) {
+                self.loose = survey.loose;
                 return self.inputs.contents(survey.files);
             }
         }
@@ -175,8 +185,11 @@ impl Worker {
             return;
         }
         let (began, now) = (SystemTime::now(), self.scan());
-        let latest = self.attempt.as_ref().map(|it| &it.contents).or(self.concluded.as_ref());
-        let is_changed = latest != Some(&now);
+        // A file that is written all the time, such as a log, must not keep a build from ending.
+        let is_changed = match &self.attempt {
+            Some(attempt) => self.differ_in_sources(&attempt.contents, &now),
+            None => self.concluded.as_ref() != Some(&now),
+        };
         // Without a layout there is no telling where the user's own build would show.
         let is_wanted = self.user_has_built() || self.is_automatic() || self.layout.is_none();
         if !is_changed || !is_wanted {
@@ -187,6 +200,12 @@ impl Worker {
             return self.emit(BuildEvent::Abandoned);
         }
         self.begin_with(now, began);
+    }
+
+    /// Whether they differ in more than loose files.
+    fn differ_in_sources(&self, a: &Contents, b: &Contents) -> bool {
+        let is_source = |(path, _): &(&PathBuf, &u64)| !self.loose.contains(*path);
+        !a.iter().filter(is_source).eq(b.iter().filter(is_source))
     }
 
     fn user_has_built(&mut self) -> bool {
@@ -211,7 +230,8 @@ impl Worker {
             return self.conclude(contents, Err(vec![diagnostic]));
         }
         if let Some(library) = self.prebuilt() {
-            let copy = Artifact::copy(&library, &self.scratch, Sources::new(&self.project, None));
+            let native = [library.with_file_name(NATIVE_FOLDER)];
+            let copy = self.copy(&library, &native, Sources::new(&self.project, None));
             return self.conclude(contents, copy.map_err(|diagnostic| vec![diagnostic]));
         }
         let configuration = inputs::configuration(&contents);
@@ -234,7 +254,9 @@ impl Worker {
             (Stage::Metadata, _) | (_, None) => cargo::metadata(&self.project),
             (Stage::Clean, Some(layout)) => cargo::clean(&self.project, layout, stale),
             (Stage::Compile | Stage::CompileAfterClean, Some(layout)) => {
-                ledger::mark_changed(layout, contents);
+                let mut ledger = Ledger::read(layout);
+                ledger.mark_changed(contents);
+                ledger.write(layout);
                 let events = self.events.clone();
                 cargo::build(&self.project, layout, self.is_debug, move |it| {
                     drop(events.send(BuildEvent::Progress(it)))
@@ -245,11 +267,16 @@ impl Worker {
 
     fn advance(&mut self, output: &Output) {
         let Some(mut attempt) = self.attempt.take() else { return };
-        let stale = self.wrongly_fresh(&attempt, output);
+        if !output.is_success
+            && let Some(problem) = attempt.run.wanted_terminal()
+        {
+            return self.finish(&attempt, Err(vec![problem]));
+        }
+        let stale = self.stale_packages(&attempt, output);
         let next = match attempt.stage {
             Stage::Metadata => self.read_layout(output, &mut attempt).map(|()| Stage::Compile),
             Stage::Compile if !stale.is_empty() => Ok(Stage::Clean),
-            Stage::Clean => Ok(Stage::CompileAfterClean),
+            Stage::Clean => self.note_clean(output).map(|()| Stage::CompileAfterClean),
             Stage::Compile | Stage::CompileAfterClean => {
                 let outcome = self.collect(output, &attempt);
                 return self.finish(&attempt, outcome);
@@ -272,7 +299,7 @@ impl Worker {
         };
         let layout = Layout::read(&self.project, &metadata, self.profile).map_err(|it| vec![it])?;
         self.inputs.rule.clear();
-        self.inputs.listed.extend(ledger::read(&layout).into_keys());
+        self.inputs.listed.extend(Ledger::read(&layout).listed.into_keys());
         self.layout = Some((layout, Contents::new()));
         self.user_has_built();
         // Now the path dependencies are known, and cargo may have written the lock file.
@@ -281,23 +308,66 @@ impl Worker {
         Ok(())
     }
 
-    /// The packages that cargo did not compile although their files changed.
-    fn wrongly_fresh(&self, attempt: &Attempt, output: &Output) -> Vec<PackageId> {
+    /// The packages that cargo may not have compiled, or whose scripts it may not have run, although
+    /// their files changed.
+    fn stale_packages(&self, attempt: &Attempt, output: &Output) -> Vec<PackageId> {
         let Some(layout) = self.layout().filter(|_| attempt.stage == Stage::Compile) else {
             return Vec::new();
         };
-        let artifacts = libraries(output);
-        let changed = ledger::changed(layout, &attempt.contents);
-        let is_changed = |id: &PackageId| changed.iter().any(|file| layout.owner_of(file) == id);
-        artifacts.filter(|it| it.fresh).map(|it| it.package_id).filter(is_changed).collect()
+        let (ledger, now) = (Ledger::read(layout), &attempt.contents);
+        let fresh: Vec<PackageId> =
+            libraries(output).filter(|it| it.fresh).map(|it| it.package_id).collect();
+        let changed = ledger.changed(now).map(|file| layout.owner_of(file));
+        let mut stale: BTreeSet<&PackageId> = changed.filter(|it| fresh.contains(it)).collect();
+        stale.extend(ledger.unstamped(now, &self.loose).map(|file| layout.owner_of(file)));
+        if !stale.is_empty() {
+            // Cargo does not say which package read a file, and it need not be the one that holds it.
+            stale.extend(layout.local.iter().filter(|it| !it.is_sdk()).map(|it| &it.id));
+        }
+        stale.into_iter().cloned().collect()
+    }
+
+    fn note_clean(&self, output: &Output) -> Result<(), Failed> {
+        if output.is_success {
+            // Whatever comes of the next build, nothing stale is left.
+            self.layout().into_iter().for_each(|layout| Ledger::default().write(layout));
+            return Ok(());
+        }
+        let mut problems = diagnostics::read(output, &Sources::new(&self.project, self.layout()));
+        let why = "a file changed without getting a newer time stamp, and `cargo clean` failed: ";
+        for problem in &mut problems {
+            problem.message.insert_str(0, why);
+            problem.rendered.insert_str(0, &format!("error: {}\n", why.trim_end()));
+        }
+        Err(problems)
+    }
+
+    fn copy(
+        &mut self,
+        library: &Path,
+        native: &[PathBuf],
+        sources: Sources,
+    ) -> Result<Artifact, Diagnostic> {
+        let collected = NativeLibraries::collect(native, &self.scratch, self.native.take());
+        self.native = collected
+            .map_err(|error| Diagnostic::error(format!("cannot copy a native library: {error}")))?;
+        Ok(Artifact {
+            native: self.native.clone(),
+            ..Artifact::copy(library, &self.scratch, sources)?
+        })
     }
 
     fn collect(&mut self, output: &Output, attempt: &Attempt) -> Result<Artifact, Failed> {
         let sources = Sources::new(&self.project, self.layout());
         let diagnostics = diagnostics::read(output, &sources);
-        let Some(layout) = self.layout().filter(|_| output.is_success) else {
+        let Some((layout, _)) = &self.layout else { return Err(diagnostics) };
+        let named = scripts::with_named_inputs(output, layout);
+        if !output.is_success {
+            // A script that failed may have wanted any file.
+            self.inputs.with_named_inputs.retain(|package| named.contains(package));
             return Err(diagnostics);
-        };
+        }
+        self.inputs.with_named_inputs = named;
         let built = libraries(output).find(|it| it.package_id == layout.root);
         let is_library =
             |file: &&Path| file.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref());
@@ -309,12 +379,15 @@ impl Worker {
         if rule != self.inputs.rule {
             (self.inputs.listed, self.inputs.rule) = (inputs::listed_in(&rule, layout), rule);
         }
-        Ok(Artifact {
-            was_compiled: built.as_ref().is_some_and(|it| !it.fresh),
-            took,
-            warnings: diagnostics,
-            ..Artifact::copy(file, &self.scratch, sources).map_err(|it| vec![it])?
-        })
+        let (folders, target) = (scripts::link_folders(output, layout), layout.own_target.clone());
+        let copy = self.copy(file, &folders, sources).map_err(|it| vec![it])?;
+        let native = copy.native.iter().flat_map(|it| &it.originals).map(|(path, _)| path.clone());
+        let target = dunce::canonicalize(&target).unwrap_or(target);
+        self.inputs.native = native.filter(|path| !path.starts_with(&target)).collect();
+        let is_edited =
+            self.concluded.as_ref().is_none_or(|it| self.differ_in_sources(it, &attempt.contents));
+        let was_compiled = is_edited && built.as_ref().is_some_and(|it| !it.fresh);
+        Ok(Artifact { was_compiled, took, warnings: diagnostics, ..copy })
     }
 
     fn finish(&mut self, attempt: &Attempt, outcome: Result<Artifact, Failed>) {
@@ -337,10 +410,13 @@ impl Worker {
             }
         }
         if let (Ok(_), Some(layout)) = (&outcome, self.layout()) {
-            let compiled = contents.iter().filter(|(path, _)| self.inputs.listed.contains(*path));
-            ledger::write(layout, &compiled.map(|(path, hash)| (path.clone(), *hash)).collect());
+            let part = |files: &BTreeSet<PathBuf>| {
+                files.iter().filter_map(|it| Some((it.clone(), *contents.get(it)?))).collect()
+            };
+            let (listed, loose) = (part(&self.inputs.listed), part(&self.loose));
+            Ledger { began_at: Some(attempt.began_at), listed, loose }.write(layout);
         }
-        if self.is_automatic() && contents != now {
+        if self.is_automatic() && self.differ_in_sources(&contents, &now) {
             return self.begin();
         }
         self.conclude(contents, outcome);

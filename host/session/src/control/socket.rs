@@ -4,10 +4,13 @@ use super::audience::Audience;
 use super::connection::{self, Outbox};
 use crate::project::{Project, Scratch};
 use crate::session::{Remote, Session};
+use crossbeam_channel::Sender;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_runner::os::{self, LocalListener, LocalStream};
+use std::convert::Infallible;
 use std::io::{self, BufReader, Write};
 use std::net::Shutdown;
+use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -16,10 +19,13 @@ use std::time::Duration;
 
 const FILE: &str = "control.sock";
 const RETRY: Duration = Duration::from_millis(50);
+const WATCH_EVERY: Duration = Duration::from_millis(500);
 const MAX_CLIENTS: usize = 64;
 
 /// Serves a session to whoever connects, until it is dropped.
 pub struct Listener {
+    /// Its thread ends when this goes.
+    _open: Sender<Infallible>,
     path: PathBuf,
     is_closing: Arc<AtomicBool>,
 }
@@ -28,19 +34,28 @@ impl Listener {
     /// `audience` must be told the session's events.
     pub fn open(session: &Session, audience: &Audience) -> Result<Self, Diagnostic> {
         let (path, is_closing) = (session.folder().join(FILE), Arc::new(AtomicBool::new(false)));
-        let (remote, audience, flag) =
-            (session.remote().clone(), audience.clone(), Arc::clone(&is_closing));
-        let started = os::listen(&path).and_then(|listener| {
-            std::thread::Builder::new()
-                .name("control".into())
-                .spawn(move || accept(&listener, &flag, &remote, &audience))
+        let (shared, socket) =
+            ((Arc::clone(&is_closing), session.remote().clone(), audience.clone()), path.clone());
+        let listen = move |path: &Path| {
+            let (listener, (is_closing, remote, audience)) = (os::listen(path)?, shared.clone());
+            let serve = move || accept(&listener, &is_closing, &remote, &audience);
+            std::thread::Builder::new().name("control".into()).spawn(serve)
+        };
+        let (open, closed) = crossbeam_channel::bounded(0);
+        let started = listen(&path).and_then(|_| {
+            // The session makes its folder again if that is deleted, and then the socket is missing.
+            std::thread::Builder::new().name("control watch".into()).spawn(move || {
+                while closed.recv_timeout(WATCH_EVERY).is_err_and(|it| it.is_timeout()) {
+                    drop((!socket.exists()).then(|| listen(&socket)));
+                }
+            })
         });
         started.map_err(|error| {
             Diagnostic::error(format!(
                 "`rekindle ctl` cannot reach this session, as it has no socket: {error}"
             ))
         })?;
-        Ok(Self { path, is_closing })
+        Ok(Self { _open: open, path, is_closing })
     }
 }
 

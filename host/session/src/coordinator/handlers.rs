@@ -322,12 +322,10 @@ impl Handler for Coordinator {
     fn keep_play_edits(&mut self, KeepPlayEdits { indices }: KeepPlayEdits) -> Outcome {
         let chosen = indices.iter().filter_map(|&index| self.play_edits.get(index)).cloned();
         // An edit that needs one that was left out is skipped, rather than spoil the rest.
-        let edits = self.document.applicable(chosen.collect());
-        // Declining works even when the document cannot be changed.
-        if !edits.is_empty() {
-            self.document.change(None, |scene, expander| expander.apply(scene, &edits))?;
-        }
-        if edits.len() < indices.len() {
+        let edits = self.document.keepable(chosen.collect());
+        let count = edits.len();
+        self.document.keep(edits)?;
+        if count < indices.len() {
             self.log(Level::Warning, "some edits were not kept, because they need others");
         }
         self.play_edits = Arc::default();
@@ -415,7 +413,7 @@ impl Handler for Coordinator {
     fn open_recording(&mut self, command: OpenRecording, responder: Responder<Status>) {
         match (self.trial_of_file(&command.path), command.frame) {
             (Ok(trial), Some(frame)) => {
-                let outcome = self.play_recording(trial.recording, frame);
+                let outcome = self.play_recording(trial, frame);
                 (responder.0)(self.conclude(outcome.map(|()| None)));
             }
             (Ok(trial), None) => self.open_where_it_differs(trial, responder),

@@ -1,6 +1,6 @@
 //! Waits for whatever comes next, and takes each command to its handler.
 
-use super::{Coordinator, NOT_PLAYING};
+use super::{Coordinator, NOT_PLAYING, spawn_builder};
 use crate::api::command::AnyCommand;
 use crate::api::error::SessionError;
 use crate::api::options::Options;
@@ -11,8 +11,10 @@ use crate::frontend::{Envelope, Frontend};
 use crate::play::game::Play;
 use crate::scripting::turn::ScriptHost;
 use crossbeam_channel::select;
+use rekindle_model::diagnostic::Level;
 use rekindle_model::schema::Schema;
 use rekindle_model::settings::Settings;
+use rekindle_runner::os;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -59,6 +61,7 @@ impl Coordinator {
     }
 
     fn do_what_is_due(&mut self) {
+        self.follow_project();
         self.load_pending_build();
         if self.builds.is_settled() {
             self.deferred.take_awaiting_build().into_iter().for_each(|it| self.answer(it));
@@ -74,6 +77,23 @@ impl Coordinator {
         self.document.back_up_if_due();
     }
 
+    /// Goes on in the project's folder after that has been renamed or moved.
+    fn follow_project(&mut self) {
+        let root = self.folder.as_ref().and_then(os::path_of);
+        let moved = root
+            .filter(|it| it != self.options.project.root())
+            .map(|it| self.options.project.moved_to(it));
+        let Some(project) = moved.filter(|it| it.exists()) else { return };
+        self.log(Level::Info, format!("The project has moved to {}", project.root().display()));
+        self.document.follow_move(project.clone());
+        self.runtime.follow_move(&project);
+        self.options.project = project;
+        match spawn_builder(&self.options, &self.cache) {
+            Ok(builder) => self.builds.replace_builder(builder),
+            Err(error) => self.log(Level::Error, format!("cannot build it there: {error}")),
+        }
+    }
+
     pub(super) fn answer_after_build(&mut self, envelope: Envelope) {
         self.builds.check();
         self.deferred.await_build(envelope);
@@ -87,6 +107,7 @@ impl Coordinator {
     }
 
     fn hand_over(&mut self, command: AnyCommand) -> Handled<Self> {
+        self.follow_project();
         self.document.follow_files();
         let refusal = match self.play {
             Some(_) if command.has(Rule::Editing) => {
@@ -104,7 +125,10 @@ impl Coordinator {
         outcome: Result<Option<Box<dyn Reply>>, SessionError>,
     ) -> Result<Box<dyn Reply>, String> {
         let outcome = outcome.map_err(|error| self.recover_from(error));
-        self.document.back_up_if_due();
+        // A script's edits are answered together, when it ends.
+        if self.author == Author::User {
+            self.document.back_up_if_due();
+        }
         self.publish_status();
         outcome.map(|reply| reply.unwrap_or_else(|| Box::new(self.frontend.status().clone())))
     }

@@ -25,13 +25,14 @@ use crate::scripting::mods::Mods;
 use crate::timeline::Analysis;
 use crate::viewer::Viewer;
 use rekindle_model::diagnostic::{Level, LogLine};
-use rekindle_model::edit::Edit;
+use rekindle_model::edit::PlayEdit;
 use rekindle_model::settings::Settings;
 use rekindle_runner::RunnerOptions;
+use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-// Fields drop in order: processes end before their files go with the document.
+// Fields drop in order: processes end before their files go.
 pub(crate) struct Coordinator {
     options: Options,
     settings: Settings,
@@ -40,7 +41,7 @@ pub(crate) struct Coordinator {
     builds: Builds,
     play: Option<Play>,
     /// What the user changed by hand in the last play, on offer to the document.
-    play_edits: Arc<[Edit]>,
+    play_edits: Arc<[PlayEdit]>,
     viewer: Viewer,
     analysis: Analysis,
     console: Console,
@@ -48,6 +49,10 @@ pub(crate) struct Coordinator {
     author: Author,
     deferred: Deferred,
     document: Document,
+    /// The project's folder, by which it is followed if it is renamed.
+    folder: Option<File>,
+    /// Holds the library copies and the black boxes.
+    cache: Scratch,
 }
 
 impl Coordinator {
@@ -61,16 +66,16 @@ impl Coordinator {
         let (project, events) = (&options.project, frontend.events.clone());
         // The first build reports settings that cannot be read.
         let settings = project.settings().unwrap_or_default();
-        let profile = if options.release { Profile::Release } else { Profile::Editor };
-        let builder =
-            Builder::spawn(project.clone(), scratch.folder().into(), options.watch, profile)?;
+        let cache = Scratch::create_in_cache(project)?;
+        let builder = spawn_builder(&options, &cache)?;
+        project.sweep_drafts();
         let log = events.clone();
         let log: Arc<dyn Fn(LogLine) + Send + Sync> =
             Arc::new(move |line| log.emit(Event::Log(line)));
         let runner = RunnerOptions {
             executable: options.executable.clone(),
             project: project.root().into(),
-            scratch: scratch.folder().into(),
+            scratch: cache.folder().into(),
             limits: limits_of(&settings),
             printed: (options.role == Role::Editor).then_some(log),
         };
@@ -82,6 +87,8 @@ impl Coordinator {
             analysis: Analysis::new(),
             deferred: Deferred::new(),
             document: Document::open(&options, scene, scratch, events),
+            folder: File::open(project.root()).ok(),
+            cache,
             options,
             settings,
             frontend,
@@ -121,3 +128,8 @@ impl Coordinator {
 }
 
 const NOT_PLAYING: &str = "no game is running: play first";
+
+fn spawn_builder(options: &Options, cache: &Scratch) -> io::Result<Builder> {
+    let profile = if options.release { Profile::Release } else { Profile::Editor };
+    Builder::spawn(options.project.clone(), cache.folder().into(), options.watch, profile)
+}

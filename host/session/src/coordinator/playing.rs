@@ -88,7 +88,7 @@ impl Coordinator {
         (self.frontend.marks, self.mods) = Default::default();
         self.analysis.end_play();
         if let Some(play) = self.play.take() {
-            self.play_edits = self.document.applicable(play.hand_edits()).into();
+            self.play_edits = self.document.keepable(play.hand_edits()).into();
         }
     }
 

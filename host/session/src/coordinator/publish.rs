@@ -51,6 +51,10 @@ impl Coordinator {
             checkpoint_bytes: history.map_or(0, |it| it.newest().checkpoint.len()),
             history_bytes: history.map_or(0, History::bytes),
             generation: builds.generation(),
+            native_libraries: builds
+                .current()
+                .and_then(|it| it.artifact.native_folder())
+                .map(Into::into),
             library: builds.current().map(|build| build.artifact.path.to_path_buf()),
             build: builds.state().clone(),
             auto_build: builds.is_automatic(&self.settings),
@@ -60,6 +64,7 @@ impl Coordinator {
             is_at_breakpoint: builds.is_debug()
                 && self.runtime.pid().is_some_and(os::is_at_breakpoint),
             play_edits: Arc::clone(&self.play_edits),
+            root: self.options.project.root().into(),
             document: self.document.status(),
             can_undo,
             can_redo,

@@ -10,7 +10,6 @@ use crate::frontend::Envelope;
 use crate::play::assets::Assets;
 use crate::play::game::PlayOptions;
 use crate::recording;
-use crate::recording::Recording;
 use crate::runtime::spare::SpareRunner;
 use crate::trial::Trial;
 use rekindle_model::diagnostic::Level;
@@ -78,10 +77,10 @@ impl Coordinator {
     /// Plays a recording up to `frame`, and pauses. The rest of it is a replay.
     pub(super) fn play_recording(
         &mut self,
-        recording: Recording,
+        Trial { recording, texts, .. }: Trial,
         frame: u64,
     ) -> Result<(), SessionError> {
-        let (origin, assets) = (recording.origin.clone(), Assets::recorded(recording.texts()));
+        let (origin, assets) = (recording.origin.clone(), Assets::recorded(texts));
         self.create_play(
             origin,
             None,

@@ -36,6 +36,9 @@ struct Open {
 const UNDO_ENTITIES: usize = 2_000_000;
 /// Backups of a large scene take at most one part in this many of the time.
 const BACKUP_DUTY: u32 = 10;
+/// A scene of up to this many entities is backed up before each edit is answered.
+const SMALL_SCENE: usize = 1000;
+const BACKUP_RETRY: Duration = Duration::from_secs(1);
 
 impl SceneFile {
     pub(crate) fn open(path: PathBuf, name: String, leftover: Option<Leftover>) -> Self {
@@ -209,16 +212,35 @@ impl SceneFile {
     }
 
     pub(crate) fn back_up(&mut self, scratch: &Scratch) -> Result<(), String> {
-        self.is_backup_stale = false;
         let Some(open) = self.open.as_ref().filter(|_| self.status.has_unsaved_edits) else {
+            self.is_backup_stale = false;
             scratch.forget_unsaved();
             return Ok(());
         };
         let began = Instant::now();
         let (scene, text) = (self.status.name.clone(), open.scene.to_text());
         let kept = scratch.keep_unsaved(&Unsaved { scene, text, based_on: open.saved_hash });
-        self.next_backup = began + (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5));
-        kept.map_err(|error| format!("cannot keep a backup of the unsaved edits: {error}"))
+        let pause = match kept {
+            Ok(()) if open.scene.entities().len() <= SMALL_SCENE => Duration::ZERO,
+            Ok(()) => (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5)),
+            Err(_) => BACKUP_RETRY,
+        };
+        (self.next_backup, self.is_backup_stale) = (began + pause, kept.is_err());
+        kept.map_err(|error| {
+            format!("cannot keep a backup of the unsaved edits, and will try again: {error}")
+        })
+    }
+
+    /// The backup has been deleted.
+    pub(crate) fn renew_backup(&mut self) {
+        self.is_backup_stale = true;
+    }
+
+    /// The project's folder has moved, and the file with it if it is inside.
+    pub(crate) fn follow_move(&mut self, from: &Path, to: &Path) {
+        if let Ok(within) = self.path.strip_prefix(from) {
+            self.path = to.join(within);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The scene that is being edited, with its prefabs, its file and its backup. Play never writes to it.
 
 mod file;
+mod keep;
 mod prefabs;
 
 use crate::api::event::DocumentStatus;
@@ -13,7 +14,6 @@ use glam::Vec3;
 use prefabs::Prefabs;
 use rekindle_model::component::Pose;
 use rekindle_model::diagnostic::{Diagnostic, Level};
-use rekindle_model::edit::Edit;
 use rekindle_model::scene::NewIds;
 use rekindle_model::scene::{Arrangement, Expander, MAX_FINDINGS, Scene};
 use rekindle_model::schema::Schema;
@@ -38,6 +38,8 @@ pub(crate) struct Document {
     reported: Vec<String>,
     /// Whether it may look different from when this was last asked.
     has_changed: bool,
+    /// Whether the last backup failed, which is said once.
+    has_backup_failed: bool,
     scratch: Scratch,
 }
 
@@ -52,6 +54,7 @@ impl Document {
             reports_failure: role != Role::Player || watch,
             reported: Vec::new(),
             has_changed: true,
+            has_backup_failed: false,
             project,
             events,
             role,
@@ -162,16 +165,6 @@ impl Document {
         self.file.travel(direction)
     }
 
-    /// Those of `edits` that would change the scene, if they were made in turn.
-    pub(crate) fn applicable(&mut self, mut edits: Vec<Edit>) -> Vec<Edit> {
-        let (Ok(mut scene), schema) = (self.expanded(), self.schema()) else { return Vec::new() };
-        edits.retain(|edit| {
-            let before = scene.entity(&edit.entity).cloned();
-            scene.apply(edit, &schema).is_ok() && scene.entity(&edit.entity) != before.as_ref()
-        });
-        edits
-    }
-
     pub(crate) fn make_prefab(&mut self, id: &str) -> Result<(), String> {
         if self.schema.is_none() {
             return Err("making a prefab needs a build, to know which fields are references".into());
@@ -199,6 +192,7 @@ impl Document {
     }
 
     pub(crate) fn save(&mut self, overwrite: bool) -> Result<(), String> {
+        self.check_project()?;
         self.has_changed = true;
         self.file.save(&self.schema(), overwrite, &self.scratch)
     }
@@ -206,6 +200,9 @@ impl Document {
     /// Writes a scene to a file that does not exist yet.
     pub(crate) fn write_new(&self, path: &Path, mut scene: Scene) -> Result<(), String> {
         let (file, name) = (self.project.root().join(path), path.display());
+        if file.starts_with(self.project.root()) {
+            self.check_project()?;
+        }
         if file.exists() {
             return Err(format!("{name} exists already: choose another name"));
         }
@@ -231,6 +228,9 @@ impl Document {
 
     /// Takes up what others have written to the scene's file and to its prefabs.
     pub(crate) fn follow_files(&mut self) {
+        if !self.has_backup_failed {
+            self.repair_scratch(false);
+        }
         self.has_changed |= self.prefabs.refresh();
         if self.file.refresh() {
             self.has_changed = true;
@@ -279,9 +279,36 @@ impl Document {
     }
 
     pub(crate) fn back_up(&mut self) {
-        if let Err(reason) = self.file.back_up(&self.scratch) {
-            self.events.log(Level::Warning, reason);
+        // With the project's folder gone, its old place is still where the user would look.
+        self.repair_scratch(self.status().has_unsaved_edits);
+        let failure = self.file.back_up(&self.scratch).err();
+        let had_failed = std::mem::replace(&mut self.has_backup_failed, failure.is_some());
+        failure
+            .filter(|_| !had_failed)
+            .into_iter()
+            .for_each(|it| self.events.log(Level::Warning, it));
+    }
+
+    fn repair_scratch(&mut self, is_needed: bool) {
+        // If that fails, so does the backup, which says why.
+        if (is_needed || self.project.exists())
+            && self.scratch.repair(&self.project).unwrap_or(true)
+        {
+            self.file.renew_backup();
         }
+    }
+
+    pub(crate) fn follow_move(&mut self, project: Project) {
+        self.file.follow_move(self.project.root(), project.root());
+        (self.prefabs, self.project) = (Prefabs::new(project.clone()), project);
+        self.repair_scratch(false);
+    }
+
+    /// A save must not make a folder in the place of one that has gone elsewhere.
+    fn check_project(&self) -> Result<(), String> {
+        let (root, is_there) = (self.project.root().display(), self.project.exists());
+        let advice = "put it back, or save the scene to a full path elsewhere";
+        if is_there { Ok(()) } else { Err(format!("the project is no longer in {root}: {advice}")) }
     }
 }
 

@@ -103,6 +103,7 @@ impl Play {
             self.input.unsent.clear();
         }
         let count = count.min(self.ticks_to_next_stop());
+        let alarm = Alarm { scenes: !self.undo.done().is_empty(), ..alarm };
         let options = TickOptions { is_drawn, alarm, ..self.tick_options(cx) };
         let (done, report) = cx.runner.tick(count, BATCH, options).inspect_err(|error| {
             if let SessionError::Faulted(raw) = error {
@@ -114,6 +115,7 @@ impl Play {
         })?;
         self.note_ticks(done, report.tick_hashes);
         self.note_readings(report.readings);
+        report.loaded_scene.map(|scene| self.tune_again(cx, &scene)).transpose()?;
         self.feed_replay(cx, false)?;
         Ok((report.time, report.overheard))
     }

@@ -1,12 +1,12 @@
 //! Keeps the running game's catalog in step with the project's files.
 
 use crate::project::{FileStamp, Project};
-use crate::text_file::read_text;
+use crate::text_file::read_for_catalog;
 use rekindle_model::catalog;
 use rekindle_model::catalog::{Catalog, Digest, Texts};
 use rekindle_model::settings::Settings;
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const RESCAN: Duration = Duration::from_millis(200);
@@ -49,7 +49,7 @@ impl Assets {
         let mut look = |path: PathBuf| {
             let (name, stamp) = (project.display(&path), FileStamp::of(&path));
             if self.seen.get(&name).is_none_or(|(seen, _)| *seen != stamp) {
-                let digest = read(&path, &name).map(|text| self.texts.add(&text));
+                let digest = read_for_catalog(&path, &name).map(|text| self.texts.add(&text));
                 self.seen.insert(name.clone(), (stamp, digest));
             }
             let digest = self.seen[&name].1.clone();
@@ -75,9 +75,4 @@ impl Assets {
         let digest = self.texts.add_catalog(&catalog);
         Some(self.newest.insert((catalog, digest)).1)
     }
-}
-
-fn read(path: &Path, name: &str) -> Result<String, String> {
-    catalog::check_size(name, path.metadata().map_or(0, |file| file.len()))?;
-    read_text(path, name).map_err(|problem| problem.to_string())
 }

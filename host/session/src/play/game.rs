@@ -84,7 +84,8 @@ pub(crate) enum ModPhase {
 
 /// One step of the undo stack of a running game.
 pub(super) struct LiveStep {
-    pub edits: Vec<Edit>,
+    /// Each with the scene or prefab of its entity, if that has one.
+    pub edits: Vec<(Option<String>, Edit)>,
     pub reversal: Vec<Edit>,
     /// What was pending for the past before it, and after it.
     pub tuning: [Vec<Operation>; 2],

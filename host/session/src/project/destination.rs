@@ -11,6 +11,8 @@ use walkdir::{DirEntry, WalkDir};
 /// Beside an executable, it makes that the game's player. It has the shape of a `Cargo.toml`.
 pub(super) const MANIFEST: &str = "rekindle-game.toml";
 
+const DRAFT: &str = ".export-";
+
 pub(super) struct Destination {
     /// Without links or `..`, so that what is checked is what is written.
     folder: PathBuf,
@@ -22,7 +24,8 @@ impl Destination {
     pub(super) fn open(out: &Path, package: &str, sources: &[PathBuf]) -> io::Result<Self> {
         let folder = resolve(out)?;
         let is_export = folder.join(MANIFEST).exists();
-        let is_empty = fs::read_dir(&folder).map_or(!folder.exists(), |mut it| it.next().is_none());
+        let is_empty = fs::read_dir(&folder)
+            .map_or(!folder.exists(), |it| it.flatten().all(|it| is_draft(&it.path())));
         if !is_export && !is_empty {
             return Err(io::Error::other("it is neither an empty folder nor an earlier export"));
         }
@@ -43,7 +46,8 @@ impl Destination {
         }
         let out = &self.folder;
         fs::create_dir_all(out)?;
-        let draft = tempfile::Builder::new().prefix(".export-").tempdir_in(out)?;
+        let _turn = take_turn(out)?;
+        let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(out)?;
         let drafted = |index: usize| draft.path().join(index.to_string());
         for (index, (name, from)) in files.iter().enumerate() {
             let named = |error: io::Error| io::Error::other(format!("{name}: {error}"));
@@ -87,6 +91,25 @@ impl Destination {
         let folders = &folders_of(names.clone()) | earlier_folders;
         folders.into_iter().filter(is_no_folder).chain(names).find(is_foreign)
     }
+}
+
+/// Waits for any other export into `folder`, and then removes what interrupted ones have left.
+fn take_turn(folder: &Path) -> io::Result<Option<fs::File>> {
+    // Where folders cannot be locked, two exports at once spoil each other as they would anyway.
+    let turn = fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    paths.filter(|path| is_draft(path)).try_for_each(fs::remove_dir_all)?;
+    Ok(turn)
+}
+
+/// Whether it is a folder into which an export was copying: it has files with numbers for names.
+fn is_draft(path: &Path) -> bool {
+    let is_drafted = |name: &str| name == MANIFEST || name.parse::<usize>().is_ok();
+    let suffix = path.file_name().and_then(|name| name.to_str()?.strip_prefix(DRAFT));
+    suffix.is_some_and(|it| it.len() == 6)
+        && !path.is_symlink()
+        && fs::read_dir(path)
+            .is_ok_and(|it| it.flatten().all(|it| is_drafted(&it.file_name().to_string_lossy())))
 }
 
 /// Whether a path stays within the folder that it starts from.

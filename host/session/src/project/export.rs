@@ -1,7 +1,7 @@
 //! Writes a game as a folder that plays without Rust, and opens such a folder again.
 
 use super::destination::{Destination, MANIFEST, is_plain};
-use super::{Project, is_hidden};
+use super::{NATIVE_FOLDER, Project, is_hidden};
 use rekindle_model::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
@@ -32,6 +32,7 @@ impl Project {
         out: &Path,
         executable: &Path,
         library: &Path,
+        native_libraries: Option<&Path>,
         used: &BTreeSet<String>,
     ) -> Result<PathBuf, Diagnostic> {
         let destination = self.destination(out)?;
@@ -49,6 +50,14 @@ impl Project {
         let name = self.package_name()?;
         let player = format!("{name}{EXE_SUFFIX}");
         let library_name = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
+        if let Some(folder) = native_libraries {
+            for entry in fs::read_dir(folder).map_err(|error| refusal(out, &error))?.flatten() {
+                files.insert(
+                    format!("{NATIVE_FOLDER}/{}", entry.file_name().display()),
+                    entry.path(),
+                );
+            }
+        }
         if files.keys().any(|path| Path::new(path).starts_with(&player)) {
             let cause = format!(
                 "the player would have the name of the folder {player}/: rename the package"

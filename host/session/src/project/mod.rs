@@ -31,6 +31,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
+/// Beside a prebuilt library, this folder holds the shared libraries that it needs.
+pub(crate) const NATIVE_FOLDER: &str = "native";
+
 /// A folder with a `Cargo.toml`, or an exported game.
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -78,9 +81,33 @@ impl Project {
         self.manifest == destination::MANIFEST
     }
 
+    /// Whether a game was exported into `folder`.
+    pub(crate) fn is_export(folder: &Path) -> bool {
+        folder.join(destination::MANIFEST).exists()
+    }
+
     /// The folder that holds `saves/`.
     pub(crate) fn home(&self) -> &Path {
         &self.home
+    }
+
+    /// The same project, after its folder has been moved to `root`.
+    pub fn moved_to(&self, root: PathBuf) -> Self {
+        let home = if self.home == self.root { &root } else { &self.home }.clone();
+        Self { root, home, manifest: self.manifest }
+    }
+
+    /// Whether its folder is still where it was.
+    pub(crate) fn exists(&self) -> bool {
+        self.manifest().is_file()
+    }
+
+    /// Removes what interrupted saves have left, wherever Rekindle saves.
+    pub(crate) fn sweep_drafts(&self) {
+        let folders = ["scenes", "prefabs", "recordings", "src"].map(|it| self.root.join(it));
+        let walks = folders.into_iter().chain([self.home.join("saves")]).map(WalkDir::new);
+        let entries = walks.chain([WalkDir::new(&self.root).max_depth(1)]).flatten().flatten();
+        entries.for_each(|entry| storage::remove_if_abandoned(entry.path()));
     }
 
     /// Every scene and prefab.

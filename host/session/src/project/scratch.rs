@@ -1,4 +1,5 @@
-//! Each session's own folder under `.rekindle/`, for library copies, unsaved edits and its socket.
+//! A session's own folders: one under `.rekindle/`, for unsaved edits and its socket, and one in the
+//! user's cache, for library copies and black boxes. So a play outlasts `git clean` and a rename.
 //!
 //! A session holds a lock on its folder, so a folder that can be locked has lost its editor.
 
@@ -35,10 +36,33 @@ pub(crate) struct Leftover {
 
 impl Scratch {
     pub(crate) fn create(project: &Project) -> io::Result<Self> {
-        let home = Self::home_of(project)?;
-        let _turn = take_turn(&home)?;
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(home)?.keep();
-        Self::claim(folder)
+        Self::create_in(&Self::home_of(project)?)
+    }
+
+    /// A user with no cache folder gets a second one in the project.
+    pub(crate) fn create_in_cache(project: &Project) -> io::Result<Self> {
+        let cache = dirs::cache_dir().ok_or(io::ErrorKind::NotFound.into());
+        let scratch = cache.and_then(|cache| Self::create_in(&cache.join("rekindle/sessions")));
+        scratch.inspect(|it| drop(it.sweep(""))).or_else(|_| Self::create(project))
+    }
+
+    fn create_in(home: &Path) -> io::Result<Self> {
+        fs::create_dir_all(home)?;
+        let _turn = take_turn(home)?;
+        Self::claim(tempfile::Builder::new().prefix(PREFIX).tempdir_in(home)?.keep())
+    }
+
+    /// Follows its project to where that is now, and is made again if it was deleted. Says whether
+    /// it was.
+    pub(crate) fn repair(&mut self, project: &Project) -> io::Result<bool> {
+        self.folder = project.home.join(HOME).join(self.folder.file_name().unwrap_or_default());
+        if self.folder.is_dir() {
+            return Ok(false);
+        }
+        let _turn = take_turn(&Self::home_of(project)?)?;
+        fs::create_dir(&self.folder)?;
+        self._lock = lock(&self.folder)?;
+        Ok(true)
     }
 
     /// Makes the folder that holds them all, which git ignores.
@@ -54,9 +78,7 @@ impl Scratch {
     }
 
     fn claim(folder: PathBuf) -> io::Result<Self> {
-        let lock = os::lockable(&folder)?;
-        lock.try_lock()?;
-        Ok(Self { folder, _lock: lock })
+        Ok(Self { _lock: lock(&folder)?, folder })
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -99,6 +121,12 @@ fn sessions_in(home: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(home).into_iter().flatten().flatten();
     let entries = entries.filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX));
     entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+}
+
+fn lock(folder: &Path) -> io::Result<File> {
+    let lock = os::lockable(folder)?;
+    lock.try_lock()?;
+    Ok(lock)
 }
 
 fn take_turn(home: &Path) -> io::Result<File> {

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+const DRAFT: &str = ".saving-";
+
 /// Replaces the file at `path`, or leaves it as it was. It keeps its permissions, and a symbolic
 /// link stays one.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -11,7 +13,9 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, create)?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, create)?;
+    // It tells a sweep that the draft is in use. Where files cannot be locked, none is swept.
+    let _ = draft.as_file().lock();
     if let Ok(metadata) = path.metadata() {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
@@ -21,6 +25,25 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // The file is whole either way; this only makes the new name survive a power cut.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Removes `path` if it is a draft that an interrupted save has left.
+pub(super) fn remove_if_abandoned(path: &Path) {
+    let suffix = path.file_name().and_then(|name| name.to_str()?.strip_prefix(DRAFT));
+    let is_draft =
+        suffix.is_some_and(|it| it.len() == 6 && it.chars().all(|it| it.is_ascii_alphanumeric()));
+    // An empty one may be a moment away from its lock.
+    let is_begun = |it: fs::Metadata| {
+        let age = it.modified().ok().and_then(|at| at.elapsed().ok());
+        it.is_file() && (it.len() > 0 || age.is_some_and(|age| age.as_secs() >= 10))
+    };
+    if is_draft
+        && path.symlink_metadata().is_ok_and(is_begun)
+        && File::open(path).is_ok_and(|draft| draft.try_lock().is_ok())
+    {
+        // What cannot be removed waits for the next sweep.
+        let _ = fs::remove_file(path);
+    }
 }
 
 /// Where `path` leads once its missing folders are made.

@@ -39,7 +39,9 @@ impl Desk {
     fn export(&self, out: &str, used: &[&str]) -> Result<PathBuf, String> {
         let (project, program) = (Project::open(&self.path("game")).unwrap(), self.path("program"));
         let used = used.iter().map(|path| path.to_string()).collect();
-        project.export(&self.path(out), &program, &program, &used).map_err(|it| it.to_string())
+        project
+            .export(&self.path(out), &program, &program, None, &used)
+            .map_err(|it| it.to_string())
     }
 
     #[track_caller]

@@ -2,6 +2,7 @@
 //!
 //! It is JSON, and holds no checkpoint, so that it outlives changes to the code and to Rekindle.
 
+mod compare;
 mod outcome;
 mod track;
 pub(crate) mod verdict;
@@ -19,6 +20,7 @@ use rekindle_model::settings::Settings;
 use rekindle_world::{GameSetup, Operation};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -32,7 +34,7 @@ pub(crate) struct Recording {
     #[serde(flatten)]
     pub origin: Origin,
     pub frames: u64,
-    /// The scene, the prefabs and the other texts, with the catalogs that list them.
+    /// The scenes, prefabs and other texts that the play read, and the catalogs of all that there were.
     pub texts: Vec<Arc<str>>,
     pub log: Vec<Entry>,
     pub expected: Outcome,
@@ -124,23 +126,34 @@ impl Recording {
             Err("its tick rate or the order of its log makes no sense".into())
         } else if !self.expected.spans(self.frames) {
             Err(format!("its hashes are not those of {} ticks", self.frames))
-        } else if !self.has_its_catalogs() {
+        } else if self.catalogs(&self.texts()).is_none() {
             Err("its `texts` have been changed: record it again instead".into())
         } else {
             Ok(())
         }
     }
 
-    fn has_its_catalogs(&self) -> bool {
-        let texts = self.texts();
+    /// The first catalog, and each that the log changes to.
+    fn catalog_digests(&self) -> impl Iterator<Item = Digest> {
         let later = self.log.iter().filter_map(|entry| match entry.operation {
             Operation::Catalog(digest) => Some(digest),
             _ => None,
         });
-        later.chain([self.origin.catalog]).all(|wanted| {
-            let text = texts.all().iter().find(|(digest, _)| *digest == wanted);
-            text.is_some_and(|(_, text)| serde_json::from_str::<Catalog>(text).is_ok())
-        })
+        std::iter::once(self.origin.catalog).chain(later)
+    }
+
+    /// `None` if one is missing from `texts`, or damaged.
+    pub(crate) fn catalogs(&self, texts: &Texts) -> Option<Vec<Catalog>> {
+        self.catalog_digests().map(|it| serde_json::from_str(texts.get(it)?).ok()).collect()
+    }
+
+    /// Holds its catalogs and the `used` ones of `texts`, and no others.
+    pub(crate) fn keep_texts(&mut self, texts: &Texts, used: impl IntoIterator<Item = Digest>) {
+        let wanted: HashSet<Digest> = self.catalog_digests().chain(used).collect();
+        // A text that only stood in for another would get its own hash on reading.
+        let kept =
+            texts.all().iter().filter(|(it, text)| wanted.contains(it) && Digest::of(text) == *it);
+        self.texts = kept.map(|(_, text)| Arc::clone(text)).collect();
     }
 
     pub(crate) fn write(&self, path: &Path, name: &str) -> Result<(), String> {

@@ -1,5 +1,6 @@
 //! What came of a play, and how two outcomes differ.
 
+use super::compare::{agrees, describe_mismatch};
 use super::track::Track;
 use rekindle::Component;
 use rekindle_model::component::Pose;
@@ -157,22 +158,6 @@ impl Outcome {
     }
 }
 
-/// Equality, but for members that a struct has gained or lost, and the type of a number.
-fn agrees(recorded: &Json, now: &Json) -> bool {
-    match (recorded, now) {
-        (Json::Object(recorded), Json::Object(now)) => {
-            let mut shared =
-                recorded.iter().filter_map(|(key, it)| Some((it, now.get(key)?))).peekable();
-            (shared.peek().is_some() || recorded == now) && shared.all(|(a, b)| agrees(a, b))
-        }
-        (Json::Array(a), Json::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agrees(a, b))
-        }
-        (Json::Number(a), Json::Number(b)) if a.is_f64() != b.is_f64() => a.as_f64() == b.as_f64(),
-        _ => recorded == now,
-    }
-}
-
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = if self.fields.len() == 1 { "differs" } else { "differ" };
@@ -180,11 +165,10 @@ impl fmt::Display for Difference {
         let Some(Mismatch { frame, entity, field, recorded, now }) = &self.mismatch else {
             return f.write_str("; that has passed by the next tick whose values are recorded");
         };
-        let [recorded, now] = [recorded, now].map(|it| {
-            it.as_ref().map_or("absent".into(), |it| {
-                rekindle_model::value::Value::from(it.clone()).brief()
-            })
-        });
-        write!(f, "; at tick {frame}, {field} on `{entity}` was {recorded} and is now {now}")
+        let (member, [recorded, now]) = describe_mismatch(recorded.as_ref(), now.as_ref());
+        write!(
+            f,
+            "; at tick {frame}, {field}{member} on `{entity}` was {recorded} and is now {now}"
+        )
     }
 }

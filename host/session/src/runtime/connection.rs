@@ -2,6 +2,7 @@
 
 use crate::api::error::SessionError;
 use crate::history::Entry;
+use rekindle_model::catalog::Digest;
 use rekindle_model::view::EntityView;
 use rekindle_runner::{Answer, Request, Runner};
 use rekindle_world::{Cost, Failure, Operation, Panic, SnapshotUpdate, TickOptions, TickReport};
@@ -52,6 +53,21 @@ pub(crate) trait Connection {
     fn view(&mut self, with_outline: bool) -> Result<SnapshotUpdate, SessionError> {
         match self.ask(&Request::Snapshot { with_outline })? {
             Answer::Snapshot(update) => Ok(update),
+            _ => Err(garbled()),
+        }
+    }
+
+    /// The scene or prefab that an entity was read from, if it was.
+    fn file_of(&mut self, id: &str) -> Result<Option<String>, SessionError> {
+        match self.ask(&Request::FileOf(id.to_owned()))? {
+            Answer::File(file) => Ok(file),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn used_texts(&mut self) -> Result<Vec<Digest>, SessionError> {
+        match self.ask(&Request::UsedTexts)? {
+            Answer::Texts(digests) => Ok(digests),
             _ => Err(garbled()),
         }
     }

@@ -5,6 +5,7 @@ use crate::api::event::Event;
 use crate::build::Artifact;
 use crate::frontend::Frontend;
 use crate::history::MarkKind;
+use crate::project::Project;
 use crate::project::write_atomically;
 use crate::runtime::connection::{Connection, error_of, garbled};
 use crate::runtime::services::ServiceLog;
@@ -43,6 +44,8 @@ pub(crate) struct Runtime {
 struct Process {
     runner: Runner,
     library: PathBuf,
+    /// Where it looks for shared libraries, which is fixed when it starts.
+    native: Option<PathBuf>,
     text_count: usize,
     playback: Playback,
 }
@@ -98,6 +101,10 @@ impl Runtime {
 
     pub(crate) fn is_running(&self) -> bool {
         self.process.is_some()
+    }
+
+    pub(crate) fn follow_move(&mut self, project: &Project) {
+        (self.options.project, self.home) = (project.root().into(), project.home().into());
     }
 
     /// They hold for the next runner.
@@ -179,6 +186,11 @@ impl OwnRunner<'_> {
         playback: Playback,
     ) -> Result<Opened, SessionError> {
         let is_reusable = self.runtime.is_up_to_date()
+            && self
+                .runtime
+                .process
+                .as_ref()
+                .is_some_and(|it| it.native.as_deref() == artifact.native_folder())
             && matches!(self.ask(&Request::IsWorn), Ok(Answer::IsWorn(false)));
         if !is_reusable {
             return self.open_afresh(artifact, game, playback);
@@ -198,9 +210,11 @@ impl OwnRunner<'_> {
         game: StoredGame,
         playback: Playback,
     ) -> Result<Opened, SessionError> {
-        let runner = Runner::spawn(&self.runtime.options).map_err(SessionError::NoRunner)?;
+        let runner = Runner::spawn(&self.runtime.options, artifact.native_folder())
+            .map_err(SessionError::NoRunner)?;
+        let native = artifact.native_folder().map(PathBuf::from);
         let (library, text_count) = Default::default();
-        let mut process = Process { runner, library, text_count, playback: Playback::Live };
+        let mut process = Process { runner, library, native, text_count, playback: Playback::Live };
         if self.runtime.welcomes_debuggers {
             self.ask_process(&mut process, &Request::WelcomeDebuggers)?;
         }

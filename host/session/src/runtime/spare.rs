@@ -85,7 +85,8 @@ impl SpareRunner {
         build: &Build,
         game: Option<(Arc<ByteBuf>, Restore)>,
     ) -> Result<(), SessionError> {
-        let runner = Runner::spawn(&self.setup.options).map_err(SessionError::NoRunner)?;
+        let runner = Runner::spawn(&self.setup.options, build.artifact.native_folder())
+            .map_err(SessionError::NoRunner)?;
         self.runner = Some((runner, build.clone()));
         self.tell(&Request::SetPlayback(Playback::Silent))?;
         self.tell(&Request::Texts(self.setup.texts.clone()))?;

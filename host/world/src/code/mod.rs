@@ -122,10 +122,15 @@ impl Code {
         call: impl FnOnce(&Library, u32) -> R,
     ) -> R {
         // A hook that spawns has instances made, and is the one at fault again afterwards.
-        let (outer, (library, index)) = (self.running(), self.homes[behaviour]);
+        let outer = self.activity().running_call().map(|_| self.named.get());
+        let (library, index) = self.homes[behaviour];
         self.name(behaviour);
         let result = call_under(&*self.monitor, entity, || call(&self.libraries[library].0, index));
-        outer.into_iter().for_each(|outer| self.name(outer));
+        match outer {
+            Some(Some(outer)) => self.name(outer),
+            Some(None) => self.claim_monitor(),
+            None => {}
+        }
         result
     }
 

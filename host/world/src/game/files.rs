@@ -5,6 +5,8 @@ use rekindle_model::catalog::{Catalog, Digest};
 use rekindle_model::diagnostic::not_among;
 use rekindle_model::scene::{Expander, Scene};
 use rekindle_model::schema::Schema;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,13 +20,15 @@ pub(crate) struct Files {
     pub words: HashMap<String, bool>,
     /// The texts that behaviours have been given, which they may hold until their hook returns.
     pub lent: HashMap<Digest, Arc<str>>,
+    /// The texts that the game has read, and that a recording of it therefore needs.
+    pub used: RefCell<BTreeSet<Digest>>,
 }
 
 impl Files {
     pub(crate) fn new(environment: Rc<dyn Environment>, catalog: Digest) -> Self {
         let catalog = environment.text(catalog).and_then(|it| serde_json::from_str(&it).ok());
-        let (prefabs, words, lent) = Default::default();
-        Self { environment, catalog: catalog.unwrap_or_default(), prefabs, words, lent }
+        let (prefabs, words, lent, used) = Default::default();
+        Self { environment, catalog: catalog.unwrap_or_default(), prefabs, words, lent, used }
     }
 
     /// The inner error says why the file is no text.
@@ -38,6 +42,7 @@ impl Files {
 
     pub(crate) fn text(&self, path: &str) -> Result<Arc<str>, String> {
         let digest = self.entry(path)?.clone()?;
+        self.used.borrow_mut().insert(digest);
         self.environment.text(digest).ok_or_else(|| format!("{path} is not at hand"))
     }
 
@@ -71,8 +76,9 @@ impl Files {
     pub(crate) fn knows_word(&mut self, word: &str, is_in_use: impl FnOnce() -> bool) -> bool {
         self.words.get(word).copied().unwrap_or_else(|| {
             let quoted = [format!("\"{word}\""), format!("'{word}'")];
-            let scenes = self.catalog.files.keys().filter(|path| path.ends_with(".toml"));
-            let mut texts = scenes.filter_map(|path| self.text(path).ok());
+            let scenes = self.catalog.files.iter().filter(|(path, _)| path.ends_with(".toml"));
+            // Only a warning depends on these, so they do not count as used.
+            let mut texts = scenes.filter_map(|(_, it)| self.environment.text(*it.as_ref().ok()?));
             let is_known =
                 is_in_use() || texts.any(|text| quoted.iter().any(|quoted| text.contains(quoted)));
             *self.words.entry(word.to_owned()).or_insert(is_known)

@@ -32,6 +32,8 @@ pub struct Game {
     pub(crate) effects: Vec<Effect>,
     /// Whether a front end draws it.
     pub(crate) is_watched: bool,
+    /// Whether a scene has been loaded that no tick has reported yet.
+    pub(crate) has_loaded_scene: bool,
     pub(crate) is_outline_stale: bool,
     pub(crate) hud_text_bytes: usize,
     pub(crate) warned: HashSet<String>,

@@ -23,6 +23,8 @@ pub(crate) struct Entities {
     /// How many entities have been made, and how many ids of the form `#1`.
     count: u64,
     spawn_count: u64,
+    /// The paths of the prefabs that have been spawned.
+    prefabs: Vec<String>,
     #[serde(skip)]
     by_id: OnceCell<HashMap<String, usize>>,
 }
@@ -41,6 +43,8 @@ pub(crate) struct Node {
     /// Whether it and all its parents are active.
     pub is_active: bool,
     pub fate: Fate,
+    /// If it is the root of a spawned prefab, the place of that in `Entities::prefabs`.
+    prefab: Option<u16>,
     pub built_ins: BuiltIns,
 }
 
@@ -74,8 +78,8 @@ impl Default for Entities {
     fn default() -> Self {
         let (id, name) = (GLOBALS.into(), Some("Globals".into()));
         let nodes = vec![Node { id, name, active: true, is_active: true, ..Node::default() }];
-        let (order, free, count, spawn_count, by_id) = Default::default();
-        Self { nodes, order, free, count, spawn_count, by_id }
+        let (order, free, count, spawn_count, prefabs, by_id) = Default::default();
+        Self { nodes, order, free, count, spawn_count, prefabs, by_id }
     }
 }
 
@@ -120,6 +124,17 @@ impl Entities {
         let ids = self.living().map(|index| self.nodes[index].id.as_str());
         let found = self.index_of(id).or((id == GLOBALS).then_some(GLOBAL_SLOT));
         found.ok_or_else(|| not_among("the world", id, ids))
+    }
+
+    pub(crate) fn note_prefab(&mut self, root: usize, path: &str) {
+        let known = self.prefabs.iter().position(|known| known == path);
+        self.nodes[root].prefab = u16::try_from(known.unwrap_or(self.prefabs.len())).ok();
+        self.prefabs.extend(known.is_none().then(|| path.to_owned()));
+    }
+
+    /// The path of the prefab that this entity was spawned as the root of.
+    pub(crate) fn prefab_of(&self, root: usize) -> Option<&str> {
+        Some(&self.prefabs[usize::from(self.nodes[root].prefab?)])
     }
 
     pub(crate) fn next_id(&mut self) -> String {

@@ -46,8 +46,7 @@ impl Game {
                 Ok(())
             }
             Arrangement::Place { pose, prefab, .. } => {
-                let entities = self.prefab(prefab)?.instantiate(id, &self.code.schema);
-                self.spawn_entities(entities, pose.position).map(drop)
+                self.spawn_as(prefab, id, pose.position).map(drop)
             }
             _ => self.arrange(arrangement),
         }

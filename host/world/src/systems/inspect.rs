@@ -26,6 +26,15 @@ impl Game {
         }
     }
 
+    /// The scene or prefab that an entity was read from, if it was.
+    pub fn file_of(&self, id: &str) -> Option<&str> {
+        let root = id.split('/').next()?;
+        if !root.starts_with('#') {
+            return Some(&self.state.scene);
+        }
+        self.state.entities.prefab_of(self.state.entities.index_of(root)?)
+    }
+
     pub fn id_of(&self, index: u32) -> Option<String> {
         self.shown()
             .find(|&slot| slot == index as usize)

@@ -29,6 +29,7 @@ impl Game {
             None => game.load_scene(&setup.scene)?,
         }
         game.settle()?;
+        game.has_loaded_scene = false;
         Ok(game)
     }
 
@@ -80,6 +81,7 @@ impl Game {
             files: Files::new(environment, state.catalog),
             stopwatch: Stopwatch::default(),
             is_watched: false,
+            has_loaded_scene: false,
             is_outline_stale: true,
             hud_text_bytes: 0,
             code,

@@ -36,6 +36,8 @@ impl Game {
             report.readings.push((frame, readings.collect()));
         }
         report.time = self.time();
+        report.loaded_scene =
+            std::mem::take(&mut self.has_loaded_scene).then(|| self.state.scene.clone());
         if !options.alarm.topics.is_empty() {
             report.overheard = self.arrivals_of(&options.alarm.topics);
         }

@@ -11,10 +11,19 @@ impl Game {
         self.state.controls.readings.clear();
         let fresh = Files::new(Rc::clone(&self.files.environment), catalog);
         self.files.words.retain(|_, is_known| *is_known);
-        self.files = Files { words: std::mem::take(&mut self.files.words), ..fresh };
+        self.files = Files {
+            words: std::mem::take(&mut self.files.words),
+            used: self.files.used.take().into(),
+            ..fresh
+        };
         self.state.catalog = catalog;
         // A file that is still wrong after a save deserves its warning again.
         self.warned.clear();
+    }
+
+    /// The texts that it has read since it was made or restored.
+    pub fn used_texts(&self) -> Vec<Digest> {
+        self.files.used.borrow().iter().copied().collect()
     }
 
     pub(crate) fn prefab(&mut self, path: &str) -> Result<Rc<Scene>, String> {

@@ -116,6 +116,7 @@ impl Game {
             return Ok(());
         };
         (self.state.scene, self.state.clock.scale, self.state.physics) = (path, 1.0, None);
+        self.has_loaded_scene = true;
         self.populate(scene.entities().cloned().collect()).map(drop)
     }
 }

@@ -85,7 +85,8 @@ impl Game {
             self.motion.note_jump(root);
         }
         let added = added.into_iter().map(|(index, _)| index);
-        bind_all(&mut self.state, added, &Schema::default(), &self.code)?;
+        let refused = bind_all(&mut self.state, added, &Schema::default(), &self.code)?.refused;
+        refused.into_iter().for_each(|(entity, it)| self.warn_once_about(Some(entity), it));
         Ok(roots.first().copied())
     }
 
@@ -96,12 +97,23 @@ impl Game {
 
     /// A refusal says what is wrong with the prefab.
     pub(crate) fn spawn(&mut self, path: &str, position: Vec3) -> Result<Option<usize>, Failure> {
-        let prefab = self.prefab(path)?;
+        self.prefab(path)?;
         let id = self.state.entities.next_id();
-        self.spawn_entities(prefab.instantiate(&id, &self.code.schema), position)
+        self.spawn_as(path, &id, position)
     }
 
-    pub(crate) fn spawn_entities(
+    pub(crate) fn spawn_as(
+        &mut self,
+        path: &str,
+        id: &str,
+        position: Vec3,
+    ) -> Result<Option<usize>, Failure> {
+        let entities = self.prefab(path)?.instantiate(id, &self.code.schema);
+        let root = self.spawn_entities(entities, position)?;
+        Ok(root.inspect(|&root| self.state.entities.note_prefab(root, path)))
+    }
+
+    fn spawn_entities(
         &mut self,
         entities: Vec<scene::Entity>,
         position: Vec3,

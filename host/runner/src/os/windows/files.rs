@@ -6,7 +6,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::windows::fs::MetadataExt;
 use std::os::windows::io::{AsHandle, IntoRawHandle};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const NULL_DEVICE: &str = "NUL";
 
@@ -34,4 +34,9 @@ pub fn lockable(folder: &Path) -> io::Result<File> {
 /// Differs after a file is written or replaced.
 pub fn revision_of(file: &Metadata) -> [u64; 3] {
     [file.creation_time(), file.last_write_time(), 0]
+}
+
+/// Windows refuses to rename a folder in which anything is open.
+pub fn path_of(_: &File) -> Option<PathBuf> {
+    None
 }

@@ -25,6 +25,11 @@ impl Tether {
         job.assign(child.as_raw_handle()).inspect_err(|_| drop(child.kill()))?;
         Ok((Self { _job: job }, child))
     }
+
+    /// Says whether the job was ended for wanting the terminal, which here it may use.
+    pub fn end(&mut self) -> bool {
+        false
+    }
 }
 
 pub(super) struct Job(OwnedHandle);
