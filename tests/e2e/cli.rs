@@ -57,6 +57,14 @@ fn check_names_each_asset_that_cannot_be_shown_or_played() {
     assert_says!(stderr, "cannot show assets/a.gltf: its buffers in triangle.bin");
     assert_says!(stderr, "cannot play assets/a.wav: it is damaged");
     assert_says!(stderr, "3 problems");
+
+    // The field says what a file must be, whatever its name.
+    let fields = "image = \"assets/a.wav\", sound = \"assets/a.xyz\"";
+    project.write("scenes/main.toml", &scene_with(fields));
+    project.write("assets/a.xyz", "only some text");
+    let stderr = outcome(&project.root, "check").2;
+    assert_says!(stderr, "cannot show assets/a.wav");
+    assert_says!(stderr, "cannot play assets/a.xyz");
 }
 
 #[test]

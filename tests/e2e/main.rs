@@ -7,6 +7,7 @@
 mod support;
 
 mod arena;
+mod builds;
 mod c_abi;
 mod cli;
 mod compatibility;

@@ -41,10 +41,13 @@ fn a_changed_damage_fails_at_the_right_tick_and_field_until_it_is_blessed() {
     project.replace("src/lib.rs", "+= self.damage", "+= self.damage + 1");
     let failure = "Probe.harm first differs at tick 50; at tick 120, Probe.harm on `cube` was 20 and is now 22";
     assert_eq!(
-        test(&project, &["--junit", "report.xml"]),
+        test(&project, &["--junit", "reports/new/report.xml"]),
         (1, format!("FAILED {FILE}: {failure}\n"))
     );
-    assert_says!(project.read("report.xml"), &format!("<failure message=\"{FILE}: {failure}\""));
+    assert_says!(
+        project.read("reports/new/report.xml"),
+        &format!("<failure message=\"{FILE}: {failure}\"")
+    );
 
     let mut server = project.open();
     assert_eq!(server.call("open_recording", json!({"path": FILE}))["frame"], 50);

@@ -5,7 +5,6 @@ use crate::support::*;
 use serde_json::json;
 use std::fs::{self, File};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
 
 const LIB: &str = "src/lib.rs";
 
@@ -16,13 +15,6 @@ fn project_answering(expression: &str) -> Project {
 /// `play` replies only once all that is on disk has been built.
 fn settle(server: &mut Server) -> serde_json::Value {
     server.play_paused()
-}
-
-fn move_older_file_over(project: &Project, file: &str, text: &str) {
-    fs::write(project.path("older"), text).unwrap();
-    let long_ago = SystemTime::now() - Duration::from_secs(86_400);
-    File::open(project.path("older")).unwrap().set_modified(long_ago).unwrap();
-    fs::rename(project.path("older"), project.path(file)).unwrap();
 }
 
 #[test]
@@ -101,7 +93,7 @@ fn included_files_path_dependencies_build_scripts_and_the_manifest_all_count() {
         server.reloaded();
         assert_eq!(server.answer(), expected, "{file}");
     }
-    move_older_file_over(&project, "helper/src/lib.rs", "pub const N: i64 = 30;");
+    project.move_older_file_over("helper/src/lib.rs", "pub const N: i64 = 30;");
     server.reloaded();
     assert_eq!(server.answer(), 1232);
 }
@@ -110,11 +102,11 @@ fn included_files_path_dependencies_build_scripts_and_the_manifest_all_count() {
 fn a_file_with_an_older_time_stamp_is_built_even_if_it_came_while_closed() {
     let project = project_answering("1");
     let mut server = project.play_paused();
-    move_older_file_over(&project, LIB, &answering("2"));
+    project.move_older_file_over(LIB, &answering("2"));
     server.reloaded();
     assert_eq!(server.answer(), 2);
     server.finish();
-    move_older_file_over(&project, LIB, &answering("3"));
+    project.move_older_file_over(LIB, &answering("3"));
     assert_eq!(project.play_paused().answer(), 3);
 }
 
@@ -223,7 +215,7 @@ fn a_broken_set_up_opens_names_the_fix_and_recovers() {
             "# no crate type",
             "add `crate-type = [\"cdylib\"]`",
         ),
-        (LIB, "rekindle::export!();", "// no export", "add `rekindle::export!();`"),
+        (LIB, &answering("1"), "// nothing", "add `rekindle::export!();`"),
         ("Cargo.toml", "[lib]", "[lib}", "Cargo.toml:8"),
         ("Cargo.toml", "2024", "1999", "edition"),
         ("Cargo.toml", "rekindle]", "rekindle]\ntick_rate = 30", "did you mean `tick-rate`"),

@@ -3,6 +3,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 pub fn checkout() -> &'static Path {
@@ -116,6 +117,14 @@ impl Project {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path.with_extension("draft"), text).unwrap();
         fs::rename(path.with_extension("draft"), path).unwrap();
+    }
+
+    /// As unpacking an archive does, or restoring a backup.
+    pub fn move_older_file_over(&self, file: &str, text: &str) {
+        fs::write(self.path(".older"), text).unwrap();
+        let long_ago = SystemTime::now() - Duration::from_secs(86_400);
+        File::open(self.path(".older")).unwrap().set_modified(long_ago).unwrap();
+        fs::rename(self.path(".older"), self.path(file)).unwrap();
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! `rekindle check`
 
-use super::{built, options_for};
+use super::opening::{built, options_for};
 use anyhow::{Error, Result, ensure};
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_model::schema::AssetUse;

@@ -40,7 +40,7 @@ pub(super) fn ctl(CtlArgs { project, method, params }: &CtlArgs) -> Result<()> {
         let here = std::env::current_dir().ok()?;
         here.ancestors().find(|folder| folder.join(".rekindle").is_dir()).map(PathBuf::from)
     };
-    let folder = project.clone().or_else(around).unwrap_or_else(super::default_project);
+    let folder = project.clone().or_else(around).unwrap_or_else(super::opening::default_project);
     let editor = Editor(control::connect(&Project::open(&folder)?)?);
     match (method.as_str(), &params[..]) {
         ("repl", []) => repl(editor),

@@ -1,6 +1,7 @@
 //! `rekindle export`
 
-use super::{check, options_for};
+use super::check;
+use super::opening::options_for;
 use anyhow::{Context, Result};
 use clap::Args;
 use rekindle_session::Options;

@@ -3,17 +3,19 @@
 mod check;
 mod ctl;
 mod export;
+mod opening;
 mod test;
 
 use crate::ui::Editor;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use opening::{default_project, options_for};
 use rekindle_player::client::Client;
 use rekindle_player::run::{self, PlayArgs};
 use rekindle_player::window::open_window;
 use rekindle_player::{exported, terminal};
 use rekindle_session::project::{self, Project, Upgrade};
-use rekindle_session::{BuildState, Options, command};
+use rekindle_session::{Options, command};
 use rekindle_session::{Role, control};
 
 use std::io::Write;
@@ -133,27 +135,6 @@ fn obey(cli: Cli) -> Result<()> {
         Some(CliCommand::Export(arguments)) => export::export(&arguments),
         Some(CliCommand::Upgrade { project }) => upgrade(&project),
         Some(CliCommand::Completions { shell }) => completions(shell),
-    }
-}
-
-/// Waits for a session's first build.
-fn built(client: Client) -> Result<Client> {
-    client.call(command::AwaitBuild).map_err(|reason| anyhow!(reason))?;
-    ensure!(client.status().build == BuildState::Loaded, "the build failed");
-    Ok(client)
-}
-
-fn options_for(project: &Path) -> Result<Options> {
-    Ok(Options::new(Project::open(project)?)?)
-}
-
-/// The current folder; in a checkout of Rekindle itself, the sample.
-fn default_project() -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    let checkout = here.ancestors().find(|folder| folder.join("abi/include/rekindle.h").exists());
-    match checkout {
-        Some(checkout) if !here.join("scenes").exists() => checkout.join("behaviours"),
-        _ => ".".into(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `rekindle test`
 
-use super::{built, options_for};
+use super::opening::{built, options_for};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};

@@ -1,15 +1,16 @@
 //! The modal dialogs: each asks one thing.
 
-use super::actions::{Action, TABLE};
-use super::folder_browser::{FolderBrowser, Purpose};
+use super::action::Action;
+use super::dialog_parts::{Outcome, Question, buttons, heading};
+use super::folder_browser::FolderBrowser;
+use super::menus::TABLE;
 use super::play_edits::PlayEdits;
 use super::shell::Shell;
 use super::{theme, widgets};
 use crate::files::{is_prefab, is_scene};
-use egui::{Button, Id, Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Id, Key, Modal, Modifiers, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_session::command;
-use std::path::PathBuf;
 
 const PALETTE_ROWS: usize = 12;
 
@@ -28,23 +29,6 @@ pub(super) enum Dialog {
     Unsaved(Action),
     Folder(FolderBrowser),
     PlayEdits(PlayEdits),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Question {
-    NewScene,
-    SaveAs,
-    NewBehaviour,
-    Recording,
-}
-
-/// How a dialog ended.
-pub(super) enum Outcome {
-    Dismissed,
-    Answered(Question, String),
-    Chose(Purpose, PathBuf),
-    /// The action is to go ahead once nothing is unsaved.
-    WhenClean(Action),
 }
 
 impl Dialog {
@@ -77,34 +61,6 @@ impl Dialog {
         let is_dismissed = modal.should_close() && !matches!(self, Self::PlayEdits(_));
         modal.inner.or(is_dismissed.then_some(Outcome::Dismissed))
     }
-}
-
-pub(super) fn heading(ui: &mut Ui, title: &str, detail: &str) {
-    ui.label(widgets::strong(title));
-    ui.add_space(theme::GAP / 2.0);
-    ui.label(detail);
-    ui.add_space(theme::GAP);
-}
-
-/// The position of the button that was clicked. The first is at the right.
-pub(super) fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
-    buttons_if(ui, labels, true)
-}
-
-/// The same, with the first greyed out unless it `is_possible`.
-pub(super) fn buttons_if(ui: &mut Ui, labels: &[&str], is_possible: bool) -> Option<usize> {
-    ui.add_space(theme::GAP);
-    let mut clicked = None;
-    widgets::row(ui, |ui| {
-        widgets::at_right(ui, |ui| {
-            for (position, label) in labels.iter().enumerate() {
-                if ui.add_enabled(is_possible || position > 0, Button::new(*label)).clicked() {
-                    clicked = Some(position);
-                }
-            }
-        })
-    });
-    clicked
 }
 
 fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) -> Option<Outcome> {

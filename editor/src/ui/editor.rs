@@ -1,10 +1,12 @@
 //! The editor's window: what it holds, and one frame of it.
 
-use super::actions::{self, Action};
-use super::dialogs::{Dialog, Outcome};
+use super::action::Action;
+use super::dialog_parts::Outcome;
+use super::dialogs::Dialog;
 use super::layout::Tab;
 use super::layout::default_layout;
 use super::layout::with_every_tab;
+use super::menus;
 use super::panels::Panels;
 use super::play_edits::PlayEdits;
 use super::preferences::Preferences;
@@ -103,7 +105,7 @@ impl Editor {
             actions,
         };
         if self.dialog.is_none() {
-            actions::handle_shortcuts(ui, shell);
+            menus::handle_shortcuts(ui, shell);
         }
         let tint = if shell.is_in_play() { theme::PLAY_TINT } else { theme::BACKDROP };
         let bar = Panel::top("transport").exact_size(theme::BAR_HEIGHT).frame(theme::band(tint));

@@ -1,20 +1,13 @@
 //! Choosing a project's folder. The typed path is the only state: clicks rewrite it, and the list
 //! follows it.
 
-use super::dialogs::{Outcome, buttons_if, heading};
+use super::dialog_parts::{Outcome, Purpose, buttons_if, heading};
 use super::{theme, widgets};
 use egui::text::CCursorRange;
 use egui::{Galley, Key, Label, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_session::project::Project;
 use std::path::{Path, PathBuf};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    NewProject,
-    OpenProject,
-    SaveProjectAs,
-}
 
 pub(super) struct FolderBrowser {
     purpose: Purpose,

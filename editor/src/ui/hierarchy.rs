@@ -1,6 +1,7 @@
 //! The tree of entities.
 
-use super::actions::{self, Action};
+use super::action::Action;
+use super::menus;
 use super::preset::Preset;
 use super::shell::{DraggedEntities, DraggedFile, Shell, payload};
 use super::{theme, widgets};
@@ -47,7 +48,7 @@ impl Hierarchy {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
         widgets::toolbar(ui, |ui| {
             let add = widgets::icon_button(ui, Icon::Plus, "Add an entity");
-            egui::Popup::menu(&add).show(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
+            egui::Popup::menu(&add).show(|ui| menus::menu_items(ui, shell, "Create", &|_| false));
             if widgets::search_box(ui, &mut self.search, "Search").changed() {
                 self.lines = None;
             }
@@ -96,7 +97,7 @@ impl Hierarchy {
         shell.actions.extend(
             payload::<DraggedFile>(&background).map(|file| Action::Place(file.0.clone(), None)),
         );
-        background.context_menu(|ui| actions::menu_items(ui, shell, "Create", &|_| false));
+        background.context_menu(|ui| menus::menu_items(ui, shell, "Create", &|_| false));
     }
 
     fn show_line(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, lines: &[Line], position: usize) {
@@ -240,9 +241,9 @@ fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], 
     }
     response.context_menu(|ui| {
         ui.set_width(theme::MENU_WIDTH);
-        widgets::submenu(ui, Icon::Plus, "Create child", |ui| actions::child_items(ui, shell, id));
+        widgets::submenu(ui, Icon::Plus, "Create child", |ui| menus::child_items(ui, shell, id));
         ui.separator();
-        actions::menu_items(ui, shell, "Edit", &|_| false);
+        menus::menu_items(ui, shell, "Edit", &|_| false);
     });
 }
 

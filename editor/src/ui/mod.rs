@@ -1,7 +1,8 @@
 //! The windows. Every panel is drawn afresh each frame from what the session last said.
 
-mod actions;
+mod action;
 mod console;
+mod dialog_parts;
 mod dialogs;
 mod dropped_files;
 mod editor;
@@ -11,6 +12,7 @@ mod gizmo;
 mod hierarchy;
 mod inspector;
 mod layout;
+mod menus;
 mod messages;
 mod notices;
 mod panels;

@@ -1,6 +1,6 @@
 //! The bands above the panels, for what the user must know or decide.
 
-use super::actions::Action;
+use super::action::Action;
 use super::shell::Shell;
 use super::{theme, widgets};
 use crate::files::is_prefab;

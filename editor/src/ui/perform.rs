@@ -1,9 +1,10 @@
 //! What each action does.
 
-use super::actions::Action;
-use super::dialogs::{Dialog, Question};
+use super::action::Action;
+use super::dialog_parts::{Purpose, Question};
+use super::dialogs::Dialog;
 use super::editor::Editor;
-use super::folder_browser::{FolderBrowser, Purpose};
+use super::folder_browser::FolderBrowser;
 use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;

@@ -1,6 +1,6 @@
 //! The offer, after Stop, to keep what the user changed by hand.
 
-use super::dialogs::{Outcome, buttons, heading};
+use super::dialog_parts::{Outcome, buttons, heading};
 use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Context, Label, ScrollArea, TextWrapMode, Ui};

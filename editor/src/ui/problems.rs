@@ -1,6 +1,6 @@
 //! The compiler's messages.
 
-use super::actions::Action;
+use super::action::Action;
 use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Color32, CursorIcon, Label, RichText, ScrollArea, Sense, Ui};

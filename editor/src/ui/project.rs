@@ -1,6 +1,6 @@
 //! The project's behaviours, scenes, prefabs and assets.
 
-use super::actions::Action;
+use super::action::Action;
 use super::shell::{DraggedBehaviour, DraggedFile, Shell};
 use super::{theme, widgets};
 use crate::files::{FileKind, short_name};

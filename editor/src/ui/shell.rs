@@ -1,4 +1,4 @@
-use super::actions::Action;
+use super::action::Action;
 use super::selection::Selection;
 use egui::Ui;
 use rekindle_model::edit::{Change, Edit};

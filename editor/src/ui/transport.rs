@@ -1,6 +1,7 @@
 //! The bar at the top: the menus, the transport buttons and the build's status.
 
-use super::actions::{self, Action, MENUS};
+use super::action::Action;
+use super::menus::{self, MENUS};
 use super::preferences::Preferences;
 use super::shell::Shell;
 use super::{theme, widgets};
@@ -53,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences
 
 fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu: &str) {
     let status = shell.status;
-    actions::menu_items(ui, shell, menu, &|action| match action {
+    menus::menu_items(ui, shell, menu, &|action| match action {
         Action::ToggleAutoBuild => status.auto_build,
         Action::ToggleDebug => status.is_debug,
         Action::ToggleLoop => status.span.looped.is_some(),

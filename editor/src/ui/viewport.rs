@@ -1,6 +1,6 @@
 //! The scene view, to work in.
 
-use super::actions::Action;
+use super::action::Action;
 use super::gizmo::{Gizmo, Tool};
 use super::preferences::Preferences;
 use super::shell::{DraggedFile, Shell, payload};

@@ -1,6 +1,6 @@
 //! Finds pads as they are plugged in, and reads each until it is pulled out.
 
-use super::Listener;
+use super::change::Listener;
 use super::mapping::Mapping;
 use evdev::{Device, KeyCode};
 use std::collections::HashSet;

@@ -1,6 +1,6 @@
 //! Turns a pad's events, as the kernel's gamepad specification has them, into controls.
 
-use super::Change;
+use super::change::Change;
 use evdev::{AbsoluteAxisCode as Axis, EventSummary, InputEvent, KeyCode};
 use glam::Vec2;
 use std::collections::BTreeMap;

@@ -1,19 +1,16 @@
 //! Gamepads, read from Linux's event devices on threads of their own.
 
+mod change;
 #[cfg(target_os = "linux")]
 mod devices;
 #[cfg(target_os = "linux")]
 mod mapping;
 
+use change::{Change, Listener};
 use glam::Vec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-
-/// A control's name, and its new value.
-type Change = (&'static str, Vec2);
-
-type Listener = dyn Fn(Change) + Send + Sync;
 
 /// All connected pads, as one. Dropping it ends the watch.
 pub(crate) struct Gamepads {

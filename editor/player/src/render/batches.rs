@@ -1,23 +1,15 @@
 //! Sorts a stage's meshes into draw calls.
 
+use super::gpu::{Instance, buffer};
 use super::meshes::Meshes;
 use super::pipelines::Pipelines;
-use super::{Shot, buffer};
-use bytemuck::{Pod, Zeroable};
+use super::shot::Shot;
 use eframe::wgpu;
-use glam::{Mat4, UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use rekindle_model::component::Mesh;
 use rekindle_model::snapshot::Snapshot;
 
 const OUTLINE_PIXELS: f32 = 1.5;
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Instance {
-    model: Mat4,
-    /// sRGB. For an outline, its offset in clip space instead.
-    color: Vec4,
-}
 
 /// In the order of drawing. An outline is shifted copies that write no depth, with the shape over them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,9 @@
 //! What meshes need on the graphics card: the primitive shapes, and models and textures as they are asked for.
 
+use super::gpu::buffer;
 use super::model::{Model, Piece};
 use super::textures::Textures;
-use super::{buffer, read_image, read_model, shapes};
+use super::{read_image, read_model, shapes};
 use crate::file_cache::FileCache;
 use eframe::wgpu;
 use glam::{Vec3, Vec4};

@@ -1,13 +1,8 @@
-use super::Segment;
-use super::batches::Instance;
+use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT, Instance, SAMPLES, Segment};
 use super::shapes::Vertex;
 use eframe::wgpu;
 
 /// Not an sRGB format, because egui expects the shader to have encoded the colours.
-pub(super) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-pub(super) const SAMPLES: u32 = 4;
-
 const SHAPE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,

@@ -1,14 +1,12 @@
 use super::Renderer;
+use super::gpu::NO_ADAPTER;
+use super::shot::SCREENSHOT_SIZE;
 use anyhow::{Context, Result};
 use eframe::{egui_wgpu, wgpu};
 use egui::{ClippedPrimitive, TexturesDelta};
-use glam::UVec2;
 use image::RgbaImage;
 use rekindle_model::snapshot::Snapshot;
 use std::path::Path;
-
-/// The width makes rows a multiple of 256 bytes, as copies must be.
-pub const SCREENSHOT_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Draws the stage with no window, and what egui has painted over it.
 pub fn screenshot(
@@ -22,8 +20,8 @@ pub fn screenshot(
     textures.clear();
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-        .context(super::NO_ADAPTER)?;
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).context(NO_ADAPTER)?;
     let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
 

@@ -1,6 +1,6 @@
 //! Pictures on the graphics card.
 
-use super::pipelines::COLOR_FORMAT;
+use super::gpu::{COLOR_FORMAT, describe_texture};
 use eframe::wgpu::{self, AddressMode, FilterMode, util::DeviceExt};
 use image::{Rgba, RgbaImage};
 
@@ -46,7 +46,7 @@ impl Textures {
         }
         let (format, usage) =
             (COLOR_FORMAT.add_srgb_suffix(), wgpu::TextureUsages::TEXTURE_BINDING);
-        let descriptor = super::describe_texture(image.dimensions().into(), format, 1, usage);
+        let descriptor = describe_texture(image.dimensions().into(), format, 1, usage);
         let levels: Vec<_> =
             std::iter::successors(Some(image), halved).map(RgbaImage::into_raw).collect();
         let descriptor =

@@ -1,12 +1,13 @@
 //! The editors that fit on one row.
 
-use super::{Form, Slot, pickers};
+use super::pickers;
+use super::slot::Slot;
 use crate::ui::theme;
 use egui::{
     DragValue, Response, RichText, Role, Slider, SliderClamping, TextEdit, Ui, WidgetInfo, vec2,
 };
 use rekindle::Color;
-use rekindle_model::schema::{Type, color_from_value, color_to_value};
+use rekindle_model::schema::{Schema, Type, color_from_value, color_to_value};
 use rekindle_model::snapshot::OutlineRow;
 use rekindle_model::value::{FieldPath, Step, Value};
 
@@ -20,47 +21,41 @@ const MAX_EXACT_INTEGER: u64 = 1 << 53;
 /// The least and greatest number to offer.
 type Range = Option<(f64, f64)>;
 
-impl Form<'_> {
-    pub(super) fn leaf(&mut self, ui: &mut Ui, label: &Response, slot: &Slot<'_>) {
-        let Slot { path, value, range, .. } = slot;
-        let edited = match (&self.schema[slot.ty], *value) {
-            (Type::Bool, &Value::Bool(is_on)) => switch(ui, label, is_on),
-            (Type::Text | Type::Topic, Value::Text(text)) => {
-                text_box(ui, label, text).map(Value::Text)
-            }
-            (ty @ Type::Int { .. }, &Value::Int(int))
-                if int.unsigned_abs() <= MAX_EXACT_INTEGER =>
-            {
-                number(ui, label, value, ty, *range).map(Value::Float)
-            }
-            (ty @ (Type::F32 | Type::F64 | Type::Duration | Type::Timer), _) => {
-                number(ui, label, value, ty, *range).map(Value::Float)
-            }
-            (ty @ (Type::Vector { .. } | Type::Rotation), _) => {
-                let element = if let Type::Vector { element, .. } = ty {
-                    &self.schema[*element]
-                } else {
-                    &Type::F32
-                };
-                let is_angle = *ty == Type::Rotation || path.field == "rotation";
-                let edited = vector(ui, label, value, element, *range, is_angle);
-                return self
-                    .edits
-                    .extend(edited.map(|(step, it)| (path.join(step), Value::Float(it))));
-            }
-            (Type::Color, _) => color(ui, label, color_from_value(value).unwrap_or_default()),
-            (Type::Entity { requires }, _) => {
-                let fits =
-                    |row: &OutlineRow| requires.as_ref().is_none_or(|it| row.has(self.schema, it));
-                pickers::entity(ui, label, value.as_str(), fits, self.outline)
-            }
-            (Type::Asset { kind }, _) => {
-                pickers::asset(ui, label, value.as_str(), kind, self.files)
-            }
-            _ => json(ui, label, value),
-        };
-        self.edits.extend(edited.map(|value| (path.clone(), value)));
-    }
+/// Gives what the user changed. `outline` and `files` are what a reference and an asset can be.
+pub(super) fn leaf(
+    ui: &mut Ui,
+    label: &Response,
+    slot: &Slot<'_>,
+    schema: &Schema,
+    outline: &[OutlineRow],
+    files: &[String],
+) -> Option<(FieldPath, Value)> {
+    let Slot { path, value, range, .. } = slot;
+    let edited = match (&schema[slot.ty], *value) {
+        (Type::Bool, &Value::Bool(is_on)) => switch(ui, label, is_on),
+        (Type::Text | Type::Topic, Value::Text(text)) => text_box(ui, label, text).map(Value::Text),
+        (ty @ Type::Int { .. }, &Value::Int(int)) if int.unsigned_abs() <= MAX_EXACT_INTEGER => {
+            number(ui, label, value, ty, *range).map(Value::Float)
+        }
+        (ty @ (Type::F32 | Type::F64 | Type::Duration | Type::Timer), _) => {
+            number(ui, label, value, ty, *range).map(Value::Float)
+        }
+        (ty @ (Type::Vector { .. } | Type::Rotation), _) => {
+            let element =
+                if let Type::Vector { element, .. } = ty { &schema[*element] } else { &Type::F32 };
+            let is_angle = *ty == Type::Rotation || path.field == "rotation";
+            let edited = vector(ui, label, value, element, *range, is_angle);
+            return edited.map(|(step, it)| (path.join(step), Value::Float(it)));
+        }
+        (Type::Color, _) => color(ui, label, color_from_value(value).unwrap_or_default()),
+        (Type::Entity { requires }, _) => {
+            let fits = |row: &OutlineRow| requires.as_ref().is_none_or(|it| row.has(schema, it));
+            pickers::entity(ui, label, value.as_str(), fits, outline)
+        }
+        (Type::Asset { kind }, _) => pickers::asset(ui, label, value.as_str(), kind, files),
+        _ => json(ui, label, value),
+    };
+    edited.map(|value| (path.clone(), value))
 }
 
 /// The editor for a value that has no type. What it returns keeps that shape, unless it is typed as JSON.

@@ -8,6 +8,9 @@ use rekindle_model::snapshot::OutlineRow;
 use rekindle_model::value::Value;
 use rekindle_model::view::GLOBALS;
 
+/// How many items of a long list are drawn before the user asks for more.
+pub(super) const PAGE: usize = 100;
+
 pub(super) fn entity(
     ui: &mut Ui,
     label: &Response,
@@ -62,7 +65,7 @@ fn menu<'a>(
     let menu = menu.selected_text(shown.unwrap_or(widgets::faint("None"))).show_ui(ui, |ui| {
         let mut chosen =
             ui.selectable_label(current.is_none(), "None").clicked().then_some(Value::Null);
-        for (value, name) in choices.by_ref().take(super::PAGE) {
+        for (value, name) in choices.by_ref().take(PAGE) {
             if ui.selectable_label(current == Some(value), name).clicked() {
                 chosen = Some(value.into());
             }

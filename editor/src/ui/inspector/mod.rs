@@ -3,7 +3,7 @@
 mod properties;
 mod tasks;
 
-use super::actions::Action;
+use super::action::Action;
 use super::fields::Form;
 use super::shell::Shell;
 use super::{theme, widgets};

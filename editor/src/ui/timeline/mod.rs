@@ -5,7 +5,7 @@ pub(super) mod profile;
 mod strip;
 pub(super) mod trails;
 
-use super::actions::Action;
+use super::action::Action;
 use super::shell::Shell;
 use super::{theme, widgets};
 use egui::{Align, Label, Layout, RichText, Ui};

@@ -18,6 +18,9 @@ use std::fmt;
 /// How deep a value may nest. The TOML parser stops at 80, and what is saved must open again.
 pub const MAX_DEPTH: usize = 64;
 
+/// TOML has no null, so it is written as `{ none = true }`.
+const NONE: &str = "none";
+
 /// A value with no type of its own: a [`Schema`](crate::schema::Schema) says what it means.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(remote = "Self")]
@@ -151,8 +154,8 @@ impl fmt::Display for Value {
                 write!(f, "[{}]", items.join(", "))
             }
             Self::Table(table) if table.is_empty() => f.write_str("{}"),
-            Self::Table(table) if table.iter().eq([(toml::NONE, &Self::Bool(true))]) => {
-                write!(f, "{{ {} = true }}", quoted(toml::NONE))
+            Self::Table(table) if table.iter().eq([(NONE, &Self::Bool(true))]) => {
+                write!(f, "{{ {} = true }}", quoted(NONE))
             }
             Self::Table(table) => {
                 let entry = |(key, value): (&str, &Value)| {

@@ -1,8 +1,6 @@
-use super::{Table, Value};
+use super::{NONE, Table, Value};
 use std::borrow::Cow;
 use toml_edit::{Item, Key, TableLike};
-
-pub(super) const NONE: &str = "none";
 
 impl Value {
     pub fn from_toml(item: &Item) -> Self {

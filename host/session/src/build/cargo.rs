@@ -63,6 +63,14 @@ impl Output {
     pub(super) fn messages(&self) -> impl Iterator<Item = Message> {
         self.stdout.iter().filter_map(|line| serde_json::from_str(line).ok())
     }
+
+    /// What cargo built or found fresh, but for build scripts.
+    pub(super) fn libraries(&self) -> impl Iterator<Item = cargo_metadata::Artifact> {
+        self.messages().filter_map(|message| match message {
+            Message::CompilerArtifact(it) if !it.target.is_custom_build() => Some(it),
+            _ => None,
+        })
+    }
 }
 
 pub(super) fn metadata(project: &Project) -> Result<Run, Diagnostic> {

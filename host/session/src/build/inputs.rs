@@ -5,6 +5,7 @@ use crate::project::{FileStamp, Project, is_hidden};
 use cargo_metadata::PackageId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,7 +21,7 @@ pub(super) struct Inputs {
     /// What the last good build read, by cargo's own account.
     pub listed: BTreeSet<PathBuf>,
     /// The text of that account. It seldom changes, and resolving its paths takes a while.
-    pub rule: String,
+    pub rules: String,
     /// What the last failed build complained of.
     pub blamed: BTreeSet<PathBuf>,
     /// The packages whose build scripts have said what they read.
@@ -158,25 +159,19 @@ pub(super) fn configuration(contents: &Contents) -> Contents {
     contents.iter().filter_map(entry).collect()
 }
 
-/// The dependency file that cargo writes beside `artifact`.
-pub(super) fn rule_for(artifact: &Path) -> String {
-    std::fs::read_to_string(artifact.with_extension("d")).unwrap_or_default()
-}
-
-/// The inputs in such a file, but for generated ones.
-pub(super) fn listed_in(rule: &str, layout: &Layout) -> BTreeSet<PathBuf> {
-    let inputs = rule.lines().next().and_then(|line| line.split_once(": ")).map_or("", |it| it.1);
-    let inputs = inputs.replace("\\ ", "\0");
-    let paths = inputs.split(' ').filter(|it| !it.is_empty()).map(|it| it.replace('\0', " "));
-    let paths = paths.map(|path| layout.workspace.join(path));
-    // A link may come to lead elsewhere, so both it and the file that it leads to count.
-    let paths =
-        paths.flat_map(|path| [dunce::canonicalize(&path).unwrap_or_else(|_| path.clone()), path]);
-    let real_target = dunce::canonicalize(&layout.users_target).unwrap_or_default();
-    let is_generated = |path: &PathBuf| {
-        [&layout.users_target, &real_target]
-            .iter()
-            .any(|it| it.is_absolute() && path.starts_with(it))
+/// What a build that `began` with `before` has read of the files that matter `now`. Those saved
+/// since it began are not in it.
+pub(super) fn as_built(before: &Contents, began: SystemTime, now: &Contents) -> Contents {
+    let is_older = |path: &Path| {
+        let modified = path.metadata().and_then(|metadata| metadata.modified());
+        modified.is_ok_and(|at| at < began || at > SystemTime::now())
     };
-    paths.filter(|path| !is_generated(path)).collect()
+    let mut contents = now.clone();
+    contents.retain(|path, _| before.contains_key(path) || is_older(path));
+    for (path, hash) in before {
+        if contents.contains_key(path) || !path.exists() {
+            contents.insert(path.clone(), *hash);
+        }
+    }
+    contents
 }

@@ -4,6 +4,7 @@ mod artifact;
 mod builder;
 mod builds;
 mod cargo;
+mod dep_info;
 mod diagnostics;
 mod events;
 mod inputs;
@@ -13,6 +14,7 @@ mod loaded;
 mod native;
 mod scripts;
 mod sources;
+mod stale;
 mod watch;
 mod worker;
 

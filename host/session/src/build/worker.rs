@@ -9,9 +9,9 @@ use super::ledger::Ledger;
 use super::native::NativeLibraries;
 use super::sources::Sources;
 use super::watch::Watch;
-use super::{diagnostics, scripts};
+use super::{dep_info, diagnostics, scripts, stale};
 use crate::project::{FileStamp, NATIVE_FOLDER, Project};
-use cargo_metadata::{Message, PackageId};
+use cargo_metadata::PackageId;
 use crossbeam_channel::{Receiver, Sender, never, select};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::settings::Settings;
@@ -272,7 +272,10 @@ impl Worker {
         {
             return self.finish(&attempt, Err(vec![problem]));
         }
-        let stale = self.stale_packages(&attempt, output);
+        let stale = match self.layout().filter(|_| attempt.stage == Stage::Compile) {
+            Some(layout) => stale::packages(layout, output, &attempt.contents, &self.loose),
+            None => Vec::new(),
+        };
         let next = match attempt.stage {
             Stage::Metadata => self.read_layout(output, &mut attempt).map(|()| Stage::Compile),
             Stage::Compile if !stale.is_empty() => Ok(Stage::Clean),
@@ -298,7 +301,7 @@ impl Worker {
             return Err(diagnostics::read(&failure, &Sources::new(&self.project, None)));
         };
         let layout = Layout::read(&self.project, &metadata, self.profile).map_err(|it| vec![it])?;
-        self.inputs.rule.clear();
+        self.inputs.rules.clear();
         self.inputs.listed.extend(Ledger::read(&layout).listed.into_keys());
         self.layout = Some((layout, Contents::new()));
         self.user_has_built();
@@ -308,38 +311,13 @@ impl Worker {
         Ok(())
     }
 
-    /// The packages that cargo may not have compiled, or whose scripts it may not have run, although
-    /// their files changed.
-    fn stale_packages(&self, attempt: &Attempt, output: &Output) -> Vec<PackageId> {
-        let Some(layout) = self.layout().filter(|_| attempt.stage == Stage::Compile) else {
-            return Vec::new();
-        };
-        let (ledger, now) = (Ledger::read(layout), &attempt.contents);
-        let fresh: Vec<PackageId> =
-            libraries(output).filter(|it| it.fresh).map(|it| it.package_id).collect();
-        let changed = ledger.changed(now).map(|file| layout.owner_of(file));
-        let mut stale: BTreeSet<&PackageId> = changed.filter(|it| fresh.contains(it)).collect();
-        stale.extend(ledger.unstamped(now, &self.loose).map(|file| layout.owner_of(file)));
-        if !stale.is_empty() {
-            // Cargo does not say which package read a file, and it need not be the one that holds it.
-            stale.extend(layout.local.iter().filter(|it| !it.is_sdk()).map(|it| &it.id));
-        }
-        stale.into_iter().cloned().collect()
-    }
-
     fn note_clean(&self, output: &Output) -> Result<(), Failed> {
         if output.is_success {
             // Whatever comes of the next build, nothing stale is left.
             self.layout().into_iter().for_each(|layout| Ledger::default().write(layout));
             return Ok(());
         }
-        let mut problems = diagnostics::read(output, &Sources::new(&self.project, self.layout()));
-        let why = "a file changed without getting a newer time stamp, and `cargo clean` failed: ";
-        for problem in &mut problems {
-            problem.message.insert_str(0, why);
-            problem.rendered.insert_str(0, &format!("error: {}\n", why.trim_end()));
-        }
-        Err(problems)
+        Err(stale::failure_to_clean(output, &Sources::new(&self.project, self.layout())))
     }
 
     fn copy(
@@ -368,16 +346,16 @@ impl Worker {
             return Err(diagnostics);
         }
         self.inputs.with_named_inputs = named;
-        let built = libraries(output).find(|it| it.package_id == layout.root);
+        let built = output.libraries().find(|it| it.package_id == layout.root);
         let is_library =
             |file: &&Path| file.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref());
         let file =
             built.iter().flat_map(|it| &it.filenames).map(|it| it.as_std_path()).find(is_library);
         let file =
             file.ok_or_else(|| vec![Diagnostic::error("cargo built no library for this machine")])?;
-        let (took, rule) = (attempt.began.elapsed(), inputs::rule_for(file));
-        if rule != self.inputs.rule {
-            (self.inputs.listed, self.inputs.rule) = (inputs::listed_in(&rule, layout), rule);
+        let (took, rules) = (attempt.began.elapsed(), dep_info::rules(file, output, layout));
+        if rules != self.inputs.rules {
+            (self.inputs.listed, self.inputs.rules) = (dep_info::inputs_in(&rules, layout), rules);
         }
         let (folders, target) = (scripts::link_folders(output, layout), layout.own_target.clone());
         let copy = self.copy(file, &folders, sources).map_err(|it| vec![it])?;
@@ -396,19 +374,9 @@ impl Worker {
         let places = |file: PathBuf| [self.project.root().join(&file), sources.resolve(file)];
         self.inputs.blamed = diagnostics::blamed_files(failures).flat_map(places).collect();
 
-        // The build has shown which files matter. Those saved since it began are not in it.
+        // The build has shown which files matter.
         let now = self.scan();
-        let mut contents = now.clone();
-        let is_older = |path: &Path| {
-            let modified = path.metadata().and_then(|metadata| metadata.modified());
-            modified.is_ok_and(|at| at < attempt.began_at || at > SystemTime::now())
-        };
-        contents.retain(|path, _| attempt.contents.contains_key(path) || is_older(path));
-        for (path, hash) in &attempt.contents {
-            if contents.contains_key(path) || !path.exists() {
-                contents.insert(path.clone(), *hash);
-            }
-        }
+        let contents = inputs::as_built(&attempt.contents, attempt.began_at, &now);
         if let (Ok(_), Some(layout)) = (&outcome, self.layout()) {
             let part = |files: &BTreeSet<PathBuf>| {
                 files.iter().filter_map(|it| Some((it.clone(), *contents.get(it)?))).collect()
@@ -426,12 +394,4 @@ impl Worker {
         self.concluded = Some(contents);
         self.emit(outcome.map_or_else(BuildEvent::Failed, BuildEvent::Built));
     }
-}
-
-/// What cargo built or found fresh, but for build scripts.
-fn libraries(output: &Output) -> impl Iterator<Item = cargo_metadata::Artifact> {
-    output.messages().filter_map(|message| match message {
-        Message::CompilerArtifact(artifact) if !artifact.target.is_custom_build() => Some(artifact),
-        _ => None,
-    })
 }

@@ -1,5 +1,6 @@
 //! The one table of what the user can do. Menus, shortcuts, buttons and the palette all read it.
 
+use super::action::Action;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::Shell;
@@ -10,67 +11,6 @@ use lucide_icons::Icon;
 use rekindle_model::component::Shape;
 use rekindle_model::view::GLOBALS;
 use rekindle_player::game_view::GameView;
-use rekindle_session::Pin;
-use std::path::PathBuf;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Action {
-    NewProject,
-    AskForProject,
-    OpenProject(PathBuf),
-    SaveProjectAs,
-    AskForNewScene,
-    AskForScene,
-    NewScene(PathBuf),
-    OpenScene(PathBuf),
-    LeavePrefab,
-    Save,
-    SaveAs,
-    Quit,
-    Undo,
-    Redo,
-    Copy,
-    Paste(String),
-    Duplicate,
-    Delete,
-    Rename,
-    SelectAll,
-    Create(Preset),
-    /// The same under a parent, by its id.
-    CreateChild(Preset, String),
-    /// Adds a prefab, a model or a sprite, by its path, at a point or else in view.
-    Place(String, Option<glam::Vec3>),
-    MakePrefab,
-    NewBehaviour,
-    /// A file of the project, and a line in it.
-    OpenSource(String, u32),
-    Play,
-    Pause,
-    Step,
-    Stop,
-    StepBack,
-    StepOn,
-    Replay,
-    TakeOver,
-    ToggleLoop,
-    Record,
-    /// By its path.
-    OpenRecording(String),
-    /// Pins a field, and shows the plots.
-    Plot(Pin),
-    FocusPrompt,
-    ToggleDebug,
-    Build,
-    RevertBuild,
-    ToggleAutoBuild,
-    ToggleBuildOnFocus,
-    UseTool(Tool),
-    ToggleSnapping,
-    ToggleColliders,
-    FrameSelection,
-    Palette,
-    ResetLayout,
-}
 
 pub(super) struct Entry {
     pub menu: &'static str,

@@ -1,0 +1,301 @@
+//! The rows of a value, and of the values in it.
+
+use super::leaves;
+use super::pickers::PAGE;
+use super::slot::Slot;
+use crate::ui::{theme, widgets};
+use egui::{Response, RichText, Ui};
+use lucide_icons::Icon;
+use rekindle_model::schema::{Member, Record, Schema, Type, pairs_of, variant_of};
+use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::value::{FieldPath, Step, Value};
+use rekindle_model::view::FieldView;
+
+pub(in crate::ui) struct Form<'a> {
+    pub schema: &'a Schema,
+    pub outline: &'a [OutlineRow],
+    pub files: &'a [String],
+    /// What the user changed in this frame.
+    pub edits: Vec<(FieldPath, Value)>,
+    /// The number that the user asked to plot.
+    pub to_plot: Option<FieldPath>,
+}
+
+/// One of the rows under a value's own.
+struct Part<'v> {
+    label: String,
+    doc: String,
+    slot: Slot<'v>,
+    /// The index by which it can be removed from its collection.
+    item: Option<usize>,
+}
+
+impl Form<'_> {
+    /// Returns whether the user asked for its default back.
+    pub(in crate::ui) fn field(&mut self, ui: &mut Ui, member: &Member, field: &FieldView) -> bool {
+        let slot = Slot {
+            path: FieldPath::new(&field.name),
+            ty: member.ty,
+            value: &field.value,
+            range: member.range,
+        };
+        let label = widgets::sentence_case(&field.name);
+        let reset = field.is_set.then(|| (Icon::RotateCcw, format!("Reset {}", field.name)));
+        let color = if field.is_set { theme::TEXT_STRONG } else { theme::TEXT };
+        self.rows(ui, 0, (RichText::new(label).color(color), &member.doc), &slot, reset)
+    }
+
+    /// Shows a value's row and those under it. Returns whether `button`, at its end, was clicked.
+    fn rows(
+        &mut self,
+        ui: &mut Ui,
+        depth: usize,
+        (label, doc): (RichText, &str),
+        slot: &Slot<'_>,
+        button: Option<(Icon, String)>,
+    ) -> bool {
+        let (mut is_clicked, mut owner) = (false, None);
+        let label = ui.push_id(&slot.path, |ui| {
+            widgets::property(ui, depth, label, |ui, label| {
+                let [mut editor, mut end] = widgets::split_off_button(ui);
+                owner = self.editor(&mut editor, label, slot);
+                is_clicked = button.is_some_and(|(icon, label)| {
+                    widgets::icon_button(&mut end, icon, &label).clicked()
+                });
+            })
+        });
+        self.offer_plot(&label.inner, slot);
+        if !doc.is_empty() {
+            label.inner.on_hover_text(doc);
+        }
+        if let Some(owner) = owner {
+            self.rows_under(ui, depth + 1, &owner);
+        }
+        is_clicked
+    }
+
+    fn offer_plot(&mut self, label: &Response, slot: &Slot<'_>) {
+        let parts = match (&self.schema[slot.ty], slot.value) {
+            (Type::Vector { .. } | Type::Rotation, Value::List(parts)) => {
+                &["x", "y", "z", "w"][..parts.len().min(4)]
+            }
+            (_, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => &[""],
+            _ => return,
+        };
+        label.interact(egui::Sense::click()).context_menu(|ui| {
+            for part in parts {
+                let path = if part.is_empty() {
+                    slot.path.clone()
+                } else {
+                    slot.path.join(Step::Key((*part).into()))
+                };
+                if widgets::menu_item(ui, Icon::ChartLine, &format!("Plot {path}"), "", false)
+                    .clicked()
+                {
+                    self.to_plot = Some(path);
+                }
+            }
+        });
+    }
+
+    fn rows_under(&mut self, ui: &mut Ui, depth: usize, owner: &Slot<'_>) {
+        let id = ui.scope_id().with((&owner.path, "shown"));
+        let shown = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
+        let is_table =
+            matches!((&self.schema[owner.ty], owner.value), (Type::Map { .. }, Value::Table(_)));
+        for Part { label, doc, slot, item } in self.parts(owner, shown) {
+            let mut new_key = None;
+            if is_table {
+                let key =
+                    |ui: &mut Ui, name: &Response| new_key = leaves::text_box(ui, name, &label);
+                ui.push_id((&slot.path, "key"), |ui| {
+                    widgets::property(ui, depth, "Key".into(), key)
+                });
+            }
+            let remove = item.map(|_| (Icon::Minus, format!("Remove {}", slot.path)));
+            let is_removed = self.rows(
+                ui,
+                depth,
+                (if is_table { "Value" } else { &label }.into(), &doc),
+                &slot,
+                remove,
+            );
+            if let Some(index) = item.filter(|_| is_removed || new_key.is_some()) {
+                let mut items = self.items(owner);
+                items.remove(index);
+                items.extend(
+                    new_key.map(|key| Value::List(vec![Value::Text(key), slot.value.clone()])),
+                );
+                self.edits.push((owner.path.clone(), Value::List(items)));
+            }
+        }
+        if length_of(owner.value) > shown && widgets::row(ui, |ui| ui.button("Show more")).clicked()
+        {
+            ui.data_mut(|data| data.insert_temp(id, shown + PAGE));
+        }
+    }
+
+    /// Fills the right of a row. Returns the value whose parts go under it, if any.
+    fn editor<'v>(&mut self, ui: &mut Ui, label: &Response, slot: &Slot<'v>) -> Option<Slot<'v>> {
+        let schema = self.schema;
+        match &schema[slot.ty] {
+            Type::Option(element) => {
+                let mut is_some = *slot.value != Value::Null;
+                if ui
+                    .add(egui::Checkbox::without_text(&mut is_some))
+                    .labelled_by(label.id)
+                    .changed()
+                {
+                    let some = || schema.some_value(*element, schema.initial(*element));
+                    self.edits
+                        .push((slot.path.clone(), if is_some { some() } else { Value::Null }));
+                }
+                if *slot.value == Value::Null {
+                    ui.label(widgets::faint("None"));
+                    return None;
+                }
+                let inside = schema.inside_some(*element, slot.value);
+                let step = (!std::ptr::eq(inside, slot.value)).then(|| Step::Key("some".into()));
+                self.editor(ui, label, &slot.inner(step, *element, inside))
+            }
+            Type::Tuple(Record { members, .. }) if members.len() == 1 => {
+                self.editor(ui, label, &slot.member(None, &members[0], slot.value))
+            }
+            Type::Enum(record) => self.variant(ui, label, slot, record),
+            Type::List(_) | Type::Set(_) | Type::Map { .. } => {
+                self.collection(ui, slot);
+                Some(slot.clone())
+            }
+            Type::Array { element, length: 3 } if schema[*element] == Type::Bool => {
+                self.edits.extend(leaves::axis_switches(ui, slot));
+                None
+            }
+            Type::Tuple(_) | Type::Struct(_) | Type::Array { .. } => Some(slot.clone()),
+            _ => {
+                let edit = leaves::leaf(ui, label, slot, self.schema, self.outline, self.files);
+                self.edits.extend(edit);
+                None
+            }
+        }
+    }
+
+    fn variant<'v>(
+        &mut self,
+        ui: &mut Ui,
+        label: &Response,
+        slot: &Slot<'v>,
+        record: &Record,
+    ) -> Option<Slot<'v>> {
+        let (current, data) = variant_of(slot.value)?;
+        let menu = egui::ComboBox::from_id_salt("variant").width(ui.available_width()).truncate();
+        let menu = menu.selected_text(widgets::sentence_case(current)).show_ui(ui, |ui| {
+            for (index, variant) in record.members.iter().enumerate() {
+                let is_current = variant.name == current;
+                if ui.selectable_label(is_current, widgets::sentence_case(&variant.name)).clicked()
+                    && !is_current
+                {
+                    let value =
+                        self.schema.variant_value(record, index, self.schema.initial(variant.ty));
+                    self.edits.push((slot.path.clone(), value));
+                }
+            }
+        });
+        menu.response.labelled_by(label.id);
+        let variant = record.members.iter().find(|variant| variant.name == current)?;
+        Some(slot.inner(Some(Step::Key(current.into())), variant.ty, data?))
+    }
+
+    fn collection(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
+        let count = length_of(slot.value);
+        ui.label(widgets::faint(format!("{count} item{}", if count == 1 { "" } else { "s" })));
+        if widgets::at_right(ui, |ui| {
+            widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", slot.path))
+        })
+        .clicked()
+        {
+            let mut items = self.items(slot);
+            items.push(self.schema.new_item(slot.ty, &items));
+            self.edits.push((slot.path.clone(), Value::List(items)));
+        }
+    }
+
+    /// A collection as a list: of `[key, value]` pairs, if it is a map.
+    fn items(&self, slot: &Slot<'_>) -> Vec<Value> {
+        match slot.value {
+            Value::List(items) => items.clone(),
+            map => pairs_of(map)
+                .into_iter()
+                .flatten()
+                .map(|(key, it)| Value::List(vec![key, it.clone()]))
+                .collect(),
+        }
+    }
+
+    fn parts<'v>(&self, owner: &Slot<'v>, shown: usize) -> Vec<Part<'v>> {
+        let items = owner.value.as_list().unwrap_or_default().iter().enumerate().take(shown);
+        let part = |label: String, slot, item| Part { label, doc: String::new(), slot, item };
+        let numbered = |index: usize, ty, value, is_removable: bool| {
+            part(
+                index.to_string(),
+                owner.inner(Some(Step::Index(index)), ty, value),
+                is_removable.then_some(index),
+            )
+        };
+        match (&self.schema[owner.ty], owner.value) {
+            (Type::Struct(record), value) => {
+                let named = |member: &Member| {
+                    let slot = owner.member(
+                        Some(Step::Key(member.name.clone())),
+                        member,
+                        value.entry(&member.name)?,
+                    );
+                    Some(Part {
+                        doc: member.doc.clone(),
+                        ..part(widgets::sentence_case(&member.name), slot, None)
+                    })
+                };
+                record.members.iter().filter_map(named).collect()
+            }
+            (Type::Tuple(Record { members, .. }), value) if members.len() == 1 => {
+                vec![part("Value".into(), owner.member(None, &members[0], value), None)]
+            }
+            (Type::Tuple(record), _) => items
+                .zip(&record.members)
+                .map(|((index, item), it)| numbered(index, it.ty, item, false))
+                .collect(),
+            (Type::Array { element, .. }, _) => {
+                items.map(|(index, it)| numbered(index, *element, it, false)).collect()
+            }
+            (Type::List(element) | Type::Set(element), _) => {
+                items.map(|(index, item)| numbered(index, *element, item, true)).collect()
+            }
+            (Type::Map { value: element, .. }, Value::Table(table)) => {
+                let entry = |(index, (key, value)): (usize, (&str, &'v Value))| {
+                    part(
+                        key.into(),
+                        owner.inner(Some(Step::Key(key.into())), *element, value),
+                        Some(index),
+                    )
+                };
+                table.iter().enumerate().take(shown).map(entry).collect()
+            }
+            (Type::Map { key, value: element }, _) => {
+                let pair = |(index, pair): (usize, &'v Value)| {
+                    let sides = [("Key", *key, Some(index)), ("Value", *element, None)].into_iter();
+                    let outer = owner.inner(Some(Step::Index(index)), owner.ty, pair);
+                    sides.zip(pair.as_list().unwrap_or_default()).enumerate().map(
+                        move |(side, ((label, ty, item), it))| {
+                            part(label.into(), outer.inner(Some(Step::Index(side)), ty, it), item)
+                        },
+                    )
+                };
+                items.flat_map(pair).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn length_of(value: &Value) -> usize {
+    value.as_list().map(<[Value]>::len).or(value.as_table().map(|it| it.iter().len())).unwrap_or(0)
+}
