@@ -53,7 +53,40 @@ fn a_build_scripts_inputs_count_whether_or_not_it_names_them() {
         server.finish();
         project.move_older_file_over("data/b", "20");
         assert_eq!(project.play_paused().answer(), 20, "{inputs}");
+        // As `cp -p` does, which leaves the folder's own stamp alone.
+        let stamp = project.path("data/b").metadata().unwrap().modified().unwrap();
+        project.write("data/b", "30");
+        fs::File::open(project.path("data/b")).unwrap().set_modified(stamp).unwrap();
+        assert_eq!(project.play_paused().answer(), 30, "{inputs}");
     }
+}
+
+#[test]
+fn an_older_file_is_built_after_the_closed_project_has_moved() {
+    let (project, outer) = (Project::new(&answering("1"), &scene_with("")), Project::empty());
+    assert_eq!(project.play_paused().answer(), 1);
+    let moved = Project::at(outer.path("moved"));
+    fs::rename(&project.root, &moved.root).unwrap();
+    moved.move_older_file_over("src/lib.rs", &answering("2"));
+    assert_eq!(moved.play_paused().answer(), 2);
+}
+
+#[test]
+fn a_static_library_that_changes_is_linked_anew() {
+    let source = answering("number()") + "unsafe extern \"C\" { safe fn number() -> i64; }";
+    let project = Project::new(&source, &scene_with(""));
+    let says = "cargo::rerun-if-changed=build.rs\ncargo::rustc-link-search=my libs\ncargo::rustc-link-lib=static=number";
+    project.write("build.rs", &format!("fn main() {{ println!({says:?}); }}"));
+    let archive = |number: i64| {
+        project.write("my libs/n.c", &format!("long number(void) {{ return {number}; }}"));
+        let steps = "cc -c -fPIC n.c && ar rcs new n.o && mv new libnumber.a";
+        run(Command::new("sh").args(["-c", steps]).current_dir(project.path("my libs")));
+    };
+    archive(1);
+    let mut server = project.play_paused();
+    assert_eq!(server.answer(), 1);
+    archive(2);
+    assert_comes_to_answer(&mut server, 2);
 }
 
 #[test]
@@ -216,7 +249,7 @@ fn attributes_may_come_through_macro_rules() {
     const SOURCE: &str = r#"use rekindle::prelude::*;
         rekindle::export!();
         macro_rules! declare {
-            ($name:ident, $text:literal, $expression:expr, $kind:ty, $range:expr, $was:literal, $order:expr, #[$option:meta]) => {
+            ($name:ident, $text:literal, $expression:expr, $kind:ty, $range:expr, $was:literal, $order:expr, #[$option:meta], $sum:expr) => {
                 #[behaviour(order = $order)]
                 pub struct $name {
                     #[doc = concat!("Says ", $text)]
@@ -225,16 +258,19 @@ fn attributes_may_come_through_macro_rules() {
                     #[field(default = concat!($text, "!"))] pub joined: String,
                     #[field(range = $range, was = $was)] pub ranged: $kind,
                     #[$option] pub passed: u8,
+                    #[field(default = $sum * 10 - $sum)] pub product: i32,
+                    #[field(default = vec![$sum * 2, $order])] pub inside: Vec<i32>,
                 }
                 impl Behaviour for $name {}
             };
         }
-        declare!(Probe, "hello", "there", f32, 0.0..=2.0, "old", -1, #[field(default = 4)]);"#;
+        declare!(Probe, "hello", "there", f32, 0.0..=2.0, "old", -1, #[field(default = 4)], 1 + 2);"#;
     let project = Project::new(SOURCE, &scene_with("old = 1.5"));
     let mut server = project.open();
-    let values: Json =
-        ["text", "expression", "joined", "ranged", "passed"].map(|it| server.get(it)).into();
-    assert_eq!(values, json!(["hello", "there", "hello!", 1.5, 4]));
+    let values: Json = ["text", "expression", "joined", "ranged", "passed", "product", "inside"]
+        .map(|it| server.get(it))
+        .into();
+    assert_eq!(values, json!(["hello", "there", "hello!", 1.5, 4, 27, [6, -1]]));
 }
 
 #[test]

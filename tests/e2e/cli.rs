@@ -152,3 +152,26 @@ fn with_no_display_the_editor_says_so_and_reloads_in_the_terminal() {
     child.kill().unwrap();
     child.wait().unwrap();
 }
+
+#[test]
+fn check_refuses_the_files_that_a_play_would() {
+    let fields = "pub prefabs: Vec<Asset<Prefab>>, pub level: Asset<Scene>,";
+    let values = "prefabs = ['prefabs/two.toml', './prefabs/one.toml', 'mine/one.toml'], level = 'assets/level.toml'";
+    let project = Project::new(&probe(fields, ""), &scene_with(values));
+    project.write("prefabs/two.toml", "[[entity]]\nid = 'a'\n[[entity]]\nid = 'b'\n");
+    for file in ["prefabs/one.toml", "mine/one.toml"] {
+        project.write(file, "[[entity]]\nid = 'a'\n");
+    }
+    project.write("assets/level.toml", "[[entity]]\nid = 'a'\nprefab = 'prefabs/gone.toml'\n");
+    let (status, _, stderr) = outcome(&project.root, "check");
+    assert_eq!(status, 1);
+    for finding in [
+        "prefabs/two.toml has 2 entities without a parent",
+        "a game cannot read `./prefabs/one.toml`",
+        "a game cannot read `mine/one.toml`",
+        "error: assets/level.toml",
+        "4 problems",
+    ] {
+        assert_says!(stderr, finding);
+    }
+}

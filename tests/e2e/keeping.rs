@@ -247,3 +247,63 @@ fn a_raised_limit_holds_at_the_next_retry_and_old_drafts_are_swept() {
     let status = server.step(1);
     assert_eq!(json!([status["fault"], status["frame"]]), json!([null, 1]));
 }
+
+#[test]
+fn an_edit_stays_in_its_scene_although_another_has_the_same_ids() {
+    let Game { mut server, project } = game("travel");
+    project.write("scenes/level.toml", &scene_with("jump = 2"));
+    server.step(5);
+    server.set("jump", json!(30));
+    server.seek(1);
+    server.set("jump", json!(20));
+    server.call("replay", json!({"paused": true}));
+    assert_eq!(server.get("jump"), 20);
+    server.step(4);
+    assert_eq!(server.get("jump"), 30);
+    // It takes back the edit of the first scene.
+    server.ask("undo");
+    assert_eq!(server.get("jump"), 30);
+    let offered = server.ask("stop")["play_edits"].take();
+    assert_eq!(offered.as_array().unwrap().len(), 1, "{offered:#}");
+    assert_says!(offered[0], "in scenes/level.toml");
+}
+
+#[test]
+fn what_was_undone_or_left_in_another_future_is_neither_replayed_nor_kept() {
+    let Game { mut server, project: _project } = game("");
+    server.step(5);
+    server.set("jump", json!(11));
+    server.step(5);
+    server.ask("undo");
+    server.seek(2);
+    server.set("jump", json!(12));
+    server.call("replay", json!({"paused": true}));
+    server.step(10);
+    assert_eq!(server.get("jump"), 12);
+
+    server.call("attach", json!({"entity": "cube", "component": "Light"}));
+    server.seek(3);
+    server.call("take_over", json!({"paused": true}));
+    let offered = server.ask("stop")["play_edits"].take();
+    assert_eq!(offered.as_array().unwrap().len(), 1, "{offered:#}");
+}
+
+#[test]
+fn kept_edits_outlast_a_rename_and_a_broken_file_and_refer_within_their_prefab() {
+    let mut game = game("");
+    game.server.set("jump", json!(11));
+    let coin = game.server.call("place_prefab", json!({"prefab": "prefabs/coin.toml"}))[0].take();
+    let coin = coin.as_str().unwrap();
+    set(&mut game.server, coin, "Probe", "friend", json!(format!("{coin}/glint")));
+    game.edit(&[
+        ("#[behaviour]\npub struct Probe", "#[behaviour(was = \"Probe\")]\npub struct Sonde"),
+        ("for Probe", "for Sonde"),
+    ]);
+    let Game { mut server, project } = game;
+    project.write("prefabs/coin.toml", "[[entity");
+    assert_eq!(server.ask("stop")["play_edits"].as_array().unwrap().len(), 2);
+    project.write("prefabs/coin.toml", COIN);
+    server.call("keep_play_edits", json!({"indices": [0, 1]}));
+    assert_eq!(server.get_of("cube", "Sonde", "jump"), 11);
+    assert_says!(project.read("prefabs/coin.toml"), "friend = \"glint\"");
+}

@@ -54,3 +54,18 @@ fn a_new_or_upgraded_project_has_unit_tests_that_fail_at_the_users_line() {
     }
     assert!(!output.contains("panicked at rekindle-sdk"), "{output}");
 }
+
+#[test]
+fn upgrade_follows_a_copy_of_the_sdk_that_projects_share() {
+    let outer = Project::empty();
+    outcome(&outer.root, "new game");
+    let project = Project::at(outer.path("game"));
+    std::fs::rename(project.path("rekindle-sdk"), outer.path("rekindle-sdk")).unwrap();
+    std::fs::remove_dir_all(outer.path("rekindle-sdk/test")).unwrap();
+    project.replace("Cargo.toml", "rekindle-test = { path = \"rekindle-sdk/test\" }", "");
+    project.replace("Cargo.toml", "rekindle-sdk/sdk", "../rekindle-sdk/sdk");
+    assert_eq!(outcome(&project.root, "upgrade").0, 0);
+    assert!(!project.path("rekindle-sdk").exists());
+    let (status, output) = cargo_test(&project);
+    assert!(status == 0 && output.contains("1 passed"), "{output}");
+}

@@ -218,3 +218,24 @@ fn services_take_and_give_field_types_and_a_misfit_is_a_warning() {
         assert!(warning.contains(part), "{warning}");
     }
 }
+
+#[test]
+fn a_tests_own_mistakes_fail_it_and_say_what_they_are() {
+    let failure = |test: &dyn Fn()| {
+        let panic = catch_unwind(AssertUnwindSafe(test)).unwrap_err();
+        panic
+            .downcast_ref::<&str>()
+            .map_or_else(|| panic.downcast_ref::<String>().unwrap().clone(), |it| (*it).into())
+    };
+    let in_a_service = || {
+        let setup = TestSetup::new().service("ask", |n: u32| assert!(n > 1, "too few"));
+        setup.scene("").run(|ctx| ctx.service::<()>("ask", 1));
+    };
+    assert_eq!(failure(&in_a_service), "too few");
+    let nested = || TestWorld::new().run(|_| TestWorld::new().run(|_| {}));
+    assert!(failure(&nested).contains("from inside another"));
+    assert!(failure(&|| TestWorld::new().press("jmup")).contains("did you mean `jump`?"));
+    assert!(failure(&|| drop(TestWorld::load("mine/a.toml"))).contains("a path starts with"));
+    let warnings = TestWorld::from_scene("[[entity]]\nid = 'a'\npostion = [1, 2, 3]").warnings();
+    assert!(warnings[0].contains("did you mean `position`?"), "{warnings:?}");
+}

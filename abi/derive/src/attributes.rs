@@ -1,7 +1,7 @@
 //! Reads `#[behaviour(…)]`, `#[field(…)]` and doc comments.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, Parser};
 use syn::spanned::Spanned;
@@ -152,6 +152,34 @@ fn ungrouped(value: &Expr) -> &Expr {
     }
 }
 
+/// rustc ignores those brackets in what a macro writes, so `$sum * 2` would double only a part.
+fn with_visible_brackets(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let binds = |at: Option<usize>| match at.and_then(|at| tokens.get(at)) {
+        Some(TokenTree::Punct(mark)) => !",;".contains(mark.as_char()),
+        other => other.is_some(),
+    };
+    let rewrite = |(at, token): (usize, &TokenTree)| {
+        let TokenTree::Group(group) = token else { return token.clone() };
+        let is_operand = group.delimiter() == Delimiter::None
+            && (binds(at.checked_sub(1)) || binds(Some(at + 1)))
+            && syn::parse2(group.stream()).is_ok_and(|it: Expr| {
+                matches!(
+                    ungrouped(&it),
+                    Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_) | Expr::Unary(_)
+                )
+            });
+        let inside = with_visible_brackets(group.stream());
+        if is_operand {
+            return Group::new(Delimiter::Parenthesis, inside).into();
+        }
+        let mut same = Group::new(group.delimiter(), inside);
+        same.set_span(group.span());
+        same.into()
+    };
+    tokens.iter().enumerate().map(rewrite).collect()
+}
+
 /// Names as the ABI lists them.
 pub fn spaced(names: &[LitStr]) -> String {
     names.iter().map(LitStr::value).collect::<Vec<String>>().join(" ")
@@ -177,7 +205,7 @@ fn value<T: Parse>(meta: &ParseNestedMeta<'_>, example: &str) -> Result<T> {
     parsed.map_err(|_| Error::new(meta.path.span(), format!("write it like `{example}`")))
 }
 
-fn set_once<T: Parse>(
+fn set_once<T: Parse + ToTokens>(
     slot: &mut Option<T>,
     meta: &ParseNestedMeta<'_>,
     example: &str,
@@ -185,7 +213,8 @@ fn set_once<T: Parse>(
     if slot.is_some() {
         return Err(meta.error(format!("`{}` is given twice: remove one", name_of(meta))));
     }
-    *slot = Some(value(meta, example)?);
+    let given: T = value(meta, example)?;
+    *slot = Some(syn::parse2(with_visible_brackets(given.into_token_stream()))?);
     Ok(())
 }
 

@@ -9,11 +9,11 @@ use rekindle_model::settings::Settings;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::value::Value;
 use rekindle_model::view::GLOBALS;
-use rekindle_session::project::Project;
+use rekindle_session::project::{FileStamp, Project};
 use rekindle_session::{AnyCommand, Command, Options, Role, Session, State, Status, command};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -40,6 +40,8 @@ pub struct Host {
     events: Receiver<Event>,
     services: Services,
     settings: Settings,
+    /// What `settings` were read from.
+    manifest: Option<FileStamp>,
     status: Status,
     snapshot: Snapshot,
     /// Each control's last value, and the changes that the game has yet to get.
@@ -90,6 +92,7 @@ impl Host {
             events,
             services,
             settings,
+            manifest: None,
             status,
             snapshot,
             held,
@@ -114,11 +117,12 @@ impl Host {
     /// Holds a key, a button, a stick or an action such as `"move"` at a value, from the next tick
     /// on. A button is down with `Vec2::X`, and up with `Vec2::ZERO`.
     pub fn set_input(&mut self, control: impl Control, value: Vec2) -> Result<(), Error> {
-        let name = control.name();
-        let events = self.settings.actions.events(name, value).map_err(Error::Refused)?;
-        // The wheel's value is a turn, and no state.
-        if self.held.insert(name.to_owned(), value) != Some(value) || name == WHEEL {
-            self.unsent.extend(events);
+        for event in self.settings.actions.events(control.name(), value).map_err(Error::Refused)? {
+            let before = self.held.insert(event.control.clone(), event.value);
+            // The wheel's value is a turn, and no state.
+            if before != Some(event.value) || event.control == WHEEL {
+                self.unsent.push(event);
+            }
         }
         Ok(())
     }
@@ -127,7 +131,9 @@ impl Host {
     /// that is shown, with the newest code, and the later ticks are forgotten.
     pub fn tick(&mut self) -> Result<(), Error> {
         self.status = self.call(command::GetStatus)?;
+        self.follow_actions();
         if self.status.generation == 0 {
+            self.forget_taps();
             return Err(Error::NotBuilt);
         } else if self.status.state == State::Editing {
             self.status = self.call(command::Play { paused: true, seed: 0 })?;
@@ -139,6 +145,7 @@ impl Host {
             }
             self.status = self.call(command::Tick)?;
         }
+        self.forget_taps();
         self.look()?;
         self.status.fault.as_ref().map_or(Ok(()), |fault| Err(Error::Fault(fault.to_string())))
     }
@@ -175,6 +182,23 @@ impl Host {
     /// What has happened since this was last asked, oldest first: at most the last 1,024 events.
     pub fn events(&mut self) -> impl Iterator<Item = Event> + use<> {
         self.events.try_iter().collect::<Vec<Event>>().into_iter()
+    }
+
+    /// While no tick runs, only the way that each control ends up counts.
+    fn forget_taps(&mut self) {
+        let mut seen = HashSet::from([WHEEL.to_owned()]);
+        self.unsent.reverse();
+        self.unsent.retain(|event| seen.insert(event.control.clone()));
+    }
+
+    /// A manifest that cannot be read is reported by its build.
+    fn follow_actions(&mut self) {
+        let stamp = FileStamp::of(&self.status.root.join("Cargo.toml"));
+        if std::mem::replace(&mut self.manifest, stamp) != stamp
+            && let Ok(settings) = Project::open(&self.status.root).and_then(|it| it.settings())
+        {
+            self.settings.actions = settings.actions;
+        }
     }
 
     fn look(&mut self) -> Result<(), Error> {

@@ -19,6 +19,18 @@ const MAX_TEXT_ASSET_BYTES: u64 = 1 << 20;
 /// The folders whose files a game can read.
 pub const FOLDERS: [&str; 3] = ["scenes", "prefabs", "assets"];
 
+/// Why a game cannot have a file by this path, whether or not there is one.
+pub fn out_of_reach(path: &str) -> Option<String> {
+    let (folder, rest) = path.split_once('/').unwrap_or_default();
+    let is_plain = rest.split('/').all(|name| !name.is_empty() && !name.starts_with('.'));
+    (!FOLDERS.contains(&folder) || !is_plain).then(|| {
+        format!(
+            "a game cannot read `{path}`: a path starts with scenes/, prefabs/ or assets/, and no \
+             name in it with a dot"
+        )
+    })
+}
+
 /// Refuses a file that is too large to be a text of the catalog, by its path in the project.
 pub fn check_size(path: &str, bytes: u64) -> Result<(), String> {
     let (limit, what) = match path.starts_with("assets/") {

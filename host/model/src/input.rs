@@ -82,6 +82,8 @@ impl Actions {
     /// The events by which a player gives a control, or else an action, this value.
     pub fn events(&self, name: &str, value: Vec2) -> Result<Vec<InputEvent>, String> {
         let Some(bindings) = self.0.get(name) else {
+            let known = control_names().iter().copied().chain(self.0.keys().map(String::as_str));
+            known_control(name).map_err(|_| not_among("the list of controls", name, known))?;
             return Ok(vec![InputEvent::new(name, value)?]);
         };
         if let Some(plain) = bindings.iter().find(|binding| binding.direction.is_none()) {

@@ -54,7 +54,11 @@ impl Runner {
         let black_box = Mapped::open(&black_box_file)?;
         let mut command = Command::new(options.executable);
         crate::os::name_process(&mut command, "rekindle");
-        command.arg(crate::server::SUBCOMMAND).current_dir(options.project);
+        command.arg(crate::server::SUBCOMMAND);
+        // A play outlasts its project's folder.
+        if options.project.is_dir() {
+            command.current_dir(options.project);
+        }
         // A backtrace symbolised inside the library is leaked with it.
         command.env("RUST_BACKTRACE", "0").stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(Stdio::piped());

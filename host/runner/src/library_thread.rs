@@ -136,6 +136,7 @@ impl Loaded {
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(game.checkpoint()?)),
             Request::Inspect(id) => Answer::Entities(game.inspect(id.as_deref())?),
             Request::Snapshot { with_outline } => Answer::Snapshot(game.view(with_outline)),
+            Request::Scene => Answer::File(Some(game.scene().to_owned())),
             Request::FileOf(id) => Answer::File(game.file_of(&id).map(str::to_owned)),
             Request::UsedTexts => Answer::Texts(game.used_texts()),
             Request::IdOf(index) => Answer::Id(game.id_of(index)),

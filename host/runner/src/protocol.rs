@@ -64,6 +64,8 @@ pub enum Request {
         with_outline: bool,
     },
     IdOf(u32),
+    /// The path of the scene that is playing.
+    Scene,
     /// The scene or prefab of the entity with this id.
     FileOf(String),
     UsedTexts,

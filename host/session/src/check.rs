@@ -2,11 +2,13 @@
 
 use crate::project::Project;
 use crate::text_file::{read_for_catalog, read_scene};
+use rekindle_model::catalog::out_of_reach;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Expander;
 use rekindle_model::schema::{AssetUse, Schema};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 /// What [`check_scenes`] saw.
 pub struct Checked {
@@ -20,45 +22,57 @@ pub struct Checked {
     pub used: BTreeSet<AssetUse>,
 }
 
-/// Reads every scene and prefab.
+/// Reads every scene and prefab, and whatever a field names as one.
 pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
     let (files, used) = (project.scene_files(), RefCell::new(BTreeSet::new()));
     let read = |path: &str| {
         used.borrow_mut().insert(AssetUse { path: path.into(), kind: "Prefab".into() });
         project.read_prefab(path)
     };
-    let exists = |asset: &AssetUse| {
+    let prefabs = RefCell::new(Expander::new(&read, schema));
+    let fault_of = |asset @ AssetUse { path, kind }: &AssetUse| {
         used.borrow_mut().insert(asset.clone());
-        project.root().join(&asset.path).is_file()
-    };
-    let mut findings = Vec::new();
-    for path in &files {
-        let name = project.display(path);
-        match read_scene(path, &name) {
-            Ok(scene) => {
-                let mut expander = Expander::new(&read, schema);
-                let expanded = expander.expand(&scene);
-                findings
-                    .extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
-                findings.extend(scene.missing_assets(&name, schema, &expanded, exists));
-                findings.extend(scene.check_physics(&name, &expanded));
-                findings.extend(
-                    expander.problems.into_iter().map(|it| Diagnostic::error_in(&name, None, it)),
-                );
-            }
-            Err(problem) => findings.push(problem),
+        let file = project.root().join(path);
+        match kind.as_str() {
+            _ if !file.is_file() => Some(format!("there is no file `{path}`")),
+            // The renderer reads these itself.
+            "Image" | "Model" => None,
+            "Scene" if project.settings().is_ok_and(|it| it.scene == *path) => None,
+            _ if let Some(cause) = out_of_reach(path) => Some(cause),
+            // One that cannot be read is reported as a file.
+            "Prefab" if read(path).is_ok() => prefabs.borrow_mut().prefab(path).err(),
+            _ => None,
         }
+    };
+    let (mut findings, mut done, mut pending) = (Vec::new(), BTreeSet::new(), files);
+    while !pending.is_empty() {
+        for path in &pending {
+            let name = project.display(path);
+            let Ok(scene) = read_scene(path, &name).map_err(|it| findings.push(it)) else {
+                continue;
+            };
+            let mut expander = Expander::new(&read, schema);
+            let expanded = expander.expand(&scene);
+            findings.extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
+            findings.extend(scene.check_assets(&name, schema, &expanded, fault_of));
+            findings.extend(scene.check_physics(&name, &expanded));
+            let problems = expander.problems.into_iter();
+            findings.extend(problems.map(|it| Diagnostic::error_in(&name, None, it)));
+        }
+        done.append(&mut pending);
+        pending = files_of(project, &used.borrow(), &["Prefab", "Scene"]);
+        pending.retain(|path| !done.contains(path));
     }
     let used = used.take();
-    for AssetUse { path: name, kind } in &used {
-        let path = project.root().join(name);
-        findings.extend(match kind.as_str() {
-            // What is missing has been reported with its scene.
-            _ if !path.is_file() || files.contains(&path) => None,
-            "Prefab" | "Scene" => read_scene(&path, name).err(),
-            "Text" => read_for_catalog(&path, name).err().map(Diagnostic::error),
-            _ => None,
-        });
+    for path in files_of(project, &used, &["Text"]) {
+        findings
+            .extend(read_for_catalog(&path, &project.display(&path)).err().map(Diagnostic::error));
     }
-    Checked { behaviours: schema.behaviours.len(), files: files.len(), findings, used }
+    Checked { behaviours: schema.behaviours.len(), files: done.len(), findings, used }
+}
+
+/// Those that are missing have been reported with their scenes.
+fn files_of(project: &Project, used: &BTreeSet<AssetUse>, kinds: &[&str]) -> BTreeSet<PathBuf> {
+    let of_kinds = used.iter().filter(|asset| kinds.contains(&asset.kind.as_str()));
+    of_kinds.map(|asset| project.root().join(&asset.path)).filter(|path| path.is_file()).collect()
 }

@@ -38,6 +38,13 @@ impl<T> UndoStack<T> {
         Ok(to.push_mut(from.pop().ok_or_else(|| format!("there is nothing to {verb}"))?))
     }
 
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(&T) -> bool) {
+        let count = self.done.len();
+        self.done.retain(&is_kept);
+        self.undone.retain(&is_kept);
+        self.gesture.take_if(|_| self.done.len() < count);
+    }
+
     pub(crate) fn done(&self) -> &[T] {
         &self.done
     }

@@ -5,7 +5,9 @@ use rekindle_model::diagnostic::LogLine;
 use rekindle_model::service::Services;
 use rekindle_model::value::Value;
 use rekindle_world::{Activity, Environment, Monitor, ServiceCall};
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +16,8 @@ pub(crate) struct TestHost {
     pub texts: Texts,
     pub services: RefCell<Services>,
     pub lines: RefCell<Vec<LogLine>>,
+    /// The panic of a service, which must not unwind through the C ABI.
+    pub panic: Cell<Option<Box<dyn Any + Send>>>,
 }
 
 impl Monitor for TestHost {
@@ -44,6 +48,10 @@ impl Environment for TestHost {
     }
 
     fn call_service(&self, call: ServiceCall) -> Result<Value, String> {
-        self.services.borrow_mut().call(&call.name, &call.request)
+        let answer = || self.services.borrow_mut().call(&call.name, &call.request);
+        catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|panic| {
+            self.panic.set(Some(panic));
+            Err(format!("the service `{}` panicked", call.name))
+        })
     }
 }

@@ -30,9 +30,14 @@ impl TestWorld {
     #[track_caller]
     pub(crate) fn start(mut project: Project, scene: &str, seed: u64, services: Services) -> Self {
         let catalog = project.texts.add_catalog(&project.catalog);
-        let (activity, lines) = Default::default();
-        let host =
-            Rc::new(TestHost { activity, texts: project.texts, services: services.into(), lines });
+        let (activity, lines, panic) = Default::default();
+        let host = Rc::new(TestHost {
+            activity,
+            texts: project.texts,
+            services: services.into(),
+            lines,
+            panic,
+        });
         let (actions, tick_rate) = (project.settings.actions, project.settings.tick_rate);
         let mut world = Self { game: None, code: None, host, actions, has_failed: false };
         let code = Rc::new(world.check(Code::linked(world.host.clone())));
@@ -270,6 +275,9 @@ impl TestWorld {
     /// A panic in a hook has been printed with its own line. This one adds the test's.
     #[track_caller]
     fn check<T>(&mut self, outcome: Result<T, Failure>) -> T {
+        if let Some(panic) = self.host.panic.take() {
+            std::panic::resume_unwind(panic);
+        }
         let cause = match outcome {
             Ok(result) => return result,
             Err(Failure::Refused(reason)) => panic!("{reason}"),

@@ -23,7 +23,7 @@ pub use table::{LINKED, index_of};
 pub(crate) use values::{Encoded, Of};
 
 /// Makes this crate a behaviour library. Write it once, in `lib.rs`; the behaviours of every
-/// module and of every dependency register themselves.
+/// module and of every direct dependency register themselves.
 #[macro_export]
 macro_rules! export {
     () => {

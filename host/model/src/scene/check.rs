@@ -83,30 +83,29 @@ impl Scene {
         findings
     }
 
-    /// Asset fields, defaults included, whose paths name no file. The arguments are those of
+    /// Asset fields, defaults included, whose files have a fault. The arguments are those of
     /// [`Self::check`].
-    pub fn missing_assets(
+    pub fn check_assets(
         &self,
         name: &str,
         schema: &Schema,
         expanded: &Self,
-        exists: impl Fn(&AssetUse) -> bool,
+        fault_of: impl Fn(&AssetUse) -> Option<String>,
     ) -> Vec<Diagnostic> {
         let blocks: HashMap<&str, (u32, &Block)> =
             self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
         let mut findings = Vec::new();
         for entity in expanded.entities() {
             let (lines_before, block) = blocks[entity.id.split('/').next().unwrap_or_default()];
-            for (field, AssetUse { path, .. }) in
-                entity.assets(schema).into_iter().filter(|it| !exists(&it.1))
-            {
-                let line = match block.text().find(&path) {
+            for (field, asset) in entity.assets(schema) {
+                let Some(cause) = fault_of(&asset) else { continue };
+                let line = match block.text().find(&asset.path) {
                     Some(offset) => line_at(block.text().as_bytes(), offset),
                     // It comes from the prefab, which is checked by itself.
                     None if block.entity.prefab.is_some() => continue,
                     None => block.line_of(&["id"]),
                 };
-                let message = format!("entity `{}`: {field}: there is no file `{path}`", entity.id);
+                let message = format!("entity `{}`: {field}: {cause}", entity.id);
                 findings.push(Diagnostic::error_in(name, Some(lines_before + line), message));
             }
         }

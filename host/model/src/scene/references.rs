@@ -6,13 +6,6 @@ use crate::value::Value;
 use std::collections::HashMap;
 
 impl Entity {
-    /// The ids that its scripts' stored fields refer to.
-    pub fn references(&self, schema: &Schema) -> Vec<String> {
-        let mut ids = Vec::new();
-        self.clone().visit_references(schema, &mut |it| ids.extend(it.as_str().map(str::to_owned)));
-        ids
-    }
-
     pub(super) fn visit_references(&mut self, schema: &Schema, visit: &mut dyn FnMut(&mut Value)) {
         for (behaviour, fields) in self.stored_fields_mut() {
             let Some(behaviour) = schema.behaviour(behaviour) else { continue };

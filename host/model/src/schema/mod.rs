@@ -182,15 +182,16 @@ impl Schema {
         current.or_else(|| all().position(|behaviour| behaviour.was.iter().any(|was| was == name)))
     }
 
-    /// Which of an entity's scripts is `behaviour`: the one of that name, or else of an earlier one.
+    /// Which of an entity's scripts is `behaviour`: the one of that name, or else of another that
+    /// it has had.
     pub fn find_script<'a>(
         &self,
         scripts: impl Iterator<Item = &'a str> + Clone,
         behaviour: &str,
     ) -> Option<usize> {
         scripts.clone().position(|name| name == behaviour).or_else(|| {
-            let was = &self.behaviour(behaviour)?.was;
-            scripts.clone().position(|name| was.iter().any(|was| was == name))
+            let Behaviour { name: newest, was, .. } = self.behaviour(behaviour)?;
+            scripts.clone().position(|name| name == newest || was.iter().any(|was| was == name))
         })
     }
 

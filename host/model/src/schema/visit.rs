@@ -2,7 +2,7 @@
 //! or play. It follows the same forms as [`Schema::conform`].
 
 use super::{Member, Schema, Type, TypeRef};
-use crate::value::{MAX_DEPTH, Table, Value};
+use crate::value::{FieldPath, MAX_DEPTH, Step, Table, Value};
 
 /// Is shown each [`Type::Entity`] and [`Type::Timer`], and may replace it.
 type Visit<'a> = &'a mut dyn FnMut(&Type, &mut Value);
@@ -16,6 +16,47 @@ impl Schema {
     /// Visits those in one value.
     pub fn visit(&self, ty: TypeRef, value: &mut Value, visit: Visit<'_>) {
         self.visit_at(ty, value, visit, 0);
+    }
+
+    /// Visits those in `value`, which is for that part of a behaviour's field.
+    pub fn visit_part(
+        &self,
+        behaviour: &str,
+        path: &FieldPath,
+        value: &mut Value,
+        visit: Visit<'_>,
+    ) {
+        let (mut ty, mut steps) = (self.type_of_field(behaviour, &path.field), &path.steps[..]);
+        for _ in 0..MAX_DEPTH {
+            let Some(outer) = ty else { return };
+            let [step, rest @ ..] = steps else { return self.visit(outer, value, visit) };
+            (ty, steps) = match (&self[outer], step) {
+                (Type::Option(inner), _) if self.is_nullable(*inner) => (Some(*inner), rest),
+                (Type::Option(inner), _) => (Some(*inner), steps),
+                (Type::Tuple(record), _) => match &record.members[..] {
+                    [only] => (Some(only.ty), steps),
+                    all => (step.index().and_then(|index| Some(all.get(index)?.ty)), rest),
+                },
+                (Type::Array { element, .. } | Type::List(element) | Type::Set(element), _) => {
+                    (Some(*element), rest)
+                }
+                (Type::Map { key, value }, _) if self.is_table_key(*key) => (Some(*value), rest),
+                (Type::Map { key, value: element }, _) => match rest {
+                    [side, rest @ ..] => {
+                        (Some(if side.index() == Some(0) { *key } else { *element }), rest)
+                    }
+                    [] => return self.visit_pair([*key, *element], value, visit, 0),
+                },
+                (_, Step::Key(key)) => (self.type_of_entry(outer, key), rest),
+                (_, Step::Index(_)) => return,
+            };
+        }
+    }
+
+    fn visit_pair(&self, types: [TypeRef; 2], pair: &mut Value, visit: Visit<'_>, depth: usize) {
+        if let Value::List(parts) = pair {
+            types.into_iter().zip(parts).for_each(|(ty, it)| self.visit_at(ty, it, visit, depth));
+        }
     }
 
     fn visit_members(&self, members: &[Member], table: &mut Table, visit: Visit<'_>, depth: usize) {
@@ -64,12 +105,7 @@ impl Schema {
                 }
             }
             (Type::Map { key, value: element }, Value::List(pairs)) => {
-                for pair in pairs {
-                    let Value::List(pair) = pair else { continue };
-                    for (ty, part) in [*key, *element].into_iter().zip(pair) {
-                        self.visit_at(ty, part, visit, depth);
-                    }
-                }
+                pairs.iter_mut().for_each(|it| self.visit_pair([*key, *element], it, visit, depth));
             }
             (Type::Map { key, value: element }, value @ Value::Table(_)) => {
                 let entries = value.as_table_mut().map(std::mem::take).unwrap_or_default();

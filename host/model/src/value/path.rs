@@ -76,7 +76,7 @@ impl fmt::Display for FieldPath {
 }
 
 impl Step {
-    fn index(&self) -> Option<usize> {
+    pub(crate) fn index(&self) -> Option<usize> {
         match self {
             Self::Index(index) => Some(*index),
             Self::Key(key) => {

@@ -41,8 +41,8 @@ commands! {
         /// Pauses, and runs this many ticks.
         fn step(Step { frames: u64 = 1 }) where Playing, Console;
         /// Runs one tick for a program that has a loop of its own, and so asks in every frame.
-@internal fn tick(Tick) where Playing;
-/// Throws the game away.
+        @internal fn tick(Tick) where Playing;
+        /// Throws the game away.
         fn stop(Stop) where Console;
         /// Moves a control, for the next tick.
         fn input(Input { control: String, value: ControlValue }) => Input::event;

@@ -2,6 +2,7 @@
 
 use super::cargo::Output;
 use super::layout::Layout;
+use super::scripts;
 use cargo_metadata::{Artifact, Message};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,17 @@ pub(super) fn rules(library: &Path, build: &Output, layout: &Layout) -> String {
     // Cargo's messages come in any order.
     let files: BTreeSet<PathBuf> = rustcs.chain([library.with_extension("d")]).collect();
     let texts = files.iter().filter_map(|file| std::fs::read_to_string(file).ok());
-    texts.filter_map(|text| Some(format!("{}\n", text.lines().next()?))).collect()
+    let rules = texts.filter_map(|text| Some(format!("{}\n", text.lines().next()?)));
+    rules.chain(static_library_rules(build, layout)).collect()
+}
+
+/// Neither cargo nor rustc lists what was linked in.
+fn static_library_rules(build: &Output, layout: &Layout) -> BTreeSet<String> {
+    let folders = scripts::link_folders(build, layout);
+    let entries = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let is_static = |path: &PathBuf| path.extension().is_some_and(|it| it == "a" || it == "lib");
+    let rule = |path: PathBuf| format!("linked: {}\n", path.to_string_lossy().replace(' ', "\\ "));
+    entries.map(|entry| entry.path()).filter(is_static).map(rule).collect()
 }
 
 fn rustcs_file(artifact: &Artifact) -> Option<PathBuf> {

@@ -16,12 +16,15 @@ const UNKNOWN: u64 = 0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
+    /// Where the workspace was. Cargo keeps its build when that moves.
+    #[serde(default)]
+    workspace: PathBuf,
     /// When the last good build began.
-    pub began_at: Option<SystemTime>,
+    began_at: Option<SystemTime>,
     /// The files that it read, by cargo's own account.
     pub listed: Contents,
     /// The files that a build script may have read.
-    pub loose: Contents,
+    loose: Contents,
 }
 
 fn path(layout: &Layout) -> PathBuf {
@@ -29,14 +32,43 @@ fn path(layout: &Layout) -> PathBuf {
 }
 
 impl Ledger {
-    pub(super) fn read(layout: &Layout) -> Self {
-        let bytes = std::fs::read(path(layout)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+    /// Of a good build. A folder among the `listed` stands for all that is in it.
+    pub(super) fn of(
+        began_at: SystemTime,
+        contents: &Contents,
+        listed: &BTreeSet<PathBuf>,
+        loose: &BTreeSet<PathBuf>,
+    ) -> Self {
+        let (mut listed_files, mut loose_files) = (contents.clone(), contents.clone());
+        listed_files.retain(|path, _| path.ancestors().any(|it| listed.contains(it)));
+        loose_files.retain(|path, _| loose.contains(path));
+        Self {
+            began_at: Some(began_at),
+            listed: listed_files,
+            loose: loose_files,
+            ..Self::default()
+        }
     }
 
-    pub(super) fn write(&self, layout: &Layout) {
+    pub(super) fn read(layout: &Layout) -> Self {
+        let bytes = std::fs::read(path(layout)).unwrap_or_default();
+        let mut ledger: Self = serde_json::from_slice(&bytes).unwrap_or_default();
+        if ledger.workspace != layout.workspace && ledger.workspace.is_absolute() {
+            let moved = |(path, hash): (PathBuf, u64)| match path.strip_prefix(&ledger.workspace) {
+                Ok(within) => (layout.workspace.join(within), hash),
+                Err(_) => (path, hash),
+            };
+            for files in [&mut ledger.listed, &mut ledger.loose] {
+                *files = std::mem::take(files).into_iter().map(moved).collect();
+            }
+        }
+        ledger
+    }
+
+    pub(super) fn write(mut self, layout: &Layout) {
+        self.workspace.clone_from(&layout.workspace);
         // Without the record, builds are still as right as cargo's own.
-        let _ = serde_json::to_vec(self).map(|json| std::fs::write(path(layout), json));
+        let _ = serde_json::to_vec(&self).map(|json| std::fs::write(path(layout), json));
     }
 
     /// Called before a build, which may compile the changed files and then fail or be stopped.

@@ -378,11 +378,7 @@ impl Worker {
         let now = self.scan();
         let contents = inputs::as_built(&attempt.contents, attempt.began_at, &now);
         if let (Ok(_), Some(layout)) = (&outcome, self.layout()) {
-            let part = |files: &BTreeSet<PathBuf>| {
-                files.iter().filter_map(|it| Some((it.clone(), *contents.get(it)?))).collect()
-            };
-            let (listed, loose) = (part(&self.inputs.listed), part(&self.loose));
-            Ledger { began_at: Some(attempt.began_at), listed, loose }.write(layout);
+            Ledger::of(attempt.began_at, &contents, &self.inputs.listed, &self.loose).write(layout);
         }
         if self.is_automatic() && self.differ_in_sources(&contents, &now) {
             return self.begin();

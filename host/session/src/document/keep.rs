@@ -8,31 +8,25 @@ use rekindle_model::diagnostic::Level;
 use rekindle_model::edit::{Change, Edit, PlayEdit};
 use rekindle_model::scene::Scene;
 use rekindle_model::schema::Schema;
+use rekindle_model::schema::Type;
+use rekindle_model::value::Value;
 use std::collections::BTreeMap;
 
 impl Document {
     /// Those of `edits` that would change their files if they were made in turn, each with the id
-    /// that its entity has there.
+    /// that its entity has there. Those of a file that cannot be read now may yet.
     pub(crate) fn keepable(&self, edits: Vec<PlayEdit>) -> Vec<PlayEdit> {
         let (schema, mut scenes) = (self.schema(), BTreeMap::new());
         let keep = |PlayEdit { file, edit }: PlayEdit| {
             let expanded = || self.with_expander(|it| Some(it.expand(&self.read(&file).ok()?)));
-            let scene: &mut Scene = scenes.entry(file.clone()).or_insert_with(expanded).as_mut()?;
+            let Some(scene) = scenes.entry(file.clone()).or_insert_with(expanded) else {
+                return Some(PlayEdit { file, edit });
+            };
             let is_spawned = edit.entity.starts_with('#');
             let edit = if is_spawned { in_prefab(edit, scene, &schema)? } else { edit };
-            let (before, unedited) =
-                (scene.entity(&edit.entity)?.clone(), is_spawned.then(|| scene.clone()));
+            let before = scene.entity(&edit.entity)?.clone();
             scene.apply(&edit, &schema).ok()?;
-            let after = scene.entity(&edit.entity).filter(|after| **after != before)?;
-            // In the game, an id meant an entity of the scene. In a prefab it would mean another.
-            let (known, references) = (before.references(&schema), after.references(&schema));
-            if let Some(unedited) =
-                unedited.filter(|_| references.iter().any(|id| !known.contains(id)))
-            {
-                *scene = unedited;
-                return None;
-            }
-            Some(PlayEdit { file, edit })
+            (*scene.entity(&edit.entity)? != before).then_some(PlayEdit { file, edit })
         };
         edits.into_iter().filter_map(keep).collect()
     }
@@ -68,13 +62,28 @@ impl Document {
 }
 
 /// An edit of a spawned entity, such as `#3` or `#3/gun`, as one of its prefab.
-fn in_prefab(Edit { entity, change }: Edit, prefab: &Scene, schema: &Schema) -> Option<Edit> {
-    if let Some((_, inner)) = entity.split_once('/') {
-        return Some(Edit { entity: inner.to_owned(), change });
+fn in_prefab(Edit { entity, mut change }: Edit, prefab: &Scene, schema: &Schema) -> Option<Edit> {
+    let (root, spawn) =
+        (prefab.entities().find(|it| it.parent.is_none())?, entity.split('/').next()?);
+    let own_id = |id: &str| match id.strip_prefix(spawn)? {
+        "" => Some(root.id.clone()),
+        inner => inner.strip_prefix('/').map(str::to_owned),
+    };
+    if let Change::Set { component, path, value } = &mut change {
+        // Where it is belongs to that one spawn.
+        let is_a_move = schema.built_in(component) == Some(Pose::NAME) && path.field == "position";
+        let mut is_keepable = !is_a_move || entity != spawn;
+        schema.visit_part(component, path, value, &mut |ty, value| {
+            if let (Type::Entity { .. }, Value::Text(id)) = (ty, value) {
+                // A prefab cannot refer to an entity outside itself.
+                let own = own_id(id);
+                is_keepable &= own.is_some();
+                *id = own.unwrap_or_default();
+            }
+        });
+        if !is_keepable {
+            return None;
+        }
     }
-    // Where it is belongs to that one spawn.
-    let is_a_move = matches!(&change, Change::Set { component, path, .. }
-        if schema.built_in(component) == Some(Pose::NAME) && path.field == "position");
-    let root = prefab.entities().find(|it| it.parent.is_none()).filter(|_| !is_a_move)?;
-    Some(Edit { entity: root.id.clone(), change })
+    Some(Edit { entity: own_id(&entity)?, change })
 }

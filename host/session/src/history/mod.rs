@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use marks::Marks;
 pub use marks::{Mark, MarkKind};
-pub(crate) use segment::{Entry, Segment};
+pub(crate) use segment::{Entry, Segment, UndoPart};
 
 use rekindle_model::catalog::Digest;
 use rekindle_world::{Operation, TickHash};
@@ -230,6 +230,11 @@ impl<B: Kept> History<B> {
     pub(crate) fn log_after(&self, frame: u64) -> impl Iterator<Item = &Entry> {
         let later = self.segments.range(self.index_of(frame)..).flat_map(|segment| &segment.log);
         later.filter(move |entry| !entry.is_within(frame))
+    }
+
+    /// What is kept of the log that leads to the state of `frame`.
+    pub(crate) fn log_up_to(&self, frame: u64) -> impl Iterator<Item = &Entry> {
+        self.segments.iter().flat_map(|it| &it.log).filter(move |entry| entry.is_within(frame))
     }
 
     /// All that was done since Play, unless that has been lost.

@@ -16,11 +16,23 @@ pub(crate) struct Entry {
     /// Whether a mod did it on starting again, which must leave the tick gone on from as it was.
     #[serde(skip)]
     pub is_lead_in: bool,
+    /// The scene that the user did it in, if it is about entities. Another may have the same ids.
+    #[serde(skip)]
+    pub scene: Option<String>,
+    #[serde(skip)]
+    pub undo: Option<UndoPart>,
+}
+
+/// What an entry is to the undo step of this number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UndoPart {
+    pub step: u64,
+    pub is_reversal: bool,
 }
 
 impl Entry {
     pub(crate) fn new(frame: u64, operation: Operation) -> Self {
-        Self { frame, operation, is_scripted: false, is_lead_in: false }
+        Self { frame, operation, is_scripted: false, is_lead_in: false, scene: None, undo: None }
     }
 
     /// Whether it is part of the state of `frame`. Input belongs to the tick that it leads to.

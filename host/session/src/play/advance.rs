@@ -4,13 +4,14 @@ use crate::api::error::SessionError;
 use crate::author::Author;
 use crate::history::{Entry, MarkKind, Segment};
 use crate::play::game::{Context, Play, PlayNews};
-use crate::play::plan::tuned_field;
+use crate::play::plan::Tuned;
 use crate::project::Project;
 use crate::runtime::connection::Connection;
 use glam::Vec3;
 use rekindle_model::diagnostic::Level;
 use rekindle_model::presentation::Delivered;
 use rekindle_model::settings::Settings;
+use rekindle_model::view::GLOBALS;
 use rekindle_runner::{Playback, Request};
 use rekindle_world::{Alarm, Hashing, Operation, TickHash, TickOptions};
 use std::time::{Duration, Instant};
@@ -26,37 +27,51 @@ impl Play {
         operation: Operation,
         author: Author,
     ) -> Result<(), SessionError> {
-        cx.runner.apply(&operation)?;
-        if !author.is_mod() {
-            self.drop_replayed_edits_like(&operation);
+        let (is_scripted, is_lead_in) = (author.is_mod(), author == Author::RestartedMod);
+        let mut entry = Entry { is_scripted, is_lead_in, ..Entry::new(self.frame, operation) };
+        note_scene(cx, &mut entry)?;
+        self.perform(cx, entry)
+    }
+
+    /// Does it in the scene that is playing.
+    pub(super) fn perform(
+        &mut self,
+        cx: &mut Context<'_>,
+        entry: Entry,
+    ) -> Result<(), SessionError> {
+        cx.runner.apply(&entry.operation)?;
+        if !entry.is_scripted {
+            self.drop_replayed_edits_like(&entry);
         }
-        self.note_done(cx, operation, author);
+        self.note_done(cx, entry);
         Ok(())
     }
 
     /// Logs what the runner has done. In the past it waits for the game to go on instead, and the
     /// runner only shows its effect.
-    pub(super) fn note_done(&mut self, cx: &mut Context<'_>, operation: Operation, author: Author) {
-        let is_by_hand = !author.is_mod()
-            && !matches!(operation, Operation::Begin | Operation::Input(_) | Operation::Catalog(_));
-        if let Some(field) = tuned_field(&operation).filter(|_| is_by_hand) {
-            self.tuning.retain(|earlier| tuned_field(earlier) != Some(field));
+    pub(super) fn note_done(&mut self, cx: &mut Context<'_>, entry: Entry) {
+        let is_by_hand = !entry.is_scripted
+            && !matches!(
+                entry.operation,
+                Operation::Begin | Operation::Input(_) | Operation::Catalog(_)
+            );
+        if let Some(field) = Tuned::by(&entry).filter(|_| is_by_hand) {
+            self.tuning.retain(|earlier| !field.replaces(earlier));
         }
         if self.past().is_some() {
-            self.tuning.push(operation);
+            self.tuning.push(entry);
             return self.news.push(PlayNews::Tuned);
         }
         if is_by_hand {
-            cx.runner.frontend.marks.add(self.frame, MarkKind::Edit, &operation);
+            cx.runner.frontend.marks.add(self.frame, MarkKind::Edit, &entry.operation);
         }
-        let (is_scripted, is_lead_in) = (author.is_mod(), author == Author::RestartedMod);
-        self.history.log(Entry { is_scripted, is_lead_in, ..Entry::new(self.frame, operation) });
+        self.history.log(entry);
     }
 
     /// The user's new value of a field wins over those that a replay has yet to get to.
-    pub(super) fn drop_replayed_edits_like(&mut self, operation: &Operation) {
-        if let Some((field, replay)) = tuned_field(operation).zip(self.state.replay_mut()) {
-            replay.entries.retain(|entry| tuned_field(&entry.operation) != Some(field));
+    pub(super) fn drop_replayed_edits_like(&mut self, entry: &Entry) {
+        if let Some((field, replay)) = Tuned::by(entry).zip(self.state.replay_mut()) {
+            replay.entries.retain(|entry| !field.replaces(entry));
         }
     }
 
@@ -84,7 +99,7 @@ impl Play {
         cx.runner.runtime.share_texts(&self.assets.texts);
         let outcome = cx.runner.apply(&Operation::Catalog(catalog));
         // It runs no hook, so if the runner has died, the next one takes it from the log.
-        self.note_done(cx, Operation::Catalog(catalog), Author::User);
+        self.note_done(cx, Entry::new(self.frame, Operation::Catalog(catalog)));
         outcome
     }
 
@@ -158,12 +173,10 @@ impl Play {
         let is_due = |entry: &&Entry| entry.is_within(frame) || with_input && entry.frame == frame;
         while let Some(entry) = self.state.replay().and_then(|it| it.entries.front().filter(is_due))
         {
-            let (operation, author) = (
-                entry.operation.clone(),
-                if entry.is_scripted { Author::Mod } else { Author::User },
-            );
-            if self.try_apply(cx, &operation)? {
-                self.note_done(cx, operation, author);
+            let mut entry = Entry { is_lead_in: false, ..entry.clone() };
+            note_scene(cx, &mut entry)?;
+            if self.try_apply(cx, &entry)? {
+                self.note_done(cx, entry);
             }
             self.state.replay_mut().map(|replay| replay.entries.pop_front());
         }
@@ -177,10 +190,11 @@ impl Play {
     pub(super) fn try_apply(
         &self,
         cx: &mut Context<'_>,
-        operation: &Operation,
+        entry: &Entry,
     ) -> Result<bool, SessionError> {
-        match cx.runner.apply(operation) {
+        match cx.runner.apply_entry(entry) {
             Err(SessionError::Refused(reason)) => {
+                let operation = &entry.operation;
                 cx.log(Level::Warning, format!("an edit is left out ({operation}): {reason}"));
                 Ok(false)
             }
@@ -189,6 +203,8 @@ impl Play {
     }
 
     pub(super) fn go_live(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        let unplayed = self.state.replay_mut().map(|it| std::mem::take(&mut it.entries));
+        self.forget_steps_of(unplayed.into_iter().flatten());
         self.state.branch(None);
         self.input.hand_back();
         self.tell_playback(cx)
@@ -229,4 +245,16 @@ impl Play {
             cx.log(Level::Info, message);
         }
     }
+}
+
+/// Ties what the user does to entities to the scene that is playing, unless it has one.
+pub(super) fn note_scene(cx: &mut Context<'_>, entry: &mut Entry) -> Result<(), SessionError> {
+    let is_about_entities = match &entry.operation {
+        Operation::Edit(edit) => edit.entity != GLOBALS,
+        operation => matches!(operation, Operation::Add { .. } | Operation::Arrange(_)),
+    };
+    if is_about_entities && !entry.is_scripted && entry.scene.is_none() {
+        entry.scene = Some(cx.runner.scene()?);
+    }
+    Ok(())
 }

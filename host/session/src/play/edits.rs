@@ -2,7 +2,10 @@
 
 use crate::api::error::SessionError;
 use crate::author::Author;
+use crate::history::{Entry, UndoPart};
+use crate::play::advance::note_scene;
 use crate::play::game::{Context, LiveStep, Play};
+use crate::play::plan::Tuned;
 use crate::runtime::connection::Connection;
 use crate::undo::Direction;
 use rekindle_model::edit::Edit;
@@ -10,7 +13,7 @@ use rekindle_model::edit::{Change, PlayEdit};
 use rekindle_model::scene::Arrangement;
 use rekindle_model::schema::Schema;
 use rekindle_world::Operation;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const MAX_LIVE_STEPS: usize = 10_000;
 
@@ -28,18 +31,26 @@ impl Play {
                 .into_iter()
                 .try_for_each(|edit| self.act(cx, Operation::Edit(edit), author));
         }
+        self.step_count += 1;
+        let number = self.undo.continued_by(gesture).map_or(self.step_count, |it| it.number);
         let tuning = [self.tuning.clone(), Vec::new()];
-        let mut step = LiveStep { edits: Vec::new(), reversal: Vec::new(), tuning };
+        let mut step = LiveStep { number, edits: Vec::new(), reversal: Vec::new(), tuning };
         // Those before a refusal have happened, and so must be undoable too.
         let outcome = edits.into_iter().try_for_each(|edit| {
             let before = cx.runner.inspect(Some(&edit.entity))?;
             let file = cx.runner.file_of(&edit.entity)?;
-            self.act(cx, Operation::Edit(edit.clone()), author)?;
+            let undo = Some(UndoPart { step: number, is_reversal: false });
+            let mut entry = Entry { undo, ..Entry::new(self.frame, Operation::Edit(edit.clone())) };
+            note_scene(cx, &mut entry)?;
+            self.perform(cx, entry.clone())?;
             let reversal =
                 before.iter().flat_map(|it| it.reversal_of(&edit.change, &cx.build.schema));
-            step.reversal
-                .extend(reversal.rev().map(|change| Edit { entity: edit.entity.clone(), change }));
-            step.edits.push((file, edit));
+            step.reversal.extend(reversal.rev().map(|change| Entry {
+                operation: Operation::Edit(Edit { entity: edit.entity.clone(), change }),
+                undo: Some(UndoPart { step: number, is_reversal: true }),
+                ..entry.clone()
+            }));
+            step.edits.push((file, entry));
             Ok(())
         });
         if !step.reversal.is_empty() {
@@ -54,11 +65,11 @@ impl Play {
         let Some(begun) = self.undo.continued_by(gesture) else {
             return self.undo.push(step, gesture, MAX_LIVE_STEPS);
         };
-        let LiveStep { edits, reversal, tuning: [_, tuning] } = step;
+        let LiveStep { edits, reversal, tuning: [_, tuning], .. } = step;
         begun.tuning[1] = tuning;
-        begun.edits = last_in_each_file(begun.edits.drain(..).chain(edits));
+        begun.edits = last_with_files(begun.edits.drain(..).chain(edits));
         begun.reversal =
-            last_of_each(reversal.into_iter().chain(begun.reversal.drain(..)), |it| (None, it));
+            last_of_each(reversal.into_iter().chain(begun.reversal.drain(..)), |it| it);
     }
 
     /// Returns the new id, if it adds an entity.
@@ -83,15 +94,22 @@ impl Play {
         direction: Direction,
     ) -> Result<(), SessionError> {
         let step = self.undo.travel(direction)?;
-        let edits = match direction {
+        match direction {
+            Direction::Back => self.undone.insert(step.number),
+            Direction::Forward => self.undone.remove(&step.number),
+        };
+        let mut entries = match direction {
             Direction::Back => step.reversal.clone(),
-            Direction::Forward => step.edits.iter().map(|(_, edit)| edit.clone()).collect(),
+            Direction::Forward => step.edits.iter().map(|(_, entry)| entry.clone()).collect(),
         };
         // The reversal of an edit of the past is no newer value: both are simply forgotten.
         let [before, after] = &step.tuning;
         let is_pending = direction == Direction::Back && before != after;
         let untuned = (is_pending && *after == self.tuning).then(|| before.clone());
-        edits.into_iter().try_for_each(|edit| self.act(cx, Operation::Edit(edit), Author::User))?;
+        // Of a scene that has been left, there is only what a restart or Keep would make again.
+        let scene = cx.runner.scene()?;
+        entries.retain(|it| it.scene.as_ref().is_none_or(|made_in| *made_in == scene));
+        entries.into_iter().try_for_each(|entry| self.perform(cx, entry))?;
         self.tuning = untuned.unwrap_or(std::mem::take(&mut self.tuning));
         Ok(())
     }
@@ -99,8 +117,34 @@ impl Play {
     /// What the user has changed by hand, and not taken back, on entities that came from a file.
     pub(crate) fn hand_edits(&self) -> Vec<PlayEdit> {
         let edits =
-            last_in_each_file(self.undo.done().iter().flat_map(|it| it.edits.iter().cloned()));
-        edits.into_iter().filter_map(|(file, edit)| Some(PlayEdit { file: file?, edit })).collect()
+            last_with_files(self.undo.done().iter().flat_map(|it| it.edits.iter().cloned()));
+        let of_a_file = |(file, entry): (Option<String>, Entry)| match entry.operation {
+            Operation::Edit(edit) => Some(PlayEdit { file: file?, edit }),
+            _ => None,
+        };
+        edits.into_iter().filter_map(of_a_file).collect()
+    }
+
+    /// The steps that were both made and undone after the tick that is shown. Going on from there,
+    /// they never happened: a reversal is no newer value.
+    pub(super) fn steps_to_leave_out(&self) -> HashSet<u64> {
+        let mut is_in_effect = HashMap::new();
+        let before = self.history.log_up_to(self.frame).filter_map(|it| it.undo);
+        is_in_effect.extend(before.map(|it| (it.step, !it.is_reversal)));
+        let unplayed = self.state.replay().into_iter().flat_map(|it| &it.entries);
+        for part in self.history.log_after(self.frame).chain(unplayed).filter_map(|it| it.undo) {
+            // What it reverses may be older than the history.
+            is_in_effect.entry(part.step).or_insert(part.is_reversal);
+        }
+        is_in_effect.retain(|step, is_in_effect| !*is_in_effect && self.undone.contains(step));
+        is_in_effect.into_keys().collect()
+    }
+
+    /// Forgets the edits of a future that is not going to be. Values stay, as they are carried back.
+    pub(super) fn forget_steps_of(&mut self, dropped: impl Iterator<Item = Entry>) {
+        let parts = dropped.filter(|it| Tuned::by(it).is_none()).filter_map(|it| it.undo);
+        let steps: HashSet<u64> = parts.filter(|it| !it.is_reversal).map(|it| it.step).collect();
+        self.undo.retain(|step| !steps.contains(&step.number));
     }
 
     /// Makes those edits again in a scene that the game has just loaded, before its scripts start.
@@ -136,22 +180,17 @@ fn is_design(change: &Change, schema: &Schema) -> bool {
     }
 }
 
-fn last_in_each_file(
-    edits: impl Iterator<Item = (Option<String>, Edit)>,
-) -> Vec<(Option<String>, Edit)> {
-    last_of_each(edits, |(file, edit)| (file.as_deref(), edit))
+fn last_with_files(
+    edits: impl Iterator<Item = (Option<String>, Entry)>,
+) -> Vec<(Option<String>, Entry)> {
+    last_of_each(edits, |(_, entry)| entry)
 }
 
-/// Leaves out each `Set` that a later one of the same file and place makes pointless.
-fn last_of_each<T: Clone>(
-    items: impl Iterator<Item = T>,
-    parts: fn(&T) -> (Option<&str>, &Edit),
-) -> Vec<T> {
+/// Leaves out each edit of a field that a later one makes pointless.
+fn last_of_each<T: Clone>(items: impl Iterator<Item = T>, entry_of: fn(&T) -> &Entry) -> Vec<T> {
     let (items, mut seen): (Vec<T>, _) = (items.collect(), HashSet::new());
-    let last = items.iter().rev().filter(|item| {
-        let (file, edit) = parts(item);
-        edit.place().is_none_or(|place| seen.insert((file, place)))
-    });
+    let last =
+        items.iter().rev().filter(|it| Tuned::by(entry_of(it)).is_none_or(|it| seen.insert(it)));
     let mut kept: Vec<T> = last.cloned().collect();
     kept.reverse();
     kept

@@ -3,7 +3,7 @@
 use crate::api::error::SessionError;
 use crate::api::event::Span;
 use crate::build::Build;
-use crate::history::{History, Segment};
+use crate::history::{Entry, History, Segment};
 use crate::play::assets::Assets;
 use crate::play::clock::Clock;
 use crate::play::input::PlayerInput;
@@ -15,12 +15,12 @@ use crate::undo::UndoStack;
 use glam::Vec3;
 use rekindle_model::catalog::Texts;
 use rekindle_model::diagnostic::Level;
-use rekindle_model::edit::Edit;
 use rekindle_model::input::InputEvent;
 use rekindle_model::scene;
 use rekindle_runner::{Fault, Request};
 use rekindle_world::{Operation, Probe};
 use serde_bytes::ByteBuf;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -35,10 +35,14 @@ pub(crate) struct Play {
     pub(super) assets: Assets,
     pub(super) input: PlayerInput,
     /// What the user has done while looking at the past. It counts once the game goes on.
-    pub(super) tuning: Vec<Operation>,
+    pub(super) tuning: Vec<Entry>,
     /// The ticks that are replayed over and over.
     pub(super) looped: Option<(u64, u64)>,
     pub(super) undo: UndoStack<LiveStep>,
+    /// The numbers of the steps that are taken back, whether or not they can be redone.
+    pub(super) undone: HashSet<u64>,
+    /// How many undo steps there have been.
+    pub(super) step_count: u64,
     pub(super) mod_phase: ModPhase,
     /// Whether the first `start`s may have yet to run.
     pub(super) needs_begin: bool,
@@ -84,11 +88,12 @@ pub(crate) enum ModPhase {
 
 /// One step of the undo stack of a running game.
 pub(super) struct LiveStep {
+    pub number: u64,
     /// Each with the scene or prefab of its entity, if that has one.
-    pub edits: Vec<(Option<String>, Edit)>,
-    pub reversal: Vec<Edit>,
+    pub edits: Vec<(Option<String>, Entry)>,
+    pub reversal: Vec<Entry>,
     /// What was pending for the past before it, and after it.
-    pub tuning: [Vec<Operation>; 2],
+    pub tuning: [Vec<Entry>; 2],
 }
 
 /// What the plots and trails have to follow.
@@ -144,6 +149,8 @@ impl Play {
             mod_phase: ModPhase::Running,
             needs_begin: true,
             added: 0,
+            step_count: 0,
+            undone: HashSet::new(),
             origin,
             assets,
             input,
@@ -178,8 +185,8 @@ impl Play {
         self.state.fault()
     }
 
-    pub(crate) fn tuning(&self) -> &[Operation] {
-        &self.tuning
+    pub(crate) fn tuning(&self) -> impl Iterator<Item = &Operation> {
+        self.tuning.iter().map(|entry| &entry.operation)
     }
 
     pub(crate) fn looped(&self) -> Option<(u64, u64)> {

@@ -18,20 +18,36 @@ pub(crate) struct Plan {
 
 /// A plan that has been begun.
 pub(crate) struct Begun {
-    pub done: Vec<Operation>,
+    pub done: Vec<Entry>,
     /// What was refused, as its target does not exist yet. `later` has it too.
-    pub too_early: Vec<Operation>,
+    pub too_early: Vec<Entry>,
     pub later: Vec<Entry>,
 }
 
-/// The entity, component and field that an operation sets or resets.
-pub(crate) fn tuned_field(operation: &Operation) -> Option<(&str, &str, &FieldPath)> {
-    let Operation::Edit(edit) = operation else { return None };
-    let (Change::Set { component, path, .. } | Change::Reset { component, path }) = &edit.change
-    else {
-        return None;
-    };
-    Some((&edit.entity, component, path))
+/// A field of an entity of a scene.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Tuned<'a> {
+    scene: Option<&'a str>,
+    entity: &'a str,
+    component: &'a str,
+    path: &'a FieldPath,
+}
+
+impl<'a> Tuned<'a> {
+    /// What an entry sets or resets.
+    pub(crate) fn by(entry: &'a Entry) -> Option<Self> {
+        let Operation::Edit(Edit { entity, change }) = &entry.operation else { return None };
+        let (Change::Set { component, path, .. } | Change::Reset { component, path }) = change
+        else {
+            return None;
+        };
+        Some(Self { scene: entry.scene.as_deref(), entity, component, path })
+    }
+
+    /// Whether this newer value makes `entry` pointless. A recording's entries name no scene.
+    pub(crate) fn replaces(self, entry: &Entry) -> bool {
+        Tuned::by(entry).is_some_and(|it| Tuned { scene: it.scene.or(self.scene), ..it } == self)
+    }
 }
 
 /// Whether `entry` makes anew the component that a carried edit has set by then.
@@ -40,8 +56,8 @@ fn undoes(entry: &Entry, carried: &Entry) -> bool {
     else {
         return false;
     };
-    let is_its = |(id, name, _): (&str, &str, _)| id == entity && name == component;
-    entry.frame <= carried.frame && tuned_field(&carried.operation).is_some_and(is_its)
+    let is_its = |it: Tuned<'_>| it.entity == entity && it.component == component;
+    entry.frame <= carried.frame && Tuned::by(carried).is_some_and(is_its)
 }
 
 impl Plan {
@@ -54,19 +70,19 @@ impl Plan {
         end: u64,
     ) -> Self {
         let (mut carried, mut later): (Vec<Entry>, Vec<Entry>) =
-            logged.cloned().partition(|it| !it.is_scripted && tuned_field(&it.operation).is_some());
+            logged.cloned().partition(|it| !it.is_scripted && Tuned::by(it).is_some());
         carried.extend(tuning);
         // The user's newest value of each field wins.
         let mut tuned = HashSet::new();
         let newest = carried.iter().rev();
-        let newest =
-            newest.filter(|it| tuned_field(&it.operation).is_none_or(|it| tuned.insert(it)));
+        let newest = newest.filter(|it| Tuned::by(it).is_none_or(|it| tuned.insert(it)));
         let mut newest: Vec<Entry> = newest.cloned().collect();
         let again = newest.iter().filter(|set| later.iter().any(|it| undoes(it, set))).cloned();
         later.extend(again.collect::<Vec<Entry>>());
         newest.reverse();
-        let is_untuned =
-            |it: &&Entry| tuned_field(&it.operation).is_none_or(|it| !tuned.contains(&it));
+        let is_untuned = |entry: &&Entry| {
+            Tuned::by(entry).is_none() || !tuned.iter().any(|it| it.replaces(entry))
+        };
         later.extend(unplayed.filter(is_untuned).cloned());
         Self { carried: newest, later, end }
     }
@@ -79,10 +95,10 @@ impl Plan {
     pub(crate) fn begin(self, game: &mut impl Connection) -> Result<Begun, SessionError> {
         let mut begun = Begun { done: Vec::new(), too_early: Vec::new(), later: self.later };
         for entry in self.carried {
-            match game.apply(&entry.operation) {
-                Ok(()) => begun.done.push(entry.operation),
+            match game.apply_entry(&entry) {
+                Ok(()) => begun.done.push(entry),
                 Err(SessionError::Refused(_)) => {
-                    begun.too_early.push(begun.later.push_mut(entry).operation.clone())
+                    begun.too_early.push(begun.later.push_mut(entry).clone())
                 }
                 Err(error) => return Err(error),
             }

@@ -5,7 +5,6 @@
 //! tried on the runner first, so a hook that faults halfway changes nothing.
 
 use crate::api::error::SessionError;
-use crate::author::Author;
 use crate::history::{Entry, Segment};
 use crate::play::game::{Context, ModPhase, Past, Play, PlayNews};
 use crate::play::plan::{Begun, Plan};
@@ -46,13 +45,13 @@ impl Play {
     /// Makes the edits of the past in the present: all of them, or after a fault none.
     pub(crate) fn commit_tuning(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
         let mut taken = Vec::new();
-        for operation in &self.tuning {
-            taken.extend(self.try_apply(cx, operation)?.then(|| operation.clone()));
+        for entry in &self.tuning {
+            taken.extend(self.try_apply(cx, entry)?.then(|| entry.clone()));
         }
         self.tuning.clear();
-        for operation in taken {
-            self.drop_replayed_edits_like(&operation);
-            self.note_done(cx, operation, Author::User);
+        for entry in taken {
+            self.drop_replayed_edits_like(&entry);
+            self.note_done(cx, entry);
         }
         Ok(())
     }
@@ -135,23 +134,24 @@ impl Play {
     /// What going on from the past tick that is shown would do. A trail, for which no mod runs,
     /// takes what they did the first time.
     pub(crate) fn plan(&self, with_what_mods_did: bool) -> Plan {
-        let now = |operation: Operation| Entry::new(self.frame, operation);
         let is_recording = self.mod_phase == ModPhase::Recorded;
+        let undone = self.steps_to_leave_out();
         let is_repeated = |entry: &&Entry| match entry.operation {
+            _ if entry.undo.is_some_and(|it| undone.contains(&it.step)) => false,
             Operation::Begin => false,
             Operation::Catalog(_) => is_recording,
             _ => with_what_mods_did || is_recording || !entry.is_scripted,
         };
         let mut plan = Plan::new(
             self.history.log_after(self.frame).filter(is_repeated),
-            self.tuning.iter().cloned().map(now),
+            self.tuning.iter().map(|it| Entry { frame: self.frame, ..it.clone() }),
             self.state.replay().into_iter().flat_map(|it| &it.entries).filter(is_repeated),
             self.last(),
         );
         let at_first = (self.history.first() == 0).then_some(self.origin.catalog);
         let known = self.history.catalog_at(self.frame).or(at_first);
         if let Some(catalog) = self.assets.newest().filter(|&newest| Some(newest) != known) {
-            plan.do_first(now(Operation::Catalog(catalog)));
+            plan.do_first(Entry::new(self.frame, Operation::Catalog(catalog)));
         }
         plan
     }
@@ -188,26 +188,29 @@ impl Play {
         let tried = self.bring_up_to_date(cx, past).and_then(|()| {
             let checkpoint = cx.runner.checkpoint()?;
             cx.runner.tell(&Request::SetPlayback(Playback::Replay))?;
-            Ok((checkpoint, began.elapsed(), plan.begin(&mut cx.runner)?))
+            Ok((checkpoint, began.elapsed(), plan.begin(&mut cx.runner)?, cx.runner.scene()?))
         });
-        let (checkpoint, cost, Begun { done, too_early, later }) = tried.map_err(|error| {
-            self.back_out(cx, frame, error, "the newest build cannot go on from this tick")
-        })?;
+        let (checkpoint, cost, Begun { done, too_early, later }, scene) =
+            tried.map_err(|error| {
+                self.back_out(cx, frame, error, "the newest build cannot go on from this tick")
+            })?;
 
         self.history.forget_after(frame);
         self.history.add(Segment::new(cx.build.clone(), frame, checkpoint), cost);
         cx.runner.frontend.marks.forget_after(frame);
         self.news.push(PlayNews::Branched(frame));
         self.tuning.clear();
-        self.state.branch(replays.then(|| Replay { entries: later.into(), end }));
-        done.into_iter().for_each(|operation| self.note_done(cx, operation, Author::User));
+        self.state.branch(Some(Replay { entries: later.into(), end }));
+        done.into_iter().for_each(|entry| self.note_done(cx, entry));
         if !replays || self.mod_phase != ModPhase::Recorded {
             self.mod_phase = ModPhase::RestartDue;
         }
         if replays {
             return self.feed_replay(cx, false);
         }
-        for operation in too_early {
+        // Another scene gets its tuning when it is loaded.
+        let is_lost = |it: &Entry| it.scene.as_ref().is_none_or(|made_in| *made_in == scene);
+        for Entry { operation, .. } in too_early.into_iter().filter(is_lost) {
             let message =
                 format!("an edit is left out, as its target does not exist yet: {operation}");
             cx.log(Level::Warning, message);

@@ -68,7 +68,7 @@ pub(super) fn write(folder: &Path) -> io::Result<()> {
 impl Project {
     /// Makes the project's copy of the SDK the one that this Rekindle carries.
     pub fn upgrade_sdk(&self) -> Result<Upgrade, Diagnostic> {
-        let folder = self.root.join(FOLDER);
+        let folder = self.root.join(self.sdk_folder()?);
         if !self.manifest_text()?.contains(FOLDER) {
             let cause = format!(
                 "it does not depend on {FOLDER}/, so there is no copy of the SDK to upgrade"
@@ -94,6 +94,17 @@ impl Project {
             .map_err(|error| Diagnostic::error(format!("cannot replace {FOLDER}/: {error}")))
     }
 
+    /// Where the manifest has the copy, which several projects may share.
+    fn sdk_folder(&self) -> Result<String, Diagnostic> {
+        let text = self.manifest_text()?;
+        let manifest = Manifest::parse(&text, self.manifest)?.document;
+        let tables = [Some(manifest.as_item()), manifest.get("workspace")].into_iter().flatten();
+        let mut paths =
+            tables.filter_map(|it| it.get("dependencies")?.get("rekindle")?.get("path")?.as_str());
+        let folder = paths.find_map(|path| path.trim_end_matches('/').strip_suffix("/sdk"));
+        Ok(folder.filter(|it| Path::new(it).ends_with(FOLDER)).unwrap_or(FOLDER).to_owned())
+    }
+
     /// Gives `Cargo.toml` the dev-dependency for unit tests, and says whether it lacked that.
     pub fn add_test_dependency(&self) -> Result<bool, Diagnostic> {
         let text = self.manifest_text()?;
@@ -105,13 +116,17 @@ impl Project {
                 format!("cannot add `{}`: {cause}", TEST_CRATE.0),
             )
         };
+        if !manifest.contains_key("package") {
+            return Ok(false);
+        }
         let table = manifest.entry("dev-dependencies").or_insert(toml_edit::table());
         let table =
             table.as_table_like_mut().ok_or_else(|| failed(&"`dev-dependencies` is no table"))?;
         if table.contains_key(TEST_CRATE.0) {
             return Ok(false);
         }
-        let source = InlineTable::from_iter([("path", format!("{FOLDER}/{}", TEST_CRATE.1))]);
+        let path = format!("{}/{}", self.sdk_folder()?, TEST_CRATE.1);
+        let source = InlineTable::from_iter([("path", path)]);
         table.insert(TEST_CRATE.0, toml_edit::value(source));
         let mut edited = manifest.to_string();
         if text.contains("\r\n") {

@@ -52,15 +52,21 @@ fn differing_member<'a>(
 ) -> Option<(String, Option<&'a Json>, Option<&'a Json>)> {
     let is_short =
         |value: &Json| Value::from(value.clone()).brief() == Value::from(value.clone()).to_string();
+    // If all else agrees, what was gained or lost is a key of a map.
+    let counts_keys = agrees(recorded, now);
+    let is_same = |a: &Json, b: &Json| if counts_keys { a == b } else { agrees(a, b) };
     match (recorded, now) {
         (Json::Object(a), Json::Object(b)) => {
-            let key = a.keys().find(|key| b.get(*key).is_some_and(|it| !agrees(&a[*key], it)))?;
+            let differs = |key: &&String| {
+                a.get(*key).zip(b.get(*key)).map_or(counts_keys, |(a, b)| !is_same(a, b))
+            };
+            let key = a.keys().chain(b.keys()).find(differs)?;
             Some((format!(".{key}"), a.get(key), b.get(key)))
         }
         // A position reads better whole.
         (Json::Array(_), Json::Array(_)) if is_short(recorded) && is_short(now) => None,
         (Json::Array(a), Json::Array(b)) => {
-            let index = a.iter().zip(b).take_while(|(a, b)| agrees(a, b)).count();
+            let index = a.iter().zip(b).take_while(|(a, b)| is_same(a, b)).count();
             Some((format!("[{index}]"), a.get(index), b.get(index)))
         }
         _ => None,
@@ -86,6 +92,8 @@ mod tests {
             ),
             (json!({"a": list(5)}), json!({"a": list(6)}), ".a[99]", ["5", "6"]),
             (list(99), json!((0..101).collect::<Vec<_>>()), "[100]", ["absent", "100"]),
+            (json!({"m": {"a": 1, "b": 2}}), json!({"m": {"a": 1}}), ".m.b", ["2", "absent"]),
+            (json!({"a": 1}), json!({"new": 3, "a": 2}), ".a", ["1", "2"]),
             (json!([1, 2]), json!([1, 3]), "", ["[1, 2]", "[1, 3]"]),
             (text("a"), text("b"), "", [&tail("a"), &tail("b")]),
         ] {

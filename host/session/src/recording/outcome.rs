@@ -152,7 +152,8 @@ impl Outcome {
                 .chain(now.keys())
                 .find(|it| recorded.contains_key(*it) != now.contains_key(*it))
         };
-        let entity = changed.or_else(unpaired)?;
+        let with_other_keys = || recorded.keys().find(|it| recorded.get(*it) != now.get(*it));
+        let entity = changed.or_else(unpaired).or_else(with_other_keys)?;
         let [recorded, now] = [recorded, now].map(|values| values.get(entity).cloned());
         Some(Mismatch { frame, entity: entity.clone(), field: new.to_owned(), recorded, now })
     }

@@ -22,6 +22,21 @@ pub(crate) trait Connection {
         self.tell(&Request::Apply(operation.clone()))
     }
 
+    /// Refuses one that was made in another scene.
+    fn apply_entry(&mut self, entry: &Entry) -> Result<(), SessionError> {
+        match &entry.scene {
+            Some(scene) if *scene != self.scene()? => Err(format!("it was made in {scene}").into()),
+            _ => self.apply(&entry.operation),
+        }
+    }
+
+    fn scene(&mut self) -> Result<String, SessionError> {
+        match self.ask(&Request::Scene)? {
+            Answer::File(Some(scene)) => Ok(scene),
+            _ => Err(garbled()),
+        }
+    }
+
     /// Runs at least one tick and at most `count`, for about `budget`. Returns how many it ran.
     fn tick(
         &mut self,
@@ -95,13 +110,13 @@ pub(crate) trait Connection {
         options: &TickOptions,
     ) -> Result<TickReport, SessionError> {
         let mut report = TickReport::default();
-        let stops = log.iter().map(|entry| (entry.frame, Some(&entry.operation)));
-        for (frame, operation) in stops.chain([(to, None)]) {
+        let stops = log.iter().map(|entry| (entry.frame, Some(entry)));
+        for (frame, entry) in stops.chain([(to, None)]) {
             if frame > from {
                 report.append(self.tick(frame - from, Duration::MAX, options.clone())?.1);
                 from = frame;
             }
-            match operation.map(|operation| self.apply(operation)) {
+            match entry.map(|entry| self.apply_entry(entry)) {
                 None | Some(Ok(()) | Err(SessionError::Refused(_))) => {}
                 Some(Err(error)) => return Err(error),
             }

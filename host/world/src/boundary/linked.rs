@@ -15,19 +15,22 @@ impl Game {
     /// Runs `work` between two ticks, as if it were a hook of no script. A panic in it goes on.
     ///
     /// # Panics
-    /// Unless the code is [linked in](crate::Code::linked).
+    /// Unless the code is [linked in](crate::Code::linked), and outside every other game's call.
+    #[track_caller]
     pub fn with_ctx<R>(&mut self, work: impl FnOnce(&mut Ctx) -> R) -> Result<R, Failure> {
         assert!(self.code.is_linked(), "only linked-in behaviours share this program's SDK");
+        // With two contexts at hand, safe code could swap them.
+        assert!(RUNNING.get().is_null(), "one world cannot be entered from inside another");
         let code = Rc::clone(&self.code);
         code.claim_monitor();
         let call = self.lend();
-        let outer = RUNNING.replace(call.world.cast());
+        RUNNING.set(call.world.cast());
         let outcome = call_under(&*code.monitor, None, || {
             // SAFETY: the code is open on this thread, `&mut self` keeps the game to this call, and
             // the globals' slot has the index 0.
             catch_unwind(AssertUnwindSafe(|| unsafe { with_ctx(&call, work) }))
         });
-        RUNNING.set(outer);
+        RUNNING.set(std::ptr::null());
         match (outcome, self.failure.take()) {
             (_, Some(failure)) => Err(failure),
             (Ok(result), None) => self.settle().map(|()| result),

@@ -1,7 +1,7 @@
 //! The project's files, as far as the catalog has them.
 
 use crate::environment::Environment;
-use rekindle_model::catalog::{Catalog, Digest};
+use rekindle_model::catalog::{Catalog, Digest, out_of_reach};
 use rekindle_model::diagnostic::not_among;
 use rekindle_model::scene::{Expander, Scene};
 use rekindle_model::schema::Schema;
@@ -36,7 +36,10 @@ impl Files {
         let paths = self.catalog.files.keys().map(String::as_str);
         self.catalog.files.get(path).ok_or_else(|| match path {
             "" => "an asset is used that is not set".into(),
-            _ => not_among("the project", path, paths),
+            _ => match (not_among("the project", path, paths), out_of_reach(path)) {
+                (missing, Some(rule)) if !missing.ends_with('?') => rule,
+                (missing, _) => missing,
+            },
         })
     }
 

@@ -26,6 +26,11 @@ impl Game {
         }
     }
 
+    /// The path of the scene that is playing.
+    pub fn scene(&self) -> &str {
+        &self.state.scene
+    }
+
     /// The scene or prefab that an entity was read from, if it was.
     pub fn file_of(&self, id: &str) -> Option<&str> {
         let root = id.split('/').next()?;

@@ -40,7 +40,8 @@ impl Game {
         let (Ok(scene), code) = (self.files.read_scene(path), Rc::clone(&self.code)) else {
             return;
         };
-        for finding in scene.check(path, &code.schema, expanded).take(MAX_FINDINGS) {
+        let findings = scene.unknown_keys(path).chain(scene.check(path, &code.schema, expanded));
+        for finding in findings.take(MAX_FINDINGS) {
             self.warn_once_about(None, finding.to_string());
         }
     }
