@@ -1,6 +1,6 @@
 //! 1,000 reloads and 200 faults during one play: `cargo bench --bench soak`.
 //!
-//! Every reload is a real save and a real cargo build. It fails if any state is lost, if file
+//! Every reload is a real save and a real build. It fails if any state is lost, if file
 //! descriptors or threads grow, or if memory grows by 20 MiB beyond what the history holds.
 
 #![allow(
@@ -33,11 +33,11 @@ const FAULTS: [&str; 9] = [
     "std::process::Command::new(\"kill\").args([\"-9\", &std::process::id().to_string()]).status(); loop {}",
 ];
 
-/// The layout changes with each version, so that every reload migrates.
+/// The layout changes with every third version, which then migrates. The others are patches.
 fn source(version: u64, fault: &str) -> String {
     let fields = format!(
         "{} ticks: u64, sum: u64, version: u64,",
-        ["", "extra: Vec<u8>,"][version as usize % 2]
+        ["", "extra: Vec<u8>,"][version as usize / 3 % 2]
     );
     let body = format!(
         "self.ticks += 1; if ctx.name() == \"cube\" {{ {fault} }} self.sum += ctx.frame(); self.version = {version};"
@@ -55,7 +55,7 @@ struct Usage {
 
 /// Of the editor and its runner together, with no build running.
 fn usage(server: &mut Server) -> Usage {
-    let status = server.ask("status");
+    let status = server.ask("await_build");
     let pids = [json!(server.child.id()), status["runner_pid"].clone()];
     let total = |key: &str| pids.iter().map(|pid| proc_status(pid, key)).sum::<u64>();
     Usage {
@@ -77,7 +77,7 @@ fn main() {
     let mut server = project.open();
     server.ask("play");
     let (began, before) = (Instant::now(), usage(&mut server));
-    let (mut faults, mut loops, mut swaps) = (0, Vec::new(), Vec::new());
+    let (mut faults, mut patches, mut loops, mut swaps) = (0, 0, Vec::new(), Vec::new());
 
     for version in 1..=RELOADS {
         let is_faulty = version % RELOADS_PER_FAULT == 1;
@@ -86,7 +86,9 @@ fn main() {
             "src/lib.rs",
             &source(version, if is_faulty { FAULTS[faults % FAULTS.len()] } else { "" }),
         );
-        swaps.push(server.reloaded()["swap_ms"].as_f64().unwrap());
+        let reloaded = server.reloaded();
+        swaps.push(reloaded["swap_ms"].as_f64().unwrap());
+        patches += u64::from(reloaded["patch"] == true);
         loops.push(saved.elapsed().as_secs_f64() * 1000.0);
         if is_faulty {
             assert_eq!(server.fault()["entity"], "cube");
@@ -104,7 +106,7 @@ fn main() {
     }
     let after = usage(&mut server);
     println!(
-        "{RELOADS} reloads and {faults} faults in {frame} ticks and {:.0?}; no state lost",
+        "{RELOADS} reloads, {patches} of them patches, and {faults} faults in {frame} ticks and {:.0?}; no state lost",
         began.elapsed()
     );
     println!("save to reloaded: {}\nswap: {}", summary(loops), summary(swaps));

@@ -138,11 +138,12 @@ fn a_failed_clean_is_a_failed_build() {
     project.write(".bin/cargo", &refuses);
     fs::set_permissions(project.path(".bin/cargo"), Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", project.path(".bin").display(), std::env::var("PATH").unwrap());
-    let mut server = Server::start(rekindle().arg("serve").arg(&project.root).env("PATH", path));
-    assert_comes_to_answer(&mut server, 1);
+    let serve = || Server::start(rekindle().arg("serve").arg(&project.root).env("PATH", &path));
+    assert_comes_to_answer(&mut serve(), 1);
     assert_says!(project.read("target/rekindle/CACHEDIR.TAG"), "Signature: 8a477f597d28d172");
     project.write(".stuck", "");
     project.move_older_file_over("src/lib.rs", &answering("2"));
+    let mut server = serve();
     let failure = server.build_failed();
     assert_says!(failure[0]["message"], "`cargo clean` failed");
     assert_says!(failure[0]["rendered"], "it is stuck");

@@ -128,3 +128,27 @@ fn gdb_stops_in_update_outwaits_the_hang_limit_and_stops_there_again_after_a_rel
     assert_eq!(server.ask("stop")["state"], "editing", "Stop works at a breakpoint");
     assert_eq!(server.drain("fault"), [] as [Json; 0]);
 }
+
+#[test]
+fn a_breakpoint_binds_in_a_patch() {
+    let update = "fn update(&mut self, _: &mut Ctx, _: f32) {
+        self.answer = std::hint::black_box(1); // the breakpoint
+    }";
+    let project = Project::new(&probe("answer: u64,", update), &scene_with(""));
+    let mut server = project.play_paused();
+    project.replace("src/lib.rs", "self.answer = ", "\n\nself.answer = 1 + ");
+    assert_eq!(server.reloaded()["patch"], true);
+    let (mut gdb, line) = (Gdb::attach(&server.runner_pid()), project.line_of("the breakpoint"));
+    gdb.ask(&format!(
+        "-break-insert -f {:?}",
+        format!("'{}':{line}", project.path("src/lib.rs").display())
+    ));
+    gdb.ask("-exec-continue");
+    server.send("step", json!({}));
+    let stop = gdb.wait_for("*stopped");
+    assert_says!(stop, "breakpoint-hit");
+    assert_says!(
+        gdb.ask("-stack-list-frames"),
+        &format!("fullname={:?},line=\"{line}\"", project.path("src/lib.rs"))
+    );
+}

@@ -31,6 +31,7 @@ mod macros;
 mod manual;
 mod messages;
 mod no_loss;
+mod patches;
 mod play;
 mod prefabs;
 mod protocol;

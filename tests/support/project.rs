@@ -15,6 +15,7 @@ pub fn rekindle() -> Command {
     for name in ["CARGO_TARGET_DIR", "DISPLAY", "WAYLAND_DISPLAY"] {
         command.env_remove(name);
     }
+    command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command
 }
 

@@ -187,7 +187,8 @@ fn one_game_runs_the_behaviours_of_two_libraries_in_either_order() {
     let tally = LibraryEntry { table: &tally::LIBRARY, tag: 2 };
     let host = Rc::new(Plain::default());
     // SAFETY: both are statics that may be opened again.
-    let open = |entries: &[LibraryEntry]| unsafe { Code::open(entries, host.clone()) }.map(Rc::new);
+    let open =
+        |entries: &[LibraryEntry]| unsafe { Code::open(entries, None, host.clone()) }.map(Rc::new);
     let (options, mut report) = (TickOptions::default(), TickReport::default());
 
     let entities = Some(scene.entities().cloned().collect());

@@ -32,10 +32,28 @@ pub fn expand(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStr
     // The struct is kept after an error, so that one mistake gives one message.
     let generated =
         generate(role, arguments, &definition).unwrap_or_else(Error::into_compile_error);
+    remove_field_options(&mut definition);
+    quote!(#definition #generated)
+}
+
+pub fn expand_guest(item: TokenStream) -> Result<TokenStream> {
+    let mut definition = syn::parse2::<ItemStruct>(item)?;
+    remove_field_options(&mut definition);
+    let (ident, name) = (&definition.ident, definition.ident.unraw().to_string());
+    let on_load = registry::on_load(&quote!(::rekindle::__private::register_guest::<#ident>));
+    Ok(quote! {
+        #definition
+
+        impl ::rekindle::Component for #ident {
+            const NAME: &'static str = { #on_load #name };
+        }
+    })
+}
+
+fn remove_field_options(definition: &mut ItemStruct) {
     for field in &mut definition.fields {
         field.attrs.retain(|attribute| !attributes::is_field(attribute));
     }
-    quote!(#definition #generated)
 }
 
 fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Result<TokenStream> {

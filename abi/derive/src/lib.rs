@@ -79,3 +79,10 @@ pub fn derive_field(item: TokenStream) -> TokenStream {
 pub fn link_dependencies(_: TokenStream) -> TokenStream {
     dependencies::link_all().into()
 }
+
+/// What a patch has in place of `#[behaviour]` on one that it only names.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn guest(_: TokenStream, item: TokenStream) -> TokenStream {
+    behaviour::expand_guest(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -43,7 +43,7 @@ pub fn reporter() -> impl Fn(&Event) + Send + Sync {
             say(reloaded);
             reloaded.migrations.iter().for_each(|it| say(format_args!("  {}", it.message)));
         }
-        Event::BuildFailed(diagnostics) => say_all(diagnostics),
+        Event::BuildFailed(diagnostics) | Event::Warnings(diagnostics) => say_all(diagnostics),
         Event::Fault(fault) => say(format_args!("fault: {fault}")),
         Event::Log(line) => say_log(line),
         Event::View(_) | Event::Sound(_) | Event::Traffic(_) | Event::Timeline(_) => {}

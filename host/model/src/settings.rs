@@ -16,6 +16,8 @@ pub struct Settings {
     pub tick_rate: f64,
     /// Whether saving a source file starts a build.
     pub auto_build: bool,
+    /// Whether an edit of function bodies is compiled by itself, ahead of the full build.
+    pub patches: bool,
     /// A library that something other than cargo builds, relative to the project.
     pub library: Option<PathBuf>,
     /// The seconds after which one call into a behaviour is a hang.
@@ -29,10 +31,11 @@ pub struct Settings {
     pub actions: Actions,
 }
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "scene",
     "tick-rate",
     "auto-build",
+    "patches",
     "library",
     "hang-limit",
     "memory-limit-mib",
@@ -47,6 +50,7 @@ impl Default for Settings {
             scene: "scenes/main.toml".into(),
             tick_rate: 60.0,
             auto_build: true,
+            patches: true,
             library: None,
             hang_limit: 2.0,
             memory_limit_mib: 4096,
@@ -63,6 +67,7 @@ impl Settings {
     fn set(&mut self, key: &str, item: &Item) -> Result<(), String> {
         let wrong = |expected: &str| format!("`{key}` must be {expected}");
         let path = || item.as_str().map(PathBuf::from).ok_or_else(|| wrong("a path, in quotes"));
+        let flag = || item.as_bool().ok_or_else(|| wrong("true or false"));
         let number = |range: RangeInclusive<f64>| {
             let number = item.as_float().or(item.as_integer().map(|int| int as f64));
             let expected = format!("a number from {} to {}", range.start(), range.end());
@@ -71,9 +76,8 @@ impl Settings {
         match key {
             "scene" => self.scene = path()?,
             "tick-rate" => self.tick_rate = number(Self::TICK_RATES)?,
-            "auto-build" => {
-                self.auto_build = item.as_bool().ok_or_else(|| wrong("true or false"))?
-            }
+            "auto-build" => self.auto_build = flag()?,
+            "patches" => self.patches = flag()?,
             "library" => self.library = Some(path()?),
             "hang-limit" => self.hang_limit = number(0.1..=86_400.0)?,
             "memory-limit-mib" => self.memory_limit_mib = number(128.0..=1_048_576.0)? as u64,

@@ -14,6 +14,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+/// Marks the tag of a patch. The rest of a tag is the address of a page.
+pub(crate) const PATCH_TAG: u64 = 1;
+
 /// Only integers, so that any bytes are a valid one, even after a wild write.
 #[repr(C)]
 pub(crate) struct BlackBox {
@@ -29,6 +32,8 @@ const TRACED: u32 = 1;
 pub(crate) const STACK_OVERFLOW: u32 = 2;
 pub(crate) const HUNG: u32 = 4;
 pub(crate) const OUT_OF_MEMORY: u32 = 8;
+/// Its offsets are into the patch.
+pub(crate) const IN_PATCH: u32 = 16;
 
 /// A [`BlackBox`] in a file.
 pub(crate) struct Mapped(MmapRaw);
@@ -85,7 +90,10 @@ impl BlackBox {
     /// Notes this thread's stack. It is symbolised in the editor, because doing so here would
     /// allocate, and would keep the library from unloading.
     pub(crate) fn trace(&self, interrupted: Option<u64>) {
-        let base = self.activity.library();
+        let tag = self.activity.library();
+        let base = tag & !PATCH_TAG;
+        self.flags.fetch_and(!IN_PATCH, Relaxed);
+        self.raise(if tag == base { 0 } else { IN_PATCH });
         let mut slots = self.stack.iter().zip(1..);
         let mut push = |address: u64| {
             let Some((slot, depth)) = slots.next() else { return false };

@@ -1,14 +1,13 @@
 //! From what the black box holds to a report that names the line.
 
-use crate::black_box::{BlackBox, HUNG, OUT_OF_MEMORY, STACK_OVERFLOW};
+use crate::black_box::{BlackBox, HUNG, IN_PATCH, OUT_OF_MEMORY, STACK_OVERFLOW};
 use crate::os;
-use crate::protocol::Limits;
+use crate::protocol::{LibraryFiles, Limits};
 use crate::symbols::{self, Frame};
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_world::Panic;
 use serde::Serialize;
 use std::fmt;
-use std::path::Path;
 use std::process::ExitStatus;
 
 /// Something that stopped a behaviour halfway.
@@ -76,6 +75,7 @@ pub struct RawFault {
     frame: u64,
     behaviour: Option<String>,
     stack: Vec<u64>,
+    is_in_patch: bool,
     is_hang: bool,
     is_stack_overflow: bool,
     limits: Limits,
@@ -93,6 +93,7 @@ impl RawFault {
             behaviour: activity.behaviour().filter(|_| was_running),
             stack: black_box.stack(),
             is_out_of_memory: black_box.has(OUT_OF_MEMORY),
+            is_in_patch: black_box.has(IN_PATCH),
             is_hang: black_box.has(HUNG),
             is_stack_overflow: black_box.has(STACK_OVERFLOW),
             limits,
@@ -105,8 +106,9 @@ impl RawFault {
     }
 
     /// The report, but for the entity's id. `library` is the one that was being called.
-    pub fn to_fault(&self, library: &Path, sources: &impl SourceFiles) -> Fault {
-        let frames = symbols::symbolise(library, &self.stack);
+    pub fn to_fault(&self, library: &LibraryFiles, sources: &impl SourceFiles) -> Fault {
+        let file = library.patch.as_ref().filter(|_| self.is_in_patch).unwrap_or(&library.base);
+        let frames = symbols::symbolise(file, &self.stack);
         let (kind, message) = self.explain(&frames);
         let stated = match &self.cause {
             Cause::Panic(Panic { file, line, .. }) if !file.is_empty() => {

@@ -17,6 +17,8 @@ mod uplink;
 
 pub use client::{Runner, RunnerOptions};
 pub use fault::{Cause, Fault, FaultKind, RawFault, SourceFiles};
+pub use mapping::PATCHING;
 pub use os::own_executable;
-pub use protocol::{Answer, Limits, Message, Playback, Request};
+pub use protocol::{Answer, LibraryFiles, Limits, Message, Playback, Request};
 pub use server::{SUBCOMMAND, main};
+pub use symbols::sets_no_logger;

@@ -32,11 +32,19 @@ pub struct Limits {
     pub memory_bytes: u64,
 }
 
+/// The code of one build.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LibraryFiles {
+    pub base: PathBuf,
+    /// A library with newer code for some of its behaviours.
+    pub patch: Option<PathBuf>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Loads a library, and restores a checkpoint into it. Any failure leaves the last one in use.
     Open {
-        library: PathBuf,
+        library: LibraryFiles,
         game: Option<(Arc<ByteBuf>, Restore)>,
     },
     /// Unloads the library that the last `Open` replaced.

@@ -42,7 +42,7 @@ fn frames_at(loader: &Loader, address: u64) -> Vec<Frame> {
 
 /// Whether the SDK's is the library's only code that sets a logger for the `log` crate. If that
 /// has no symbol, the library is stripped or inlined across crates, and there is no telling.
-pub(crate) fn sets_no_logger(library: &Path) -> bool {
+pub fn sets_no_logger(library: &Path) -> bool {
     let Ok(file) = std::fs::File::open(library).map(ReadCache::new) else { return false };
     let Ok(file) = object::File::parse(&file) else { return false };
     // Rust's symbols have each name after its length.

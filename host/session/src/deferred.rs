@@ -26,8 +26,11 @@ impl Deferred {
         self.for_build.push(envelope);
     }
 
-    pub(crate) fn take_awaiting_build(&mut self) -> Vec<Envelope> {
-        std::mem::take(&mut self.for_build)
+    /// Whoever asks for the build itself wants the full build's verdict. For the rest a patch will do.
+    pub(crate) fn take_awaiting_build(&mut self, is_confirming: bool) -> Vec<Envelope> {
+        let is_due =
+            |it: &mut Envelope| !is_confirming || !matches!(it.command, AnyCommand::AwaitBuild(_));
+        self.for_build.extract_if(.., is_due).collect()
     }
 
     pub(crate) fn keep(&mut self, job: Job) {

@@ -111,9 +111,10 @@ impl Drop for Session {
     }
 }
 
-/// A session starts its runners and Lua interpreters as copies of its own executable. In such a
+/// A session starts its runners, its Lua interpreters and its wrapper of rustc as copies of its own executable. In such a
 /// copy this does that work, and never returns. It is the first thing for `main` to call.
 pub fn serve_if_child() {
+    crate::build::serve_if_wrapper();
     match std::env::args_os().nth(1).as_deref().and_then(|argument| argument.to_str()) {
         Some(rekindle_runner::SUBCOMMAND) => rekindle_runner::main(),
         Some(crate::lua::SUBCOMMAND) => crate::lua::main(),

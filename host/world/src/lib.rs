@@ -17,7 +17,7 @@ mod systems;
 
 pub use boundary::host::set_stray_log;
 pub use code::Code;
-pub use code::library::LibraryEntry;
+pub use code::library::{LibraryEntry, PatchEntry};
 pub use environment::{Environment, ServiceCall};
 pub use failure::{Failure, Panic};
 pub use game::Game;

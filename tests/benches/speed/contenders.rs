@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, UNIX_EPOCH};
 
 const ACTOR: &str = include_str!("fixtures/actor.rs");
+const RULES: &str = include_str!("fixtures/rules.rs");
 const ANNOUNCE: &str = include_str!("fixtures/announce.rs");
 /// A first build includes the dependencies.
 const FIRST_BUILD: Duration = Duration::from_secs(1800);
@@ -16,25 +17,52 @@ const REST: Duration = Duration::from_millis(700);
 
 pub struct Contender {
     project: Project,
-    /// The source that is edited, and its path.
-    edited: (String, &'static str),
+    /// The folder of the actors, and how many there are.
+    actors: (&'static str, usize),
     /// The arguments of a cargo to run at each save.
     cargo: Option<&'static str>,
     game: Option<Game>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edit {
+    /// Changes a number in `update`. Every other one adds a line there too.
+    Body,
+    NewField,
+}
+
 impl Contender {
-    /// Saves an edit, and returns the milliseconds until it runs, or without a game until it is built.
-    pub fn edit(&mut self, revision: u32) -> f64 {
+    /// Saves an edit, each time of another actor. Returns the milliseconds until it runs, or without
+    /// a game until it is built.
+    pub fn edit(&mut self, edit: Edit, revision: u32) -> f64 {
         std::thread::sleep(REST);
-        let (source, path) = &self.edited;
-        let source = source.replace("revision, 0)", &format!("revision, {revision})"));
+        let (folder, size) = self.actors;
+        let path = format!("{folder}/actor{}.rs", 7 * revision as usize % size);
+        let source = self.project.read(&path);
+        let (before, rest) = source.split_once("&mut self.revision, ").unwrap();
+        let line = ["", "\n        self.fatigue += 0.001;"][revision as usize % 2];
+        let mut source = format!(
+            "{before}&mut self.revision, {revision});{line}{}",
+            rest.split_once(");").unwrap().1
+        );
+        if edit == Edit::NewField {
+            source = source.replace("    home:", &format!("    added{revision}: f32,\n    home:"));
+        }
         let now = || UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
         let saved_at = now();
-        std::fs::write(self.project.path(path), source).unwrap();
+        std::fs::write(self.project.path(&path), source).unwrap();
         self.cargo.into_iter().for_each(|arguments| run(&mut cargo(&self.project, arguments)));
         let ran_at = self.game.as_mut().map_or_else(now, |game| game.wait_for(revision, PATIENCE));
+        self.await_compilers();
         (ran_at - saved_at) * 1000.0
+    }
+
+    /// The full build behind a patch must not slow the next contender.
+    fn await_compilers(&self) {
+        let pattern = format!("dependency={}/", self.project.root.display());
+        while Command::new("pgrep").args(["-f", &pattern]).output().unwrap().status.success() {
+            std::thread::sleep(Duration::from_millis(100));
+        }
     }
 
     /// By Rekindle's own report.
@@ -89,26 +117,30 @@ impl Drop for Game {
     }
 }
 
-fn cargo(project: &Project, arguments: &str) -> Command {
+pub fn cargo(project: &Project, arguments: &str) -> Command {
     let mut command = Command::new("cargo");
     command.args(arguments.split(' ')).current_dir(&project.root).env_remove("CARGO_TARGET_DIR");
     command
 }
 
-/// Writes the actors into `folder`, and returns the lines of the root module and the first's source.
-fn write_actors(project: &Project, folder: &str, size: usize, source: &str) -> (String, String) {
-    let actor = |number: usize| source.replace("NUMBER", &number.to_string());
-    (0..size).for_each(|n| project.write(&format!("{folder}/actor{n}.rs"), &actor(n)));
+/// Writes the game's modules into `folder`, and returns the lines of the root module.
+fn write_actors(project: &Project, folder: &str, size: usize, adapt: fn(&str) -> String) -> String {
+    for number in 0..size {
+        let foe = ((number + 1) % size).to_string();
+        let actor = ACTOR.replace("NUMBER", &number.to_string()).replace("FOE", &foe);
+        project.write(&format!("{folder}/actor{number}.rs"), &adapt(&actor));
+    }
+    project.write(&format!("{folder}/rules.rs"), &adapt(RULES));
     let modules: String = (0..size).map(|number| format!("mod actor{number};\n")).collect();
-    (modules + ANNOUNCE, actor(0))
+    modules + "mod rules;\n" + ANNOUNCE
 }
 
 pub fn plain_cargo(project: Project, size: usize) -> Contender {
-    let (root, first) = write_actors(&project, "src", size, ACTOR);
+    let root = write_actors(&project, "src", size, str::to_owned);
     let entity =
         |n| format!("[[entity]]\nid = \"e{n}\"\nscript = [{{ behaviour = \"Actor{n}\" }}]\n");
     project.fill(&(root + "rekindle::export!();\n"), &(0..size).map(entity).collect::<String>());
-    Contender { project, edited: (first, "src/actor0.rs"), cargo: Some("build"), game: None }
+    Contender { project, actors: ("src", size), cargo: Some("build"), game: None }
 }
 
 pub fn rekindle(project: Project, size: usize) -> Contender {
@@ -119,13 +151,17 @@ pub fn rekindle(project: Project, size: usize) -> Contender {
 }
 
 /// The same logic as plain structs in `folder`, with a `Game` and a `tick` for them.
-fn write_plain(project: &Project, folder: &str, size: usize) -> (String, String) {
+fn write_plain(project: &Project, folder: &str, size: usize) -> String {
     project.write("engine/Cargo.toml", &manifest("engine", "glam = \"0.33\""));
     project.write("engine/src/lib.rs", include_str!("fixtures/engine.rs"));
-    let lines = ACTOR.lines().filter(|line| !line.contains("#[field"));
-    let source = lines.map(|line| format!("{line}\n")).collect::<String>();
-    let source = source.replace("#[behaviour]", "#[derive(Default)]").replace("rekindle", "engine");
-    let (root, first) = write_actors(project, folder, size, &source);
+    let root = write_actors(project, folder, size, |source| {
+        let lines = source.lines().filter(|line| !line.contains("#[field"));
+        let source =
+            lines.map(|line| format!("{line}\n")).collect::<String>().replace("rekindle", "engine");
+        source
+            .replace("#[behaviour]", "#[derive(Default)]")
+            .replace("#[global]", "#[derive(Default)]")
+    });
     let each = |line: fn(usize) -> String| (0..size).map(line).collect::<String>();
     let fields = each(|n| format!("a{n}: actor{n}::Actor{n},\n"));
     let starts = each(|n| format!("game.a{n}.start(ctx);\n"));
@@ -142,7 +178,7 @@ fn write_plain(project: &Project, folder: &str, size: usize) -> (String, String)
              {updates}
          }}\n"
     );
-    (root + &game, first)
+    root + &game
 }
 
 fn manifest(name: &str, dependencies: &str) -> String {
@@ -157,7 +193,7 @@ fn main_loop(setup: &str, tick: &str) -> String {
 }
 
 pub fn hot_lib_reloader(project: Project, size: usize) -> Contender {
-    let (root, first) = write_plain(&project, "lib/src", size);
+    let root = write_plain(&project, "lib/src", size);
     project.write("lib/src/lib.rs", &root);
     let dylib = "engine.path = \"../engine\"\n[lib]\ncrate-type = [\"rlib\", \"dylib\"]";
     project.write("lib/Cargo.toml", &manifest("lib", dylib));
@@ -169,7 +205,7 @@ pub fn hot_lib_reloader(project: Project, size: usize) -> Contender {
     project.write("src/main.rs", &(hot.to_owned() + &main));
     run(&mut cargo(&project, "build -p lib"));
     let game = Some(Game::start(cargo(&project, "run"), &project));
-    Contender { project, edited: (first, "lib/src/actor0.rs"), cargo: Some("build -p lib"), game }
+    Contender { project, actors: ("lib/src", size), cargo: Some("build -p lib"), game }
 }
 
 pub fn subsecond(project: Project, size: usize) -> Result<Contender, String> {
@@ -184,7 +220,7 @@ pub fn subsecond(project: Project, size: usize) -> Result<Contender, String> {
     if !alone("dx --version").output().is_ok_and(|it| it.status.success()) {
         return Err("subsecond is not installed: it needs `dx` 0.7, `unshare` and `ip`".into());
     }
-    let (root, first) = write_plain(&project, "src", size);
+    let root = write_plain(&project, "src", size);
     let dependencies = "dioxus-devtools = \"0.7\"\nengine.path = \"engine\"\n[workspace]";
     project.write("Cargo.toml", &manifest("game", dependencies));
     let setup = "dioxus_devtools::connect_subsecond(); let mut game = Game::default()";
@@ -194,5 +230,5 @@ pub fn subsecond(project: Project, size: usize) -> Result<Contender, String> {
     run(&mut cargo(&project, "fetch"));
     let serve = "dx serve --hot-patch --desktop --offline --interactive false --addr 127.0.0.1";
     let game = Some(Game::start(alone(serve), &project));
-    Ok(Contender { project, edited: (first, "src/actor0.rs"), cargo: None, game })
+    Ok(Contender { project, actors: ("src", size), cargo: None, game })
 }

@@ -1,4 +1,4 @@
-//! Rekindle beside its peers: `cargo bench --bench speed [-- edit ticks scale]`.
+//! Rekindle beside its peers: `cargo bench --bench speed [-- edit arena start ticks scale]`.
 //!
 //! `docs/performance.md` has the method. The generated projects stay in `target/tmp/speed`.
 
@@ -10,11 +10,13 @@
     reason = "it borrows the tests' support"
 )]
 
+mod arena;
 mod contenders;
 mod crowd;
 mod edit_loop;
 mod report;
 mod scale;
+mod start;
 #[path = "../../support/mod.rs"]
 mod support;
 mod ticks;
@@ -29,8 +31,13 @@ fn workshop(name: &str) -> Project {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] =
-        [("edit", edit_loop::measure), ("ticks", ticks::measure), ("scale", scale::measure)];
+    let parts: [(&str, fn()); 5] = [
+        ("edit", edit_loop::measure),
+        ("arena", arena::measure),
+        ("start", start::measure),
+        ("ticks", ticks::measure),
+        ("scale", scale::measure),
+    ];
     report::heading();
     for (name, measure) in parts {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {

@@ -1,5 +1,6 @@
 use super::frame::Frame;
 use super::host::Host;
+use super::patch::{self, Identity};
 use crate::behaviour::{Access, Reflect};
 use crate::coroutine::{self, Mode, Stored};
 use crate::field::Member;
@@ -28,7 +29,7 @@ pub struct Class {
 /// rest goes through `dyn`, which keeps the user's rebuilds short.
 pub(super) struct Code {
     pub class: Class,
-    pub type_id: TypeId,
+    pub identity: Identity,
     pub create: fn() -> *mut c_void,
     pub as_script: fn(*mut c_void) -> *mut dyn Script,
     update: unsafe fn(&RkCall, &mut Ctx) -> RkStatus,
@@ -45,7 +46,7 @@ pub extern "C" fn register<T: Behaviour + Reflect>() {
     add(const {
         &Code {
             class: T::CLASS,
-            type_id: TypeId::of::<T>(),
+            identity: Identity::of::<T>(),
             create: || Box::into_raw(Box::new(T::initial())).cast(),
             as_script: |state| state.cast::<T>(),
             update: update_all::<T>,
@@ -65,7 +66,7 @@ pub(crate) fn is_taken(built_in: &str) -> bool {
         let names = classes.flat_map(|class| class.was.split(' ').chain([class.name]));
         names.filter(|name| crate::__built_ins!(names).contains(name)).collect()
     });
-    taken.contains(&built_in)
+    patch::is_taken_in_base(built_in).unwrap_or_else(|| taken.contains(&built_in))
 }
 
 fn add(code: &'static Code) {
@@ -90,7 +91,7 @@ impl Code {
         let mut is_known = true;
         // SAFETY: each state is a live value of this type that nothing else borrows.
         let status = unsafe {
-            for_each(call, ctx, self.type_id, |index, state, ctx| {
+            for_each(call, ctx, self.identity.type_id, |index, state, ctx| {
                 is_known = dispatch(call, index, &mut *(self.as_script)(state), ctx);
             })
         };

@@ -9,6 +9,7 @@ mod host;
 mod lend;
 mod link;
 mod linked;
+mod patch;
 mod table;
 mod values;
 
@@ -19,6 +20,7 @@ pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
 pub(crate) use link::Link;
 pub use linked::{entity_from_abi, entity_to_abi, with_ctx};
+pub use patch::{Patching, left_out, register_guest};
 pub use table::{LINKED, index_of};
 pub(crate) use values::{Encoded, Of};
 

@@ -2,6 +2,7 @@
 
 use super::class::{self, Code, Script};
 use super::host::{Linkage, connect, host};
+use super::patch;
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -37,7 +38,8 @@ static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
 /// What the library keeps between calls. A static would leak it on each reload.
 #[derive(Default)]
 struct Runtime {
-    classes: Vec<&'static Code>,
+    /// Each with the number that the host's tables know it by: in a patch, its place in the base.
+    classes: Vec<(&'static Code, u32)>,
     indices: BTreeMap<TypeId, u32>,
     types: Types,
     fields: Vec<Vec<RkMember>>,
@@ -70,23 +72,32 @@ pub fn index_of(class: TypeId) -> Option<u32> {
 }
 
 pub(super) fn name_of(behaviour: u32) -> &'static str {
-    code(behaviour).class.name
+    patch::name_in_base(behaviour).unwrap_or_else(|| code(behaviour).0.class.name)
 }
 
-fn code(behaviour: u32) -> &'static Code {
+pub(super) fn code(behaviour: u32) -> (&'static Code, u32) {
     RUNTIME.with_borrow(|runtime| runtime.classes[behaviour as usize])
+}
+
+/// `numbers` has this library's behaviours in their order, and then its guests.
+pub(super) fn renumber(numbers: &[(TypeId, u32)]) {
+    RUNTIME.with_borrow_mut(|runtime| {
+        runtime.indices.extend(numbers.iter().copied());
+        runtime.classes.iter_mut().zip(numbers).for_each(|(class, known)| class.1 = known.1);
+    });
 }
 
 impl Runtime {
     fn script(&self, behaviour: u32, state: *mut c_void) -> *mut dyn Script {
-        (self.classes[behaviour as usize].as_script)(state)
+        (self.classes[behaviour as usize].0.as_script)(state)
     }
 
     fn describe(&mut self) -> RkSchema {
         for code @ Code { class, .. } in class::BEHAVIOURS.iter() {
             let fields = self.fields.push_mut(self.types.members(class.fields));
-            self.indices.insert(code.type_id, self.classes.len() as u32);
-            self.classes.push(code);
+            let number = self.classes.len() as u32;
+            self.indices.insert(code.identity.type_id, number);
+            self.classes.push((code, number));
             self.behaviours.push(RkBehaviour {
                 name: RkStr::text(class.name),
                 was: RkStr::text(class.was),
@@ -142,7 +153,7 @@ unsafe extern "C" fn schema() -> *const RkSchema {
 }
 
 unsafe extern "C" fn create(behaviour: u32) -> *mut c_void {
-    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].create)())
+    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].0.create)())
 }
 
 unsafe extern "C" fn destroy(behaviour: u32, state: *mut c_void) -> RkStatus {
@@ -199,7 +210,8 @@ unsafe extern "C" fn run(behaviour: u32, call: *const RkCall) -> RkStatus {
     // The runtime stays free, because a hook that spawns has the host call `create`.
     catch(RK_FAULT, || {
         let Some(host) = host() else { return RK_FAULT };
+        let (code, number) = code(behaviour);
         // SAFETY: this is the running call, and its instances are of this behaviour.
-        unsafe { code(behaviour).run(host, behaviour, &*call) }
+        unsafe { code.run(host, number, &*call) }
     })
 }

@@ -64,7 +64,9 @@ impl SessionMirror {
                 others.for_each(|it| self.say(Level::Debug, it.message.clone()));
                 self.diagnostics = reloaded.warnings;
             }
-            Event::BuildFailed(diagnostics) => self.diagnostics = diagnostics,
+            Event::BuildFailed(diagnostics) | Event::Warnings(diagnostics) => {
+                self.diagnostics = diagnostics
+            }
             Event::Fault(fault) => self.log(LogLine {
                 level: Level::Error,
                 message: fault.to_string(),

@@ -27,6 +27,8 @@ pub enum Event {
     Reloaded(Reloaded),
     /// A build failed or was refused. The last good one stays in use.
     BuildFailed(Vec<Diagnostic>),
+    /// The full build behind a patch has ended, and has other warnings than the patch had.
+    Warnings(Vec<Diagnostic>),
     /// A behaviour faulted, and the world is back at the last good tick, paused.
     Fault(Fault),
     /// A line for the console.
@@ -160,7 +162,11 @@ pub struct View {
 pub struct Reloaded {
     /// 1 for the first load.
     pub generation: u64,
-    /// The time in cargo.
+    /// Whether only what the save changed has been compiled.
+    pub patch: bool,
+    /// Why not, if it might have been.
+    pub why_in_full: Option<String>,
+    /// The time in cargo or rustc.
     pub build_ms: f64,
     /// The time that the game stood still.
     pub swap_ms: f64,
@@ -174,6 +180,11 @@ impl fmt::Display for Reloaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { generation, build_ms, swap_ms, .. } = self;
         let verb = if *generation == 1 { "Loaded" } else { "Reloaded" };
-        write!(f, "{verb}: built in {build_ms:.0} ms, swapped in {swap_ms:.0} ms")
+        write!(f, "{verb}: built in {build_ms:.0} ms, swapped in {swap_ms:.0} ms")?;
+        match &self.why_in_full {
+            _ if self.patch => f.write_str(", as a patch"),
+            Some(why) => write!(f, ", in full: {why}"),
+            None => Ok(()),
+        }
     }
 }

@@ -15,6 +15,7 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
     Some(match event {
         Event::Reloaded(reloaded) => ("reloaded", json!(reloaded)),
         Event::BuildFailed(diagnostics) => ("build_failed", json!({"diagnostics": diagnostics})),
+        Event::Warnings(warnings) => ("warnings", json!({"warnings": warnings})),
         Event::Fault(fault) => ("fault", json!(fault)),
         Event::Log(line) => ("log", json!(line)),
         Event::Sound(cue) => ("sound", json!(cue)),

@@ -2,7 +2,7 @@ use super::native::NativeLibraries;
 use super::sources::Sources;
 use object::{Object, ObjectSegment, ReadCache};
 use rekindle_model::diagnostic::Diagnostic;
-use rekindle_runner::{Fault, RawFault};
+use rekindle_runner::{Fault, LibraryFiles, RawFault};
 use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
@@ -15,7 +15,13 @@ use tempfile::TempPath;
 pub(crate) struct Artifact {
     /// The loader knows libraries by path, so each copy has one never used before.
     pub path: TempPath,
+    /// Newer code for some of its behaviours.
+    pub patch: Option<TempPath>,
     pub native: Option<Arc<NativeLibraries>>,
+    /// A patch and the full build behind it have the same number.
+    pub save: u64,
+    /// Why it is no patch, if it might have been.
+    pub why_in_full: Option<String>,
     /// False if cargo found nothing to do, or had only a build script to run again.
     pub was_compiled: bool,
     pub took: Duration,
@@ -43,7 +49,10 @@ impl Artifact {
         check_whole(copy.as_file(), length).map_err(refuse)?;
         Ok(Self {
             path: copy.into_temp_path(),
+            patch: None,
             native: None,
+            save: 0,
+            why_in_full: None,
             was_compiled: false,
             took: Duration::ZERO,
             warnings: Vec::new(),
@@ -51,14 +60,21 @@ impl Artifact {
         })
     }
 
+    pub(crate) fn files(&self) -> LibraryFiles {
+        let patch = self.patch.as_deref().map(Path::to_owned);
+        LibraryFiles { base: self.path.to_path_buf(), patch }
+    }
+
     /// The report of a fault in this library.
     pub(crate) fn explain(&self, raw: &RawFault) -> Fault {
-        raw.to_fault(&self.path, &self.sources)
+        raw.to_fault(&self.files(), &self.sources)
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|it| std::fs::read(&it.path).ok());
-        own.is_some() && own == others && self.native_folder() == other.native_folder()
+        let bytes = |it: &Self| std::fs::read(&it.path).ok().filter(|_| it.patch.is_none());
+        self.save == other.save
+            || self.native_folder() == other.native_folder()
+                && bytes(self).is_some_and(|own| Some(own) == bytes(other))
     }
 
     /// Where a runner must look for the shared libraries that this one needs.
@@ -68,9 +84,9 @@ impl Artifact {
 
     /// The same library under a new path, so that loading it again starts it afresh.
     pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
-        let copy =
-            Self::copy(&self.path, self.path.parent().unwrap_or(&self.path), self.sources.clone())?;
-        Ok(Self { native: self.native.clone(), ..copy })
+        let copy = |it: &Path| Self::copy(it, it.parent().unwrap_or(it), self.sources.clone());
+        let patch = self.patch.as_deref().map(copy).transpose()?.map(|it| it.path);
+        Ok(Self { patch, native: self.native.clone(), save: self.save, ..copy(&self.path)? })
     }
 }
 

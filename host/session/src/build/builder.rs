@@ -1,11 +1,8 @@
 //! The handle to the builder's thread.
 
-use super::events::{BuildEvent, BuildRequest};
-use super::layout::Profile;
+use super::events::{BuildEvent, BuildRequest, BuilderSetup};
 use super::worker::Worker;
-use crate::project::Project;
 use crossbeam_channel::{Receiver, Sender};
-use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 /// Dropping it stops the watching, and any cargo that is running.
@@ -16,17 +13,11 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// Starts the first build. Libraries are copied into `scratch`. Unless it `watches`, only a
-    /// request starts another.
-    pub(crate) fn spawn(
-        project: Project,
-        scratch: PathBuf,
-        watches: bool,
-        profile: Profile,
-    ) -> std::io::Result<Self> {
+    /// Starts the first build.
+    pub(crate) fn spawn(setup: BuilderSetup) -> std::io::Result<Self> {
         let (requests, inbox) = crossbeam_channel::unbounded();
         let (outbox, events) = crossbeam_channel::unbounded();
-        let work = move || Worker::new(project, scratch, watches, profile, outbox).run(&inbox);
+        let work = move || Worker::new(setup, outbox).run(&inbox);
         let thread = std::thread::Builder::new().name("builder".into()).spawn(work)?;
         Ok(Self { events, requests, thread: Some(thread) })
     }

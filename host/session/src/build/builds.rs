@@ -13,6 +13,10 @@ pub(crate) struct Builds {
     builder: Builder,
     current: Option<Build>,
     previous: Option<Build>,
+    /// While a patch that no full build has confirmed is in use: the last build that needed none, or had one.
+    trusted: Option<Build>,
+    /// Whether that full build is running.
+    is_confirming: bool,
     /// Built, and not yet loaded.
     pending: Option<Arc<Artifact>>,
     /// How many times code has been loaded.
@@ -31,6 +35,10 @@ pub(crate) enum BuildNews {
     Settings(Settings),
     UpToDate,
     Failed(Vec<Diagnostic>),
+    /// The patch in use has errors that only the full build found. This build has none.
+    Disproved(Build, Vec<Diagnostic>),
+    /// The full build behind it has other warnings.
+    Warnings(Vec<Diagnostic>),
 }
 
 impl Builds {
@@ -40,6 +48,8 @@ impl Builds {
             builder,
             current,
             previous,
+            trusted: None,
+            is_confirming: false,
             pending,
             generation: 0,
             state,
@@ -53,7 +63,7 @@ impl Builds {
 
     /// Goes on with a builder that has just begun its first build.
     pub(crate) fn replace_builder(&mut self, builder: Builder) {
-        (self.builder, self.unanswered_checks) = (builder, 0);
+        (self.builder, self.unanswered_checks, self.is_confirming) = (builder, 0, false);
         self.state = BuildState::default();
         self.automatic
             .into_iter()
@@ -72,7 +82,9 @@ impl Builds {
     pub(crate) fn follow(&mut self, event: BuildEvent) -> Option<BuildNews> {
         match event {
             BuildEvent::Settings(settings) => return Some(BuildNews::Settings(settings)),
-            BuildEvent::Started => self.state = BuildState::Building(Progress::default()),
+            BuildEvent::Started => {
+                (self.state, self.is_confirming) = (BuildState::default(), false)
+            }
             BuildEvent::Progress(progress) => {
                 // A cancelled cargo may have a last word.
                 if let BuildState::Building(shown) = &mut self.state {
@@ -82,19 +94,35 @@ impl Builds {
             BuildEvent::Built(artifact) => {
                 let current = self.current.as_ref().filter(|_| !artifact.was_compiled);
                 if current.is_some_and(|build| build.artifact.is_same_as(&artifact)) {
+                    self.trusted = None;
                     self.conclude(false);
                     return Some(BuildNews::UpToDate);
                 }
+                self.is_confirming = artifact.patch.is_some();
                 self.pending = Some(Arc::new(artifact));
             }
-            BuildEvent::Failed(diagnostics) => {
+            BuildEvent::Failed(save, diagnostics) => {
+                self.is_confirming = false;
                 self.conclude(true);
-                return Some(BuildNews::Failed(diagnostics));
+                return Some(match self.trusted.clone().filter(|_| self.runs(save).is_some()) {
+                    Some(trusted) => BuildNews::Disproved(trusted, diagnostics),
+                    None => BuildNews::Failed(diagnostics),
+                });
+            }
+            BuildEvent::Confirmed(save, warnings) => {
+                self.is_confirming = false;
+                let is_news = self.runs(save)?.warnings != warnings;
+                self.trusted = None;
+                return is_news.then_some(BuildNews::Warnings(warnings));
             }
             BuildEvent::Abandoned => self.conclude(self.has_failed),
             BuildEvent::Checked => self.unanswered_checks -= 1,
         }
         None
+    }
+
+    fn runs(&self, save: u64) -> Option<&Artifact> {
+        self.current.as_ref().map(|build| &*build.artifact).filter(|it| it.save == save)
     }
 
     pub(crate) fn pending(&self) -> Option<Arc<Artifact>> {
@@ -110,6 +138,9 @@ impl Builds {
     /// Returns the one that was in use.
     pub(crate) fn take_into_use(&mut self, build: Build) -> Option<Build> {
         self.generation += 1;
+        let trusted = self.trusted.take().or_else(|| self.current.clone());
+        self.trusted = trusted
+            .filter(|it| build.artifact.patch.is_some() && it.artifact.save != build.artifact.save);
         self.previous = self.current.replace(build);
         self.previous.clone()
     }
@@ -117,6 +148,12 @@ impl Builds {
     /// Builds, whether or not anything has changed.
     pub(crate) fn build(&self) {
         self.builder.request(BuildRequest::Build);
+    }
+
+    /// Gives up the pending patch, for the full build of the same save.
+    pub(crate) fn build_in_full(&mut self, reason: String) {
+        self.pending = None;
+        self.builder.request(BuildRequest::BuildInFull(reason));
     }
 
     /// Looks for a save that may not have been noticed yet.
@@ -144,6 +181,11 @@ impl Builds {
     /// Whether what is on disk has been built and loaded, or has failed.
     pub(crate) fn is_settled(&self) -> bool {
         self.unanswered_checks == 0 && !matches!(self.state, BuildState::Building(_))
+    }
+
+    /// Whether the full build behind a patch is still running.
+    pub(crate) fn is_confirming(&self) -> bool {
+        self.is_confirming
     }
 
     pub(crate) fn current(&self) -> Option<&Build> {

@@ -1,10 +1,10 @@
 //! Reads what rustc and cargo complain of.
 
-use super::cargo::Output;
+use super::process::Output;
 use super::sources::Sources;
 use crate::project::SDK_FOLDER;
-use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{self as rustc, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::{Message, PackageId};
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_runner::SourceFiles;
 use std::path::PathBuf;
@@ -25,6 +25,34 @@ pub(super) fn read(output: &Output, sources: &Sources) -> Vec<Diagnostic> {
     }
     diagnostics.iter_mut().for_each(advise);
     diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.level));
+    diagnostics
+}
+
+/// The warnings of every package but this one.
+pub(super) fn of_others(
+    output: &Output,
+    package: &PackageId,
+    sources: &Sources,
+) -> Vec<Diagnostic> {
+    let of_another = |message| match message {
+        Message::CompilerMessage(it) if it.package_id != *package => {
+            from_rustc(it.message, sources)
+        }
+        _ => None,
+    };
+    output.messages().filter_map(of_another).collect()
+}
+
+/// What rustc said when it ran without cargo, each with its code. Its summaries are left out.
+pub(super) fn of_rustc(output: &Output, sources: &Sources) -> Vec<(String, Diagnostic)> {
+    let said = output.stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+    let mut diagnostics = Vec::new();
+    for message in said.filter(|it: &rustc::Diagnostic| !it.spans.is_empty()) {
+        let code = message.code.as_ref().map(|it| it.code.clone()).unwrap_or_default();
+        let coded = from_rustc(message, sources).map(|diagnostic| (code, diagnostic));
+        diagnostics.extend(coded.filter(|it| !diagnostics.contains(it)));
+    }
+    diagnostics.sort_by_key(|(_, diagnostic)| std::cmp::Reverse(diagnostic.level));
     diagnostics
 }
 

@@ -1,12 +1,28 @@
 //! What a session and its builder's thread say to each other.
 
 use super::artifact::Artifact;
+use super::layout::Profile;
+use crate::project::Project;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::settings::Settings;
+use std::path::PathBuf;
+
+pub(crate) struct BuilderSetup {
+    pub project: Project,
+    /// Where libraries are copied to.
+    pub scratch: PathBuf,
+    /// Unless it does, only a request starts a build.
+    pub watches: bool,
+    pub profile: Profile,
+    /// As in [`Options`](crate::Options).
+    pub executable: PathBuf,
+}
 
 pub(crate) enum BuildRequest {
     /// Build now, whether or not anything changed.
     Build,
+    /// Build without a patch, since the runner has refused one for this reason.
+    BuildInFull(String),
     /// Look for changes now, and then send [`BuildEvent::Checked`].
     Check,
     /// Overrides the `auto-build` setting.
@@ -24,7 +40,10 @@ pub(crate) enum BuildEvent {
     Started,
     Progress(Progress),
     Built(Artifact),
-    Failed(Vec<Diagnostic>),
+    /// With the number of the save, here and below.
+    Failed(u64, Vec<Diagnostic>),
+    /// The full build behind a patch has succeeded, with these warnings.
+    Confirmed(u64, Vec<Diagnostic>),
     /// The sources are back to those of the last build, so the running one was stopped.
     Abandoned,
     Checked,

@@ -148,6 +148,10 @@ impl Inputs {
     }
 }
 
+pub(super) fn is_configuration(path: &Path) -> bool {
+    path.ends_with("build.rs") || CONFIGURATION.iter().any(|name| path.ends_with(name))
+}
+
 /// The part of `contents` that `cargo metadata` depends on. A new `build.rs` or `lib.rs` does too.
 pub(super) fn configuration(contents: &Contents) -> Contents {
     let entry = |(path, hash): (&PathBuf, &u64)| {

@@ -34,6 +34,7 @@ pub(super) struct Layout {
 pub(super) struct LocalPackage {
     pub id: PackageId,
     pub name: String,
+    pub library_name: String,
     pub folder: PathBuf,
     /// The folder of its library's root module.
     pub source_folder: Option<PathBuf>,
@@ -82,6 +83,11 @@ impl Layout {
         })
     }
 
+    /// Whether it is a local package other than the SDK.
+    pub(super) fn is_users(&self, package: &PackageId) -> bool {
+        self.local.iter().any(|it| it.id == *package && !it.is_sdk())
+    }
+
     /// The package that a file belongs to.
     pub(super) fn owner_of(&self, file: &Path) -> &PackageId {
         let around = self.local.iter().filter(|package| file.starts_with(&package.folder));
@@ -124,6 +130,7 @@ impl LocalPackage {
         Self {
             id: package.id.clone(),
             name: package.name.to_string(),
+            library_name: library.map_or(package.name.to_string(), |target| target.name.clone()),
             has_build_script: package.targets.iter().any(|it| it.is_custom_build()),
             folder: package.manifest_path.parent().map(PathBuf::from).unwrap_or_default(),
             source_folder: library.and_then(|target| target.src_path.parent()).map(PathBuf::from),

@@ -15,7 +15,8 @@ pub(crate) struct Build {
 
 impl Build {
     pub(crate) fn new(artifact: Arc<Artifact>, schema: Schema) -> Self {
-        let bytes = artifact.path.metadata().map_or(0, |file| file.len() as usize);
+        let files = artifact.patch.iter().chain([&artifact.path]);
+        let bytes = files.filter_map(|it| Some(it.metadata().ok()?.len() as usize)).sum();
         Self { artifact, schema: Arc::new(schema), bytes }
     }
 }

@@ -1,7 +1,7 @@
 //! What build scripts have told cargo.
 
-use super::cargo::Output;
-use super::layout::Layout;
+use super::layout::{Layout, LocalPackage};
+use super::process::Output;
 use cargo_metadata::{BuildScript, Message, PackageId};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -13,20 +13,39 @@ fn scripts(output: &Output) -> impl Iterator<Item = BuildScript> {
     })
 }
 
+/// What each local script has said that it depends on: `changed=PATH` or `env-changed=NAME`.
+fn conditions<'a>(
+    output: &Output,
+    layout: &'a Layout,
+) -> impl Iterator<Item = (&'a LocalPackage, Vec<String>)> {
+    scripts(output).filter_map(|script| {
+        let package = layout.local.iter().find(|local| local.id == script.package_id)?;
+        // Cargo's messages leave these lines out, but it keeps them beside the script's folder.
+        let said = std::fs::read(script.out_dir.with_file_name("output")).unwrap_or_default();
+        let condition = |line: &str| {
+            let rest = line.trim().strip_prefix("cargo:")?.trim_start_matches(':');
+            rest.strip_prefix("rerun-if-").map(str::to_owned)
+        };
+        Some((package, String::from_utf8_lossy(&said).lines().filter_map(condition).collect()))
+    })
+}
+
 /// The local packages whose scripts named their inputs. Any other reads all of its package, for all
 /// that cargo knows.
 pub(super) fn with_named_inputs(output: &Output, layout: &Layout) -> BTreeSet<PackageId> {
-    let names_inputs = |script: &BuildScript| {
-        // Cargo's messages leave these lines out, but it keeps them beside the script's folder.
-        let said = std::fs::read(script.out_dir.with_file_name("output")).unwrap_or_default();
-        let is_input = |line: &str| {
-            line.starts_with("cargo:") && line[5..].trim_start_matches(':').starts_with("rerun-if-")
-        };
-        String::from_utf8_lossy(&said).lines().any(is_input)
-    };
-    let local =
-        scripts(output).filter(|it| layout.local.iter().any(|local| local.id == it.package_id));
-    local.filter(names_inputs).map(|script| script.package_id).collect()
+    let naming = conditions(output, layout).filter(|(_, conditions)| !conditions.is_empty());
+    naming.map(|(package, _)| package.id.clone()).collect()
+}
+
+/// The files and folders in which a change makes a local script run again.
+pub(super) fn inputs(output: &Output, layout: &Layout) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for (package, conditions) in conditions(output, layout) {
+        let named = conditions.iter().filter_map(|it| it.strip_prefix("changed="));
+        paths.extend(named.map(|path| package.folder.join(path)));
+        paths.extend(conditions.is_empty().then(|| package.folder.clone()));
+    }
+    paths
 }
 
 /// The folders of the link search path that are the project's own. The rest are the system's.

@@ -1,10 +1,10 @@
 //! Catches a build that cargo wrongly took to be up to date.
 
-use super::cargo::Output;
 use super::diagnostics;
 use super::inputs::Contents;
 use super::layout::Layout;
 use super::ledger::Ledger;
+use super::process::Output;
 use super::sources::Sources;
 use cargo_metadata::PackageId;
 use rekindle_model::diagnostic::Diagnostic;

@@ -64,7 +64,8 @@ impl Coordinator {
         self.follow_project();
         self.load_pending_build();
         if self.builds.is_settled() {
-            self.deferred.take_awaiting_build().into_iter().for_each(|it| self.answer(it));
+            let due = self.deferred.take_awaiting_build(self.builds.is_confirming());
+            due.into_iter().for_each(|it| self.answer(it));
         }
         let is_in_use = |play: &&Play| play.next_tick().is_some() || play.past().is_some();
         if self.options.watch

@@ -12,6 +12,7 @@ use crate::api::error::SessionError;
 use crate::api::event::Event;
 use crate::api::options::{Options, Role};
 use crate::author::Author;
+use crate::build::BuilderSetup;
 use crate::build::{Builder, Builds, Profile};
 use crate::deferred::Deferred;
 use crate::document::Document;
@@ -130,6 +131,11 @@ impl Coordinator {
 const NOT_PLAYING: &str = "no game is running: play first";
 
 fn spawn_builder(options: &Options, cache: &Scratch) -> io::Result<Builder> {
-    let profile = if options.release { Profile::Release } else { Profile::Editor };
-    Builder::spawn(options.project.clone(), cache.folder().into(), options.watch, profile)
+    Builder::spawn(BuilderSetup {
+        project: options.project.clone(),
+        scratch: cache.folder().into(),
+        watches: options.watch,
+        profile: if options.release { Profile::Release } else { Profile::Editor },
+        executable: options.executable.clone(),
+    })
 }

@@ -23,6 +23,13 @@ enum ReloadError {
     Interrupted,
 }
 
+/// Whether front ends are told of a reload.
+#[derive(Clone, Copy, PartialEq)]
+enum Notice {
+    Reloaded,
+    None,
+}
+
 impl Coordinator {
     pub(super) fn follow_builder(&mut self, event: BuildEvent) {
         match self.builds.follow(event) {
@@ -31,6 +38,16 @@ impl Coordinator {
             Some(BuildNews::Failed(diagnostics)) => {
                 self.frontend.events.emit(Event::BuildFailed(diagnostics))
             }
+            Some(BuildNews::Disproved(trusted, diagnostics)) => {
+                let outcome = self.load_again(&trusted, Notice::None);
+                let message = outcome.map_or_else(
+                    |why| format!("the full build has failed, and its patch stays in use: {why}"),
+                    |()| "the full build has failed, so its patch is taken back".into(),
+                );
+                self.log(Level::Warning, message);
+                self.frontend.events.emit(Event::BuildFailed(diagnostics));
+            }
+            Some(BuildNews::Warnings(all)) => self.frontend.events.emit(Event::Warnings(all)),
             None => {}
         }
     }
@@ -59,8 +76,11 @@ impl Coordinator {
         let Some(artifact) = self.builds.pending().filter(|_| !self.frontend.is_closed()) else {
             return;
         };
-        match self.reload(&artifact, artifact.took) {
+        match self.reload(&artifact, Notice::Reloaded) {
             Ok(()) => self.builds.conclude(false),
+            Err(ReloadError::Refused(refusal)) if artifact.patch.is_some() => {
+                self.builds.build_in_full(format!("with a patch, {}", refusal.message));
+            }
             Err(ReloadError::Refused(refusal)) => {
                 self.builds.conclude(true);
                 self.frontend.events.emit(Event::BuildFailed(vec![refusal]));
@@ -70,21 +90,25 @@ impl Coordinator {
     }
 
     pub(super) fn load_previous_build(&mut self) -> Result<(), String> {
-        let previous = self.builds.previous().ok_or("there is no earlier build")?;
-        let copy = previous.artifact.duplicate().map_err(|problem| problem.to_string())?;
-        self.reload(&Arc::new(copy), Duration::ZERO).map_err(|error| match error {
+        let previous = self.builds.previous().ok_or("there is no earlier build")?.clone();
+        self.load_again(&previous, Notice::Reloaded)
+    }
+
+    fn load_again(&mut self, build: &Build, notice: Notice) -> Result<(), String> {
+        let copy = build.artifact.duplicate().map_err(|problem| problem.to_string())?;
+        self.reload(&Arc::new(copy), notice).map_err(|error| match error {
             ReloadError::Refused(refusal) => refusal.to_string(),
             ReloadError::Interrupted => "the reload was interrupted".into(),
         })
     }
 
     /// It is the present that is migrated. A past tick is then shown again, as it was.
-    fn reload(&mut self, artifact: &Arc<Artifact>, took: Duration) -> Result<(), ReloadError> {
+    fn reload(&mut self, artifact: &Arc<Artifact>, notice: Notice) -> Result<(), ReloadError> {
         let shown = self.play.as_ref().and_then(|play| play.past().map(|_| play.frame()));
         if shown.is_some() {
             self.or_pause(|session| session.with_play(Play::return_to_present).map(drop));
         }
-        let outcome = self.swap(artifact, took);
+        let outcome = self.swap(artifact, notice);
         let Some(play) = &self.play else { return outcome };
         let returned = match shown {
             _ if play.looped().is_some() && play.fault().is_none() && outcome.is_ok() => {
@@ -100,7 +124,7 @@ impl Coordinator {
         outcome
     }
 
-    fn swap(&mut self, artifact: &Arc<Artifact>, took: Duration) -> Result<(), ReloadError> {
+    fn swap(&mut self, artifact: &Arc<Artifact>, notice: Notice) -> Result<(), ReloadError> {
         let began = Instant::now();
         let opened = match self.open(artifact) {
             // These say more about the runner than about the build, so a fresh one gets a try.
@@ -131,13 +155,17 @@ impl Coordinator {
             None => {}
         }
         migrations.extend(orphaned);
-        self.frontend.events.emit(Event::Reloaded(Reloaded {
-            generation,
-            build_ms: milliseconds(took),
-            swap_ms: milliseconds(began.elapsed()),
-            migrations,
-            warnings: artifact.warnings.clone(),
-        }));
+        if notice == Notice::Reloaded {
+            self.frontend.events.emit(Event::Reloaded(Reloaded {
+                generation,
+                patch: artifact.patch.is_some(),
+                why_in_full: artifact.why_in_full.clone(),
+                build_ms: milliseconds(artifact.took),
+                swap_ms: milliseconds(began.elapsed()),
+                migrations,
+                warnings: artifact.warnings.clone(),
+            }));
+        }
 
         match (retired, old) {
             // The old code faulted in a `Drop`, which is no reason to refuse the new.

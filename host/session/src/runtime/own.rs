@@ -195,7 +195,7 @@ impl OwnRunner<'_> {
         if !is_reusable {
             return self.open_afresh(artifact, game, playback);
         }
-        let answer = self.ask(&Request::Open { library: artifact.path.to_path_buf(), game });
+        let answer = self.ask(&Request::Open { library: artifact.files(), game });
         if matches!(&answer, Err(SessionError::Faulted(raw)) if matches!(raw.cause, Cause::Ended(_)))
         {
             self.runtime.kill();
@@ -221,7 +221,7 @@ impl OwnRunner<'_> {
         if playback != Playback::Live {
             self.ask_process(&mut process, &Request::SetPlayback(playback))?;
         }
-        let open = Request::Open { library: artifact.path.to_path_buf(), game };
+        let open = Request::Open { library: artifact.files(), game };
         let answer = self.ask_process(&mut process, &open)?;
         self.runtime.process = Some(process);
         opened(answer)
@@ -285,7 +285,7 @@ impl OwnRunner<'_> {
         }
         let answer = self.exchange(process, request)?;
         match request {
-            Request::Open { library, .. } => process.library.clone_from(library),
+            Request::Open { library, .. } => process.library.clone_from(&library.base),
             Request::SetPlayback(playback) => process.playback = *playback,
             _ => {}
         }

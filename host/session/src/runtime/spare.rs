@@ -90,7 +90,7 @@ impl SpareRunner {
         self.runner = Some((runner, build.clone()));
         self.tell(&Request::SetPlayback(Playback::Silent))?;
         self.tell(&Request::Texts(self.setup.texts.clone()))?;
-        self.tell(&Request::Open { library: build.artifact.path.to_path_buf(), game })
+        self.tell(&Request::Open { library: build.artifact.files(), game })
     }
 
     /// Reads a probe in each tick of a segment, as far as those come out as they did.

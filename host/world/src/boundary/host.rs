@@ -5,7 +5,7 @@ use crate::boundary::arguments::text;
 use crate::boundary::hooks::RUNNING;
 use crate::code::Code;
 use crate::code::caller::{note_reason, with_monitor};
-use crate::code::library::LibraryEntry;
+use crate::code::library::{LibraryEntry, PatchEntry};
 use crate::failure::{Failure, Panic};
 use crate::monitor::Monitor;
 use rekindle_abi::*;
@@ -25,24 +25,25 @@ pub fn set_stray_log(log: fn(LogLine)) {
 }
 
 impl Code {
-    /// Opens libraries, whose behaviours then make one game.
+    /// Opens libraries, whose behaviours then make one game. A patch is for the first.
     ///
     /// # Safety
     /// Each library keeps the promises of the ABI, and is not open already. It stays in memory
     /// until the result and every [`Game`] made from that are gone.
     pub unsafe fn open(
         entries: &[LibraryEntry],
+        patch: Option<PatchEntry>,
         monitor: Rc<dyn Monitor>,
     ) -> Result<Self, Failure> {
         // SAFETY: passed on to the caller.
-        unsafe { Self::open_for(&HOST, entries, monitor) }
+        unsafe { Self::open_for(&HOST, entries, patch, monitor) }
     }
 
     /// The behaviours that are linked into this program.
     pub fn linked(monitor: Rc<dyn Monitor>) -> Result<Self, Failure> {
         let entry = LibraryEntry { table: &rekindle::__private::LINKED, tag: 0 };
         // SAFETY: it is the SDK's own table, a static that may be opened any number of times.
-        unsafe { Self::open(&[entry], monitor) }
+        unsafe { Self::open(&[entry], None, monitor) }
     }
 }
 

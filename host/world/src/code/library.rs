@@ -3,6 +3,7 @@
 use crate::code::caller::check;
 use crate::code::caller::panicked;
 use crate::failure::Failure;
+use rekindle::__private::Patching;
 use rekindle_abi::*;
 use rekindle_model::schema::{Schema, read_behaviours, read_types};
 use std::ffi::c_void;
@@ -14,6 +15,14 @@ pub struct LibraryEntry {
     pub table: &'static RkLibrary,
     /// What the monitor is told while this library runs. A runner gives its address in memory.
     pub tag: u64,
+}
+
+/// A library whose behaviours take the place of those of the same types in another, its base.
+#[derive(Clone, Copy)]
+pub struct PatchEntry {
+    pub library: LibraryEntry,
+    pub own: &'static Patching,
+    pub base: &'static Patching,
 }
 
 /// An `RkBehaviourTable` that has been found complete.

@@ -8,7 +8,7 @@ pub(crate) mod library;
 
 use crate::code::caller::panicked;
 use crate::code::caller::{call_under, check};
-use crate::code::library::{Library, LibraryEntry};
+use crate::code::library::{Library, LibraryEntry, PatchEntry};
 use crate::failure::Failure;
 use crate::monitor::{Activity, Monitor};
 use rekindle_abi::*;
@@ -56,6 +56,7 @@ impl Code {
     pub(crate) unsafe fn open_for(
         host: &'static RkHost,
         entries: &[LibraryEntry],
+        patch: Option<PatchEntry>,
         monitor: Rc<dyn Monitor>,
     ) -> Result<Self, Failure> {
         let (schema, libraries, homes, prototypes, fallible_fields, named) = Default::default();
@@ -71,6 +72,10 @@ impl Code {
             code.libraries.push((library, first..code.homes.len()));
             code.schema.append(schema);
         }
+        if let Some(patch) = patch {
+            // SAFETY: passed on to the caller.
+            unsafe { code.apply(patch, host) }?;
+        }
         check_names(&code.schema.behaviours)?;
         code.schema.note_taken_names();
         code.read_defaults()?;
@@ -79,6 +84,27 @@ impl Code {
             code.fallible_fields.push(fallible.collect());
         }
         Ok(code)
+    }
+
+    /// # Safety
+    /// As for [`Code::open`]. The first library is open.
+    unsafe fn apply(&mut self, patch: PatchEntry, host: &'static RkHost) -> Result<(), Failure> {
+        self.activity().set_code(patch.library.tag, "");
+        // SAFETY: passed on to the caller.
+        let open = || unsafe { Library::open(patch.library, host) };
+        let (library, schema) = call_under(&*self.monitor, None, open)?;
+        let mut places = vec![0; schema.behaviours.len()];
+        // SAFETY: both are open, and there is room for each behaviour.
+        if unsafe { (patch.own.join)(patch.base, places.as_mut_ptr()) } != RK_OK {
+            return Err("a type differs between the patch and its base".to_owned().into());
+        }
+        self.schema.append(schema);
+        for (index, place) in places.into_iter().enumerate().rev() {
+            self.schema.behaviours.swap_remove(place as usize);
+            self.homes[place as usize] = (self.libraries.len(), index as u32);
+        }
+        self.libraries.push((library, self.libraries[0].1.clone()));
+        Ok(())
     }
 
     fn read_defaults(&mut self) -> Result<(), Failure> {

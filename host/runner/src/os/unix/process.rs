@@ -110,3 +110,8 @@ pub fn death_of(status: ExitStatus) -> Option<Death> {
     };
     Some(Death { description, is_abort: signal == libc::SIGABRT, is_from_outside })
 }
+
+pub(super) fn lower_priority(group: u32) {
+    // SAFETY: it takes no pointer. If it fails, the group merely keeps its share.
+    unsafe { libc::setpriority(libc::PRIO_PGRP, group, 19) };
+}

@@ -24,6 +24,11 @@ impl Tether {
         Ok((tether, child))
     }
 
+    /// Leaves the group only the processor time that nothing else wants.
+    pub fn give_way(&self) {
+        super::process::lower_priority(self.0.id());
+    }
+
     /// Ends the group, and says whether it had been ended for wanting the terminal.
     pub fn end(&mut self) -> bool {
         let said = self.0.stdout.take().filter(|_| self.0.wait().is_ok());

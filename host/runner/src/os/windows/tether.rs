@@ -26,6 +26,9 @@ impl Tether {
         Ok((Self { _job: job }, child))
     }
 
+    /// Only a patch has a build behind it, and there are none here.
+    pub fn give_way(&self) {}
+
     /// Says whether the job was ended for wanting the terminal, which here it may use.
     pub fn end(&mut self) -> bool {
         false

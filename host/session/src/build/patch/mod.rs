@@ -1,0 +1,190 @@
+//! Cuts a patch out of the user's crates: the behaviours that an edit changes, and what those need.
+//!
+//! rustc expands, resolves and links a whole crate however little has changed, so it is given less.
+//! A patch is only a quicker way to the same result. When in doubt, the save is built in full.
+
+mod names;
+mod parse;
+mod reach;
+mod slice;
+mod source;
+mod symbols;
+mod tree;
+
+use super::inputs::Contents;
+use super::recipe::{Recipe, Unit};
+use super::rustc;
+use crate::project::Project;
+use reach::{Edited, Graph, Id};
+use slice::Slicer;
+use std::collections::VecDeque;
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+use tree::{Library, Tree};
+
+pub(super) use symbols::check_patch;
+
+/// Past this many bytes, a patch with a third of the code is no quicker than rustc's own reuse.
+const SMALL: usize = 64 << 10;
+
+pub(super) struct Patcher {
+    library: Library,
+    /// Of the base, or why that can have no patches.
+    graph: Result<Graph, String>,
+}
+
+/// A patch that is ready to be compiled.
+pub(super) struct Cut {
+    /// One for each crate, in order.
+    pub commands: VecDeque<Command>,
+    /// Where they write.
+    pub out: PathBuf,
+    pub edited: Vec<PathBuf>,
+}
+
+impl Default for Patcher {
+    fn default() -> Self {
+        Self { library: Library::default(), graph: Err("there is no base for a patch yet".into()) }
+    }
+}
+
+impl Patcher {
+    /// Takes `base`, which `recipe` has made, as what patches are for.
+    pub(super) fn follow(&mut self, recipe: &Recipe, base: &Path) {
+        let read = |()| Graph::new(Tree::read(&recipe.units, &recipe.contents, &mut self.library));
+        self.graph = symbols::check_base(base).map(read);
+        self.library.sweep();
+    }
+
+    /// Writes the patch from the base to the files as they are `now` into `folder`. The error says
+    /// why there can be none.
+    pub(super) fn cut(
+        &mut self,
+        recipe: &Recipe,
+        now: &Contents,
+        project: &Project,
+        folder: &Path,
+    ) -> Result<Cut, String> {
+        let (graph, changes) = (self.graph.as_ref()?, recipe.changes(now));
+        let (tree, outdated) = (&graph.tree, recipe.outdated(&changes));
+        let at = |path: &Path, why: &str| format!("{}: {why}", project.display(path));
+        let obstacles = tree.obstacles.iter().zip(&outdated).filter(|it| *it.1);
+        if let Some((path, why)) = obstacles.filter_map(|it| it.0.as_ref()).next() {
+            return Err(at(path, why));
+        }
+        let (mut edited, mut changed) = (Edited::new(), Vec::<Id>::new());
+        for path in
+            changes.iter().filter(|path| recipe.units.iter().any(|it| it.inputs.contains(**path)))
+        {
+            let is_it = |it: &Path| it.as_os_str() == path.as_os_str();
+            let mut files = tree
+                .files
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| is_it(&it.path) || is_it(&it.real))
+                .peekable();
+            let hash = now
+                .get(*path)
+                .filter(|_| files.peek().is_some())
+                .ok_or_else(|| at(path, "it is gone, or is no module"))?;
+            let source = self.library.get(path, *hash).map_err(|why| at(path, &why))?;
+            tree::obstacle_in(&source).map_or(Ok(()), |why| Err(at(path, &why)))?;
+            for (index, file) in files {
+                let edits = file.source.edits(&source).map_err(|why| at(path, &why))?;
+                changed.extend(edits.into_iter().map(|item| (index, item)));
+                edited.insert(index, source.clone());
+            }
+        }
+        let reach = graph.reach(&changed, &edited);
+        let kept: usize = reach
+            .items
+            .iter()
+            .map(|id| graph.item(*id))
+            .filter(|it| it.revision != 0)
+            .map(|it| it.range.len())
+            .sum();
+        if kept > SMALL && 3 * kept > tree.files.iter().map(|it| it.source.text.len()).sum() {
+            return Err(format!("the edit reaches {} behaviours", reach.behaviours.len()));
+        }
+
+        let slicer = Slicer::new(graph, &reach, &edited);
+        let (mirror, out) = (folder.join("sources"), folder.join("out"));
+        let write = || -> io::Result<()> {
+            // There is none before the first patch.
+            let _ = fs::remove_dir_all(&mirror);
+            fs::create_dir_all(&out)?;
+            for &index in slicer.files.iter().filter(|it| outdated[tree.files[**it].unit]) {
+                let (file, text) = (&tree.files[index], slicer.text(index));
+                let inputs =
+                    recipe.units[file.unit].inputs.iter().filter(|_| text.contains("include_"));
+                for data in inputs.filter(|it| it.extension().is_none_or(|it| it != "rs")) {
+                    fs::copy(data, place_in(&mirror, data)?)?;
+                }
+                // A file that is two modules would need two slices.
+                io::Write::write_all(
+                    &mut fs::File::create_new(place_in(&mirror, &file.path)?)?,
+                    text.as_bytes(),
+                )?;
+            }
+            Ok(())
+        };
+        write().map_err(|error| format!("cannot write the patch: {error}"))?;
+        let units: Vec<&Unit> =
+            recipe.units.iter().zip(&outdated).filter(|it| *it.1).map(|it| it.0).collect();
+        let commands = units
+            .iter()
+            .map(|unit| command(unit, &units, &mirror, &out))
+            .collect::<io::Result<_>>();
+        let commands = commands.map_err(|error| format!("cannot write the patch: {error}"))?;
+        Ok(Cut {
+            commands,
+            out,
+            edited: edited.keys().map(|it| tree.files[*it].real.clone()).collect(),
+        })
+    }
+}
+
+/// Where the mirror has the file at this absolute path. Its folder is made.
+fn place_in(mirror: &Path, path: &Path) -> io::Result<PathBuf> {
+    let (mut place, mut depth) = (mirror.to_owned(), 0_usize);
+    for step in path.components() {
+        depth = match step {
+            Component::Normal(_) => depth + 1,
+            Component::ParentDir => depth.checked_sub(1).ok_or(io::ErrorKind::InvalidFilename)?,
+            _ => continue,
+        };
+        place.push(step);
+    }
+    fs::create_dir_all(place.parent().unwrap_or(mirror)).map(|()| place)
+}
+
+/// Compiles the unit's slice as cargo would compile the unit, and against the slices of the others.
+fn command(unit: &Unit, sliced: &[&Unit], mirror: &Path, out: &Path) -> io::Result<Command> {
+    let mut call = unit.invocation.clone();
+    if let Some(source) = call.source().filter(|it| Path::new(it).is_absolute()).map(str::to_owned)
+    {
+        let place = place_in(mirror, Path::new(&source))?.display().to_string();
+        call.words
+            .iter_mut()
+            .filter(|word| **word == source)
+            .for_each(|word| word.clone_from(&place));
+    }
+    call.folder = place_in(mirror, &call.folder)?;
+    fs::create_dir_all(&call.folder)?;
+    call.rewrite("--extern", |old| {
+        let file = old.split_once('=').map(|(name, file)| (name, Path::new(file)));
+        let new = file.filter(|(_, file)| sliced.iter().any(|it| rustc::is_output(file, &it.stem)));
+        let new = new.and_then(|(name, file)| {
+            Some(format!("{name}={}", out.join(file.file_name()?).display()))
+        });
+        Some(new.unwrap_or(old.to_owned()))
+    });
+    call.rewrite("-C", |old| (!old.starts_with("incremental=")).then(|| old.to_owned()));
+    let is_root = sliced.last().is_some_and(|root| std::ptr::eq(*root, unit));
+    call.rewrite("--crate-type", |old| (is_root == (old == "cdylib")).then(|| old.to_owned()));
+    let mut command = call.command(out);
+    command.args(["--cap-lints=warn", "-L"]).arg(format!("dependency={}", out.display()));
+    command.arg(format!("--remap-path-prefix={}=/", mirror.display()));
+    Ok(command)
+}

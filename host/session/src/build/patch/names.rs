@@ -1,0 +1,152 @@
+//! The names that a piece of code mentions. It errs towards more: a word in a string counts too,
+//! since `format!` and many attributes take names that way.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+/// The attributes whose items act without being named.
+const UNNAMED_EFFECTS: [&str; 8] = [
+    "ctor",
+    "dtor",
+    "distributed_slice",
+    "export_name",
+    "global_allocator",
+    "link_section",
+    "no_mangle",
+    "used",
+];
+/// The macros that hide names, and the calls that change the whole process.
+const OPAQUE_MACROS: [&str; 4] = ["concat_idents", "include", "paste", "submit"];
+const PROCESS_WIDE: [&str; 2] = ["set_hook", "take_hook"];
+/// The hooks whose names are everyday words for methods too.
+const COMMON_HOOKS: [&str; 3] = ["start", "update", "message"];
+
+/// A hash of one. Two that collide only make a patch larger.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Name(u64);
+
+impl Name {
+    pub(super) fn of(word: &str) -> Self {
+        Self(xxh3_64(word.trim_start_matches("r#").as_bytes()))
+    }
+
+    /// What leads to a hook with so many parameters besides `self`. Only a call does, and no variable.
+    pub(super) fn of_hook(word: &str, parameters: usize) -> [Self; 2] {
+        [Self::of_call(word, None), Self::of_call(word, Some(parameters))]
+    }
+
+    fn of_call(word: &str, arguments: Option<usize>) -> Self {
+        Self(xxh3_64_with_seed(word.as_bytes(), arguments.map_or(1, |count| count as u64 + 2)))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mentions {
+    /// Sorted.
+    pub names: Vec<Name>,
+    pub has_static: bool,
+    /// Whether it speaks of `dyn` or `fn`, which in a type means that a value may hold code.
+    pub has_code_pointer: bool,
+    /// Whether there is a behaviour or a routine somewhere inside.
+    pub registers: bool,
+    /// What makes the whole crate unfit for slicing.
+    pub obstacle: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Code,
+    Attribute,
+    Macro,
+}
+
+impl Mentions {
+    pub(super) fn of(tokens: TokenStream) -> Self {
+        let mut mentions = Self::default();
+        mentions.scan(tokens, Within::Code);
+        mentions.names.sort_unstable();
+        mentions.names.dedup();
+        mentions
+    }
+
+    fn scan(&mut self, tokens: TokenStream, within: Within) {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let mark = |at: Option<usize>| match tokens.get(at?)? {
+            TokenTree::Punct(mark) => Some(mark.as_char()),
+            _ => None,
+        };
+        for (at, token) in tokens.iter().enumerate() {
+            let before = mark(at.checked_sub(1));
+            match token {
+                TokenTree::Group(group) if before == Some('#') && is_doc(group) => {}
+                TokenTree::Group(group) => {
+                    let within = match before {
+                        Some('#') => Within::Attribute,
+                        Some('!') => Within::Macro,
+                        _ => within,
+                    };
+                    self.scan(group.stream(), within);
+                }
+                // A lifetime or a label.
+                TokenTree::Ident(_) if before == Some('\'') => {}
+                TokenTree::Ident(word) => {
+                    let word = word.to_string();
+                    self.note(&word, within, mark(Some(at + 1)) == Some('!'));
+                    match (before, tokens.get(at + 1)) {
+                        (Some('.'), Some(TokenTree::Group(call))) => {
+                            self.names.push(Name::of_call(&word, count_arguments(&word, call)));
+                        }
+                        (Some(':'), _) => self.names.push(Name::of_call(&word, None)),
+                        _ if within != Within::Code => self.names.push(Name::of_call(&word, None)),
+                        _ => {}
+                    }
+                }
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+                    self.names.extend(words.filter(|_| text.contains('"')).map(Name::of));
+                }
+                TokenTree::Punct(_) => {}
+            }
+        }
+    }
+
+    fn note(&mut self, word: &str, within: Within, is_macro: bool) {
+        self.names.push(Name::of(word));
+        let is_attribute = within == Within::Attribute;
+        self.has_static |= word == "static";
+        self.has_code_pointer |= word == "dyn" || word == "fn";
+        self.registers |= is_attribute && ["behaviour", "global", "routine"].contains(&word);
+        if is_attribute && UNNAMED_EFFECTS.contains(&word) {
+            self.obstacle = Some(format!("`#[{word}]`"));
+        } else if is_macro && OPAQUE_MACROS.contains(&word) {
+            self.obstacle = Some(format!("`{word}!`"));
+        } else if PROCESS_WIDE.contains(&word) {
+            self.obstacle = Some(format!("`{word}`"));
+        }
+    }
+}
+
+pub(super) fn is_doc(attribute: &Group) -> bool {
+    let first = attribute.stream().into_iter().next();
+    attribute.delimiter() == Delimiter::Bracket
+        && matches!(first, Some(TokenTree::Ident(it)) if it == "doc")
+}
+
+/// It tells `timer.start(ctx, 1.0)` from the hook. That takes a parse, so it is done only where it pays.
+fn count_arguments(method: &str, call: &Group) -> Option<usize> {
+    let parse = || Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated.parse2(call.stream());
+    Some(COMMON_HOOKS.contains(&method).then(parse)?.ok()?.len())
+}
+
+/// Every identifier in a type or a path.
+pub(super) fn identifiers(tokens: TokenStream) -> Vec<Name> {
+    let of = |token| match token {
+        TokenTree::Ident(word) => vec![Name::of(&word.to_string())],
+        TokenTree::Group(group) => identifiers(group.stream()),
+        _ => Vec::new(),
+    };
+    tokens.into_iter().flat_map(of).collect()
+}
