@@ -1,5 +1,6 @@
 //! What users wrote and stored with a release. See `tests/compatibility/README.md`.
 
+use crate::assert_says;
 use crate::support::*;
 use serde_json::{Value as Json, json};
 use std::path::PathBuf;
@@ -65,9 +66,18 @@ fn a_game_of_release_1_plays_the_same_with_its_own_sdk_and_after_an_upgrade() {
     run(Command::new("tar").arg("-xzf").arg(sample("sdk.tar.gz")).current_dir(&project.root));
     project.replace("Cargo.toml", checkout().join("abi").to_str().unwrap(), "rekindle-sdk");
     project.replace("Cargo.toml", "[workspace]", "[workspace]\nexclude = [\"rekindle-sdk\"]");
+    let save_a_body = |old: &str, new: &str| {
+        let mut server = project.open();
+        project.replace("src/lib.rs", old, new);
+        server.reloaded()
+    };
+    project.write("src/lib.rs", &(project.read("src/lib.rs") + "pub fn spare() -> u8 { 1 }\n"));
     check_game(&project);
+    assert_says!(save_a_body("u8 { 1 }", "u8 { 2 }")["why_in_full"], "run `rekindle upgrade`");
     assert_eq!(outcome(&project.root, "upgrade").0, 0);
     check_game(&project);
+    let reloaded = save_a_body("u8 { 2 }", "u8 { 3 }");
+    assert_eq!(reloaded["patch"], true, "{reloaded}");
 }
 
 #[test]

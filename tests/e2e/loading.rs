@@ -3,6 +3,7 @@
 use crate::assert_says;
 use crate::support::*;
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::fs;
 
 const LIB: &str = "src/lib.rs";
@@ -24,11 +25,14 @@ fn check_200_reloads(trap: &str) -> usize {
         let pid = server.ask("revert_build")["runner_pid"].take();
         assert_eq!(server.answer(), 1 + round % 2);
         let maps = fs::read_to_string(format!("/proc/{pid}/maps")).unwrap();
-        let code = maps.lines().filter(|mapping| mapping.contains(" r-xp "));
-        let mut copies: Vec<&str> =
-            code.filter_map(|it| Some(it.split_once("libbehaviours-")?.1)).collect();
-        copies.dedup();
-        assert_eq!(copies.len(), 1, "{copies:?}");
+        let copies = |stem: &str| {
+            let code = maps.lines().filter(|mapping| mapping.contains(" r-xp "));
+            code.filter_map(|it| Some(it.split_once(stem)?.1)).collect::<BTreeSet<_>>().len()
+        };
+        assert!(
+            copies("libbehaviours-") == 1 && copies("libpatch-") <= round as usize % 2,
+            "{maps}"
+        );
         assert!(proc_status(&pid, "VmRSS") < 3 * resident_kib + (32 << 10));
         assert!(proc_status(&pid, "Threads") <= threads + 1);
         runners.push(pid);

@@ -42,12 +42,13 @@ fn patchwork(patches: bool) -> Game {
     };
     let project = Project::new("", &BEHAVIOURS.map(entity).concat());
     project.replace("Cargo.toml", "[dependencies]\n", "[dependencies]\nkit = { path = 'kit' }\n");
-    project.configure(&format!("patches = {patches}"));
+    project.configure(&format!("patches = {patches}\nhistory-budget-mib = 1024"));
     save(&project, &first_knobs());
     Game { server: project.play_paused(), project }
 }
 
 fn after_ticks(game: &mut Game) -> Json {
+    game.server.call("press", json!({"entity": "loner", "component": "Loner", "button": "pay"}));
     game.step(2);
     game.world()
 }
@@ -85,7 +86,7 @@ fn edits_give_the_same_worlds_with_patches_and_without() {
         }
     }
     assert!(
-        in_full.iter().all(|why| why.contains("static `game::maths::count::CALLS`")),
+        in_full.iter().all(|why| why.contains("static `game::actors::tally::count::CALLS`")),
         "{in_full:#?}"
     );
     assert!((1..worlds.len() / 3).contains(&in_full.len()), "{in_full:#?}");
@@ -289,6 +290,7 @@ fn a_second_project_starts_with_the_sdk_compiled_and_none_of_the_firsts_code() {
         assert_eq!(status, 0, "{said}");
         said
     });
-    assert!(first.contains("compiled glam") && !second.contains("compiled"), "{first}{second}");
+    assert_says!(first, "compiled glam");
+    assert!(second.lines().all(|it| !it.contains("compiled") || it.contains("game")), "{second}");
     assert_eq!(projects[1].play_paused().answer(), 2);
 }

@@ -36,18 +36,44 @@ pub fn expand(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStr
     quote!(#definition #generated)
 }
 
-pub fn expand_guest(item: TokenStream) -> Result<TokenStream> {
+/// What stands in a patch for a type whose instances belong to the base.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StandIn {
+    Hooks,
+    Guest,
+    GuestGlobal,
+}
+
+pub fn expand_stand_in(
+    form: StandIn,
+    arguments: TokenStream,
+    item: TokenStream,
+) -> Result<TokenStream> {
     let mut definition = syn::parse2::<ItemStruct>(item)?;
     remove_field_options(&mut definition);
     let (ident, name) = (&definition.ident, definition.ident.unraw().to_string());
-    let on_load = registry::on_load(&quote!(::rekindle::__private::register_guest::<#ident>));
-    Ok(quote! {
-        #definition
-
+    let register =
+        if form == StandIn::Hooks { quote!(register_hooks) } else { quote!(register_guest) };
+    let on_load = registry::on_load(&quote!(::rekindle::__private::#register::<#ident>));
+    let component = quote! {
         impl ::rekindle::Component for #ident {
             const NAME: &'static str = { #on_load #name };
         }
-    })
+    };
+    let traits = match form {
+        StandIn::Hooks => {
+            let press = press(&BehaviourOptions::parse(arguments, true)?.buttons);
+            quote!(#component impl ::rekindle::__private::Access for #ident { #press })
+        }
+        StandIn::Guest => component,
+        StandIn::GuestGlobal => quote! {
+            const _: () = { #on_load };
+            impl ::rekindle::Global for #ident {}
+            impl ::rekindle::Behaviour for #ident {}
+            impl ::rekindle::__private::Access for #ident {}
+        },
+    };
+    Ok(quote!(#definition #traits))
 }
 
 fn remove_field_options(definition: &mut ItemStruct) {

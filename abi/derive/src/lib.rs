@@ -13,7 +13,7 @@ mod members;
 mod registry;
 mod routine;
 
-use behaviour::Role;
+use behaviour::{Role, StandIn};
 use proc_macro::TokenStream;
 
 /// Makes a struct a behaviour that can be attached to entities. It also needs an
@@ -80,9 +80,28 @@ pub fn link_dependencies(_: TokenStream) -> TokenStream {
     dependencies::link_all().into()
 }
 
-/// What a patch has in place of `#[behaviour]` on one that it only names.
+/// What a patch has in place of `#[behaviour]` on one whose hooks it takes over.
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn guest(_: TokenStream, item: TokenStream) -> TokenStream {
-    behaviour::expand_guest(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+pub fn hooks_only(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand_stand_in(StandIn::Hooks, arguments, item)
+}
+
+/// And on one that it only names.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn guest(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand_stand_in(StandIn::Guest, arguments, item)
+}
+
+/// And in place of `#[global]`.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn guest_global(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    expand_stand_in(StandIn::GuestGlobal, arguments, item)
+}
+
+fn expand_stand_in(form: StandIn, arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let expanded = behaviour::expand_stand_in(form, arguments.into(), item.into());
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }

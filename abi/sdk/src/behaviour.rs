@@ -63,7 +63,7 @@ pub trait Behaviour: 'static {
     message = "`{Self}` is not a global",
     note = "put `#[global]` on the struct"
 )]
-pub trait Global: Reflect {}
+pub trait Global: Access {}
 
 /// Is shown the kept fields of a behaviour.
 pub type Visit<'a> = &'a mut dyn FnMut(&mut [&mut dyn Field]);
@@ -80,7 +80,7 @@ pub trait Reflect: Access {
 /// The accessors that `#[behaviour]` writes.
 pub trait Access: 'static {
     /// Shows its kept fields, in the order of the table.
-    fn fields(&mut self, visit: Visit<'_>);
+    fn fields(&mut self, _visit: Visit<'_>) {}
 
     /// Calls the method of a button.
     fn press(&mut self, _button: u32, _ctx: &mut Ctx) {}

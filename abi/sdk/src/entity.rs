@@ -43,7 +43,10 @@ pub trait Component: 'static {
 
 /// What the host knows `T` by. A behaviour may have a built-in component's name, and then keeps it.
 pub(crate) fn host_name<T: Component>() -> &'static str {
-    T::QUALIFIED_NAME.filter(|_| crate::export::is_taken(T::NAME)).unwrap_or(T::NAME)
+    match T::QUALIFIED_NAME {
+        Some(qualified) if crate::export::is_taken(T::NAME) => qualified,
+        _ => T::NAME,
+    }
 }
 
 impl Component for Transform {

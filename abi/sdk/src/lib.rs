@@ -86,7 +86,7 @@ pub mod __private {
     pub use crate::behaviour::{Access, Reflect, Visit};
     pub use crate::coroutine::{Owned, RoutineClass, routine};
     pub use crate::export::{Class, LINKED, index_of, register};
-    pub use crate::export::{Patching, left_out, register_guest};
+    pub use crate::export::{Patching, Place, left_out, register_guest, register_hooks};
     pub use crate::export::{entity_from_abi, entity_to_abi, with_ctx};
     pub use crate::field::{DefaultOf, Member, NoDefault, Reader, Serde, Types, Variant};
     pub use crate::field::{foreign_default, hidden, shown};
@@ -95,5 +95,5 @@ pub mod __private {
     pub use crate::log::log;
     pub use crate::tags::Tags;
     pub use rekindle_abi as abi;
-    pub use rekindle_derive::{guest, link_dependencies};
+    pub use rekindle_derive::{guest, guest_global, hooks_only, link_dependencies};
 }

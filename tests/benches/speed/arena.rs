@@ -30,7 +30,7 @@ impl Visit<'_> for Bodies {
 }
 
 pub fn measure() {
-    let [ours, plain] = [(); 2].map(|()| Project::sample("scenes/arena.toml"));
+    let [ours, plain] = [(); 2].map(|()| Project::sample("arena"));
     run(&mut cargo(&plain, "build"));
     let mut server = ours.open();
     server.ask("play");

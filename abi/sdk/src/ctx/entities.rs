@@ -100,7 +100,11 @@ impl Ctx {
 
     /// The oldest active entity with this behaviour or component.
     pub fn first<T: Component>(&self) -> Option<Entity> {
-        self.link().find(RK_BY_COMPONENT, host_name::<T>(), 1).pop()
+        self.first_with(host_name::<T>())
+    }
+
+    fn first_with(&self, component: &str) -> Option<Entity> {
+        self.link().find(RK_BY_COMPONENT, component, 1).pop()
     }
 
     /// The active entities with this behaviour or component, oldest first.

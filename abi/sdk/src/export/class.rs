@@ -5,7 +5,7 @@ use crate::behaviour::{Access, Reflect};
 use crate::coroutine::{self, Mode, Stored};
 use crate::field::Member;
 use crate::registry::Registry;
-use crate::{Behaviour, Collision, Ctx, Entity, Message, Subscriptions};
+use crate::{Behaviour, Collision, Component, Ctx, Entity, Message, Subscriptions};
 use rekindle_abi::*;
 use std::any::{Any, TypeId};
 use std::ffi::c_void;
@@ -25,12 +25,25 @@ pub struct Class {
     pub fields: &'static [Member],
 }
 
+const BLANK: Class = Class {
+    name: "",
+    was: "",
+    doc: "",
+    file: "",
+    line: 0,
+    order: 0,
+    buttons: "",
+    is_global: false,
+    fields: &[],
+};
+
 /// Everything that the SDK knows of one behaviour type. Only `update` is compiled per type; the
 /// rest goes through `dyn`, which keeps the user's rebuilds short.
 pub(super) struct Code {
     pub class: Class,
     pub identity: Identity,
-    pub create: fn() -> *mut c_void,
+    /// `None` in a patch that has only the hooks.
+    pub create: Option<fn() -> *mut c_void>,
     pub as_script: fn(*mut c_void) -> *mut dyn Script,
     update: unsafe fn(&RkCall, &mut Ctx) -> RkStatus,
 }
@@ -47,7 +60,20 @@ pub extern "C" fn register<T: Behaviour + Reflect>() {
         &Code {
             class: T::CLASS,
             identity: Identity::of::<T>(),
-            create: || Box::into_raw(Box::new(T::initial())).cast(),
+            create: Some(|| Box::into_raw(Box::new(T::initial())).cast()),
+            as_script: |state| state.cast::<T>(),
+            update: update_all::<T>,
+        }
+    });
+}
+
+/// Makes known a `T` whose instances the base of this patch makes, saves and drops.
+pub extern "C" fn register_hooks<T: Behaviour + Access + Component>() {
+    add(const {
+        &Code {
+            class: Class { name: T::NAME, ..BLANK },
+            identity: Identity::of::<T>(),
+            create: None,
             as_script: |state| state.cast::<T>(),
             update: update_all::<T>,
         }
@@ -155,9 +181,10 @@ unsafe fn for_each(
     behaviour: TypeId,
     mut hook: impl FnMut(usize, *mut c_void, &mut Ctx),
 ) -> RkStatus {
-    // SAFETY: the host keeps the array unchanged during the call.
-    let instances = unsafe { array(call.instances, call.instance_count) };
-    for (index, instance) in instances.iter().enumerate() {
+    // SAFETY: passed on to the caller.
+    let (mut index, mut rest) = (0, unsafe { instances(call) });
+    // An iterator would be more to compile at each save.
+    while let [instance, later @ ..] = rest {
         // SAFETY: the cursor is writable and the entity alive. The write is volatile because
         // another process reads it after a crash.
         unsafe {
@@ -165,6 +192,15 @@ unsafe fn for_each(
             ctx.call.enter(Entity(instance.entity));
         }
         hook(index, instance.state, ctx);
+        (index, rest) = (index + 1, later);
     }
     if ctx.is_unused(behaviour, call.hook) { RK_UNUSED } else { RK_OK }
+}
+
+/// # Safety
+/// `call` is the host's running call.
+#[inline(never)]
+unsafe fn instances(call: &RkCall) -> &[RkInstance] {
+    // SAFETY: the host keeps the array unchanged during the call.
+    unsafe { array(call.instances, call.instance_count) }
 }

@@ -96,12 +96,12 @@ impl Frame {
 
     pub(crate) fn global<T: 'static>(&self) -> &T {
         // SAFETY: a global never runs, and to change or replace it needs `&mut self`.
-        unsafe { &*self.reach_global() }
+        unsafe { &*self.reach_global(TypeId::of::<T>(), type_name::<T>()).cast() }
     }
 
     pub(crate) fn global_mut<T: 'static>(&mut self) -> &mut T {
         // SAFETY: a global never runs, and `&mut self` excludes other borrows.
-        unsafe { &mut *self.reach_global() }
+        unsafe { &mut *self.reach_global(TypeId::of::<T>(), type_name::<T>()).cast() }
     }
 
     /// Runs `work` on another script, as if that were one of its hooks.
@@ -121,12 +121,18 @@ impl Frame {
             }
         }
 
-        let (callee, state) = ctx.call.reach(entity, TypeId::of::<T>())?;
-        let caller = std::mem::replace(&mut ctx.call.running, callee);
-        ctx.call.callers.push(caller);
+        let state = ctx.call.call_on(entity, TypeId::of::<T>())?;
         let visit = Visit(ctx);
         // SAFETY: it is a live `T`, which `reach` refuses to everyone else while it is running.
         Some(work(unsafe { &mut *state.cast() }, visit.0))
+    }
+
+    /// Makes that script the running one, and returns its state.
+    #[track_caller]
+    fn call_on(&mut self, entity: Entity, class: TypeId) -> Option<*mut ()> {
+        let (callee, state) = self.reach(entity, class)?;
+        self.callers.push(std::mem::replace(&mut self.running, callee));
+        Some(state)
     }
 
     #[track_caller]
@@ -147,9 +153,9 @@ impl Frame {
         (!state.is_null()).then_some((wanted, state.cast()))
     }
 
-    fn reach_global<T: 'static>(&self) -> *mut T {
-        let state = index_of(TypeId::of::<T>()).map(|index| self.link.global(index));
+    fn reach_global(&self, class: TypeId, name: &str) -> *mut () {
+        let state = index_of(class).map(|index| self.link.global(index));
         let state = state.filter(|state| !state.is_null());
-        state.unwrap_or_else(|| panic!("`{}` is not a `#[global]`", type_name::<T>())).cast()
+        state.unwrap_or_else(|| panic!("`{name}` is not a `#[global]`")).cast()
     }
 }

@@ -14,13 +14,13 @@ mod table;
 mod values;
 
 pub(crate) use class::is_taken;
-pub use class::{Class, register};
+pub use class::{Class, register, register_hooks};
 pub(crate) use frame::Frame;
 pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
 pub(crate) use link::Link;
 pub use linked::{entity_from_abi, entity_to_abi, with_ctx};
-pub use patch::{Patching, left_out, register_guest};
+pub use patch::{Patching, Place, left_out, register_guest};
 pub use table::{LINKED, index_of};
 pub(crate) use values::{Encoded, Of};
 

@@ -1,7 +1,7 @@
 //! Lets a patch stand beside the library that it is for, its base.
 //!
-//! A patch is a library of its own, with the few behaviours that an edit has changed. The others that
-//! those name are its guests: it has their types and methods, and the base has their instances.
+//! A patch is a library of its own, with the few behaviours that an edit has changed, and mostly with
+//! just their hooks. The others that those name are its guests: it has only their types and methods.
 
 use super::class::{self, BEHAVIOURS};
 use super::table;
@@ -30,11 +30,21 @@ impl Identity {
 pub struct Patching {
     /// Has the open patch know every behaviour by its place in the open `base`, and writes the places
     /// of its own to `places`, which has room for them.
-    pub join: unsafe extern "C" fn(base: &'static Patching, places: *mut u32) -> RkStatus,
+    pub join: unsafe extern "C" fn(base: &'static Patching, places: *mut Place) -> RkStatus,
     /// `u32::MAX` for none.
     place_of: extern "C" fn(&Identity) -> u32,
     name_of: extern "C" fn(u32) -> RkStr,
     is_taken: unsafe extern "C" fn(RkStr) -> bool,
+}
+
+/// Which of the base's behaviours one of a patch's stands for.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Place {
+    /// In the base's schema.
+    pub index: u32,
+    /// Whether the patch has its fields too, and makes and drops its instances.
+    pub is_whole: bool,
 }
 
 #[unsafe(export_name = "rekindle_patching_1")]
@@ -45,7 +55,11 @@ static GUESTS: Registry<Identity> = Registry::new();
 
 /// Makes `T` known as a guest. The loader calls it.
 pub extern "C" fn register_guest<T: 'static>() {
-    GUESTS.add(const { &Identity::of::<T>() });
+    add_guest(const { &Identity::of::<T>() });
+}
+
+fn add_guest(identity: &'static Identity) {
+    GUESTS.add(identity);
 }
 
 /// Stands for the body of a guest's hook that nothing seems to call. There is no such symbol, so a
@@ -69,16 +83,16 @@ pub(super) fn is_taken_in_base(built_in: &str) -> Option<bool> {
     Some(unsafe { (BASE.get()?.is_taken)(RkStr::text(built_in)) })
 }
 
-unsafe extern "C" fn join(base: &'static Patching, places: *mut u32) -> RkStatus {
+unsafe extern "C" fn join(base: &'static Patching, places: *mut Place) -> RkStatus {
     BASE.get_or_init(|| base);
     let all = BEHAVIOURS.iter().map(|code| &code.identity).chain(GUESTS.iter());
     let known: Vec<(TypeId, u32)> = all.map(|it| (it.type_id, (base.place_of)(it))).collect();
     if known.iter().any(|&(_, place)| place == u32::MAX) {
         return RK_REJECTED;
     }
-    for (index, &(_, place)) in known.iter().take(BEHAVIOURS.iter().count()).enumerate() {
+    for (own, (code, &(_, index))) in BEHAVIOURS.iter().zip(&known).enumerate() {
         // SAFETY: there is room for each behaviour.
-        unsafe { places.add(index).write(place) };
+        unsafe { places.add(own).write(Place { index, is_whole: code.create.is_some() }) };
     }
     table::renumber(&known);
     RK_OK

@@ -153,7 +153,9 @@ unsafe extern "C" fn schema() -> *const RkSchema {
 }
 
 unsafe extern "C" fn create(behaviour: u32) -> *mut c_void {
-    guard(ptr::null_mut(), |runtime| (runtime.classes[behaviour as usize].0.create)())
+    guard(ptr::null_mut(), |runtime| {
+        runtime.classes[behaviour as usize].0.create.map_or(ptr::null_mut(), |create| create())
+    })
 }
 
 unsafe extern "C" fn destroy(behaviour: u32, state: *mut c_void) -> RkStatus {

@@ -11,6 +11,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use tempfile::TempPath;
 
+const BASE: &str = "libbehaviours";
+const PATCH: &str = "libpatch";
+
 /// A built library, in a private copy that no later build can touch.
 pub(crate) struct Artifact {
     /// The loader knows libraries by path, so each copy has one never used before.
@@ -35,20 +38,8 @@ impl Artifact {
         scratch: &Path,
         sources: Sources,
     ) -> Result<Self, Diagnostic> {
-        static COPIES: AtomicU64 = AtomicU64::new(1);
-        let refuse = |cause: String| Diagnostic::error_in(&sources.display(library), None, cause);
-        let mut original =
-            File::open(library).map_err(|error| refuse(format!("cannot read it: {error}")))?;
-        let number = COPIES.fetch_add(1, Ordering::Relaxed);
-        let name = format!("libbehaviours-{number}{}", std::env::consts::DLL_SUFFIX);
-        let copy = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempfile_in(scratch);
-        let copy = copy.and_then(|mut it| {
-            std::io::copy(&mut original, it.as_file_mut()).map(|length| (it, length))
-        });
-        let (copy, length) = copy.map_err(|error| refuse(format!("cannot copy it: {error}")))?;
-        check_whole(copy.as_file(), length).map_err(refuse)?;
         Ok(Self {
-            path: copy.into_temp_path(),
+            path: private_copy(library, BASE, scratch, &sources)?,
             patch: None,
             native: None,
             save: 0,
@@ -58,6 +49,15 @@ impl Artifact {
             warnings: Vec::new(),
             sources,
         })
+    }
+
+    /// This library, with a copy of `patch` beside it.
+    pub(super) fn with_patch(self, patch: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self { patch: Some(private_copy(patch, PATCH, self.folder(), &self.sources)?), ..self })
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub(crate) fn files(&self) -> LibraryFiles {
@@ -84,10 +84,31 @@ impl Artifact {
 
     /// The same library under a new path, so that loading it again starts it afresh.
     pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
-        let copy = |it: &Path| Self::copy(it, it.parent().unwrap_or(it), self.sources.clone());
-        let patch = self.patch.as_deref().map(copy).transpose()?.map(|it| it.path);
-        Ok(Self { patch, native: self.native.clone(), save: self.save, ..copy(&self.path)? })
+        let copy = Self::copy(&self.path, self.folder(), self.sources.clone())?;
+        let copy = Self { native: self.native.clone(), save: self.save, ..copy };
+        self.patch.iter().try_fold(copy, |copy, patch| copy.with_patch(patch))
     }
+}
+
+fn private_copy(
+    library: &Path,
+    stem: &str,
+    scratch: &Path,
+    sources: &Sources,
+) -> Result<TempPath, Diagnostic> {
+    static COPIES: AtomicU64 = AtomicU64::new(1);
+    let refuse = |cause: String| Diagnostic::error_in(&sources.display(library), None, cause);
+    let mut original =
+        File::open(library).map_err(|error| refuse(format!("cannot read it: {error}")))?;
+    let number = COPIES.fetch_add(1, Ordering::Relaxed);
+    let name = format!("{stem}-{number}{}", std::env::consts::DLL_SUFFIX);
+    let copy = tempfile::Builder::new().prefix(&name).rand_bytes(0).tempfile_in(scratch);
+    let copy = copy.and_then(|mut it| {
+        std::io::copy(&mut original, it.as_file_mut()).map(|length| (it, length))
+    });
+    let (copy, length) = copy.map_err(|error| refuse(format!("cannot copy it: {error}")))?;
+    check_whole(copy.as_file(), length).map_err(refuse)?;
+    Ok(copy.into_temp_path())
 }
 
 /// The loader maps a truncated file without complaint, and dies when it touches the missing part.

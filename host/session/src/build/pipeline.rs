@@ -365,11 +365,13 @@ impl Pipeline {
         if is_outdated && self.files.is_automatic() {
             return self.begin(Wish::Quickest);
         }
-        let is_good = outcome.is_ok();
+        let is_base = outcome.is_ok() && self.wants_patches();
+        if let (true, Ok(shortcuts)) = (is_base, &self.shortcuts) {
+            self.patcher.read_sources(&shortcuts.recipe);
+        }
         self.conclude(attempt, outcome);
-        if let Some(shortcuts) =
-            self.shortcuts.as_ref().ok().filter(|_| is_good && self.wants_patches())
-        {
+        // The parsing is slow, and so comes after the reload.
+        if let (true, Ok(shortcuts)) = (is_base, &self.shortcuts) {
             shortcuts.prepare(&mut self.patcher);
         }
     }

@@ -40,7 +40,7 @@ impl Shortcuts {
         Some(Self { recipe, base: base_from(built)?, other_warnings, scratch: scratch.into() })
     }
 
-    /// Reads the sources of the base, ahead of the next save.
+    /// Parses the sources of the base, ahead of the next save.
     pub(super) fn prepare(&self, patcher: &mut Patcher) {
         patcher.follow(&self.recipe, &self.base.path);
     }
@@ -121,14 +121,8 @@ impl Shortcuts {
         let warnings = old.chain(said.into_iter().filter(|it| edited.contains(&it.file))).collect();
         let library = library_in(&cut.out, &self.recipe.root().stem);
         patch::check_patch(&library)?;
-        let patch = Artifact::copy(&library, &self.scratch, sources).map_err(|it| it.message)?;
-        Ok(Artifact {
-            patch: Some(patch.path),
-            sources: patch.sources,
-            warnings,
-            was_compiled: true,
-            ..base
-        })
+        let patched = Artifact { sources, warnings, was_compiled: true, ..base };
+        patched.with_patch(&library).map_err(|problem| problem.message)
     }
 }
 

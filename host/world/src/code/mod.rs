@@ -11,6 +11,7 @@ use crate::code::caller::{call_under, check};
 use crate::code::library::{Library, LibraryEntry, PatchEntry};
 use crate::failure::Failure;
 use crate::monitor::{Activity, Monitor};
+use rekindle::__private::Place;
 use rekindle_abi::*;
 use rekindle_model::schema::{Behaviour, Schema};
 use std::cell::Cell;
@@ -34,20 +35,32 @@ impl Instance {
     }
 }
 
+/// Where some code of a behaviour is.
+#[derive(Clone, Copy, PartialEq)]
+struct Home {
+    /// An index into the schema's behaviours.
+    behaviour: usize,
+    library: usize,
+    /// What that library knows it by.
+    index: u32,
+}
+
 /// The behaviours of one or more open libraries. It stays on the thread that opened them.
 pub struct Code {
     pub(crate) schema: Schema,
     pub(crate) monitor: Rc<dyn Monitor>,
     /// Each with the place of its behaviours in the schema.
     libraries: Vec<(Library, Range<usize>)>,
-    /// For each behaviour of the schema, its library and its index there.
-    homes: Vec<(usize, u32)>,
+    /// For each behaviour of the schema, where its instances are made, saved and dropped.
+    homes: Vec<Home>,
+    /// And where its hooks are, which may be in a patch.
+    hooks: Vec<Home>,
     /// The instances that gave the defaults, and that values are tried on. They go last, so that loading runs no `Drop`.
     prototypes: Vec<Instance>,
     /// For each behaviour, the fields that may fail to load what they saved.
     pub(crate) fallible_fields: Vec<Vec<usize>>,
     /// The behaviour that the monitor names.
-    named: Cell<Option<usize>>,
+    named: Cell<Option<Home>>,
 }
 
 impl Code {
@@ -59,19 +72,23 @@ impl Code {
         patch: Option<PatchEntry>,
         monitor: Rc<dyn Monitor>,
     ) -> Result<Self, Failure> {
-        let (schema, libraries, homes, prototypes, fallible_fields, named) = Default::default();
+        let (schema, libraries, homes, hooks, prototypes, fallible_fields, named) =
+            Default::default();
         let mut code =
-            Self { schema, monitor, libraries, homes, prototypes, fallible_fields, named };
+            Self { schema, monitor, libraries, homes, hooks, prototypes, fallible_fields, named };
         for (position, &entry) in entries.iter().enumerate() {
             code.activity().set_code(entry.tag, "");
             // SAFETY: passed on to the caller.
             let open = || unsafe { Library::open(entry, host) };
             let (library, schema) = call_under(&*code.monitor, None, open)?;
             let first = code.homes.len();
-            code.homes.extend((0..schema.behaviours.len() as u32).map(|index| (position, index)));
+            let home =
+                |index| Home { behaviour: first + index, library: position, index: index as u32 };
+            code.homes.extend((0..schema.behaviours.len()).map(home));
             code.libraries.push((library, first..code.homes.len()));
             code.schema.append(schema);
         }
+        code.hooks = code.homes.clone();
         if let Some(patch) = patch {
             // SAFETY: passed on to the caller.
             unsafe { code.apply(patch, host) }?;
@@ -93,15 +110,22 @@ impl Code {
         // SAFETY: passed on to the caller.
         let open = || unsafe { Library::open(patch.library, host) };
         let (library, schema) = call_under(&*self.monitor, None, open)?;
-        let mut places = vec![0; schema.behaviours.len()];
+        let mut places = vec![Place::default(); schema.behaviours.len()];
         // SAFETY: both are open, and there is room for each behaviour.
         if unsafe { (patch.own.join)(patch.base, places.as_mut_ptr()) } != RK_OK {
             return Err("a type differs between the patch and its base".to_owned().into());
         }
         self.schema.append(schema);
         for (index, place) in places.into_iter().enumerate().rev() {
-            self.schema.behaviours.swap_remove(place as usize);
-            self.homes[place as usize] = (self.libraries.len(), index as u32);
+            let behaviour = place.index as usize;
+            self.hooks[behaviour] =
+                Home { behaviour, library: self.libraries.len(), index: index as u32 };
+            if place.is_whole {
+                self.schema.behaviours.swap_remove(behaviour);
+                self.homes[behaviour] = self.hooks[behaviour];
+            } else {
+                self.schema.behaviours.pop();
+            }
         }
         self.libraries.push((library, self.libraries[0].1.clone()));
         Ok(())
@@ -141,17 +165,12 @@ impl Code {
     }
 
     #[inline]
-    fn call<R>(
-        &self,
-        behaviour: usize,
-        entity: Option<u32>,
-        call: impl FnOnce(&Library, u32) -> R,
-    ) -> R {
+    fn call<R>(&self, home: Home, entity: Option<u32>, call: impl FnOnce(&Library, u32) -> R) -> R {
         // A hook that spawns has instances made, and is the one at fault again afterwards.
         let outer = self.activity().running_call().map(|_| self.named.get());
-        let (library, index) = self.homes[behaviour];
-        self.name(behaviour);
-        let result = call_under(&*self.monitor, entity, || call(&self.libraries[library].0, index));
+        self.name(home);
+        let library = &self.libraries[home.library].0;
+        let result = call_under(&*self.monitor, entity, || call(library, home.index));
         match outer {
             Some(Some(outer)) => self.name(outer),
             Some(None) => self.claim_monitor(),
@@ -163,20 +182,21 @@ impl Code {
     /// The behaviour whose call has yet to return.
     #[inline]
     pub(crate) fn running(&self) -> Option<usize> {
-        self.named.get().filter(|_| self.activity().running_call().is_some())
+        self.activity().running_call().and(self.named.get()).map(|home| home.behaviour)
     }
 
     /// The place in the schema of the behaviour that the running library knows by `index`.
     pub(crate) fn behaviour_of_caller(&self, index: u32) -> Option<usize> {
-        let library = self.named.get().map_or(0, |behaviour| self.homes[behaviour].0);
+        let library = self.named.get().map_or(0, |home| home.library);
         self.libraries[library].1.clone().nth(index as usize)
     }
 
     #[inline]
-    fn name(&self, behaviour: usize) {
-        if self.named.replace(Some(behaviour)) != Some(behaviour) {
-            let (library, _) = &self.libraries[self.homes[behaviour].0];
-            self.activity().set_code(library.entry.tag, &self.schema.behaviours[behaviour].name);
+    fn name(&self, home: Home) {
+        if self.named.replace(Some(home)) != Some(home) {
+            let (library, _) = &self.libraries[home.library];
+            self.activity()
+                .set_code(library.entry.tag, &self.schema.behaviours[home.behaviour].name);
         }
     }
 
@@ -187,14 +207,15 @@ impl Code {
         entity: Option<u32>,
     ) -> Result<Instance, Failure> {
         // SAFETY: the index is one of that library's.
-        let state =
-            self.call(behaviour, entity, |library, index| unsafe { (library.create)(index) });
+        let state = self.call(self.homes[behaviour], entity, |library, index| unsafe {
+            (library.create)(index)
+        });
         Ok(Instance { behaviour, state: NonNull::new(state).ok_or_else(panicked)? })
     }
 
     pub(crate) fn destroy(&self, instance: Instance, entity: Option<u32>) -> Result<(), Failure> {
         // SAFETY: that library made the instance, which is given up here.
-        check(self.call(instance.behaviour, entity, |library, index| unsafe {
+        check(self.call(self.homes[instance.behaviour], entity, |library, index| unsafe {
             (library.destroy)(index, instance.state())
         }))
     }
@@ -209,7 +230,7 @@ impl Code {
     ) -> Result<R, Failure> {
         let mut value = RkBytes::new(&[]);
         // SAFETY: that library made the instance, and `value` is writable.
-        check(self.call(instance.behaviour, entity, |library, index| unsafe {
+        check(self.call(self.homes[instance.behaviour], entity, |library, index| unsafe {
             (library.save)(index, instance.state(), field as u32, &mut value)
         }))?;
         // SAFETY: the bytes are valid until the next call, and `read` cannot keep them.
@@ -224,7 +245,7 @@ impl Code {
         value: &[u8],
     ) -> Result<(), Failure> {
         // SAFETY: that library made the instance, and the bytes outlive the call.
-        check(self.call(instance.behaviour, entity, |library, index| unsafe {
+        check(self.call(self.homes[instance.behaviour], entity, |library, index| unsafe {
             (library.load)(index, instance.state(), field as u32, RkBytes::new(value))
         }))
     }
@@ -249,7 +270,9 @@ impl Code {
     /// `call` is as the ABI describes it, with live instances of `behaviour` from this code.
     pub(crate) unsafe fn run(&self, behaviour: usize, call: &RkCall) -> Result<bool, Failure> {
         // SAFETY: passed on to the caller.
-        match self.call(behaviour, None, |library, index| unsafe { (library.run)(index, call) }) {
+        match self.call(self.hooks[behaviour], None, |library, index| unsafe {
+            (library.run)(index, call)
+        }) {
             RK_UNUSED => Ok(false),
             status => check(status).map(|()| true),
         }

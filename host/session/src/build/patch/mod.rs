@@ -3,6 +3,7 @@
 //! rustc expands, resolves and links a whole crate however little has changed, so it is given less.
 //! A patch is only a quicker way to the same result. When in doubt, the save is built in full.
 
+mod command;
 mod names;
 mod parse;
 mod reach;
@@ -13,12 +14,12 @@ mod tree;
 
 use super::inputs::Contents;
 use super::recipe::{Recipe, Unit};
-use super::rustc;
 use crate::project::Project;
+use command::place_in;
 use reach::{Edited, Graph, Id};
 use slice::Slicer;
 use std::collections::VecDeque;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 use tree::{Library, Tree};
@@ -50,6 +51,14 @@ impl Default for Patcher {
 }
 
 impl Patcher {
+    /// Secures the texts that `recipe` was made from, before the next save changes them.
+    pub(super) fn read_sources(&mut self, recipe: &Recipe) {
+        let inputs = recipe.units.iter().flat_map(|unit| &unit.inputs);
+        for path in inputs.filter(|it| it.extension().is_some_and(|it| it == "rs")) {
+            recipe.contents.get(path).into_iter().for_each(|hash| self.library.read(path, *hash));
+        }
+    }
+
     /// Takes `base`, which `recipe` has made, as what patches are for.
     pub(super) fn follow(&mut self, recipe: &Recipe, base: &Path) {
         let read = |()| Graph::new(Tree::read(&recipe.units, &recipe.contents, &mut self.library));
@@ -134,7 +143,7 @@ impl Patcher {
             recipe.units.iter().zip(&outdated).filter(|it| *it.1).map(|it| it.0).collect();
         let commands = units
             .iter()
-            .map(|unit| command(unit, &units, &mirror, &out))
+            .map(|unit| command::for_slice(unit, &units, &mirror, &out))
             .collect::<io::Result<_>>();
         let commands = commands.map_err(|error| format!("cannot write the patch: {error}"))?;
         Ok(Cut {
@@ -143,48 +152,4 @@ impl Patcher {
             edited: edited.keys().map(|it| tree.files[*it].real.clone()).collect(),
         })
     }
-}
-
-/// Where the mirror has the file at this absolute path. Its folder is made.
-fn place_in(mirror: &Path, path: &Path) -> io::Result<PathBuf> {
-    let (mut place, mut depth) = (mirror.to_owned(), 0_usize);
-    for step in path.components() {
-        depth = match step {
-            Component::Normal(_) => depth + 1,
-            Component::ParentDir => depth.checked_sub(1).ok_or(io::ErrorKind::InvalidFilename)?,
-            _ => continue,
-        };
-        place.push(step);
-    }
-    fs::create_dir_all(place.parent().unwrap_or(mirror)).map(|()| place)
-}
-
-/// Compiles the unit's slice as cargo would compile the unit, and against the slices of the others.
-fn command(unit: &Unit, sliced: &[&Unit], mirror: &Path, out: &Path) -> io::Result<Command> {
-    let mut call = unit.invocation.clone();
-    if let Some(source) = call.source().filter(|it| Path::new(it).is_absolute()).map(str::to_owned)
-    {
-        let place = place_in(mirror, Path::new(&source))?.display().to_string();
-        call.words
-            .iter_mut()
-            .filter(|word| **word == source)
-            .for_each(|word| word.clone_from(&place));
-    }
-    call.folder = place_in(mirror, &call.folder)?;
-    fs::create_dir_all(&call.folder)?;
-    call.rewrite("--extern", |old| {
-        let file = old.split_once('=').map(|(name, file)| (name, Path::new(file)));
-        let new = file.filter(|(_, file)| sliced.iter().any(|it| rustc::is_output(file, &it.stem)));
-        let new = new.and_then(|(name, file)| {
-            Some(format!("{name}={}", out.join(file.file_name()?).display()))
-        });
-        Some(new.unwrap_or(old.to_owned()))
-    });
-    call.rewrite("-C", |old| (!old.starts_with("incremental=")).then(|| old.to_owned()));
-    let is_root = sliced.last().is_some_and(|root| std::ptr::eq(*root, unit));
-    call.rewrite("--crate-type", |old| (is_root == (old == "cdylib")).then(|| old.to_owned()));
-    let mut command = call.command(out);
-    command.args(["--cap-lints=warn", "-L"]).arg(format!("dependency={}", out.display()));
-    command.arg(format!("--remap-path-prefix={}=/", mirror.display()));
-    Ok(command)
 }

@@ -223,12 +223,11 @@ fn outline_of(item: &syn::Item) -> Outline<'_> {
         }
         syn::Item::Static(it) => Outline::named(Kind::Value, &it.ident, &it.vis),
         syn::Item::Struct(it) => {
-            let kind = match attribute(&it.attrs, "behaviour") {
-                Some(found) => Kind::Behaviour(range_of(&found.path().to_token_stream())),
-                None => {
-                    attribute(&it.attrs, "global").map_or(plain_type(Vec::new()), |_| Kind::Global)
-                }
-            };
+            let place =
+                |name| Some(range_of(&attribute(&it.attrs, name)?.path().to_token_stream()));
+            let kind =
+                place("behaviour").map(Kind::Behaviour).or(place("global").map(Kind::Global));
+            let kind = kind.unwrap_or(plain_type(Vec::new()));
             Outline::named(kind, &it.ident, &it.vis)
         }
         syn::Item::Enum(it) => {

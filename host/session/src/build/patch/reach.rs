@@ -35,6 +35,8 @@ pub(super) struct Reach {
     pub items: HashSet<Id>,
     /// The behaviours that it takes over. Others among the items are its guests.
     pub behaviours: BTreeSet<Id>,
+    /// Those of them whose defaults, fields or `Drop` the edit may change. Of the rest it has the hooks.
+    pub whole: BTreeSet<Id>,
 }
 
 impl Graph {
@@ -49,7 +51,7 @@ impl Graph {
         let (none, mut users) = (Edited::new(), HashMap::<Id, Vec<Id>>::new());
         for &root in ids
             .iter()
-            .filter(|id| matches!(graph.item(**id).kind, Kind::Behaviour(_) | Kind::Global))
+            .filter(|id| matches!(graph.item(**id).kind, Kind::Behaviour(_) | Kind::Global(_)))
         {
             for id in graph.needs(&BTreeSet::from([root]), &[], &none) {
                 users.entry(id).or_default().push(root);
@@ -114,7 +116,7 @@ impl Graph {
                 let item = self.item(*id);
                 matches!(
                     item.kind,
-                    Kind::Type { .. } | Kind::Behaviour(_) | Kind::Global | Kind::Trait
+                    Kind::Type { .. } | Kind::Behaviour(_) | Kind::Global(_) | Kind::Trait
                 ) && item.defines[0] == *name
             };
             let all = || {
@@ -215,26 +217,33 @@ impl Graph {
         for id in changed {
             match self.item(*id).kind {
                 // These can only have moved, and only the line that a behaviour is at can be seen.
-                Kind::Behaviour(_) | Kind::Global => _ = behaviours.insert(*id),
+                Kind::Behaviour(_) | Kind::Global(_) => _ = behaviours.insert(*id),
                 Kind::Type { .. } | Kind::Alias | Kind::Use => {}
                 _ => behaviours.extend(users(code.push_mut(*id))),
             }
         }
-        loop {
+        // State must not exist twice, and a panic cannot unwind from one library into the other.
+        let is_indivisible = |id: &Id| {
+            let item = edited.get(&id.0).map_or(self.item(*id), |source| &source.items[id.1]);
+            let is_type = matches!(
+                item.kind,
+                Kind::Type { .. } | Kind::Alias | Kind::Behaviour(_) | Kind::Global(_)
+            );
+            item.mentions.has_static || is_type && item.mentions.has_code_pointer
+        };
+        let items = loop {
             let (items, count) = (self.needs(&behaviours, &code, edited), behaviours.len());
-            // State must not exist twice, and a panic cannot unwind from one library into the other.
-            let is_indivisible = |id: &&Id| {
-                let item = edited.get(&id.0).map_or(self.item(**id), |source| &source.items[id.1]);
-                let is_type = matches!(
-                    item.kind,
-                    Kind::Type { .. } | Kind::Alias | Kind::Behaviour(_) | Kind::Global
-                );
-                item.mentions.has_static || is_type && item.mentions.has_code_pointer
-            };
-            behaviours.extend(items.iter().filter(is_indivisible).flat_map(users));
+            behaviours.extend(items.iter().filter(|it| is_indivisible(it)).flat_map(users));
             if behaviours.len() == count {
-                return Reach { items, behaviours };
+                break items;
             }
-        }
+        };
+        let is_whole = |id: &Id| {
+            let definition = self.needs(&BTreeSet::new(), &[*id], edited);
+            changed.contains(id)
+                || definition.iter().any(|it| code.contains(it) || is_indivisible(it))
+        };
+        let whole = behaviours.iter().copied().filter(is_whole).collect();
+        Reach { items, behaviours, whole }
     }
 }

@@ -8,6 +8,8 @@ use super::source::{Item, Kind, Source};
 use std::collections::HashSet;
 use std::ops::Range;
 
+const HOOKS_ONLY: &str = "::rekindle::__private::hooks_only";
+const GUEST_GLOBAL: &str = "::rekindle::__private::guest_global";
 const GUEST: &str = "::rekindle::__private::guest";
 const LEFT_OUT: &str = "{ ::rekindle::__private::left_out() }";
 
@@ -73,9 +75,12 @@ impl<'a> Slicer<'a> {
             Kind::Import { path, target } => {
                 self.is_gone(path, *target, is_needed).then(|| (item.range.clone(), ""))
             }
-            Kind::Behaviour(attribute) if is_needed && !self.reach.behaviours.contains(&id) => {
-                Some((attribute.clone(), GUEST))
+            _ if self.reach.whole.contains(&id) => None,
+            Kind::Behaviour(attribute) if self.reach.behaviours.contains(&id) => {
+                Some((attribute.clone(), HOOKS_ONLY))
             }
+            Kind::Behaviour(attribute) if is_needed => Some((attribute.clone(), GUEST)),
+            Kind::Global(attribute) if is_needed => Some((attribute.clone(), GUEST_GLOBAL)),
             Kind::Hook(body) if !is_needed => Some((body.clone(), LEFT_OUT)),
             _ => (!is_needed).then(|| (item.range.clone(), "")),
         }

@@ -38,9 +38,9 @@ pub(super) enum Kind {
     Type {
         variants: Vec<Name>,
     },
-    /// With the place of its attribute's name.
+    /// With the place of its attribute's name, here and below.
     Behaviour(Range<usize>),
-    Global,
+    Global(Range<usize>),
     Alias,
     Trait,
     Macro,

@@ -12,24 +12,35 @@ use xxhash_rust::xxh3::xxh3_64;
 /// A module that holds itself is rustc's to report.
 const MAX_DEPTH: usize = 64;
 
-/// The parsed files, by their hashes.
+/// Files by their hashes.
 #[derive(Default)]
-pub(super) struct Library(HashMap<u64, Rc<Source>>);
+pub(super) struct Library {
+    parsed: HashMap<u64, Rc<Source>>,
+    texts: HashMap<u64, String>,
+}
 
 impl Library {
+    /// Keeps the file's text, if it still has this hash.
+    pub(super) fn read(&mut self, path: &Path, hash: u64) {
+        if !self.parsed.contains_key(&hash) && !self.texts.contains_key(&hash) {
+            let text = std::fs::read_to_string(path).ok();
+            self.texts.extend(text.map(|text| (xxh3_64(text.as_bytes()), text)));
+        }
+    }
+
     /// The file as it was when it had this hash.
     pub(super) fn get(&mut self, path: &Path, hash: u64) -> Result<Rc<Source>, String> {
-        if let Some(source) = self.0.get(&hash) {
-            return Ok(Rc::clone(source));
+        self.read(path, hash);
+        if let Some(text) = self.texts.remove(&hash) {
+            self.parsed.insert(hash, Rc::new(parse(&text)?));
         }
-        let text = std::fs::read_to_string(path).ok().filter(|it| xxh3_64(it.as_bytes()) == hash);
-        let source = Rc::new(parse(&text.ok_or("it changed while it was read")?)?);
-        Ok(Rc::clone(self.0.entry(hash).or_insert(source)))
+        self.parsed.get(&hash).cloned().ok_or("it changed while it was read".into())
     }
 
     /// Keeps those that a tree has.
     pub(super) fn sweep(&mut self) {
-        self.0.retain(|_, source| Rc::strong_count(source) > 1);
+        self.texts.clear();
+        self.parsed.retain(|_, source| Rc::strong_count(source) > 1);
     }
 }
 
