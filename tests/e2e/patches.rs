@@ -11,6 +11,8 @@ use std::os::unix::fs::PermissionsExt;
 const GAME: &str = include_str!("../fixtures/patchwork.txt");
 const BEHAVIOURS: [&str; 9] =
     ["Buyer", "Seller", "Loner", "Tally", "SecondTally", "Keeper", "Giver", "Gadget", "Declared"];
+const DEPENDENCIES: &str = "kit.path = 'kit'\nserde = { version = '1', features = ['derive'] }
+serde_json = '1'\ntracing = { version = '0.1', default-features = false }\n";
 const SELLER: &str = "src/actors/seller.rs";
 
 /// What stands for each `KNOB`.
@@ -41,7 +43,7 @@ fn patchwork(patches: bool) -> Game {
         format!("[[entity]]\nid = '{id}'\nname = '{id}'\nscript = [{{ behaviour = '{name}' }}]\n")
     };
     let project = Project::new("", &BEHAVIOURS.map(entity).concat());
-    project.replace("Cargo.toml", "[dependencies]\n", "[dependencies]\nkit = { path = 'kit' }\n");
+    project.replace("Cargo.toml", "[dependencies]\n", &format!("[dependencies]\n{DEPENDENCIES}"));
     project.configure(&format!("patches = {patches}\nhistory-budget-mib = 1024"));
     save(&project, &first_knobs());
     Game { server: project.play_paused(), project }
@@ -86,7 +88,7 @@ fn edits_give_the_same_worlds_with_patches_and_without() {
         }
     }
     assert!(
-        in_full.iter().all(|why| why.contains("static `game::actors::tally::count::CALLS`")),
+        in_full.iter().all(|why| why.contains("tally::count::CALLS") || why.contains("READINGS")),
         "{in_full:#?}"
     );
     assert!((1..worlds.len() / 3).contains(&in_full.len()), "{in_full:#?}");
@@ -131,8 +133,8 @@ fn a_fault_names_its_line_in_patched_code_in_moved_code_and_in_the_base() {
 
 #[test]
 fn a_patch_is_taken_back_if_the_full_build_finds_an_error_and_warnings_follow() {
-    let source =
-        answering("1").replace("#![allow(unused, invalid_null_arguments)]", "#![deny(unused_mut)]");
+    let source = answering("1")
+        .replace("#![allow(unused, invalid_null_arguments)]", "#![deny(unused_imports)]");
     let project = Project::new(&(source + "fn two() -> i64 { 2 }"), &scene_with(""));
     let mut server = project.play_paused();
     let warnings = |said: &Json| said["warnings"].as_array().unwrap().len();
@@ -142,19 +144,46 @@ fn a_patch_is_taken_back_if_the_full_build_finds_an_error_and_warnings_follow() 
     assert_says!(patch["warnings"][0]["message"], "unused variable");
     server.ask("await_build");
 
-    project.replace("src/lib.rs", "let unused = 0; two()", "let mut n = 3; n");
+    project.replace("src/lib.rs", "let unused = 0; two()", "300_u8.into()");
+    assert_says!(server.build_failed()[0]["message"], "out of range");
+    assert_eq!(server.drain("reloaded"), [Json::Null; 0]);
+
+    project.replace("src/lib.rs", "300_u8.into()", "use std::fmt; 3");
     assert_eq!(server.reloaded()["patch"], true);
-    assert_says!(server.build_failed()[0]["message"], "does not need to be mutable");
+    assert_says!(server.build_failed()[0]["message"], "unused import");
     server.log_with("its patch is taken back");
     assert_eq!((server.answer(), server.get("ticks")), (json!(2), json!(2)));
     assert_eq!(server.ask("status")["build"], "failed");
+    assert_says!(
+        server.response("revert_build", json!({}))["error"]["message"],
+        "no earlier build"
+    );
 
-    project.replace("src/lib.rs", "mut n", "n");
+    project.replace("src/lib.rs", "use std::fmt; ", "");
     assert_eq!((warnings(&server.reloaded()), server.answer()), (0, json!(3)));
     let later = server.take(|it| it["method"] == "warnings");
     assert_says!(later["params"]["warnings"][0]["message"], "`two` is never used");
     server.ask("build");
     assert_eq!(server.drain("reloaded"), [Json::Null; 0]);
+}
+
+#[test]
+fn everyday_edits_that_only_look_like_more_are_patches() {
+    let project =
+        Project::new(&(answering("one(0)") + "fn one(_n: i64) -> i64 { 1 }"), &scene_with(""));
+    let mut server = project.play_paused();
+    for (old, new, answer) in [
+        ("_n: i64) -> i64 { 1", "mut n: i64,) -> i64 { n += 2; n", 2),
+        ("n += 2;", "let submit = n; if submit != 1 { n = 3 }", 3),
+    ] {
+        project.replace("src/lib.rs", old, new);
+        let reloaded = server.reloaded();
+        assert_eq!(
+            (&reloaded["patch"], server.answer()),
+            (&json!(true), json!(answer)),
+            "{reloaded}"
+        );
+    }
 }
 
 #[test]
@@ -188,10 +217,11 @@ fn what_cannot_be_patched_is_built_in_full_and_says_why() {
     for (file, old, new, why, answer) in [
         (LIB, "ticks: u64,", "ticks: u64, more: u8,", "src/lib.rs: `Probe` has changed", 1),
         (LIB, "fn one", "fn two() -> i64 { 2 }\nfn one", "src/lib.rs: `two` is new", 1),
-        (LIB, "fn one", "pub fn one", "the signature of `one` has changed", 1),
+        (LIB, "fn one", "pub fn one", "the declaration of `one` has changed", 1),
+        (LIB, "{ 2 }", "{ 2 + 0 }", "nothing seems to use `two`", 1),
         ("Cargo.toml", "0.1.0", "0.2.0", "Cargo.toml has changed", 1),
         (LIB, "{ 1 }", "{ include!(\"../number\") }", "it has `include!`", 6),
-        (LIB, "{ 2 }", "{ 3 }", "it has `include!`", 6),
+        (LIB, "{ 2 + 0 }", "{ 3 }", "it has `include!`", 6),
         (
             LIB,
             "include!(\"../number\")",

@@ -15,7 +15,9 @@ pub(crate) struct Builds {
     previous: Option<Build>,
     /// While a patch that no full build has confirmed is in use: the last build that needed none, or had one.
     trusted: Option<Build>,
-    /// Whether that full build is running.
+    /// The last save whose patch a full build has confirmed.
+    confirmed: u64,
+    /// Whether the full build behind a patch is running.
     is_confirming: bool,
     /// Built, and not yet loaded.
     pending: Option<Arc<Artifact>>,
@@ -49,6 +51,7 @@ impl Builds {
             current,
             previous,
             trusted: None,
+            confirmed: 0,
             is_confirming: false,
             pending,
             generation: 0,
@@ -110,10 +113,11 @@ impl Builds {
                 });
             }
             BuildEvent::Confirmed(save, warnings) => {
-                self.is_confirming = false;
-                let is_news = self.runs(save)?.warnings != warnings;
-                self.trusted = None;
-                return is_news.then_some(BuildNews::Warnings(warnings));
+                (self.is_confirming, self.confirmed) = (false, save);
+                self.trusted = self.trusted.take().filter(|_| self.runs(save).is_none());
+                let patch =
+                    self.runs(save).or(self.pending.as_deref().filter(|it| it.save == save))?;
+                return (patch.warnings != warnings).then_some(BuildNews::Warnings(warnings));
             }
             BuildEvent::Abandoned => self.conclude(self.has_failed),
             BuildEvent::Checked => self.unanswered_checks -= 1,
@@ -139,10 +143,15 @@ impl Builds {
     pub(crate) fn take_into_use(&mut self, build: Build) -> Option<Build> {
         self.generation += 1;
         let trusted = self.trusted.take().or_else(|| self.current.clone());
-        self.trusted = trusted
-            .filter(|it| build.artifact.patch.is_some() && it.artifact.save != build.artifact.save);
+        let is_in_doubt = build.artifact.patch.is_some() && build.artifact.save != self.confirmed;
+        self.trusted = trusted.filter(|it| is_in_doubt && it.artifact.save != build.artifact.save);
         self.previous = self.current.replace(build);
         self.previous.clone()
+    }
+
+    /// For after a patch has been taken back, which is no build to return to.
+    pub(crate) fn forget_previous(&mut self) {
+        self.previous = None;
     }
 
     /// Builds, whether or not anything has changed.

@@ -69,7 +69,8 @@ impl HeadStart {
                 && !own.iter().any(|own| name == *own || name.strip_prefix("lib") == Some(own))
         };
         fs::create_dir_all(home)?;
-        fs::read_dir(home)?.try_for_each(|old| fs::remove_dir_all(old?.path()))?;
+        let kept = fs::read_dir(home)?.flatten().map(|it| it.path());
+        kept.filter(|it| it.is_dir()).try_for_each(fs::remove_dir_all)?;
         let draft = tempfile::tempdir_in(home)?;
         let copied = draft.path().join("debug");
         copy(&layout.own_target.join("debug"), &copied, SystemTime::now(), is_shared)?;

@@ -169,8 +169,10 @@ impl Pipeline {
     }
 
     fn cut(&mut self, now: &Contents) -> Result<(Stage, Run), String> {
-        if self.is_debug || !self.wants_patches() {
+        if self.is_debug {
             return Err("builds are for a debugger".into());
+        } else if !self.wants_patches() {
+            return Err("patches are off".into());
         }
         let shortcuts = self.shortcuts.as_ref()?;
         let mut cut = shortcuts.cut(&mut self.patcher, now, self.files.project())?;

@@ -4,7 +4,7 @@ use super::artifact::Artifact;
 use super::diagnostics;
 use super::inputs::Contents;
 use super::layout::Layout;
-use super::patch::{self, Cut, Patcher};
+use super::patch::{self, Cut, Patcher, SLICING_LINTS};
 use super::process::Output;
 use super::recipe::Recipe;
 use super::sources::Sources;
@@ -17,9 +17,6 @@ use std::process::Command;
 
 /// What rustc says of dependencies that are missing or do not fit, which is for cargo to mend.
 const STALE_DEPENDENCIES: [&str; 6] = ["E0460", "E0461", "E0463", "E0464", "E0514", "E0786"];
-/// What a slice is warned of merely for being one.
-const SLICING_LINTS: [&str; 4] =
-    ["dead_code", "unused_imports", "unused_macros", "unfulfilled_lint_expectations"];
 
 pub(super) struct Shortcuts {
     pub recipe: Recipe,
@@ -112,7 +109,7 @@ impl Shortcuts {
         let said = said.filter(|(code, _)| !SLICING_LINTS.contains(&code.as_str())).map(|it| it.1);
         let said: Vec<Diagnostic> = said.collect();
         if outputs.iter().any(|output| !output.is_success) {
-            let first = said.first().map(|it| format!(" ({it})")).unwrap_or_default();
+            let first = said.first().map(|it| format!(" ({})", it.message)).unwrap_or_default();
             return Err(format!("the changed code does not compile by itself{first}"));
         }
         let edited: Vec<Option<String>> =

@@ -40,6 +40,9 @@ impl Coordinator {
             }
             Some(BuildNews::Disproved(trusted, diagnostics)) => {
                 let outcome = self.load_again(&trusted, Notice::None);
+                if outcome.is_ok() {
+                    self.builds.forget_previous();
+                }
                 let message = outcome.map_or_else(
                     |why| format!("the full build has failed, and its patch stays in use: {why}"),
                     |()| "the full build has failed, so its patch is taken back".into(),
@@ -79,7 +82,8 @@ impl Coordinator {
         match self.reload(&artifact, Notice::Reloaded) {
             Ok(()) => self.builds.conclude(false),
             Err(ReloadError::Refused(refusal)) if artifact.patch.is_some() => {
-                self.builds.build_in_full(format!("with a patch, {}", refusal.message));
+                self.builds
+                    .build_in_full(refusal.message.replace("the library is", "the patch is"));
             }
             Err(ReloadError::Refused(refusal)) => {
                 self.builds.conclude(true);

@@ -113,9 +113,10 @@ impl Code {
         let mut places = vec![Place::default(); schema.behaviours.len()];
         // SAFETY: both are open, and there is room for each behaviour.
         if unsafe { (patch.own.join)(patch.base, places.as_mut_ptr()) } != RK_OK {
-            return Err("a type differs between the patch and its base".to_owned().into());
+            return Err("the size of a behaviour or a global has changed".to_owned().into());
         }
         self.schema.append(schema);
+        // Each in turn is the last of the schema, and takes the place of the base's or goes.
         for (index, place) in places.into_iter().enumerate().rev() {
             let behaviour = place.index as usize;
             self.hooks[behaviour] =
@@ -127,6 +128,7 @@ impl Code {
                 self.schema.behaviours.pop();
             }
         }
+        // Once joined, it calls the host with the base's numbers.
         self.libraries.push((library, self.libraries[0].1.clone()));
         Ok(())
     }

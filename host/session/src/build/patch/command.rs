@@ -7,6 +7,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{fs, io};
 
+/// What a slice is warned of merely for being one.
+pub(crate) const SLICING_LINTS: [&str; 4] =
+    ["dead_code", "unused_imports", "unused_macros", "unfulfilled_lint_expectations"];
+
 /// Where the C compiler has the linker look for the system's libraries.
 static SYSTEM_LIBRARIES: LazyLock<Option<Vec<String>>> = LazyLock::new(|| {
     let said = Command::new("cc").arg("-print-search-dirs").env("LC_ALL", "C").output().ok()?;
@@ -66,7 +70,8 @@ pub(super) fn for_slice(
     // Left to itself, rustc gives so small a crate to one core.
     let cores = std::thread::available_parallelism().map_or(1, |count| count.get().min(4));
     command.arg(format!("-Ccodegen-units={cores}")).args(linker.into_iter().flatten());
-    command.args(["--cap-lints=warn", "-L"]).arg(format!("dependency={}", out.display()));
+    command.args(SLICING_LINTS.map(|lint| format!("--force-warn={lint}")));
+    command.arg("-L").arg(format!("dependency={}", out.display()));
     command.arg(format!("--remap-path-prefix={}=/", mirror.display()));
     Ok(command)
 }

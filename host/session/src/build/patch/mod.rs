@@ -22,15 +22,16 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
-use tree::{Library, Tree};
+use tree::{Parsed, Tree};
 
+pub(super) use command::SLICING_LINTS;
 pub(super) use symbols::check_patch;
 
 /// Past this many bytes, a patch with a third of the code is no quicker than rustc's own reuse.
 const SMALL: usize = 64 << 10;
 
 pub(super) struct Patcher {
-    library: Library,
+    parsed: Parsed,
     /// Of the base, or why that can have no patches.
     graph: Result<Graph, String>,
 }
@@ -46,7 +47,7 @@ pub(super) struct Cut {
 
 impl Default for Patcher {
     fn default() -> Self {
-        Self { library: Library::default(), graph: Err("there is no base for a patch yet".into()) }
+        Self { parsed: Parsed::default(), graph: Err("there is no base for a patch yet".into()) }
     }
 }
 
@@ -55,15 +56,15 @@ impl Patcher {
     pub(super) fn read_sources(&mut self, recipe: &Recipe) {
         let inputs = recipe.units.iter().flat_map(|unit| &unit.inputs);
         for path in inputs.filter(|it| it.extension().is_some_and(|it| it == "rs")) {
-            recipe.contents.get(path).into_iter().for_each(|hash| self.library.read(path, *hash));
+            recipe.contents.get(path).into_iter().for_each(|hash| self.parsed.read(path, *hash));
         }
     }
 
     /// Takes `base`, which `recipe` has made, as what patches are for.
     pub(super) fn follow(&mut self, recipe: &Recipe, base: &Path) {
-        let read = |()| Graph::new(Tree::read(&recipe.units, &recipe.contents, &mut self.library));
+        let read = |()| Graph::new(Tree::read(&recipe.units, &recipe.contents, &mut self.parsed));
         self.graph = symbols::check_base(base).map(read);
-        self.library.sweep();
+        self.parsed.sweep();
     }
 
     /// Writes the patch from the base to the files as they are `now` into `folder`. The error says
@@ -76,7 +77,9 @@ impl Patcher {
         folder: &Path,
     ) -> Result<Cut, String> {
         let (graph, changes) = (self.graph.as_ref()?, recipe.changes(now));
-        let (tree, outdated) = (&graph.tree, recipe.outdated(&changes));
+        let tree = &graph.tree;
+        let outdated = recipe
+            .outdated(&changes.iter().copied().chain(tree.stateful_crates()).collect::<Vec<_>>());
         let at = |path: &Path, why: &str| format!("{}: {why}", project.display(path));
         let obstacles = tree.obstacles.iter().zip(&outdated).filter(|it| *it.1);
         if let Some((path, why)) = obstacles.filter_map(|it| it.0.as_ref()).next() {
@@ -97,10 +100,21 @@ impl Patcher {
                 .get(*path)
                 .filter(|_| files.peek().is_some())
                 .ok_or_else(|| at(path, "it is gone, or is no module"))?;
-            let source = self.library.get(path, *hash).map_err(|why| at(path, &why))?;
+            let source = self.parsed.get(path, *hash).map_err(|why| at(path, &why))?;
             tree::obstacle_in(&source).map_or(Ok(()), |why| Err(at(path, &why)))?;
             for (index, file) in files {
                 let edits = file.source.edits(&source).map_err(|why| at(path, &why))?;
+                // It may be called in a way that names do not show. If not, there is no hurry.
+                let is_unused = |item: &&usize| {
+                    graph.is_unused((index, **item))
+                        && file.source.text_of(**item) != source.text_of(**item)
+                };
+                if let Some(item) = edits.iter().find(is_unused) {
+                    return Err(at(
+                        path,
+                        &format!("nothing seems to use {}", source.items[*item].label),
+                    ));
+                }
                 changed.extend(edits.into_iter().map(|item| (index, item)));
                 edited.insert(index, source.clone());
             }

@@ -1,7 +1,8 @@
 //! The names that a piece of code mentions. It errs towards more: a word in a string counts too,
 //! since `format!` and many attributes take names that way.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -35,6 +36,11 @@ impl Name {
     /// What leads to a hook with so many parameters besides `self`. Only a call does, and no variable.
     pub(super) fn of_hook(word: &str, parameters: usize) -> [Self; 2] {
         [Self::of_call(word, None), Self::of_call(word, Some(parameters))]
+    }
+
+    /// What leads to all that is in the module of this name.
+    pub(super) fn as_module(self) -> Self {
+        Self(!self.0)
     }
 
     fn of_call(word: &str, arguments: Option<usize>) -> Self {
@@ -77,6 +83,8 @@ impl Mentions {
             TokenTree::Punct(mark) => Some(mark.as_char()),
             _ => None,
         };
+        let is_named =
+            |at: usize| at > 0 && matches!(&tokens[at - 1], TokenTree::Ident(it) if it == "fn");
         for (at, token) in tokens.iter().enumerate() {
             let before = mark(at.checked_sub(1));
             match token {
@@ -93,7 +101,17 @@ impl Mentions {
                 TokenTree::Ident(_) if before == Some('\'') => {}
                 TokenTree::Ident(word) => {
                     let word = word.to_string();
-                    self.note(&word, within, mark(Some(at + 1)) == Some('!'));
+                    let after = mark(Some(at + 1));
+                    let is_macro = after == Some('!')
+                        && matches!(tokens.get(at + 2), Some(TokenTree::Group(_)));
+                    self.note(&word, within, is_macro);
+                    if PROCESS_WIDE.contains(&word.as_str()) && before != Some('.') && !is_named(at)
+                    {
+                        self.obstacle = Some(format!("`{word}`"));
+                    }
+                    if within == Within::Attribute && !matches!(after, Some(':' | '=')) {
+                        self.names.push(Name::of(&word).as_module());
+                    }
                     match (before, tokens.get(at + 1)) {
                         (Some('.'), Some(TokenTree::Group(call))) => {
                             self.names.push(Name::of_call(&word, count_arguments(&word, call)));
@@ -103,14 +121,20 @@ impl Mentions {
                         _ => {}
                     }
                 }
-                TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
-                    self.names.extend(words.filter(|_| text.contains('"')).map(Name::of));
-                }
+                TokenTree::Literal(literal) => self.scan_literal(&literal.to_string(), within),
                 TokenTree::Punct(_) => {}
             }
         }
+    }
+
+    fn scan_literal(&mut self, text: &str, within: Within) {
+        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        // The zero of `{:0WIDTH$}` is no part of the name.
+        let words = words.map(|it| it.trim_start_matches('0')).filter(|it| !it.is_empty());
+        let names: Vec<Name> = words.filter(|_| text.contains('"')).map(Name::of).collect();
+        // As in `#[serde(with = "module")]`.
+        let module = names.last().filter(|_| within == Within::Attribute).map(|it| it.as_module());
+        self.names.extend(names.into_iter().chain(module));
     }
 
     fn note(&mut self, word: &str, within: Within, is_macro: bool) {
@@ -123,8 +147,6 @@ impl Mentions {
             self.obstacle = Some(format!("`#[{word}]`"));
         } else if is_macro && OPAQUE_MACROS.contains(&word) {
             self.obstacle = Some(format!("`{word}!`"));
-        } else if PROCESS_WIDE.contains(&word) {
-            self.obstacle = Some(format!("`{word}`"));
         }
     }
 }
@@ -141,12 +163,31 @@ fn count_arguments(method: &str, call: &Group) -> Option<usize> {
     Some(COMMON_HOOKS.contains(&method).then(parse)?.ok()?.len())
 }
 
-/// Every identifier in a type or a path.
-pub(super) fn identifiers(tokens: TokenStream) -> Vec<Name> {
-    let of = |token| match token {
-        TokenTree::Ident(word) => vec![Name::of(&word.to_string())],
-        TokenTree::Group(group) => identifiers(group.stream()),
-        _ => Vec::new(),
-    };
-    tokens.into_iter().flat_map(of).collect()
+/// The identifiers in a type or a path.
+#[derive(Default)]
+pub(super) struct TypeNames {
+    pub all: Vec<Name>,
+    /// Whether there is a `::`, so that a name need not mean the type of the module that it is in.
+    pub is_qualified: bool,
+}
+
+impl TypeNames {
+    pub(super) fn of(tokens: &impl ToTokens) -> Self {
+        let mut names = Self::default();
+        names.scan(tokens.to_token_stream());
+        names
+    }
+
+    fn scan(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            match token {
+                TokenTree::Ident(word) => self.all.push(Name::of(&word.to_string())),
+                TokenTree::Group(group) => self.scan(group.stream()),
+                TokenTree::Punct(it) => {
+                    self.is_qualified |= it.as_char() == ':' && it.spacing() == Spacing::Joint
+                }
+                TokenTree::Literal(_) => {}
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! From the text of a source file to its items.
 
-use super::names::{self, Mentions, Name, identifiers};
+use super::names::{self, Mentions, Name, TypeNames};
 use super::source::{Header, Item, Kind, Source};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -98,11 +98,10 @@ impl Reader<'_> {
             let outline = match member {
                 ImplItem::Fn(it) if block.trait_.is_some() => {
                     let body = range_of(&it.block.to_token_stream());
-                    Outline::unnamed(Kind::Hook(body))
-                        .with_head(&it.attrs, it.sig.to_token_stream())
+                    Outline::unnamed(Kind::Hook(body)).with_head(&it.attrs, signature(&it.sig))
                 }
                 ImplItem::Fn(it) => Outline::named(Kind::Value, &it.sig.ident, &it.vis)
-                    .with_head(&it.attrs, it.sig.to_token_stream()),
+                    .with_head(&it.attrs, signature(&it.sig)),
                 ImplItem::Const(syn::ImplItemConst { attrs, vis, ident, ty, .. }) => {
                     Outline::named(Kind::Value, ident, vis).with_head(attrs, quote!(#ident: #ty))
                 }
@@ -190,13 +189,18 @@ impl Reader<'_> {
             kind = Kind::Unknown;
         }
         let line = start.map_or(1, |it| it.line);
+        let noun = match kind {
+            Kind::Use => "`use`",
+            Kind::Impl(_) | Kind::Hooks(_) | Kind::TraitImpl(_) => "`impl`",
+            _ => "item",
+        };
         self.items.push(Item {
             label: name
-                .map_or_else(|| format!("the item at line {line}"), |name| format!("`{name}`")),
+                .map_or_else(|| format!("the {noun} at line {line}"), |name| format!("`{name}`")),
             parent,
             is_private: matches!(visibility, Some(Visibility::Inherited)),
             defines: name.filter(|_| !is_holder).map(name_of).into_iter().collect(),
-            revision: if is_holder {
+            revision: if is_holder || matches!(kind, Kind::Export) {
                 0
             } else {
                 xxh3_64_with_seed(self.text[range.clone()].as_bytes(), place)
@@ -214,9 +218,14 @@ fn outline_of(item: &syn::Item) -> Outline<'_> {
     let plain_type = |variants| Kind::Type { variants };
     match item {
         syn::Item::Fn(syn::ItemFn { attrs, vis, sig, .. }) => {
-            let owner = || identifiers(sig.inputs.first().to_token_stream());
-            let kind = attribute(attrs, "routine").map_or(Kind::Value, |_| Kind::Routine(owner()));
-            Outline::named(kind, &sig.ident, vis).with_head(attrs, sig.to_token_stream())
+            // A running coroutine has its arguments by their names.
+            let (kind, head) = match attribute(attrs, "routine") {
+                Some(_) => {
+                    (Kind::Routine(TypeNames::of(&sig.inputs.first())), sig.to_token_stream())
+                }
+                None => (Kind::Value, signature(sig)),
+            };
+            Outline::named(kind, &sig.ident, vis).with_head(attrs, head)
         }
         syn::Item::Const(syn::ItemConst { attrs, vis, ident, ty, .. }) if ident != "_" => {
             Outline::named(Kind::Value, ident, vis).with_head(attrs, quote!(#ident: #ty))
@@ -241,8 +250,12 @@ fn outline_of(item: &syn::Item) -> Outline<'_> {
             bare.pop();
             let members = it.items.iter().map(|member| match member {
                 TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) => {
-                    let has_default = default.is_some();
+                    let (sig, has_default) = (signature(sig), default.is_some());
                     quote!(#(#attrs)* #sig #has_default)
+                }
+                TraitItem::Const(syn::TraitItemConst { attrs, ident, ty, default, .. }) => {
+                    let has_default = default.is_some();
+                    quote!(#(#attrs)* #ident: #ty #has_default)
                 }
                 other => other.to_token_stream(),
             });
@@ -277,6 +290,9 @@ fn outline_of(item: &syn::Item) -> Outline<'_> {
         syn::Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => {
             Outline { name: Some(name), ..Outline::unnamed(Kind::Macro) }
         }
+        syn::Item::Macro(it) if it.mac.tokens.is_empty() && is_one_of(&it.mac, &["export"]) => {
+            Outline::unnamed(Kind::Export)
+        }
         syn::Item::Macro(it) if !statics_in(&it.mac).is_empty() => Outline::unnamed(Kind::Value),
         _ => Outline::unnamed(Kind::Unknown),
     }
@@ -287,8 +303,12 @@ fn outline_of_impl(block: &syn::ItemImpl) -> Outline<'_> {
     let of_trait = block.trait_.as_ref().map(|(_, path, _)| path);
     let last = of_trait.and_then(|path| path.segments.last());
     let header = Header {
-        of_type: identifiers(self_ty.to_token_stream()),
-        of_trait: identifiers(last.to_token_stream()),
+        of_type: TypeNames::of(self_ty),
+        of_trait: TypeNames {
+            all: last.map(|it| name_of(&it.ident)).into_iter().collect(),
+            ..TypeNames::of(&of_trait)
+        },
+        of_arguments: TypeNames::of(&last.map(|it| &it.arguments)),
     };
     let conditions = &generics.where_clause;
     let head = quote!(#generics #of_trait #self_ty #conditions);
@@ -299,6 +319,7 @@ fn outline_of_impl(block: &syn::ItemImpl) -> Outline<'_> {
         _ => {
             let members = items.iter().map(|member| match member {
                 ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, .. }) => {
+                    let sig = signature(sig);
                     quote!(#(#attrs)* #vis #sig)
                 }
                 ImplItem::Const(syn::ImplItemConst { attrs, ident, ty, .. }) => {
@@ -312,18 +333,29 @@ fn outline_of_impl(block: &syn::ItemImpl) -> Outline<'_> {
     Outline::unnamed(kind).with_head(attrs, head)
 }
 
+/// Without the names of its parameters, which only its body sees.
+fn signature(signature: &syn::Signature) -> TokenStream {
+    let mut bare = signature.clone();
+    for input in &mut bare.inputs {
+        if let syn::FnArg::Typed(parameter) = input {
+            *parameter.pat = syn::parse_quote!(_);
+        }
+    }
+    bare.inputs.pop_punct();
+    bare.to_token_stream()
+}
+
 fn statics_in(call: &syn::Macro) -> Vec<Name> {
-    if !call
-        .path
-        .segments
-        .last()
-        .is_some_and(|last| STATIC_MACROS.iter().any(|it| last.ident == it))
-    {
+    if !is_one_of(call, &STATIC_MACROS) {
         return Vec::new();
     }
     let words: Vec<String> =
         call.tokens.clone().into_iter().map(|it| it.to_string()).filter(|it| it != "ref").collect();
     words.windows(2).filter(|pair| pair[0] == "static").map(|pair| Name::of(&pair[1])).collect()
+}
+
+fn is_one_of(call: &syn::Macro, names: &[&str]) -> bool {
+    call.path.segments.last().is_some_and(|last| names.iter().any(|it| last.ident == it))
 }
 
 fn attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {

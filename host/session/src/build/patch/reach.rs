@@ -3,7 +3,7 @@
 //! Reach goes by name, and errs towards more. A name leads to every item that has it and can be seen
 //! from there. A method is needed once both its name and its type are.
 
-use super::names::Name;
+use super::names::{Name, TypeNames};
 use super::source::{Header, Item, Kind, Source};
 use super::tree::Tree;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -81,37 +81,68 @@ impl Graph {
         !self.item(id).is_private || self.tree.is_within(from, self.module(id))
     }
 
+    /// The name, and those that imports have given it to.
+    pub(super) fn originals(&self, name: Name) -> Vec<Name> {
+        let (mut names, mut done) = (vec![name], 0);
+        while let Some(name) = names.get(done) {
+            for id in self.named(*name) {
+                if let Kind::Import { target: Some(target), .. } = self.item(*id).kind
+                    && !names.contains(&target)
+                {
+                    names.push(target);
+                }
+            }
+            done += 1;
+        }
+        names
+    }
+
     fn index_names(&mut self, ids: &[Id]) {
-        let opened = ids.iter().filter_map(|&id| match &self.item(id).kind {
-            Kind::Import { path, target: None } => path.last(),
-            _ => None,
-        });
-        let (opened, mut by_name): (HashSet<&Name>, HashMap<Name, Vec<Id>>) =
-            (opened.collect(), HashMap::new());
-        let is_member = |id| {
+        let is_member = |id: Id| {
             self.parent(id)
                 .is_some_and(|it| matches!(self.item(it).kind, Kind::Impl(_) | Kind::Hooks(_)))
         };
+        let mut by_name: HashMap<Name, Vec<Id>> = HashMap::new();
         for &id in ids.iter().filter(|id| !is_member(**id)) {
-            let Item { kind, defines, .. } = self.item(id);
-            let variants = match kind {
-                Kind::Type { variants } if defines.iter().any(|it| opened.contains(it)) => {
-                    &variants[..]
-                }
-                _ => &[],
-            };
-            defines
-                .iter()
-                .chain(variants)
-                .for_each(|name| by_name.entry(*name).or_default().push(id));
+            let defines = &self.item(id).defines;
+            let module = self.tree.name_of(self.module(id)).filter(|_| !defines.is_empty());
+            for name in defines.iter().copied().chain(module.map(Name::as_module)) {
+                by_name.entry(name).or_default().push(id);
+            }
         }
         self.by_name = by_name;
+        for (name, id) in ids.iter().flat_map(|id| self.imported_by(*id)).collect::<HashSet<_>>() {
+            self.by_name.entry(name).or_default().push(id);
+        }
+    }
+
+    /// What an import has more names lead to: an enum by its variants, or a module's items by its new name.
+    fn imported_by(&self, id: Id) -> Vec<(Name, Id)> {
+        let Item { kind: Kind::Import { path, target }, defines, .. } = self.item(id) else {
+            return Vec::new();
+        };
+        let mut found = Vec::new();
+        for original in
+            target.or(path.last().copied()).into_iter().flat_map(|it| self.originals(it))
+        {
+            for name in defines.iter().filter(|name| **name != original) {
+                found.extend(
+                    self.named(original.as_module()).iter().map(|it| (name.as_module(), *it)),
+                );
+            }
+            for opened in self.named(original).iter().filter(|_| target.is_none()) {
+                if let Kind::Type { variants } = &self.item(*opened).kind {
+                    found.extend(variants.iter().map(|variant| (*variant, *opened)));
+                }
+            }
+        }
+        found
     }
 
     /// The user's types and traits that these names may mean at `at`.
-    fn types_among(&self, names: &[Name], at: Id) -> Vec<Id> {
+    fn types_among(&self, names: &TypeNames, at: Id) -> Vec<Id> {
         let (mut types, module) = (Vec::new(), self.module(at));
-        for name in names {
+        for name in &names.all {
             let is_type = |id: &Id| {
                 let item = self.item(*id);
                 matches!(
@@ -125,19 +156,19 @@ impl Graph {
                     .copied()
                     .filter(|it| is_type(it) && self.is_visible(*it, module))
             };
-            let is_own = all().any(|it| self.module(it) == module);
+            let is_own = !names.is_qualified && all().any(|it| self.module(it) == module);
             types.extend(all().filter(|it| !is_own || self.module(*it) == module));
         }
         types
     }
 
-    fn owners(&self, Header { of_type, of_trait }: &Header, at: Id) -> Vec<Id> {
-        let (own, arguments) = of_trait.split_at(of_trait.len().min(1));
+    fn owners(&self, Header { of_type, of_trait, of_arguments }: &Header, at: Id) -> Vec<Id> {
+        let choices = [of_type, of_arguments, of_trait];
         let is_alias = |name: &Name| self.named(*name).iter().any(|it| self.is_other_name(*it));
-        if of_type.iter().any(is_alias) {
+        if of_type.all.iter().any(is_alias) {
             return Vec::new();
         }
-        let mut choices = [of_type, arguments, own].into_iter().map(|it| self.types_among(it, at));
+        let mut choices = choices.into_iter().map(|it| self.types_among(it, at));
         choices.find(|types| !types.is_empty()).unwrap_or_default()
     }
 
@@ -157,7 +188,7 @@ impl Graph {
             (Kind::Value, Some(Kind::Impl(header))) => (self.owners(header, id), false),
             (Kind::Hook(_), Some(Kind::Hooks(header))) => (self.owners(header, id), true),
             (Kind::Routine(names), _) => (self.types_among(names, id), true),
-            (Kind::Unknown, _) => (Vec::new(), false),
+            (Kind::Unknown | Kind::Export, _) => (Vec::new(), false),
             _ => return,
         };
         let is_behaviour = |it: &Id| matches!(self.item(*it).kind, Kind::Behaviour(_));
@@ -210,6 +241,11 @@ impl Graph {
         needed
     }
 
+    /// Whether no behaviour seems to need this function or constant.
+    pub(super) fn is_unused(&self, id: Id) -> bool {
+        !self.users.contains_key(&id)
+    }
+
     /// What a patch for these changed items must have.
     pub(super) fn reach(&self, changed: &[Id], edited: &Edited) -> Reach {
         let users = |id: &Id| self.users.get(id).into_iter().flatten().copied();
@@ -219,10 +255,12 @@ impl Graph {
                 // These can only have moved, and only the line that a behaviour is at can be seen.
                 Kind::Behaviour(_) | Kind::Global(_) => _ = behaviours.insert(*id),
                 Kind::Type { .. } | Kind::Alias | Kind::Use => {}
-                _ => behaviours.extend(users(code.push_mut(*id))),
+                _ => code.push(*id),
             }
         }
-        // State must not exist twice, and a panic cannot unwind from one library into the other.
+        behaviours.extend(code.iter().flat_map(users));
+        // All users of such an item go into one library. A static must not exist twice, and a panic
+        // cannot unwind out of a closure that the other library has made.
         let is_indivisible = |id: &Id| {
             let item = edited.get(&id.0).map_or(self.item(*id), |source| &source.items[id.1]);
             let is_type = matches!(

@@ -11,7 +11,7 @@ use std::ops::Range;
 const HOOKS_ONLY: &str = "::rekindle::__private::hooks_only";
 const GUEST_GLOBAL: &str = "::rekindle::__private::guest_global";
 const GUEST: &str = "::rekindle::__private::guest";
-const LEFT_OUT: &str = "{ ::rekindle::__private::left_out() }";
+const LEFT_OUT: &str = "{ #![allow(unused)] ::rekindle::__private::left_out() }";
 
 pub(super) struct Slicer<'a> {
     graph: &'a Graph,
@@ -89,8 +89,13 @@ impl<'a> Slicer<'a> {
     /// An import of what is not the user's stays, since a trait is used without being named.
     fn is_gone(&self, path: &[Name], target: Option<Name>, is_needed: bool) -> bool {
         let is_enum = |id: &&Id| matches!(&self.graph.item(**id).kind, Kind::Type { variants } if !variants.is_empty());
-        let mut enums =
-            path.last().into_iter().flat_map(|it| self.graph.named(*it)).filter(is_enum).peekable();
+        let mut enums = path
+            .last()
+            .into_iter()
+            .flat_map(|it| self.graph.originals(*it))
+            .flat_map(|it| self.graph.named(it))
+            .filter(is_enum)
+            .peekable();
         let is_enum_gone = enums.peek().is_some() && !enums.any(|it| self.reach.items.contains(it));
         is_enum_gone || !is_needed && target.is_some_and(|name| self.is_dispensable(name, 0))
     }

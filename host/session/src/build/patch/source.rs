@@ -1,6 +1,6 @@
 //! One source file, as the items that a slice may keep or leave out.
 
-use super::names::{Mentions, Name};
+use super::names::{Mentions, Name, TypeNames};
 use std::ops::Range;
 
 pub(super) struct Source {
@@ -33,7 +33,7 @@ pub(super) enum Kind {
     /// A function, a constant or a static, or one of those in an `impl`.
     Value,
     /// With the names in its `Co<…>`.
-    Routine(Vec<Name>),
+    Routine(TypeNames),
     /// A struct, an enum or a union. An enum's variants lead to it if they are imported.
     Type {
         variants: Vec<Name>,
@@ -67,18 +67,25 @@ pub(super) enum Kind {
     },
     /// `#[cfg(test)]` code, which no build of the editor's has.
     Test,
+    /// The call of `export!`, which is the same at any line.
+    Export,
     /// What may define anything, such as the call of a macro.
     Unknown,
 }
 
 /// The names before the braces of an `impl`.
 pub(super) struct Header {
-    pub of_type: Vec<Name>,
-    /// The trait's own comes first.
-    pub of_trait: Vec<Name>,
+    pub of_type: TypeNames,
+    pub of_trait: TypeNames,
+    /// Those between the trait's angle brackets.
+    pub of_arguments: TypeNames,
 }
 
 impl Source {
+    pub(super) fn text_of(&self, item: usize) -> &str {
+        &self.text[self.items[item].range.clone()]
+    }
+
     /// The items whose text or place differs in `new`. The error names what no patch can change.
     pub(super) fn edits(&self, new: &Self) -> Result<Vec<usize>, String> {
         let pairs = || self.items.iter().zip(&new.items);
@@ -94,8 +101,11 @@ impl Source {
             Some(item) if new.items.len() < self.items.len() => {
                 Err(format!("{} is gone", item.label))
             }
+            Some(item) if reshaped.is_some_and(|(old, new)| old.defines != new.defines) => {
+                Err(format!("{} has been moved or renamed", item.label))
+            }
             Some(item @ Item { kind: Kind::Value | Kind::Hook(_) | Kind::Routine(_), .. }) => {
-                Err(format!("the signature of {} has changed", item.label))
+                Err(format!("the declaration of {} has changed", item.label))
             }
             Some(item) => Err(format!("{} has changed", item.label)),
             None if self.heading != new.heading => Err("its attributes have changed".into()),

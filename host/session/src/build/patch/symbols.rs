@@ -6,8 +6,20 @@ use std::fs::File;
 use std::path::Path;
 
 /// The crates whose statics are caches, or belong to each library by itself.
-const HARMLESS_CRATES: [&str; 8] =
-    ["alloc", "core", "log", "memchr", "panic_unwind", "rekindle", "std", "std_detect"];
+const HARMLESS_CRATES: [&str; 10] = [
+    "alloc",
+    "core",
+    "log",
+    "memchr",
+    "panic_unwind",
+    "rekindle",
+    "std",
+    "std_detect",
+    "tracing",
+    "tracing_core",
+];
+/// The cache of each of `tracing`'s macros.
+const CALL_SITE: &str = "::__CALLSITE";
 const LINKERS_OWN: [&str; 3] = ["DW.ref.", "__dso_handle", "completed."];
 
 /// Refuses a library that can have no patch beside it.
@@ -22,7 +34,13 @@ pub(super) fn check_base(library: &Path) -> Result<(), String> {
             "the project's copy of the SDK is too old for patches: run `rekindle upgrade`".into()
         );
     }
-    sets_no_logger(library).then_some(()).ok_or("the library may set a logger of its own".into())
+    let sets_subscriber = |name: &str| {
+        name.contains("12tracing_core10dispatcher")
+            && ["18set_global_default", "11set_default"].iter().any(|it| name.contains(it))
+    };
+    let is_plain =
+        sets_no_logger(library) && !file.symbols().any(|it| it.name().is_ok_and(sets_subscriber));
+    is_plain.then_some(()).ok_or("the library may set a logger or subscriber of its own".into())
 }
 
 /// Refuses a patch that has a second copy of some state.
@@ -42,7 +60,7 @@ pub(crate) fn check_patch(library: &Path) -> Result<(), String> {
     let mut names =
         statics.map(|it| format!("{:#}", rustc_demangle::demangle(it.name().unwrap_or_default())));
     let is_harmless = |name: &str| match name.trim_start_matches('<').split_once("::") {
-        Some((owner, _)) => HARMLESS_CRATES.contains(&owner),
+        Some((owner, _)) => HARMLESS_CRATES.contains(&owner) || name.ends_with(CALL_SITE),
         None => LINKERS_OWN.iter().any(|it| name.contains(it)),
     };
     let found = names.find(|name| !is_harmless(name));

@@ -1,5 +1,6 @@
 //! The files and modules of the user's crates.
 
+use super::names::Name;
 use super::parse::parse;
 use super::source::{Item, Kind, Source};
 use crate::build::inputs::Contents;
@@ -14,15 +15,15 @@ const MAX_DEPTH: usize = 64;
 
 /// Files by their hashes.
 #[derive(Default)]
-pub(super) struct Library {
-    parsed: HashMap<u64, Rc<Source>>,
+pub(super) struct Parsed {
+    sources: HashMap<u64, Rc<Source>>,
     texts: HashMap<u64, String>,
 }
 
-impl Library {
+impl Parsed {
     /// Keeps the file's text, if it still has this hash.
     pub(super) fn read(&mut self, path: &Path, hash: u64) {
-        if !self.parsed.contains_key(&hash) && !self.texts.contains_key(&hash) {
+        if !self.sources.contains_key(&hash) && !self.texts.contains_key(&hash) {
             let text = std::fs::read_to_string(path).ok();
             self.texts.extend(text.map(|text| (xxh3_64(text.as_bytes()), text)));
         }
@@ -32,23 +33,23 @@ impl Library {
     pub(super) fn get(&mut self, path: &Path, hash: u64) -> Result<Rc<Source>, String> {
         self.read(path, hash);
         if let Some(text) = self.texts.remove(&hash) {
-            self.parsed.insert(hash, Rc::new(parse(&text)?));
+            self.sources.insert(hash, Rc::new(parse(&text)?));
         }
-        self.parsed.get(&hash).cloned().ok_or("it changed while it was read".into())
+        self.sources.get(&hash).cloned().ok_or("it changed while it was read".into())
     }
 
     /// Keeps those that a tree has.
     pub(super) fn sweep(&mut self) {
         self.texts.clear();
-        self.parsed.retain(|_, source| Rc::strong_count(source) > 1);
+        self.sources.retain(|_, source| Rc::strong_count(source) > 1);
     }
 }
 
 #[derive(Default)]
 pub(super) struct Tree {
     pub files: Vec<File>,
-    /// The parent of each module.
-    parents: Vec<Option<usize>>,
+    /// The parent and the name of each module but a crate's root.
+    parents: Vec<Option<(usize, Name)>>,
     /// For each unit, a file that keeps it from being sliced, and why.
     pub obstacles: Vec<Option<(PathBuf, String)>>,
 }
@@ -79,18 +80,13 @@ impl Place {
 }
 
 impl Tree {
-    pub(super) fn read(units: &[Unit], contents: &Contents, library: &mut Library) -> Self {
+    pub(super) fn read(units: &[Unit], contents: &Contents, parsed: &mut Parsed) -> Self {
         let mut tree = Self::default();
         for (index, unit) in units.iter().enumerate() {
             let first = tree.files.len();
             let root = unit.invocation.folder.join(unit.invocation.source().unwrap_or_default());
-            let mut reader = TreeReader {
-                tree: &mut tree,
-                library,
-                contents,
-                inputs: &unit.inputs,
-                unit: index,
-            };
+            let mut reader =
+                TreeReader { tree: &mut tree, parsed, contents, inputs: &unit.inputs, unit: index };
             let outcome = reader.add(Place::beside_its_modules(root), None, None, 0);
             let read: BTreeSet<&PathBuf> =
                 tree.files[first..].iter().flat_map(|it| [&it.path, &it.real]).collect();
@@ -108,10 +104,27 @@ impl Tree {
 
     /// Whether `module` is `outer` or inside it.
     pub(super) fn is_within(&self, module: usize, outer: usize) -> bool {
-        std::iter::successors(Some(module), |it| self.parents[*it]).any(|it| it == outer)
+        std::iter::successors(Some(module), |it| Some(self.parents[*it]?.0)).any(|it| it == outer)
     }
 
-    fn add_module(&mut self, parent: Option<usize>) -> usize {
+    pub(super) fn name_of(&self, module: usize) -> Option<Name> {
+        Some(self.parents[module]?.1)
+    }
+
+    /// The root file of each crate that has both behaviours and statics. Linked whole, it would
+    /// bring those into every patch.
+    pub(super) fn stateful_crates(&self) -> impl Iterator<Item = &Path> {
+        let has = |unit: usize, test: fn(&Item) -> bool| {
+            self.files.iter().any(|it| it.unit == unit && it.source.items.iter().any(test))
+        };
+        let is_stateful = move |unit| {
+            has(unit, |it| it.mentions.has_static) && has(unit, |it| it.mentions.registers)
+        };
+        let roots = self.files.iter().filter(|it| it.declaration.is_none());
+        roots.filter(move |it| is_stateful(it.unit)).map(|it| it.real.as_path())
+    }
+
+    fn add_module(&mut self, parent: Option<(usize, Name)>) -> usize {
         self.parents.push(parent);
         self.parents.len() - 1
     }
@@ -119,7 +132,7 @@ impl Tree {
 
 struct TreeReader<'a> {
     tree: &'a mut Tree,
-    library: &'a mut Library,
+    parsed: &'a mut Parsed,
     contents: &'a Contents,
     inputs: &'a BTreeSet<PathBuf>,
     unit: usize,
@@ -135,7 +148,7 @@ impl TreeReader<'_> {
         &mut self,
         place: Place,
         declaration: Option<(usize, usize)>,
-        parent: Option<usize>,
+        parent: Option<(usize, Name)>,
         depth: usize,
     ) -> Result<(), (PathBuf, String)> {
         let Place { path, folder } = place;
@@ -144,7 +157,7 @@ impl TreeReader<'_> {
         let hash = self.contents.get(&path).or_else(|| self.contents.get(real.as_ref()?));
         let (real, hash) =
             real.zip(hash).ok_or_else(|| failed("it is not as it was built".into()))?;
-        let source = self.library.get(&path, *hash).map_err(failed)?;
+        let source = self.parsed.get(&path, *hash).map_err(failed)?;
         obstacle_in(&source).map_or(Ok(()), |why| Err(failed(why)))?;
 
         let (file, own) = (self.tree.files.len(), (self.tree.add_module(parent), folder));
@@ -161,11 +174,15 @@ impl TreeReader<'_> {
                     let given = given.as_ref().map(|given| from.join(given));
                     if *is_in_file {
                         children.extend(
-                            self.place_of(given, folder.join(name)).map(|it| (it, index, module)),
+                            self.place_of(given, folder.join(name))
+                                .map(|it| (it, index, (module, Name::of(name)))),
                         );
                         (module, folder)
                     } else {
-                        (self.tree.add_module(Some(module)), given.unwrap_or(folder.join(name)))
+                        (
+                            self.tree.add_module(Some((module, Name::of(name)))),
+                            given.unwrap_or(folder.join(name)),
+                        )
                     }
                 }
                 _ => (module, folder),
