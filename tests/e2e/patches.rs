@@ -159,8 +159,9 @@ fn a_patch_is_taken_back_if_the_full_build_finds_an_error_and_warnings_follow() 
         "no earlier build"
     );
 
-    project.replace("src/lib.rs", "use std::fmt; ", "");
-    assert_eq!((warnings(&server.reloaded()), server.answer()), (0, json!(3)));
+    project.replace("src/lib.rs", "{ use std::fmt; 3 }", "3");
+    let patch = server.reloaded();
+    assert_eq!((warnings(&patch), server.answer()), (0, json!(3)), "{patch}");
     let later = server.take(|it| it["method"] == "warnings");
     assert_says!(later["params"]["warnings"][0]["message"], "`two` is never used");
     server.ask("build");

@@ -116,7 +116,7 @@ impl Graph {
         }
     }
 
-    /// What an import has more names lead to: an enum by its variants, or a module's items by its new name.
+    /// The further names that an import brings: an enum's variants, or a module under a new name.
     fn imported_by(&self, id: Id) -> Vec<(Name, Id)> {
         let Item { kind: Kind::Import { path, target }, defines, .. } = self.item(id) else {
             return Vec::new();
@@ -132,7 +132,7 @@ impl Graph {
             }
             for opened in self.named(original).iter().filter(|_| target.is_none()) {
                 if let Kind::Type { variants } = &self.item(*opened).kind {
-                    found.extend(variants.iter().map(|variant| (*variant, *opened)));
+                    found.extend(variants.iter().map(|variant| (*variant, id)));
                 }
             }
         }

@@ -88,16 +88,13 @@ impl<'a> Slicer<'a> {
 
     /// An import of what is not the user's stays, since a trait is used without being named.
     fn is_gone(&self, path: &[Name], target: Option<Name>, is_needed: bool) -> bool {
-        let is_enum = |id: &&Id| matches!(&self.graph.item(**id).kind, Kind::Type { variants } if !variants.is_empty());
-        let mut enums = path
-            .last()
-            .into_iter()
-            .flat_map(|it| self.graph.originals(*it))
-            .flat_map(|it| self.graph.named(it))
-            .filter(is_enum)
-            .peekable();
-        let is_enum_gone = enums.peek().is_some() && !enums.any(|it| self.reach.items.contains(it));
-        is_enum_gone || !is_needed && target.is_some_and(|name| self.is_dispensable(name, 0))
+        !is_needed && (self.is_of_enum(path) || target.is_some_and(|it| self.is_dispensable(it, 0)))
+    }
+
+    fn is_of_enum(&self, path: &[Name]) -> bool {
+        let names = path.last().into_iter().flat_map(|it| self.graph.originals(*it));
+        let mut items = names.flat_map(|it| self.graph.named(it)).map(|id| self.graph.item(*id));
+        items.any(|it| matches!(&it.kind, Kind::Type { variants } if !variants.is_empty()))
     }
 
     /// Whether it is the name of something of the user's, and of no trait that is needed.
@@ -110,7 +107,7 @@ impl<'a> Slicer<'a> {
                 Kind::Import { path, target: Some(target) } => {
                     is_users |=
                         *target != name && depth < 8 && self.is_dispensable(*target, depth + 1)
-                            || self.is_gone(path, None, false);
+                            || self.is_of_enum(path);
                 }
                 _ => is_users = true,
             }
