@@ -98,7 +98,6 @@ impl Survey {
 impl Inputs {
     pub(super) fn survey(&self, project: &Project, layout: Option<&Layout>) -> Survey {
         let mut survey = Survey::default();
-        let is_rust = |path: &Path| path.extension().is_some_and(|extension| extension == "rs");
         for folder in [project.root()].into_iter().chain(layout.map(|it| it.workspace.as_path())) {
             CONFIGURATION.iter().for_each(|name| survey.add(folder.join(name)));
         }
@@ -146,6 +145,10 @@ impl Inputs {
         self.hashes = hashes.into_iter().collect();
         contents
     }
+}
+
+pub(super) fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rs")
 }
 
 pub(super) fn is_configuration(path: &Path) -> bool {

@@ -98,6 +98,23 @@ impl Pipeline {
         self.begin(Wish::Quickest);
     }
 
+    /// A source file is being saved. [`Self::stop_expecting`] must follow.
+    pub(super) fn expect_save(&mut self) {
+        // A patch that is being compiled needs its folder, and the save may yet be of the same text.
+        let is_patching = matches!(self.running, Some((_, Stage::Patch(..), _)));
+        if let Ok(shortcuts) = &self.shortcuts
+            && self.wants_patches()
+            && self.files.is_automatic()
+            && !(self.is_debug || is_patching)
+        {
+            shortcuts.start_early(&mut self.patcher);
+        }
+    }
+
+    pub(super) fn stop_expecting(&mut self) {
+        self.patcher.end_early();
+    }
+
     /// Builds if the files have changed. They were read after `began_at`, here and below.
     pub(super) fn follow(&mut self, now: Contents, began_at: SystemTime) {
         let concluded = self.concluded.as_ref().filter(|it| it.contents == now);
@@ -176,7 +193,7 @@ impl Pipeline {
         }
         let shortcuts = self.shortcuts.as_ref()?;
         let mut cut = shortcuts.cut(&mut self.patcher, now, self.files.project())?;
-        let run = start_next(&mut cut).ok_or("there is nothing to compile")??;
+        let run = cut.start_next().ok_or("there is nothing to compile")??;
         Ok((Stage::Patch(Box::new((cut, shortcuts.copy_base()?)), Vec::new()), run))
     }
 
@@ -267,7 +284,7 @@ impl Pipeline {
         mut outputs: Vec<Output>,
         output: Output,
     ) {
-        let next = outputs.push_mut(output).is_success.then(|| start_next(&mut parts.0)).flatten();
+        let next = outputs.push_mut(output).is_success.then(|| parts.0.start_next()).flatten();
         let patch = match (next, &mut self.shortcuts) {
             (Some(Ok(run)), _) => {
                 return self.running = Some((attempt, Stage::Patch(parts, outputs), run));
@@ -390,8 +407,4 @@ impl Pipeline {
             Err(diagnostics) => BuildEvent::Failed(save, diagnostics),
         });
     }
-}
-
-fn start_next(cut: &mut Cut) -> Option<Result<Run, String>> {
-    Some(process::start(&mut cut.commands.pop_front()?, |_| {}).map_err(|problem| problem.message))
 }

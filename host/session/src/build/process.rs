@@ -55,6 +55,7 @@ impl Output {
 
 pub(super) fn command(program: &str) -> Command {
     let mut command = Command::new(program);
+    command.stdin(Stdio::null());
     // rustc's allocator then asks for huge pages, which saves it many page faults.
     if cfg!(target_os = "linux") && std::env::var_os("MALLOC_CONF").is_none() {
         command.env("MALLOC_CONF", "thp:always,metadata_thp:always");
@@ -76,7 +77,7 @@ pub(super) fn start(
     command: &mut Command,
     mut on_line: impl FnMut(&str) + Send + 'static,
 ) -> Result<Run, Diagnostic> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().display().to_string();
     let (tether, mut child) = Tether::spawn(command).map_err(|error| {
         Diagnostic::error(match error.kind() {

@@ -31,6 +31,10 @@ pub(super) struct Unit {
 }
 
 impl Unit {
+    pub(super) fn root_file(&self) -> PathBuf {
+        self.invocation.folder.join(self.invocation.source().unwrap_or_default())
+    }
+
     pub(super) fn depends_on(&self, other: &Self) -> bool {
         self.invocation.externs().any(|file| rustc::is_output(file, &other.stem))
     }

@@ -39,6 +39,10 @@ impl Invocation {
         self.words.windows(2).find(|pair| pair[1] == "--crate-name").map(|it| Path::new(&it[0]))
     }
 
+    pub(super) fn is_wrapped(&self) -> bool {
+        self.words.get(1).is_none_or(|it| it != "--crate-name")
+    }
+
     /// The crate's root module, as it is given.
     pub(super) fn source(&self) -> Option<&str> {
         self.words.iter().skip_while(|it| *it != "--crate-name").nth(3).map(String::as_str)

@@ -82,6 +82,10 @@ impl Shortcuts {
         }
     }
 
+    pub(super) fn start_early(&self, patcher: &mut Patcher) {
+        patcher.start_early(&self.recipe, &self.scratch.join("patch"));
+    }
+
     /// The error says why this save cannot be a patch.
     pub(super) fn cut(
         &self,

@@ -1,6 +1,7 @@
 //! The builder's thread: decides when to build.
 
 use super::events::{BuildEvent, BuildRequest, BuilderSetup};
+use super::inputs::is_rust;
 use super::pipeline::{Pipeline, Wish};
 use crate::project::FileStamp;
 use crossbeam_channel::{Receiver, Sender, select};
@@ -48,6 +49,9 @@ impl Worker {
                         Some(_) => look_at,
                         None => look_at.min(Instant::now() + SETTLE),
                     };
+                    if !self.is_held && paths.iter().any(|path| is_rust(path)) {
+                        self.pipeline.expect_save();
+                    }
                 },
                 recv(self.pipeline.output()) -> output => {
                     self.pipeline.advance(output.unwrap_or_default());
@@ -57,6 +61,7 @@ impl Worker {
                 },
                 default(look_at.saturating_duration_since(Instant::now())) => {
                     self.look();
+                    self.pipeline.stop_expecting();
                     look_at = Instant::now() + POLL;
                 },
             }

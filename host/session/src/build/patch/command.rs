@@ -1,8 +1,9 @@
-//! The call of rustc for a slice, and the mirror of the user's folders that it reads.
+//! The call of rustc for a slice.
 
+use super::mirror::Mirror;
 use crate::build::recipe::Unit;
 use crate::build::rustc::{self, Invocation};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 use std::{fs, io};
@@ -22,37 +23,18 @@ static SYSTEM_LIBRARIES: LazyLock<Option<Vec<String>>> = LazyLock::new(|| {
         .then(|| folders.iter().map(|it| format!("-Lnative={it}")).collect())
 });
 
-/// Where the mirror has the file at this absolute path. Its folder is made.
-pub(super) fn place_in(mirror: &Path, path: &Path) -> io::Result<PathBuf> {
-    let (mut place, mut depth) = (mirror.to_owned(), 0_usize);
-    for step in path.components() {
-        depth = match step {
-            Component::Normal(_) => depth + 1,
-            Component::ParentDir => depth.checked_sub(1).ok_or(io::ErrorKind::InvalidFilename)?,
-            _ => continue,
-        };
-        place.push(step);
-    }
-    fs::create_dir_all(place.parent().unwrap_or(mirror)).map(|()| place)
-}
-
 /// Compiles the unit's slice as cargo would compile the unit, and against the slices of the others.
-pub(super) fn for_slice(
-    unit: &Unit,
-    sliced: &[&Unit],
-    mirror: &Path,
-    out: &Path,
-) -> io::Result<Command> {
-    let mut call = unit.invocation.clone();
+pub(super) fn for_slice(unit: &Unit, sliced: &[&Unit], mirror: &Mirror) -> io::Result<Command> {
+    let (mut call, out) = (unit.invocation.clone(), &mirror.out);
     if let Some(source) = call.source().filter(|it| Path::new(it).is_absolute()).map(str::to_owned)
     {
-        let place = place_in(mirror, Path::new(&source))?.display().to_string();
+        let place = mirror.place(Path::new(&source))?.display().to_string();
         call.words
             .iter_mut()
             .filter(|word| **word == source)
             .for_each(|word| word.clone_from(&place));
     }
-    call.folder = place_in(mirror, &call.folder)?;
+    call.folder = mirror.place(&call.folder)?;
     fs::create_dir_all(&call.folder)?;
     call.rewrite("--extern", |old| {
         let file = old.split_once('=').map(|(name, file)| (name, Path::new(file)));
@@ -71,8 +53,10 @@ pub(super) fn for_slice(
     let cores = std::thread::available_parallelism().map_or(1, |count| count.get().min(4));
     command.arg(format!("-Ccodegen-units={cores}")).args(linker.into_iter().flatten());
     command.args(SLICING_LINTS.map(|lint| format!("--force-warn={lint}")));
+    // Huge pages cost so short a run more than they save it.
+    command.env_remove("MALLOC_CONF");
     command.arg("-L").arg(format!("dependency={}", out.display()));
-    command.arg(format!("--remap-path-prefix={}=/", mirror.display()));
+    command.arg(format!("--remap-path-prefix={}=/", mirror.sources.display()));
     Ok(command)
 }
 
@@ -86,6 +70,6 @@ fn direct_link(call: &Invocation) -> Option<Vec<String>> {
     let has_lld = targets.flatten().any(|it| it.path().join("bin/rust-lld").exists());
     let folders =
         SYSTEM_LIBRARIES.as_ref().filter(|_| has_lld && !call.words.iter().any(is_chosen))?;
-    let linker = ["-Clinker=rust-lld", "-Clinker-flavor=ld.lld", "-Clink-arg=-O0"];
+    let linker = ["-Clinker=rust-lld", "-Clinker-flavor=ld.lld", "-Clink-args=-O0 --threads=1"];
     Some(linker.map(String::from).into_iter().chain(folders.iter().cloned()).collect())
 }

@@ -5,7 +5,7 @@
 use super::names::Name;
 use super::reach::{Edited, Graph, Id, Reach};
 use super::source::{Item, Kind, Source};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 const HOOKS_ONLY: &str = "::rekindle::__private::hooks_only";
@@ -18,14 +18,14 @@ pub(super) struct Slicer<'a> {
     reach: &'a Reach,
     edited: &'a Edited,
     /// The files that are written. The modules of the rest are empty.
-    pub files: HashSet<usize>,
+    pub files: BTreeSet<usize>,
     /// Their declarations.
     declared: HashSet<Id>,
 }
 
 impl<'a> Slicer<'a> {
     pub(super) fn new(graph: &'a Graph, reach: &'a Reach, edited: &'a Edited) -> Self {
-        let (mut files, mut declared) = (HashSet::new(), HashSet::new());
+        let (mut files, mut declared) = (BTreeSet::new(), HashSet::new());
         let is_passing_on = |item: &Item| {
             !item.is_private && matches!(item.kind, Kind::Import { .. } | Kind::Module { .. })
         };

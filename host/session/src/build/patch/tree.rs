@@ -3,7 +3,7 @@
 use super::names::Name;
 use super::parse::parse;
 use super::source::{Item, Kind, Source};
-use crate::build::inputs::Contents;
+use crate::build::inputs::{Contents, is_rust};
 use crate::build::recipe::Unit;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -84,14 +84,12 @@ impl Tree {
         let mut tree = Self::default();
         for (index, unit) in units.iter().enumerate() {
             let first = tree.files.len();
-            let root = unit.invocation.folder.join(unit.invocation.source().unwrap_or_default());
             let mut reader =
                 TreeReader { tree: &mut tree, parsed, contents, inputs: &unit.inputs, unit: index };
-            let outcome = reader.add(Place::beside_its_modules(root), None, None, 0);
+            let outcome = reader.add(Place::beside_its_modules(unit.root_file()), None, None, 0);
             let read: BTreeSet<&PathBuf> =
                 tree.files[first..].iter().flat_map(|it| [&it.path, &it.real]).collect();
-            let is_unread =
-                |it: &&PathBuf| it.extension().is_some_and(|it| it == "rs") && !read.contains(it);
+            let is_unread = |it: &&PathBuf| is_rust(it) && !read.contains(it);
             let unread = unit
                 .inputs
                 .iter()
