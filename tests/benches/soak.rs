@@ -55,6 +55,8 @@ struct Usage {
 
 /// Of the editor and its runner together, with no build running.
 fn usage(server: &mut Server) -> Usage {
+    server.ask("await_build");
+    // The builder answers this one only once it has started the compiler for the next patch.
     let status = server.ask("await_build");
     let pids = [json!(server.child.id()), status["runner_pid"].clone()];
     let total = |key: &str| pids.iter().map(|pid| proc_status(pid, key)).sum::<u64>();

@@ -59,7 +59,7 @@ impl Contender {
 
     /// The full build behind a patch must not slow the next contender.
     fn await_compilers(&self) {
-        let pattern = format!("dependency={}/", self.project.root.display());
+        let pattern = format!("incremental={}/", self.project.root.display());
         while Command::new("pgrep").args(["-f", &pattern]).output().unwrap().status.success() {
             std::thread::sleep(Duration::from_millis(100));
         }

@@ -98,23 +98,6 @@ impl Pipeline {
         self.begin(Wish::Quickest);
     }
 
-    /// A source file is being saved. [`Self::stop_expecting`] must follow.
-    pub(super) fn expect_save(&mut self) {
-        // A patch that is being compiled needs its folder, and the save may yet be of the same text.
-        let is_patching = matches!(self.running, Some((_, Stage::Patch(..), _)));
-        if let Ok(shortcuts) = &self.shortcuts
-            && self.wants_patches()
-            && self.files.is_automatic()
-            && !(self.is_debug || is_patching)
-        {
-            shortcuts.start_early(&mut self.patcher);
-        }
-    }
-
-    pub(super) fn stop_expecting(&mut self) {
-        self.patcher.end_early();
-    }
-
     /// Builds if the files have changed. They were read after `began_at`, here and below.
     pub(super) fn follow(&mut self, now: Contents, began_at: SystemTime) {
         let concluded = self.concluded.as_ref().filter(|it| it.contents == now);
@@ -389,9 +372,9 @@ impl Pipeline {
             self.patcher.read_sources(&shortcuts.recipe);
         }
         self.conclude(attempt, outcome);
-        // The parsing is slow, and so comes after the reload.
-        if let (true, Ok(shortcuts)) = (is_base, &self.shortcuts) {
-            shortcuts.prepare(&mut self.patcher);
+        // This takes a while, and so comes after the reload.
+        if let (true, Ok(shortcuts)) = (self.wants_patches() && !self.is_debug, &self.shortcuts) {
+            shortcuts.prepare(&mut self.patcher, is_base);
         }
     }
 

@@ -37,9 +37,12 @@ impl Shortcuts {
         Some(Self { recipe, base: base_from(built)?, other_warnings, scratch: scratch.into() })
     }
 
-    /// Parses the sources of the base, ahead of the next save.
-    pub(super) fn prepare(&self, patcher: &mut Patcher) {
-        patcher.follow(&self.recipe, &self.base.path);
+    /// Does what can be done ahead of the next save.
+    pub(super) fn prepare(&self, patcher: &mut Patcher, is_base_new: bool) {
+        if is_base_new {
+            patcher.follow(&self.recipe, &self.base.path);
+        }
+        patcher.start_early(&self.recipe, &self.scratch.join("patch"));
     }
 
     /// `None` if more than the library's own crate has to be compiled.
@@ -80,10 +83,6 @@ impl Shortcuts {
         if let Some(base) = base_from(built) {
             (self.recipe.contents, self.base) = (contents.clone(), base);
         }
-    }
-
-    pub(super) fn start_early(&self, patcher: &mut Patcher) {
-        patcher.start_early(&self.recipe, &self.scratch.join("patch"));
     }
 
     /// The error says why this save cannot be a patch.

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// Long enough for a text editor to truncate a file and then write it.
 const SETTLE: Duration = Duration::from_millis(8);
+/// A source that is caught half written costs only a build that is cancelled at once.
+const SETTLE_SOURCE: Duration = Duration::from_millis(1);
 /// A linker takes longer over a library.
 const SETTLE_LIBRARY: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(400);
@@ -47,11 +49,9 @@ impl Worker {
                     look_at = match self.pipeline.files.prebuilt() {
                         Some(library) if paths.contains(&library) => Instant::now() + SETTLE_LIBRARY,
                         Some(_) => look_at,
+                        None if paths.iter().any(|it| is_rust(it)) => look_at.min(Instant::now() + SETTLE_SOURCE),
                         None => look_at.min(Instant::now() + SETTLE),
                     };
-                    if !self.is_held && paths.iter().any(|path| is_rust(path)) {
-                        self.pipeline.expect_save();
-                    }
                 },
                 recv(self.pipeline.output()) -> output => {
                     self.pipeline.advance(output.unwrap_or_default());
@@ -61,7 +61,6 @@ impl Worker {
                 },
                 default(look_at.saturating_duration_since(Instant::now())) => {
                     self.look();
-                    self.pipeline.stop_expecting();
                     look_at = Instant::now() + POLL;
                 },
             }

@@ -84,7 +84,7 @@ impl Patcher {
         self.parsed.sweep();
     }
 
-    /// Has rustc start up while a save is still being written and read.
+    /// rustc takes a tenth of a patch's time to start, so it does that ahead of the save.
     pub(super) fn start_early(&mut self, recipe: &Recipe, folder: &Path) {
         let start = || {
             // A wrapper may read the source itself.
@@ -99,10 +99,6 @@ impl Patcher {
         }
     }
 
-    pub(super) fn end_early(&mut self) {
-        self.early = None;
-    }
-
     /// Writes the patch from the base to the files as they are `now` into `folder`. The error says
     /// why there can be none.
     pub(super) fn cut(
@@ -112,8 +108,7 @@ impl Patcher {
         project: &Project,
         folder: &Path,
     ) -> Result<Cut, String> {
-        let (early, graph, mut changes) =
-            (self.early.take(), self.graph.as_ref()?, recipe.changes(now));
+        let (graph, mut changes) = (self.graph.as_ref()?, recipe.changes(now));
         let (tree, at) =
             (&graph.tree, |path: &Path, why: &str| format!("{}: {why}", project.display(path)));
         let outdated = recipe
@@ -137,8 +132,9 @@ impl Patcher {
         let slicer = Slicer::new(graph, &reach, &edit.files);
         let units: Vec<&Unit> =
             recipe.units.iter().zip(&outdated).filter(|it| *it.1).map(|it| it.0).collect();
+        let early = self.early.take().filter(|(_, run)| units.len() == 1 && run.output.is_empty());
         let write = || -> io::Result<Cut> {
-            let (mirror, early) = early.filter(|_| units.len() == 1).unzip();
+            let (mirror, early) = early.unzip();
             let mut mirror = mirror.map_or_else(|| Mirror::new(folder), Ok)?;
             // A crate's root comes last, since rustc may be waiting for it.
             for &index in slicer.files.iter().rev().filter(|it| outdated[tree.files[**it].unit]) {
