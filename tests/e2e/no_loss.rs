@@ -119,20 +119,17 @@ impl Model<'_> {
             "{:#?}",
             self.steps
         );
-        match self.rng.random_range(0..3) {
-            0 if is_past => {
-                if self.attempt("take_over", json!({"paused": true})).is_some() {
-                    self.presses.truncate(shown as usize + 1);
-                    self.created.retain(|&at| at <= shown);
-                }
+        let choice = self.rng.random_range(0..3);
+        match choice {
+            0 if is_past && self.attempt("take_over", json!({"paused": true})).is_some() => {
+                self.presses.truncate(shown as usize + 1);
+                self.created.retain(|&at| at <= shown);
             }
-            1 if is_past => {
-                if self.attempt("replay", json!({"paused": true})).is_some() {
-                    let halfway = self.rng.random_range(shown..=self.present());
-                    self.run_to(halfway);
-                    self.disturb();
-                    self.run_to(self.present());
-                }
+            1 if is_past && self.attempt("replay", json!({"paused": true})).is_some() => {
+                let halfway = self.rng.random_range(shown..=self.present());
+                self.run_to(halfway);
+                self.disturb();
+                self.run_to(self.present());
             }
             _ => {}
         }

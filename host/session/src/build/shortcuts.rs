@@ -18,6 +18,9 @@ use std::process::Command;
 /// What rustc says of dependencies that are missing or do not fit, which is for cargo to mend.
 const STALE_DEPENDENCIES: [&str; 6] = ["E0460", "E0461", "E0463", "E0464", "E0514", "E0786"];
 
+/// A library, and the files that were read for it if those are others than before.
+type Compiled = (Artifact, BTreeSet<PathBuf>);
+
 pub(super) struct Shortcuts {
     pub recipe: Recipe,
     /// A copy of the last full build, which patches are for.
@@ -54,13 +57,13 @@ impl Shortcuts {
             .then(|| self.recipe.root().invocation.clone().command(&out))
     }
 
-    /// What came of that, and the files that it read if they are new. `None` if only cargo can tell.
+    /// What came of that. `None` if only cargo can tell.
     pub(super) fn collect_rustc(
         &mut self,
         output: &Output,
         layout: &Layout,
         sources: Sources,
-    ) -> Option<Result<(Artifact, BTreeSet<PathBuf>), Vec<Diagnostic>>> {
+    ) -> Option<Result<Compiled, Vec<Diagnostic>>> {
         let (codes, mut said): (Vec<String>, Vec<Diagnostic>) =
             diagnostics::of_rustc(output, &sources).into_iter().unzip();
         said.extend(self.other_warnings.iter().cloned());
