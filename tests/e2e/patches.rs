@@ -306,6 +306,18 @@ fn the_users_wrapper_and_flags_hold_without_cargo_and_no_secret_is_written_down(
 }
 
 #[test]
+fn the_old_source_put_back_while_closed_replaces_what_was_built_without_cargo() {
+    let project = Project::new(&answering("1"), &scene_with(""));
+    let mut server = project.play_paused();
+    project.write("src/lib.rs", &answering("2"));
+    server.reloaded();
+    server.ask("await_build");
+    server.finish();
+    project.move_older_file_over("src/lib.rs", &answering("1"));
+    assert_eq!(project.play_paused().answer(), 1);
+}
+
+#[test]
 fn a_second_project_starts_with_the_sdk_compiled_and_none_of_the_firsts_code() {
     let (cache, outer) = (Project::empty(), [Project::empty(), Project::empty()]);
     let projects = outer.each_ref().map(|outer| {

@@ -182,6 +182,9 @@ impl Pipeline {
 
     fn build_in_full(&mut self, attempt: Attempt) {
         let rustc = self.shortcuts.as_mut().ok().and_then(|it| it.rustc(&attempt.contents));
+        if rustc.is_some() {
+            self.note_compiling(&attempt.contents);
+        }
         match rustc.and_then(|mut command| process::start(&mut command, |_| {}).ok()) {
             Some(run) => self.await_run(attempt, Stage::Rustc, Ok(run)),
             None => self.launch_cargo(attempt),
@@ -202,13 +205,19 @@ impl Pipeline {
             .head_start
             .take()
             .or_else(|| HeadStart::take(layout, &attempt.contents, attempt.began_at));
-        let mut ledger = Ledger::read(layout);
-        ledger.mark_changed(&attempt.contents);
-        ledger.write(layout);
+        self.note_compiling(&attempt.contents);
         let (events, setup) = (self.files.events.clone(), &self.files.setup);
         let tell = move |progress| drop(events.send(BuildEvent::Progress(progress)));
         let run = cargo::build(&setup.project, layout, self.is_debug, &setup.executable, tell);
         self.await_run(attempt, stage, run);
+    }
+
+    /// From here on, cargo's time stamps no longer vouch for the files that have changed.
+    fn note_compiling(&self, contents: &Contents) {
+        let Some(layout) = self.files.layout() else { return };
+        let mut ledger = Ledger::read(layout);
+        ledger.mark_changed(contents);
+        ledger.write(layout);
     }
 
     fn await_run(&mut self, attempt: Attempt, stage: Stage, run: Result<Run, Diagnostic>) {

@@ -151,7 +151,7 @@ impl Recipe {
 
 /// A note that came along with a copied or moved folder still names the old one.
 fn is_of(invocation: &Invocation, dep_info: &Path) -> bool {
-    invocation.values("--out-dir").next().map(Path::new) == dep_info.parent()
+    invocation.out_dir() == dep_info.parent()
 }
 
 fn add_with_dependencies(unit: Unit, unplaced: &mut Vec<Unit>, placed: &mut Vec<Unit>) {

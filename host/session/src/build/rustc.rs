@@ -65,13 +65,17 @@ impl Invocation {
         }
     }
 
-    /// It writes to `out`, so that cargo's own files stay what cargo takes them to be.
-    pub(super) fn command(mut self, out: &Path) -> Command {
-        self.rewrite("--out-dir", |_| None);
-        // It asks for colours, which cargo takes out again.
-        self.words.retain(|word| !word.starts_with("--json="));
+    pub(super) fn out_dir(&self) -> Option<&Path> {
+        self.values("--out-dir").next().map(Path::new)
+    }
+
+    pub(super) fn command(mut self) -> Command {
+        // Cargo takes the colours out again. Without the rest, rustc would reuse none of its last run.
+        for word in self.words.iter_mut().filter(|word| word.starts_with("--json=")) {
+            *word = word.replace("diagnostic-rendered-ansi,", "");
+        }
         let mut command = process::command(&self.words[0]);
-        command.args(&self.words[1..]).arg("--out-dir").arg(out);
+        command.args(&self.words[1..]);
         command.envs(self.environment).current_dir(self.folder);
         command
     }

@@ -49,12 +49,12 @@ impl Shortcuts {
     }
 
     /// `None` if more than the library's own crate has to be compiled.
+    ///
+    /// It writes over cargo's library, because rustc reuses no machine code in another folder.
     pub(super) fn rustc(&mut self, now: &Contents) -> Option<Command> {
         let outdated = self.recipe.outdated(&self.recipe.changes(now));
-        let out = self.scratch.join("full");
         let is_enough = outdated.iter().filter(|is| **is).count() == 1;
-        (is_enough && std::fs::create_dir_all(&out).is_ok())
-            .then(|| self.recipe.root().invocation.clone().command(&out))
+        is_enough.then(|| self.recipe.root().invocation.clone().command())
     }
 
     /// What came of that. `None` if only cargo can tell.
@@ -72,7 +72,8 @@ impl Shortcuts {
                 && !codes.iter().any(|code| STALE_DEPENDENCIES.contains(&code.as_str()));
             return is_users.then_some(Err(said));
         }
-        let (out, root) = (self.scratch.join("full"), self.recipe.root());
+        let root = self.recipe.root();
+        let out = root.invocation.out_dir()?.to_owned();
         let copy = Artifact::copy(&library_in(&out, &root.stem), &self.scratch, sources).ok()?;
         let is_changed = root.follow_inputs(&out.join(format!("{}.d", root.stem)), layout);
         let inputs = if is_changed { root.inputs.clone() } else { BTreeSet::new() };

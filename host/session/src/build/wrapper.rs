@@ -86,7 +86,6 @@ fn note(words: &[OsString]) -> Option<()> {
     if invocation.values("--cap-lints").next().is_some() {
         return None;
     }
-    let dep_info =
-        Path::new(invocation.values("--out-dir").next()?).join(invocation.stem()? + ".d");
+    let dep_info = invocation.out_dir()?.join(invocation.stem()? + ".d");
     std::fs::write(Invocation::file_beside(&dep_info), serde_json::to_vec(&invocation).ok()?).ok()
 }

@@ -48,7 +48,9 @@ pub(super) fn for_slice(unit: &Unit, sliced: &[&Unit], mirror: &Mirror) -> io::R
     let is_root = sliced.last().is_some_and(|root| std::ptr::eq(*root, unit));
     call.rewrite("--crate-type", |old| (is_root == (old == "cdylib")).then(|| old.to_owned()));
     let linker = direct_link(&call).filter(|_| is_root);
-    let mut command = call.command(out);
+    call.rewrite("--out-dir", |_| None);
+    let mut command = call.command();
+    command.arg("--out-dir").arg(out);
     // Left to itself, rustc gives so small a crate to one core.
     let cores = std::thread::available_parallelism().map_or(1, |count| count.get().min(4));
     command.arg(format!("-Ccodegen-units={cores}")).args(linker.into_iter().flatten());
