@@ -138,7 +138,7 @@ pub enum Effect {
     Traffic(Traffic),
 }
 
-/// A [`Snapshot`](rekindle_model::view::Stage) on its way to the editor.
+/// What there is to draw, on its way to the editor.
 #[derive(Serialize, Deserialize)]
 pub struct SnapshotUpdate {
     /// Absent if it is as it was.

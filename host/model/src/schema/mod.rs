@@ -1,6 +1,6 @@
 //! What a library says about its behaviours, and the conversions that follow from it.
 //!
-//! A field has two forms: the ABI's bytes, which checkpoints hold, and a [`Value`]. Any value is
+//! A field has two forms: the ABI's bytes, which checkpoints hold, and a `Value`. Any value is
 //! first *conformed* to a type, which fills its gaps and reports what has no home, and can then
 //! be *encoded* without fail.
 

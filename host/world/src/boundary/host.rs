@@ -29,7 +29,7 @@ impl Code {
     ///
     /// # Safety
     /// Each library keeps the promises of the ABI, and is not open already. It stays in memory
-    /// until the result and every [`Game`] made from that are gone.
+    /// until the result and every game made from that are gone.
     pub unsafe fn open(
         entries: &[LibraryEntry],
         patch: Option<PatchEntry>,
