@@ -71,12 +71,12 @@ fn a_game_of_release_1_plays_the_same_with_its_own_sdk_and_after_an_upgrade() {
         project.replace("src/lib.rs", old, new);
         server.reloaded()
     };
-    project.write("src/lib.rs", &(project.read("src/lib.rs") + "pub fn spare() -> u8 { 1 }\n"));
     check_game(&project);
-    assert_says!(save_a_body("u8 { 1 }", "u8 { 2 }")["why_in_full"], "run `rekindle upgrade`");
+    let reloaded = save_a_body("event: &str) {", "event: &str) { let _first = 1;");
+    assert_says!(reloaded["why_in_full"], "run `rekindle upgrade`");
     assert_eq!(outcome(&project.root, "upgrade").0, 0);
     check_game(&project);
-    let reloaded = save_a_body("u8 { 2 }", "u8 { 3 }");
+    let reloaded = save_a_body("_first = 1", "_first = 2");
     assert_eq!(reloaded["patch"], true, "{reloaded}");
 }
 
