@@ -5,6 +5,7 @@ use crate::{terminal, theme};
 use anyhow::{Result, anyhow, bail, ensure};
 use eframe::{App, CreationContext, Frame, wgpu};
 use egui::{Ui, ViewportCommand};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -106,8 +107,20 @@ impl<A: App> App for UntilLost<'_, A> {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        if !self.loss.has_happened() {
-            self.app.ui(ui, frame);
+        // wgpu panics at a new buffer on a lost device, and may tell of the loss only when polled.
+        let draw = || (!self.loss.has_happened()).then(|| self.app.ui(ui, frame));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(draw));
+        if let Some(gpu) = frame.wgpu_render_state() {
+            let how = if outcome.is_ok() {
+                wgpu::PollType::Poll
+            } else {
+                wgpu::PollType::wait_indefinitely()
+            };
+            // A failure reaches `loss` by itself.
+            let _ = gpu.device.poll(how);
+        }
+        if let (Err(payload), false) = (outcome, self.loss.has_happened()) {
+            panic::resume_unwind(payload);
         }
         if self.loss.has_happened() {
             // egui panics if it has anything to draw on a lost device.
