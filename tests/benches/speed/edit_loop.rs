@@ -4,8 +4,8 @@ use crate::contenders::{self, Contender, Edit};
 use crate::report::{self, Samples};
 use crate::workshop;
 
-const WARM_UP_EDITS: u32 = 2;
-const EDITS: u32 = 12;
+const WARM_UP_EDITS: u32 = 3;
+const EDITS: u32 = 20;
 
 /// A peer's name, the most that Rekindle may take beside it, and the peer or why it is missing.
 type Peer = (&'static str, f64, Result<Contender, String>);
