@@ -4,6 +4,9 @@ use core::ffi::CStr;
 /// The name of the host's `RkTaskTable`.
 pub const RK_TASK_TABLE: &CStr = c"rekindle.tasks/1";
 
+/// The name of the host's `RkListenTable`. Older hosts do not have it.
+pub const RK_LISTEN_TABLE: &CStr = c"rekindle.listen/1";
+
 /// The event of the two task hooks. The library answers with `suspend`, `halt` or `end`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -59,4 +62,11 @@ pub struct RkTaskTable {
         value: RkBytes,
         of: *const RkValueType,
     ) -> RkBytes,
+}
+
+/// Spares a waiting task the messages that it has no use for.
+#[repr(C)]
+pub struct RkListenTable {
+    /// After a `suspend` with `hears_messages`: has only the topics that are named so resume the task.
+    pub listen: unsafe extern "C" fn(world: *mut RkWorld, task: u64, topic: RkStr),
 }

@@ -82,6 +82,7 @@ fn projects_are_made_and_opened_by_browsing() {
         window.see(label);
         window.0.get_by_label(label).click();
         window.0.run_steps(4);
+        window.finish_background_work();
     };
     let ask = |window: &mut Window, entry: &str, path: &str| {
         ["File", entry].into_iter().for_each(|label| click(window, label));

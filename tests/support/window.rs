@@ -96,6 +96,21 @@ impl Window {
             self.0.state().client().call(command::AwaitBuild).unwrap();
         }
         self.0.run_steps(2);
+        self.finish_background_work();
+    }
+
+    /// Waits for files to be decoded, and for another project to be opened.
+    pub fn finish_background_work(&mut self) {
+        let is_busy = |it: &Self| {
+            ["Loading ", "Opening ", "Making ", "Copying "].iter().any(|verb| {
+                it.0.query_all_by(|node| node.value().is_some_and(|text| text.starts_with(verb)))
+                    .next()
+                    .is_some()
+            })
+        };
+        if is_busy(self) {
+            self.until("the work in the background", |it| !is_busy(it));
+        }
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
@@ -121,6 +136,7 @@ impl Window {
     /// Compares the window with its picture in `tests/snapshots`.
     #[track_caller]
     pub fn snapshot(&mut self, name: &str) {
+        self.finish_background_work();
         // Other versions of Mesa round edges differently.
         let options = SnapshotOptions::new().threshold(2.0).max_failed_pixels(3000);
         self.0.snapshot_options(name, &options.output_path(checkout().join("tests/snapshots")));

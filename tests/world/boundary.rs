@@ -6,6 +6,7 @@ use rekindle_abi::*;
 use rekindle_model::catalog::Digest;
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::value::{FieldPath, Value};
+use rekindle_model::view::Focus;
 use rekindle_test::TestWorld;
 use rekindle_world::*;
 use std::cell::Cell;
@@ -201,8 +202,8 @@ fn one_game_runs_the_behaviours_of_two_libraries_in_either_order() {
         Game::restore(swapped, host.clone(), &checkpoint, Restore::Reload).unwrap();
     game.tick(&options, &mut report).unwrap();
 
-    let view = game.inspect(Some("e")).unwrap().remove(0);
-    let read = |component, field| view.get(component, &FieldPath::new(field)).unwrap().clone();
+    let view = game.inspect("e", &Focus::All).unwrap();
+    let read = |component, field| view.get(component, &FieldPath::new(field)).unwrap().into_owned();
     assert_eq!([read("Tally", "count"), read("Neighbour", "name")], [Value::Int(4), "e".into()]);
     assert!(orphaned.is_empty());
     assert!(

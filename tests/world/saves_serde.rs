@@ -2,6 +2,7 @@
 
 use rekindle::prelude::*;
 use rekindle_model::value::Value;
+use rekindle_model::view::Focus;
 use rekindle_test::TestWorld;
 use rekindle_world::Restore;
 use serde::{Deserialize, Serialize};
@@ -91,8 +92,8 @@ fn values_that_plain_json_holds_are_encoded_as_that() {
     assert_eq!(bytes[4..], serde_json::to_vec(&samples(1.5)).unwrap());
 
     let (world, _) = keeper(|it| it.limit = Limit(f32::INFINITY));
-    let view = world.game().inspect(Some("box")).unwrap().remove(0);
-    assert_eq!(view.get("SerdeKeeper", &"limit".parse().unwrap()), Ok(&Value::Null));
+    let view = world.game().inspect("box", &Focus::All).unwrap();
+    assert_eq!(view.get("SerdeKeeper", &"limit".parse().unwrap()).as_deref(), Ok(&Value::Null));
 }
 
 #[test]

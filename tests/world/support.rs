@@ -40,7 +40,7 @@ pub fn assert_reloading_changes_nothing(scene: &str, ticks: u64) -> Vec<String> 
     for tick in 1..=ticks {
         reloaded.reload();
         let [expected, found] = [&mut straight, &mut reloaded]
-            .map(|world| (world.hear(1), world.game().inspect(None).unwrap()));
+            .map(|world| (world.hear(1), world.game().inspect_all().unwrap()));
         assert_eq!(found, expected, "at tick {tick}");
         log.extend(expected.0);
     }
@@ -82,8 +82,7 @@ impl Driving for TestWorld {
     }
 
     fn field(&self, id: &str, component: &str, field: &str) -> Value {
-        let view = self.game().inspect(Some(id)).unwrap().remove(0);
-        view.get(component, &field.parse().unwrap()).unwrap().clone()
+        self.game().get(id, component, &field.parse().unwrap()).unwrap()
     }
 
     fn edit(&mut self, id: &str, change: Change) {

@@ -6,6 +6,7 @@ use rekindle_model::edit::{Change, Edit};
 use rekindle_model::scene::Scene;
 use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::EntityView;
+use rekindle_model::view::Focus;
 use rekindle_test::TestWorld;
 use rekindle_world::{Operation, columns};
 
@@ -76,8 +77,8 @@ fn a_plain_name_means_the_behaviour_while_editing_and_in_play() {
             let edit = Edit { entity: "bare".into(), change };
             scene.apply(&edit, &schema).unwrap();
             world.apply(&Operation::Edit(edit));
-            let played = world.game().inspect(Some("bare")).unwrap().remove(0);
-            assert_eq!(played, scene.inspect("bare", &schema).unwrap(), "{name}");
+            let played = world.game().inspect("bare", &Focus::All).unwrap();
+            assert_eq!(played, scene.inspect("bare", &schema, &Focus::All).unwrap(), "{name}");
             played
         };
         let built_in = format!("rekindle::{name}");
@@ -92,7 +93,7 @@ fn a_plain_name_means_the_behaviour_while_editing_and_in_play() {
         change(set(name, "position", Value::Float(2.0)));
         let view = change(set("rekindle::Transform", "position", Vec3::X));
         let position =
-            |component| view.get(component, &FieldPath::new("position")).unwrap().clone();
+            |component| view.get(component, &FieldPath::new("position")).unwrap().into_owned();
         assert_eq!(
             [position(name), position("rekindle::Transform")],
             [Value::Float(2.0), Vec3::X.into()]

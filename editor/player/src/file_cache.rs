@@ -17,13 +17,11 @@ impl<T> Default for FileCache<T> {
 }
 
 impl<T: Clone> FileCache<T> {
-    /// Forgets the files that have changed, or that may have: a `.gltf` draws on others.
+    /// Forgets the files that have changed.
     pub(crate) fn refresh(&mut self, project: &Path) {
         let is_same_project = std::mem::replace(&mut self.project, project.into()) == project;
         self.known.retain(|path, (known, _)| {
-            is_same_project
-                && *known == FileStamp::of(&project.join(path))
-                && !path.ends_with(".gltf")
+            is_same_project && *known == FileStamp::of(&project.join(path))
         });
     }
 

@@ -62,6 +62,14 @@ impl Picture {
             renderer.read_from(&source.0);
             (self.source, self.drawn) = (source, None);
         }
+        if self.gpu.as_mut().is_some_and(|(_, renderer)| renderer.collect_files()) {
+            self.drawn = None;
+        }
+    }
+
+    /// The paths of the models and textures that are being read.
+    pub fn pending_files(&self) -> impl Iterator<Item = &str> {
+        self.gpu.iter().flat_map(|(_, renderer)| renderer.pending_files())
     }
 
     pub fn extents(&mut self, snapshot: &Snapshot) -> Vec<Extent> {

@@ -12,6 +12,7 @@ use super::play_edits::PlayEdits;
 use super::preferences::Preferences;
 use super::selection::Selection;
 use super::shell::Shell;
+use super::switch::ProjectSwitch;
 use super::toast::Toast;
 use super::{dropped_files, notices, theme, timeline, transport};
 use crate::files::is_scene;
@@ -35,6 +36,7 @@ pub struct Editor {
     pub(super) preferences: Preferences,
     pub(super) selection: Selection,
     pub(super) dialog: Option<Dialog>,
+    pub(super) switch: ProjectSwitch,
     /// Where leaving a prefab leads.
     pub(super) last_scene: Option<String>,
     toast: Option<Toast>,
@@ -62,6 +64,7 @@ impl Editor {
                 .unwrap_or_default(),
             selection: Selection::default(),
             dialog: None,
+            switch: ProjectSwitch::default(),
             last_scene: None,
             toast: None,
             when_clean: None,
@@ -79,7 +82,19 @@ impl Editor {
         &self.client
     }
 
-    pub(super) fn greet_client(&mut self, context: &egui::Context) {
+    fn follow_switch(&mut self, context: &egui::Context) {
+        match self.switch.take_opened() {
+            Some(Ok(client)) => {
+                self.switch.close(std::mem::replace(&mut self.client, client));
+                (self.panels.scene.orbit, self.selection) = Default::default();
+                self.greet_client(context);
+            }
+            Some(Err(problem)) => self.client.complain(problem.to_string()),
+            None => {}
+        }
+    }
+
+    fn greet_client(&mut self, context: &egui::Context) {
         self.show_client_in(context);
         self.client.play_sounds();
         self.preferences.remember(self.client.project().root());
@@ -104,7 +119,7 @@ impl Editor {
             from_desktop: dropped_files::behaviours(ui, &self.client, &view.schema),
             actions,
         };
-        if self.dialog.is_none() {
+        if self.dialog.is_none() && !self.switch.is_under_way() {
             menus::handle_shortcuts(ui, shell);
         }
         let tint = if shell.is_in_play() { theme::PLAY_TINT } else { theme::BACKDROP };
@@ -156,6 +171,7 @@ impl Windowed for Editor {
 
 impl eframe::App for Editor {
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.follow_switch(context);
         let status = self.client.status();
         let is_clean = !status.document.has_unsaved_edits;
         if !is_clean && context.input(|input| input.viewport().close_requested()) {
@@ -203,6 +219,7 @@ impl eframe::App for Editor {
             }
         }
         actions.into_iter().for_each(|action| self.perform(action, ui.ctx()));
+        self.switch.show(ui.ctx());
         self.tell_session(ui);
     }
 

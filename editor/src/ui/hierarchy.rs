@@ -9,7 +9,7 @@ use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
 use lucide_icons::Icon;
 use rekindle_model::edit::Change;
 use rekindle_model::scene::Arrangement;
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::view::GLOBALS;
 use rekindle_session::command;
 use std::collections::HashSet;
@@ -22,12 +22,10 @@ pub(super) struct Hierarchy {
     /// The entity that is being renamed, and the name so far.
     renaming: Option<(String, Option<String>)>,
     /// The lines to show, with the outline that they are for.
-    lines: Option<(Outline, Arc<[Line]>)>,
+    lines: Option<(Arc<Outline>, Arc<[Line]>)>,
     /// The entity that was last scrolled to.
     revealed: Option<String>,
 }
-
-type Outline = Arc<Vec<OutlineRow>>;
 
 struct Line {
     index: usize,
@@ -169,7 +167,7 @@ impl Hierarchy {
         }
     }
 
-    fn flatten(&self, outline: &[OutlineRow]) -> Arc<[Line]> {
+    fn flatten(&self, outline: &Outline) -> Arc<[Line]> {
         if !self.search.is_empty() {
             let search = self.search.to_lowercase();
             let is_match = |index: &usize| {

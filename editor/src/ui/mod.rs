@@ -25,6 +25,7 @@ mod project;
 mod prompt;
 mod selection;
 mod shell;
+mod switch;
 mod theme;
 mod timeline;
 mod toast;

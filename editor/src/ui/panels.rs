@@ -11,7 +11,7 @@ use super::{inspector, problems, project, theme, timeline, widgets};
 use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::Outline;
 use rekindle_player::game_view::GameView;
 use rekindle_player::render::Eye;
 use rekindle_session::{BuildState, State};
@@ -25,7 +25,7 @@ pub(super) struct Panels {
     messages: Messages,
     project_search: String,
     /// Kept through play, as the world knows nothing of prefabs.
-    document_outline: Arc<Vec<OutlineRow>>,
+    document_outline: Arc<Outline>,
     was_build_failed: bool,
     last_state: State,
     /// The tab that Play covered with the game, for Stop to go back to.

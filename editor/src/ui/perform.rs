@@ -18,10 +18,10 @@ use rekindle_model::component::{Mesh, Pose};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Arrangement;
 use rekindle_model::view::GLOBALS;
-use rekindle_player::client::Client;
+
 use rekindle_session::AnyCommand;
 use rekindle_session::project::{self, Project};
-use rekindle_session::{Options, State, command};
+use rekindle_session::{ State, command};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -50,7 +50,7 @@ impl Editor {
             }
             Action::NewProject => self.browse(Purpose::NewProject),
             Action::AskForProject => self.browse(Purpose::OpenProject),
-            Action::OpenProject(folder) => self.open_project(Project::open(&folder), context),
+            Action::OpenProject(folder) => self.open_project("Opening", folder, Project::open),
             Action::SaveProjectAs => self.browse(Purpose::SaveProjectAs),
             Action::AskForScene => self.dialog = Some(Dialog::palette("open .toml ")),
             Action::AskForNewScene => self.ask(Question::NewScene),
@@ -187,12 +187,12 @@ impl Editor {
 
     pub(super) fn use_folder(&mut self, purpose: Purpose, folder: PathBuf, context: &Context) {
         match purpose {
-            Purpose::NewProject => {
-                self.open_project(project::create(&folder, project::Template::Plain), context)
-            }
+            Purpose::NewProject => self
+                .open_project("Making", folder, |it| project::create(it, project::Template::Plain)),
             Purpose::OpenProject => self.perform(Action::OpenProject(folder), context),
             Purpose::SaveProjectAs => {
-                self.open_project(self.client.project().copy_to(&folder), context)
+                let project = self.client.project();
+                self.open_project("Copying the project to", folder, move |it| project.copy_to(it))
             }
         }
     }
@@ -270,15 +270,14 @@ impl Editor {
         self.selection.0.clear();
     }
 
-    fn open_project(&mut self, project: Result<Project, Diagnostic>, context: &Context) {
-        let options = |project| Options { project, scene: None, ..self.client.options().clone() };
-        match project.and_then(|project| Client::open(options(project), |_| {})) {
-            Ok(client) => {
-                (self.client, self.panels.scene.orbit) = (client, None);
-                self.selection.0.clear();
-                self.greet_client(context);
-            }
-            Err(problem) => self.client.complain(problem.to_string()),
-        }
+    fn open_project(
+        &mut self,
+        verb: &str,
+        folder: PathBuf,
+        project: impl FnOnce(&Path) -> Result<Project, Diagnostic> + Send + 'static,
+    ) {
+        let (what, options) =
+            (format!("{verb} {}", folder.display()), self.client.options().clone());
+        self.switch.begin(what, options, move || project(&folder));
     }
 }

@@ -12,6 +12,7 @@ use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::GLOBALS;
 use rekindle_player::picture::{Moment, Picture, to_glam};
+use rekindle_player::progress::show_loading;
 use rekindle_player::render::{Extent, Eye, Orbit, Shot};
 use std::collections::HashSet;
 
@@ -97,7 +98,12 @@ impl SceneView {
         if orbit.eye() != eye {
             ui.ctx().request_repaint();
         }
-        self.orbit = Some(orbit).filter(|_| !snapshot.outline.is_empty());
+        // The first look at a scene takes in its models, unless the user will not wait for them.
+        let is_chosen = self.orbit.is_some()
+            || orbit.eye() != eye
+            || self.picture.pending_files().next().is_none();
+        self.orbit = Some(orbit).filter(|_| is_chosen && !snapshot.outline.is_empty());
+        show_loading(ui, rect, self.picture.pending_files());
         self.show_tools(
             &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink(theme::GAP))),
             shell,

@@ -5,7 +5,7 @@ use crate::diagnostic::not_among;
 use crate::edit;
 use crate::schema::Member;
 use crate::value::{FieldPath, Table, Value, legible};
-use crate::view::{ComponentKind, ComponentView, FieldView};
+use crate::view::{ComponentKind, ComponentView, FieldView, Focus};
 use rekindle::__private::Reader;
 use rekindle::{Component, Field, Transform};
 use serde::{Deserialize, Serialize};
@@ -54,7 +54,7 @@ pub trait Slot {
     /// Fills it from such a value, or empties it.
     fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit>;
     fn put_default(&mut self);
-    fn view(&self) -> Option<ComponentView>;
+    fn view(&self, focus: &Focus) -> Option<ComponentView>;
     /// As [`edit::change_built_in`]; `None` if it is empty.
     fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>>;
     /// Appends the ABI's encoding of it, if it has one.
@@ -63,9 +63,7 @@ pub trait Slot {
     fn decode(&mut self, bytes: &[u8]);
 
     /// Its key in a scene file.
-    fn key(&self) -> String {
-        self.name().to_lowercase()
-    }
+    fn key(&self) -> &'static str;
 }
 
 impl BuiltIns {
@@ -82,14 +80,23 @@ impl BuiltIns {
         component == Transform::NAME || self.slot(component).is_some_and(Slot::is_filled)
     }
 
+    /// The plain names of those that it has, but for the transform.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.slots().into_iter().filter(|slot| slot.is_filled()).map(|slot| slot.name())
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().flat_map(|it| &it.tags).map(String::as_str)
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().flat_map(|it| &it.tags).any(|known| known == tag)
+        self.tags().any(|known| known == tag)
     }
 
     /// Its tags, and its collider's layer.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         let layer = self.collider.iter().map(|collider| &collider.layer);
-        layer.chain(self.tags.iter().flat_map(|it| &it.tags)).map(String::as_str)
+        layer.map(String::as_str).chain(self.tags())
     }
 
     /// Adds or removes a component. False if `component` is not one of these.
@@ -122,7 +129,7 @@ impl BuiltIns {
         Value::Table(
             self.slots()
                 .into_iter()
-                .filter_map(|slot| Some((slot.key(), slot.stored()?)))
+                .filter_map(|slot| Some((slot.key().to_owned(), slot.stored()?)))
                 .collect(),
         )
     }
@@ -131,8 +138,8 @@ impl BuiltIns {
         let mut built_ins = Self::default();
         let table = value.as_table().ok_or("it must be a table, with the keys of a scene file")?;
         let keys = built_ins.slots().map(Slot::key);
-        if let Some((unknown, _)) = table.iter().find(|(key, _)| keys.iter().all(|it| it != key)) {
-            return Err(not_among("an entity", unknown, keys.iter().map(String::as_str)));
+        if let Some((unknown, _)) = table.iter().find(|(key, _)| !keys.contains(key)) {
+            return Err(not_among("an entity", unknown, keys.into_iter()));
         }
         if !table.iter().all(|(_, part)| part.can_be_stored(0)) {
             return Err("it nests too deep".into());
@@ -140,12 +147,12 @@ impl BuiltIns {
         built_ins
             .slots_mut()
             .into_iter()
-            .try_for_each(|slot| slot.put(value.entry(&slot.key())).map_err(|(_, cause)| cause))?;
+            .try_for_each(|slot| slot.put(value.entry(slot.key())).map_err(|(_, cause)| cause))?;
         Ok(built_ins)
     }
 
-    pub fn views(&self) -> impl Iterator<Item = ComponentView> {
-        self.slots().into_iter().filter_map(Slot::view)
+    pub fn views(&self, focus: &Focus) -> impl Iterator<Item = ComponentView> {
+        self.slots().into_iter().filter_map(|slot| slot.view(focus))
     }
 }
 
@@ -159,6 +166,10 @@ impl<T: BuiltIn> Slot for Option<Box<T>> {
         T::NAME
     }
 
+    fn key(&self) -> &'static str {
+        T::KEY
+    }
+
     fn members(&self) -> Option<&'static [Member]> {
         Some(&T::described().fields)
     }
@@ -169,12 +180,12 @@ impl<T: BuiltIn> Slot for Option<Box<T>> {
 
     fn stored(&self) -> Option<Value> {
         let mut table = self.as_ref()?.to_table();
-        if T::is_bare() { table.remove(&self.key()) } else { Some(Value::Table(table)) }
+        if T::is_bare() { table.remove(self.key()) } else { Some(Value::Table(table)) }
     }
 
     fn put(&mut self, stored: Option<&Value>) -> Result<(), Unfit> {
         let read = |stored: &Value| {
-            let wrapped = T::is_bare().then(|| Value::tagged(&self.key(), stored.clone()));
+            let wrapped = T::is_bare().then(|| Value::tagged(self.key(), stored.clone()));
             T::from_table(table_of(self, wrapped.as_ref().unwrap_or(stored))?)
                 .map_err(|misfit| (Some(misfit.path.field.clone()), misfit.to_string()))
         };
@@ -185,8 +196,8 @@ impl<T: BuiltIn> Slot for Option<Box<T>> {
         *self = Some(Field::initial());
     }
 
-    fn view(&self) -> Option<ComponentView> {
-        self.as_deref().map(ComponentView::built_in)
+    fn view(&self, focus: &Focus) -> Option<ComponentView> {
+        self.as_deref().map(|it| ComponentView::built_in(it, focus))
     }
 
     fn change(&mut self, path: &FieldPath, value: Option<&Value>) -> Option<Result<(), String>> {
@@ -207,6 +218,10 @@ impl<T: BuiltIn> Slot for Option<Box<T>> {
 impl Slot for Option<Table> {
     fn name(&self) -> &'static str {
         PROPERTIES
+    }
+
+    fn key(&self) -> &'static str {
+        "properties"
     }
 
     fn members(&self) -> Option<&'static [Member]> {
@@ -230,9 +245,12 @@ impl Slot for Option<Table> {
         *self = Some(Table::default());
     }
 
-    fn view(&self) -> Option<ComponentView> {
-        let field = |(name, value)| FieldView { name, value, is_set: true };
-        let fields = self.clone()?.into_iter().map(field).collect();
+    fn view(&self, focus: &Focus) -> Option<ComponentView> {
+        let field = |(name, value): (&str, &Value)| {
+            let value = if focus.has_field(PROPERTIES, name) { value.clone() } else { Value::Null };
+            FieldView { name: name.to_owned(), value, is_set: true }
+        };
+        let fields = self.as_ref()?.iter().map(field).collect();
         Some(ComponentView { fields, ..ComponentView::new(PROPERTIES, ComponentKind::BuiltIn) })
     }
 

@@ -65,10 +65,12 @@ macro_rules! describe {
 
         impl BuiltIn for Pose {
             const INDEX: usize = Index::Pose as usize;
+            const KEY: &str = "transform";
         }
 
         $(impl BuiltIn for declared::$component {
             const INDEX: usize = Index::$component as usize;
+            const KEY: &str = stringify!($key);
         })*
 
         const DESCRIBERS: &[(&str, fn(&mut Types) -> u32)] = &[
@@ -180,6 +182,7 @@ struct Descriptions {
     /// The same types, spelt as the SDK has them.
     exact: Schema,
     records: Vec<TypeRef>,
+    defaults: Vec<Value>,
 }
 
 static DESCRIPTIONS: LazyLock<Descriptions> = LazyLock::new(|| {
@@ -200,7 +203,8 @@ static DESCRIPTIONS: LazyLock<Descriptions> = LazyLock::new(|| {
     }
     let doc = "Named values that any behaviour can read and write.".into();
     schema.behaviours.push(Behaviour { name: PROPERTIES.into(), doc, ..Behaviour::default() });
-    Descriptions { schema, exact, records }
+    let defaults = records.iter().map(|&ty| schema.initial(ty)).collect();
+    Descriptions { schema, exact, records, defaults }
 });
 
 /// The type of a component, as this version's SDK describes it.
@@ -226,6 +230,8 @@ fn as_behaviour(schema: &Schema, name: &str, ty: TypeRef) -> Behaviour {
 pub trait BuiltIn: Component + Field + Sized {
     /// Its place in [`built_in_schema`].
     const INDEX: usize;
+    /// Its key in a scene file.
+    const KEY: &str;
     /// Whether a scene file has its one field in place of a table.
     fn is_bare() -> bool {
         Self::NAME == Tags::NAME
@@ -233,6 +239,10 @@ pub trait BuiltIn: Component + Field + Sized {
 
     fn described() -> &'static Behaviour {
         &built_in_schema().behaviours[Self::INDEX]
+    }
+
+    fn default_table() -> &'static Table {
+        DESCRIPTIONS.defaults[Self::INDEX].as_table().expect("a component is a struct")
     }
 
     fn to_table(&self) -> Table {

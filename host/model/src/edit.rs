@@ -4,8 +4,9 @@ use crate::component::{BuiltIn, PROPERTIES};
 use crate::diagnostic::not_among;
 use crate::schema::{Behaviour, Member, Precision, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
-use crate::view::{EntityView, FieldView};
+use crate::view::{EntityView, FieldView, Focus};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 
 /// A change to one entity.
@@ -126,8 +127,9 @@ pub fn assign(
 ) -> Result<Value, String> {
     let path = FieldPath { field: field.name.clone(), steps: steps.to_vec() };
     let mut wanted = current.clone();
-    let slot = wanted.at_mut(steps);
-    *slot.ok_or_else(|| format!("there is no `{path}` in {}", current.brief()))? = value.clone();
+    wanted
+        .put(steps, value.clone())
+        .ok_or_else(|| format!("there is no `{path}` in {}", current.brief()))?;
     let fit = schema.conform(field, &wanted, current);
     if let Some(misfit) = fit.misfits.first() {
         return Err(misfit.to_string());
@@ -161,8 +163,8 @@ fn graft(
     given: Option<&Value>,
 ) -> Value {
     let descend = || {
-        let (step, rest) = steps.split_first()?;
-        let (one, part) = (std::slice::from_ref(step), complete.at(&steps[..1])?);
+        let (step, rest) = steps.split_first().filter(|_| !matches!(complete, Value::Packed(_)))?;
+        let (one, part) = (std::slice::from_ref(step), &*complete.at(&steps[..1])?);
         let inner = match (&schema[ty], step) {
             (Type::Option(element), _) => {
                 return Some(graft(schema, *element, steps, complete, given));
@@ -183,7 +185,7 @@ fn graft(
         let is_in_use =
             |given: &&Value| length(given) == length(complete) && schema.fits(ty, given);
         let mut whole = given.filter(is_in_use)?.clone();
-        *whole.at_mut(one)? = graft(schema, inner, rest, part, given?.at(one));
+        *whole.at_mut(one)? = graft(schema, inner, rest, part, given?.at(one).as_deref());
         Some(whole)
     };
     descend().unwrap_or_else(|| complete.clone())
@@ -198,13 +200,26 @@ pub fn change_built_in<T: BuiltIn>(
     let (_, field) = find_field(T::described(), &path.field)?;
     let mut table = component.to_table();
     let current = table.remove(&field.name).unwrap_or(Value::Null);
-    let default = T::initial().to_table().remove(&field.name);
-    if let Some(value) = value.or_else(|| default.as_ref()?.at(&path.steps)) {
+    let default = T::default_table().get(&field.name);
+    if let Some(value) = value.map(Cow::Borrowed).or_else(|| default?.at(&path.steps)) {
         let schema = crate::component::built_in_schema();
-        let value = assign(schema, field, &current, (&path.steps, value), &|_, _| false)?;
+        let value = assign(schema, field, &current, (&path.steps, &value), &|_, _| false)?;
         table.insert(&field.name, value);
     }
     T::from_table(&table).map_err(|misfit| misfit.to_string())
+}
+
+impl Change {
+    /// What [`EntityView::reversal_of`] needs to see.
+    pub fn focus(&self) -> Focus {
+        match self {
+            Self::Set { component, path, .. } | Self::Reset { component, path } => {
+                Focus::Field(component.clone(), path.field.clone())
+            }
+            Self::Detach { component } => Focus::Component(component.clone()),
+            _ => Focus::Nothing,
+        }
+    }
 }
 
 impl EntityView {

@@ -6,6 +6,7 @@ pub mod catalog;
 pub mod component;
 pub mod diagnostic;
 pub mod edit;
+pub mod filter;
 pub mod input;
 pub mod presentation;
 pub mod scene;
@@ -13,6 +14,7 @@ pub mod schema;
 pub mod service;
 pub mod settings;
 pub mod snapshot;
+pub mod snapshot_update;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 pub mod value;

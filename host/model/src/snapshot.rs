@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     /// The entities in scene order.
-    pub outline: Arc<Vec<OutlineRow>>,
+    pub outline: Arc<Outline>,
     /// The world transform of each.
     pub transforms: Vec<Transform>,
     /// Where each came from in the last tick; empty if that is not known.
@@ -20,6 +20,9 @@ pub struct Snapshot {
     /// The HUD, debug lines and looping sounds.
     pub overlay: Arc<Overlay>,
 }
+
+/// One snapshot shares with the next the rows that have not changed.
+pub type Outline = Vec<Arc<OutlineRow>>;
 
 /// The part of an entity that seldom changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! One entity as seen from outside, whether it is in the document or in the running world.
 
-use crate::component::{BuiltIn, qualified, unqualified};
+use crate::component::{BuiltIn, PROPERTIES, qualified, unqualified};
 use crate::diagnostic::not_among;
 use crate::schema::{Behaviour, Precision, Schema};
 use crate::value::{FieldPath, Table, Value};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// The id of the entity that stands for the globals during play. It has nothing else.
 pub const GLOBALS: &str = "#globals";
@@ -22,6 +23,38 @@ pub struct EntityView {
     pub active: bool,
     /// The transform, the other built-in components, then the scripts.
     pub components: Vec<ComponentView>,
+}
+
+/// Which of an entity's fields a view must have. The others may be left out, or hold `Null`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Focus {
+    All,
+    /// Those of this component or behaviour.
+    Component(String),
+    /// The same, of this name.
+    Field(String, String),
+    /// None of a script.
+    BuiltIns,
+    Nothing,
+}
+
+impl Focus {
+    pub fn has_built_in(&self, name: &str) -> bool {
+        match self {
+            Self::Component(wanted) | Self::Field(wanted, _) => unqualified(wanted) == name,
+            Self::All | Self::BuiltIns => true,
+            Self::Nothing => false,
+        }
+    }
+
+    /// For a script or the properties, where each field has a cost of its own.
+    pub fn has_field(&self, component: &str, name: &str) -> bool {
+        match self {
+            Self::Field(_, wanted) if wanted != name => false,
+            Self::BuiltIns => component == PROPERTIES,
+            _ => self.has_built_in(component),
+        }
+    }
 }
 
 /// A built-in component or a script.
@@ -121,7 +154,7 @@ impl EntityView {
     }
 
     /// The value at `path`, or a message that says what there is instead.
-    pub fn get(&self, component: &str, path: &FieldPath) -> Result<&Value, String> {
+    pub fn get(&self, component: &str, path: &FieldPath) -> Result<Cow<'_, Value>, String> {
         let Some(found) = self.component(component) else {
             let names = self.components.iter().map(|known| known.name.as_str());
             return Err(not_among(&self.id, component, names));
@@ -151,15 +184,19 @@ impl ComponentView {
         self.kind == ComponentKind::BuiltIn && unqualified(&self.name) == name
     }
 
-    pub fn built_in<T: BuiltIn>(component: &T) -> Self {
-        let defaults = T::initial().to_table();
-        let field = |(name, value): (String, Value)| FieldView {
-            is_set: defaults.get(&name) != Some(&value),
-            name,
-            value,
-        };
-        let fields = component.to_table().into_iter().map(field).collect();
-        Self { fields, ..Self::new(T::NAME, ComponentKind::BuiltIn) }
+    /// Out of focus, it has no fields.
+    pub fn built_in<T: BuiltIn>(component: &T, focus: &Focus) -> Self {
+        let mut view = Self::new(T::NAME, ComponentKind::BuiltIn);
+        if focus.has_built_in(T::NAME) {
+            let defaults = T::default_table();
+            let field = |(name, value): (String, Value)| FieldView {
+                is_set: defaults.get(&name) != Some(&value),
+                name,
+                value,
+            };
+            view.fields = component.to_table().into_iter().map(field).collect();
+        }
+        view
     }
 
     /// A script as its stored values describe it.
@@ -200,7 +237,7 @@ impl ComponentView {
                 is_set = fit.misfits.is_empty() || fit.value != value;
                 value = fit.value;
                 self.orphans.extend(fit.misfits.into_iter().map(|misfit| Orphan {
-                    value: given.at(misfit.unused()).unwrap_or(given).clone(),
+                    value: given.at(misfit.unused()).map_or_else(|| given.clone(), Cow::into_owned),
                     path: FieldPath { field: key.to_owned(), steps: misfit.unused().to_vec() },
                     reason: misfit.reason,
                 }));

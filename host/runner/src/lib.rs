@@ -19,6 +19,6 @@ pub use client::{Runner, RunnerOptions};
 pub use fault::{Cause, Fault, FaultKind, RawFault, SourceFiles};
 pub use mapping::PATCHING;
 pub use os::own_executable;
-pub use protocol::{Answer, LibraryFiles, Limits, Message, Playback, Request};
+pub use protocol::{Answer, Edited, LibraryFiles, Limits, Message, Playback, Request};
 pub use server::{SUBCOMMAND, main};
 pub use symbols::sets_no_logger;

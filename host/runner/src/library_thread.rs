@@ -8,10 +8,10 @@ use crate::black_box;
 use crate::environment::{FromLibrary, RunnerEnvironment, RunnerMonitor, Shared};
 use crate::mapping::Mapping;
 use crate::os;
-use crate::protocol::{Answer, Message, Request};
+use crate::protocol::{Answer, Edited, Message, Request};
 use crate::uplink;
 use crossbeam_channel::{Receiver, Sender};
-use rekindle_world::{Code, Environment, Failure, Game, Restore, TickReport};
+use rekindle_world::{Code, Environment, Failure, Game, Operation, Restore, TickReport};
 use serde_bytes::ByteBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -134,10 +134,24 @@ impl Loaded {
                 Answer::Ticked(done, report)
             }
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(game.checkpoint()?)),
-            Request::Inspect(id) => Answer::Entities(game.inspect(id.as_deref())?),
-            Request::Snapshot { with_outline } => Answer::Snapshot(game.view(with_outline)),
-            Request::Scene => Answer::File(Some(game.scene().to_owned())),
-            Request::FileOf(id) => Answer::File(game.file_of(&id).map(str::to_owned)),
+            Request::Edit(edit) => {
+                let before = game.inspect(&edit.entity, &edit.change.focus())?;
+                let edited = Edited {
+                    reversal: before.reversal_of(&edit.change, game.schema()),
+                    file: game.file_of(&edit.entity).map(str::to_owned),
+                    scene: game.scene().to_owned(),
+                };
+                game.apply(&Operation::Edit(edit)).map(|()| Answer::Edited(edited))?
+            }
+            Request::InspectAll => Answer::Entities(game.inspect_all()?),
+            Request::Inspect(id, focus) => Answer::Entities(vec![game.inspect(&id, &focus)?]),
+            Request::Get { entity, component, path } => {
+                Answer::Value(game.get(&entity, &component, &path)?)
+            }
+            Request::Find(filter) => Answer::Ids(game.find(&filter)),
+            Request::Snapshot { is_afresh } => Answer::Snapshot(game.view(is_afresh)),
+            Request::Scene => Answer::Scene(game.scene().to_owned()),
+
             Request::UsedTexts => Answer::Texts(game.used_texts()),
             Request::IdOf(index) => Answer::Id(game.id_of(index)),
             _ => unreachable!("the server handles the requests about libraries"),

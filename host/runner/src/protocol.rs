@@ -3,14 +3,15 @@
 
 use rekindle_model::catalog::Digest;
 use rekindle_model::diagnostic::LogLine;
+use rekindle_model::edit::{Change, Edit};
+use rekindle_model::filter::Filter;
 use rekindle_model::schema::{Migration, Schema};
-use rekindle_model::value::Value;
-use rekindle_model::view::EntityView;
+use rekindle_model::snapshot_update::SnapshotUpdate;
+use rekindle_model::value::{FieldPath, Value};
+use rekindle_model::view::{EntityView, Focus};
 use rekindle_world::Failure;
 use rekindle_world::ServiceCall;
-use rekindle_world::{
-    Cost, Effect, GameSetup, Operation, Restore, SnapshotUpdate, TickOptions, TickReport,
-};
+use rekindle_world::{Cost, Effect, GameSetup, Operation, Restore, TickOptions, TickReport};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::path::PathBuf;
@@ -64,18 +65,26 @@ pub enum Request {
         budget: Duration,
         options: TickOptions,
     },
-    Apply(Operation),
     Checkpoint,
-    /// This entity, or all.
-    Inspect(Option<String>),
+    Apply(Operation),
+    /// The same for an edit that is to be undoable.
+    Edit(Edit),
+    InspectAll,
+    Inspect(String, Focus),
+    Get {
+        entity: String,
+        component: String,
+        path: FieldPath,
+    },
+    Find(Filter),
+    /// What has changed since the last, or else all of it.
     Snapshot {
-        with_outline: bool,
+        is_afresh: bool,
     },
     IdOf(u32),
     /// The path of the scene that is playing.
     Scene,
-    /// The scene or prefab of the entity with this id.
-    FileOf(String),
+
     UsedTexts,
     Profile,
     Time,
@@ -102,11 +111,25 @@ pub enum Answer {
     Profile(Vec<Cost>),
     Time(f64),
     Checkpoint(ByteBuf),
+    Edited(Edited),
     Entities(Vec<EntityView>),
+    Value(Value),
+    Ids(Vec<String>),
     Snapshot(SnapshotUpdate),
     Id(Option<String>),
-    File(Option<String>),
+    Scene(String),
     Texts(Vec<Digest>),
+}
+
+/// How things stood before an edit.
+#[derive(Serialize, Deserialize)]
+pub struct Edited {
+    /// The changes that take it back.
+    pub reversal: Vec<Change>,
+    /// The scene or prefab that its entity was read from, if it was.
+    pub file: Option<String>,
+    /// The scene that was playing.
+    pub scene: String,
 }
 
 #[derive(Serialize, Deserialize)]

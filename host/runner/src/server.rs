@@ -146,6 +146,7 @@ impl Server {
         let lost = || io::Error::other("the library's thread is gone");
         library.requests.send(request).map_err(|_| lost())?;
         let (mut watched, mut beats, mut next_beat) = (None, 0, Instant::now() + BEAT);
+        let mut watched_host_call = None;
         loop {
             match library.outcomes.recv_deadline(next_beat) {
                 Ok(FromLibrary::Reply(outcome)) => return Ok(outcome),
@@ -164,7 +165,15 @@ impl Server {
             if uplink::is_busy() {
                 continue;
             }
-            let call = black_box::own().activity.running_call();
+            // Likewise for one function of the host, such as saving a large game. A loop of them is a hang.
+            let activity = &black_box::own().activity;
+            if activity
+                .running_host_call()
+                .is_some_and(|it| watched_host_call.replace(it) == Some(it))
+            {
+                continue;
+            }
+            let call = activity.running_call();
             beats = if call.is_some() && call == watched { beats + 1 } else { 0 };
             watched = call;
             // Each step in a debugger lets this thread have a beat.

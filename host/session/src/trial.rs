@@ -109,7 +109,7 @@ impl Trial {
             for &to in stops.iter().chain([frames]) {
                 let due = log.split_off(..log.partition_point(|entry| entry.frame < to));
                 let report = spare.play_log((from, to), due.unwrap_or_default(), &options)?;
-                let entities = spare.inspect(None)?;
+                let entities = spare.inspect_all()?;
                 outcome.add(&self.build.schema, &report.tick_hashes, to, &entities);
                 from = to;
             }

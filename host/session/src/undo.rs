@@ -15,9 +15,18 @@ impl<T> Default for UndoStack<T> {
 }
 
 impl<T> UndoStack<T> {
-    /// The newest step, if `gesture` is still the one that made it.
-    pub(crate) fn continued_by(&mut self, gesture: Option<u64>) -> Option<&mut T> {
-        self.done.last_mut().filter(|_| gesture.is_some() && gesture == self.gesture)
+    /// Whether `gesture` is still the one that made the newest step.
+    pub(crate) fn is_continued_by(&self, gesture: Option<u64>) -> bool {
+        gesture.is_some() && gesture == self.gesture && !self.done.is_empty()
+    }
+
+    /// Takes out that step, to be pushed again with more in it.
+    pub(crate) fn take_continued(&mut self, gesture: Option<u64>) -> Option<T> {
+        self.is_continued_by(gesture).then(|| self.done.pop())?
+    }
+
+    pub(crate) fn newest_mut(&mut self) -> Option<&mut T> {
+        self.done.last_mut()
     }
 
     /// Adds a step, and forgets the oldest past `limit`.

@@ -11,7 +11,7 @@ use rekindle::Transform;
 use rekindle_model::schema::Schema;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::value::Value;
-use rekindle_world::SnapshotUpdate;
+use rekindle_model::view::Focus;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub(crate) struct Viewer {
     camera: Option<Transform>,
     selected: Option<String>,
     is_published: bool,
-    /// Absent when the outline may have changed.
+    /// The last that the game has sent, unless it is another game by now.
     snapshot: Option<Snapshot>,
     files: Arc<[String]>,
     assets_revision: u64,
@@ -75,10 +75,8 @@ impl Viewer {
     }
 
     pub(crate) fn view_document(&mut self, document: &mut Document) -> View {
-        let schema = document.schema();
-        let whole = || document.expanded().map(|it| it.snapshot(&schema)).unwrap_or_default();
-        let snapshot = self.snapshot.get_or_insert_with(whole).clone();
-        let mut selected = self.selected().and_then(|id| document.inspect(Some(id)).ok()?.pop());
+        let (schema, snapshot) = (document.schema(), document.snapshot());
+        let mut selected = self.selected().and_then(|id| document.inspect(id, &Focus::All).ok());
         if let Some(entity) = &mut selected
             && let Some(inherited) = document.inherited(&entity.id)
         {
@@ -93,16 +91,13 @@ impl Viewer {
         schema: Arc<Schema>,
         pace: Option<(Instant, Duration)>,
     ) -> Result<View, SessionError> {
-        let known = self.snapshot.take().map(|snapshot| snapshot.outline);
-        let SnapshotUpdate { outline, transforms, previous, overlay } =
-            game.view(known.is_none())?;
-        let outline = outline.map(Arc::new).or(known).unwrap_or_default();
-        let snapshot = Snapshot { outline, transforms, previous, overlay: overlay.into() };
+        let known = self.snapshot.take();
+        let snapshot = game.view(known.is_none())?.apply(known.unwrap_or_default());
         self.snapshot = Some(snapshot.clone());
-        let selected = match self.selected().map(|id| game.inspect(Some(id))) {
+        let selected = match self.selected().map(|id| game.inspect(id, Focus::All)) {
             None | Some(Err(SessionError::Refused(_))) => None,
             // Looking at this entity is what faults, so looking again would too.
-            Some(found) => found.inspect_err(|_| self.selected = None)?.pop(),
+            Some(found) => Some(found.inspect_err(|_| self.selected = None)?),
         };
         Ok(View { snapshot, selected, schema, pace })
     }

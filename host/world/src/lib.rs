@@ -23,6 +23,6 @@ pub use failure::{Failure, Panic};
 pub use game::Game;
 pub use monitor::{Activity, Monitor};
 pub use operation::{Operation, OutsideMessage};
-pub use report::{Alarm, Cost, Effect, Hashing, Pin, Probe, SnapshotUpdate};
+pub use report::{Alarm, Cost, Effect, Hashing, Pin, Probe};
 pub use report::{TickHash, TickOptions, TickReport, columns};
 pub use setup::{GameSetup, Restore};

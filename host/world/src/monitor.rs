@@ -27,6 +27,8 @@ pub trait Monitor {
 pub struct Activity {
     /// Counts calls into a library and returns from it: odd while inside.
     crossings: AtomicU64,
+    /// Counts the library's calls of the host likewise.
+    host_calls: AtomicU64,
     /// The tag of the library that was called last.
     library: AtomicU64,
     frame: AtomicU64,
@@ -38,9 +40,9 @@ pub struct Activity {
 
 impl Default for Activity {
     fn default() -> Self {
-        let (crossings, library, frame, finished_frame, cursor) = Default::default();
+        let (crossings, host_calls, library, frame, finished_frame, cursor) = Default::default();
         let behaviour = std::array::from_fn(|_| AtomicU8::new(0));
-        Self { crossings, library, frame, finished_frame, cursor, behaviour }
+        Self { crossings, host_calls, library, frame, finished_frame, cursor, behaviour }
     }
 }
 
@@ -51,9 +53,12 @@ impl Activity {
         let (outer, crossings) = (self.cursor.load(Relaxed), self.crossings.load(Relaxed));
         self.set_entity(entity);
         self.crossings.store(crossings | 1, Relaxed);
+        let host_calls = self.host_calls.load(Relaxed);
+        self.host_calls.store(host_calls & !1, Relaxed);
         let result = call();
         if crossings % 2 == 1 {
             self.cursor.store(outer, Relaxed);
+            self.host_calls.store(host_calls, Relaxed);
         } else {
             self.crossings.store(crossings.wrapping_add(2), Relaxed);
         }
@@ -64,6 +69,17 @@ impl Activity {
     #[inline]
     pub fn running_call(&self) -> Option<u64> {
         Some(self.crossings.load(Relaxed)).filter(|crossings| crossings % 2 == 1)
+    }
+
+    /// A number for the function of the host that the library is waiting for, if it is.
+    pub fn running_host_call(&self) -> Option<u64> {
+        Some(self.host_calls.load(Relaxed)).filter(|calls| calls % 2 == 1)
+    }
+
+    /// To call as such a function begins, and as it ends.
+    #[inline]
+    pub(crate) fn count_host_call(&self) {
+        self.host_calls.store(self.host_calls.load(Relaxed).wrapping_add(1), Relaxed);
     }
 
     /// Names the code that is about to run. Without a behaviour, the name is empty.

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use rekindle::Component;
-use rekindle::Transform;
+use thin_vec::ThinVec;
+
 use rekindle_model::component::{Pose, QUALIFIED_TRANSFORM};
-use rekindle_model::presentation::{Cue, Delivered, Overlay, Traffic};
+use rekindle_model::presentation::{Cue, Delivered, Traffic};
 use rekindle_model::schema::Schema;
-use rekindle_model::snapshot::OutlineRow;
+
 use rekindle_model::value::FieldPath;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -38,7 +39,7 @@ pub struct Alarm {
 pub enum Hashing {
     #[default]
     Never,
-    /// Every tick, or in a large world every few.
+    /// Every tick, or for a large world or field every few.
     Affordably,
     Always,
 }
@@ -63,6 +64,8 @@ pub struct TickReport {
 pub struct TickHash {
     pub frame: u64,
     pub hashes: Arc<[u16]>,
+    /// The columns that were too large to hash in this tick, in order.
+    pub left_out: ThinVec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,12 +111,16 @@ pub fn columns(schema: &Schema) -> impl Iterator<Item = (&str, &str)> {
 
 impl TickHash {
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + 2 * size_of::<usize>() + size_of_val(&*self.hashes)
+        size_of::<Self>()
+            + 2 * size_of::<usize>()
+            + size_of_val(&*self.hashes)
+            + size_of_val(&*self.left_out)
     }
 
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
         (0..self.hashes.len())
             .filter(|&column| other.hashes.get(column) != Some(&self.hashes[column]))
+            .filter(|column| !self.left_out.contains(column) && !other.left_out.contains(column))
     }
 }
 
@@ -136,14 +143,4 @@ pub enum Effect {
     Sound(Cue),
     Save { path: String, text: String },
     Traffic(Traffic),
-}
-
-/// What there is to draw, on its way to the editor.
-#[derive(Serialize, Deserialize)]
-pub struct SnapshotUpdate {
-    /// Absent if it is as it was.
-    pub outline: Option<Vec<OutlineRow>>,
-    pub transforms: Vec<Transform>,
-    pub previous: Vec<Transform>,
-    pub overlay: Overlay,
 }

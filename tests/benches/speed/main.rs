@@ -1,4 +1,4 @@
-//! Rekindle beside its peers: `cargo bench --bench speed [-- edit arena start ticks scale]`.
+//! Rekindle beside its peers: `cargo bench --bench speed [-- edit arena start ticks scale large]`.
 //!
 //! `docs/performance.md` has the method. The generated projects stay in `target/tmp/speed`.
 
@@ -14,6 +14,7 @@ mod arena;
 mod contenders;
 mod crowd;
 mod edit_loop;
+mod large;
 mod report;
 mod scale;
 mod start;
@@ -31,12 +32,13 @@ fn workshop(name: &str) -> Project {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("edit", edit_loop::measure),
         ("arena", arena::measure),
         ("start", start::measure),
         ("ticks", ticks::measure),
         ("scale", scale::measure),
+        ("large", large::measure),
     ];
     report::heading();
     for (name, measure) in parts {

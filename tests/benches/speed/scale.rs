@@ -68,5 +68,6 @@ pub fn measure() {
         let measure = format!("{what}, 100,000 entities");
         report::beside(&measure, large.of(what), ("10,000", small.of(what)), GROWTH);
     }
-    report::under("Memory, 100,000 entities", large.of("Memory"), 200.0);
+    report::under("Memory, 100,000 entities", large.of("Memory"), 150.0);
+    report::under("Open, 100,000 entities", large.of("Open"), 1000.0);
 }

@@ -87,7 +87,7 @@ pub fn measure() {
     assert!(transforms[0].position != Vec3::ZERO);
 
     let measure = "A tick of 100,000 movers";
-    report::beside(measure, &release, ("a plain loop", &plain), 1.5);
+    report::beside(measure, &release, ("a plain loop", &plain), 1.3);
     report::beside(measure, &release, ("Lua 5.4", &in_lua), 1.0 / 40.0);
     report::beside("The same in the editor's profile", &editor, ("release", &release), 3.0);
     report::under("Send and deliver a message", &message, 100.0);

@@ -10,6 +10,7 @@ use crate::{Ctx, Field};
 use rekindle_abi::{RkStr, RkWait};
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
@@ -40,13 +41,14 @@ pub(super) struct Turn {
     pub mode: Mode,
     /// When it is next due.
     pub until: f64,
-    pub hears_messages: bool,
+    /// The topics that it waits for.
+    pub topics: Vec<&'static str>,
     /// The labels of the open scopes.
     pub scopes: Vec<String>,
     /// What each branch waits for, in words.
     pub waits: Vec<String>,
-    /// The topic of each message that it has taken in this turn.
-    pub heard: Vec<&'static str>,
+    /// How many messages of each topic it has taken in this turn.
+    pub heard: BTreeMap<&'static str, u32>,
     class: &'static RoutineClass,
     /// What a dry run fits the journal to.
     edit: Option<Edit>,
@@ -115,10 +117,11 @@ pub(crate) fn resume(script: &mut dyn Any, ctx: &mut Ctx, task: &Stored<'_>, mod
             let description = turn.waits.join(" or ");
             let wait = RkWait {
                 until: turn.until,
-                hears_messages: turn.hears_messages,
+                hears_messages: !turn.topics.is_empty(),
                 description: RkStr::text(&description),
             };
             ctx.link().suspend(task.id, &encode(&(journal, class.sites.to_vec())), wait);
+            turn.topics.iter().for_each(|topic| ctx.link().listen(task.id, topic));
         }
     }
 }
@@ -198,10 +201,10 @@ impl Turn {
             mode: if edit.is_some() { Mode::Dry } else { Mode::Live },
             edit,
             until: f64::INFINITY,
-            hears_messages: false,
+            topics: Vec::new(),
             scopes: Vec::new(),
             waits: Vec::new(),
-            heard: Vec::new(),
+            heard: BTreeMap::new(),
             class,
             levels: Vec::new(),
             steps: 0,

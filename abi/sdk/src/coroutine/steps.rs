@@ -125,15 +125,14 @@ impl<B: 'static> Co<B> {
     pub fn message<T: Field>(self, topic: Topic<T>) -> impl Future<Output = T> {
         let (place, name) = (Location::caller(), topic.name());
         step(self.key::<T>(Kind::Message), move |_| {
-            let taken =
-                with_turn(|turn| turn.heard.iter().filter(|it| **it == name).count() as u32);
+            let taken = with_turn(|turn| turn.heard.get(name).copied().unwrap_or(0));
             let heard = |_: &mut B, ctx: &mut Ctx| {
                 ctx.link().heard(ctx.entity(), name, Of::field::<T>(), taken).0
             };
             let payload = act(heard).flatten();
             with_turn(|turn| match payload {
-                Some(_) => turn.heard.push(name),
-                None => turn.hears_messages = true,
+                Some(_) => *turn.heard.entry(name).or_default() += 1,
+                None => turn.topics.push(name),
             });
             payload.or_else(|| note_wait(&format!("message `{name}`"), place))
         })

@@ -42,8 +42,8 @@ const BLANK: Class = Class {
 pub(super) struct Code {
     pub class: Class,
     pub identity: Identity,
-    /// `None` in a patch that has only the hooks.
-    pub create: Option<fn() -> *mut c_void>,
+    /// Writes a new instance to a place of its layout. `None` in a patch that has only the hooks.
+    pub create: Option<unsafe fn(*mut c_void)>,
     pub as_script: fn(*mut c_void) -> *mut dyn Script,
     update: unsafe fn(&RkCall, &mut Ctx) -> RkStatus,
 }
@@ -60,7 +60,8 @@ pub extern "C" fn register<T: Behaviour + Reflect>() {
         &Code {
             class: T::CLASS,
             identity: Identity::of::<T>(),
-            create: Some(|| Box::into_raw(Box::new(T::initial())).cast()),
+            // SAFETY: the caller has room for a `T` there.
+            create: Some(|place| unsafe { place.cast::<T>().write(T::initial()) }),
             as_script: |state| state.cast::<T>(),
             update: update_all::<T>,
         }

@@ -20,6 +20,7 @@ pub(crate) struct Host {
     pub(super) presentation: &'static RkPresentationTable,
     pub(super) tasks: &'static RkTaskTable,
     pub(super) services: Option<&'static RkServiceTable>,
+    pub(super) listen: Option<&'static RkListenTable>,
     linkage: Linkage,
 }
 
@@ -86,6 +87,7 @@ impl Host {
                 presentation: table(core, RK_PRESENTATION_TABLE)?,
                 tasks: table(core, RK_TASK_TABLE)?,
                 services: table(core, RK_SERVICE_TABLE).ok(),
+                listen: table(core, RK_LISTEN_TABLE).ok(),
                 linkage,
             })
         }

@@ -207,6 +207,14 @@ impl Link {
         Some(unsafe { Outcome::receive(call(self.world, name.pass(), request.pass(), of.pass())) })
     }
 
+    /// An older host resumes the task at any message.
+    pub(crate) fn listen(&self, task: u64, topic: &str) {
+        if let Some(table) = self.host.listen {
+            // SAFETY: as for the methods above.
+            unsafe { (table.listen)(self.world, task, topic.pass()) }
+        }
+    }
+
     /// Leaves the hook if the last call faulted. The host knows why, so no panic hook runs.
     pub(crate) fn unwind_if_faulted(&self) {
         if self.has_faulted() {

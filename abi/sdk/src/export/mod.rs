@@ -10,6 +10,7 @@ mod lend;
 mod link;
 mod linked;
 mod patch;
+mod pool;
 mod table;
 mod values;
 

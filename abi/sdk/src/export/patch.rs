@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Identity {
     pub(super) type_id: TypeId,
-    layout: Layout,
+    pub(super) layout: Layout,
 }
 
 impl Identity {

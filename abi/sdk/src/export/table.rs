@@ -3,6 +3,7 @@
 use super::class::{self, Code, Script};
 use super::host::{Linkage, connect, host};
 use super::patch;
+use super::pool::Pool;
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -40,6 +41,8 @@ static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
 struct Runtime {
     /// Each with the number that the host's tables know it by: in a patch, its place in the base.
     classes: Vec<(&'static Code, u32)>,
+    /// The instances of each.
+    pools: Vec<Pool>,
     indices: BTreeMap<TypeId, u32>,
     types: Types,
     fields: Vec<Vec<RkMember>>,
@@ -98,6 +101,7 @@ impl Runtime {
             let number = self.classes.len() as u32;
             self.indices.insert(code.identity.type_id, number);
             self.classes.push((code, number));
+            self.pools.push(Pool::new(code.identity.layout));
             self.behaviours.push(RkBehaviour {
                 name: RkStr::text(class.name),
                 was: RkStr::text(class.was),
@@ -154,14 +158,21 @@ unsafe extern "C" fn schema() -> *const RkSchema {
 
 unsafe extern "C" fn create(behaviour: u32) -> *mut c_void {
     guard(ptr::null_mut(), |runtime| {
-        runtime.classes[behaviour as usize].0.create.map_or(ptr::null_mut(), |create| create())
+        let Some(create) = runtime.classes[behaviour as usize].0.create else {
+            return ptr::null_mut();
+        };
+        let place = runtime.pools[behaviour as usize].take();
+        // SAFETY: that pool has the layout of this behaviour.
+        unsafe { create(place) };
+        place
     })
 }
 
 unsafe extern "C" fn destroy(behaviour: u32, state: *mut c_void) -> RkStatus {
     guard(RK_FAULT, |runtime| {
-        // SAFETY: `create` boxed it, and the host never uses it again.
-        drop(unsafe { Box::from_raw(runtime.script(behaviour, state)) });
+        // SAFETY: `create` made it, and the host never uses it again.
+        unsafe { runtime.script(behaviour, state).drop_in_place() };
+        runtime.pools[behaviour as usize].give_back(state);
         RK_OK
     })
 }

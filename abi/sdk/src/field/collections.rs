@@ -61,11 +61,52 @@ impl<T: Field, const N: usize> Field for [T; N] {
     }
 
     fn save(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.save(out));
+        // Vectors and colours are arrays too, and are quicker without the call.
+        if N <= 4 { self.iter().for_each(|item| item.save(out)) } else { T::save_all(self, out) }
     }
 
     fn load(&mut self, input: &mut Reader<'_>) {
         self.iter_mut().for_each(|item| item.load(input));
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn describe(types: &mut Types) -> u32 {
+        types.container::<T>(RK_KIND_LIST, 0)
+    }
+
+    fn initial() -> Self {
+        Self::new()
+    }
+
+    fn save(&self, out: &mut Vec<u8>) {
+        save_count(self.len(), out);
+        T::save_all(self, out);
+    }
+
+    fn load(&mut self, input: &mut Reader<'_>) {
+        *self = T::load_list(input);
+    }
+}
+
+impl<T: Field> Field for VecDeque<T> {
+    fn describe(types: &mut Types) -> u32 {
+        Vec::<T>::describe(types)
+    }
+
+    fn initial() -> Self {
+        Self::new()
+    }
+
+    fn save(&self, out: &mut Vec<u8>) {
+        save_count(self.len(), out);
+        let (front, back) = self.as_slices();
+        T::save_all(front, out);
+        T::save_all(back, out);
+    }
+
+    fn load(&mut self, input: &mut Reader<'_>) {
+        *self = T::load_list(input).into();
     }
 }
 
@@ -92,8 +133,7 @@ macro_rules! counted {
         }
     };
 }
-counted!([T: Field] Vec<T>, |types| types.container::<T>(RK_KIND_LIST, 0), save_in_order);
-counted!([T: Field] VecDeque<T>, |types| types.container::<T>(RK_KIND_LIST, 0), save_in_order);
+
 counted!([T: Field + Ord] BTreeSet<T>, |types| types.container::<T>(RK_KIND_SET, 0), save_in_order);
 counted!([K: Field + Ord, V: Field] BTreeMap<K, V>, |types| types.map::<K, V>(), save_in_order);
 counted!(

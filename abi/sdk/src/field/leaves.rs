@@ -32,6 +32,14 @@ macro_rules! numbers {
             fn load(&mut self, input: &mut Reader<'_>) {
                 *self = Self::from_le_bytes(input.array());
             }
+
+            fn save_all(items: &[Self], out: &mut Vec<u8>) {
+                out.extend(items.iter().flat_map(|item| item.to_le_bytes()));
+            }
+
+            fn load_list(input: &mut Reader<'_>) -> Vec<Self> {
+                input.block().iter().map(|bytes| Self::from_le_bytes(*bytes)).collect()
+            }
         }
     )*};
 }
@@ -39,6 +47,33 @@ numbers!(RK_KIND_INT: i8 i16 i32 i64 i128 isize);
 numbers!(RK_KIND_UINT: u8 u16 u32 u64 u128 usize);
 numbers!(RK_KIND_F32: f32);
 numbers!(RK_KIND_F64: f64);
+
+#[diagnostic::do_not_recommend]
+impl Field for bool {
+    fn describe(types: &mut Types) -> u32 {
+        types.leaf(RK_KIND_BOOL, 0, "")
+    }
+
+    fn initial() -> Self {
+        false
+    }
+
+    fn save(&self, out: &mut Vec<u8>) {
+        out.push(u8::from(*self));
+    }
+
+    fn load(&mut self, input: &mut Reader<'_>) {
+        *self = input.array() != [0];
+    }
+
+    fn save_all(items: &[Self], out: &mut Vec<u8>) {
+        out.extend(items.iter().copied().map(u8::from));
+    }
+
+    fn load_list(input: &mut Reader<'_>) -> Vec<Self> {
+        input.block().iter().map(|byte| *byte != [0]).collect()
+    }
+}
 
 /// Implements `Field` for a type that is encoded as a simpler one.
 macro_rules! encoded_as {
@@ -64,7 +99,7 @@ macro_rules! encoded_as {
         }
     };
 }
-encoded_as!(bool, |types| types.leaf(RK_KIND_BOOL, 0, ""), u8::from, |byte: u8| byte != 0);
+
 encoded_as!(Color, |types| types.leaf(RK_KIND_COLOR, 0, ""), Color::to_array, <[f32; 4]>::into);
 encoded_as!(Quat, |types| types.leaf(RK_KIND_ROTATION, 0, ""), <[f32; 4]>::from, Quat::from_array);
 encoded_as!(

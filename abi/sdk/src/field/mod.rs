@@ -47,6 +47,24 @@ pub trait Field: 'static {
 
     #[doc(hidden)]
     fn load(&mut self, input: &mut Reader<'_>);
+
+    /// Saves the items of a list. Numbers do that as one block.
+    #[doc(hidden)]
+    fn save_all(items: &[Self], out: &mut Vec<u8>)
+    where
+        Self: Sized,
+    {
+        items.iter().for_each(|item| item.save(out));
+    }
+
+    /// Reads a list, with its count.
+    #[doc(hidden)]
+    fn load_list(input: &mut Reader<'_>) -> Vec<Self>
+    where
+        Self: Sized,
+    {
+        input.items().collect()
+    }
 }
 
 /// A field type for which `range` makes sense.

@@ -56,6 +56,12 @@ impl<'a> Reader<'a> {
         (0..count).map_while(|_| self.is_ok().then(|| self.read()))
     }
 
+    /// A count, and so many items of `N` bytes each.
+    pub(super) fn block<const N: usize>(&mut self) -> &'a [[u8; N]] {
+        let count: u32 = self.read();
+        self.take((count as usize).saturating_mul(N)).as_chunks().0
+    }
+
     pub(super) fn array<const N: usize>(&mut self) -> [u8; N] {
         self.take(N).try_into().unwrap_or([0; N])
     }

@@ -1,6 +1,6 @@
 //! Paints what behaviours draw over the game.
 
-use crate::file_cache::FileCache;
+use crate::background::{Loaded, Loader};
 use crate::picture::WHOLE;
 use crate::render::{is_pixel_art, read_image};
 use crate::theme;
@@ -23,10 +23,11 @@ const SHADOW_SHARE: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Hud {
-    images: FileCache<TextureHandle>,
+    images: Loader<(ColorImage, TextureOptions), TextureHandle>,
     /// The project, and the revision of its assets that `images` is from.
     source: (PathBuf, u64),
-    complaints: Vec<String>,
+    /// Whether it waits for its images, as a screenshot must.
+    pub waits: bool,
 }
 
 impl Hud {
@@ -42,8 +43,22 @@ impl Hud {
             self.images.refresh(&source.0);
             self.source = source;
         }
+        let (context, mut complaints) = (painter.ctx(), Vec::new());
+        for item in items {
+            if let HudKind::Image(path) = &item.kind
+                && self.waits
+            {
+                self.image(context, path);
+            }
+        }
+        let upload = |path: &str, (image, options)| context.load_texture(path, image, options);
+        self.images.collect(self.waits, &mut complaints, upload);
         items.iter().for_each(|item| self.paint_item(painter, picture, item));
-        std::mem::take(&mut self.complaints)
+        complaints
+    }
+
+    pub(super) fn pending_files(&self) -> impl Iterator<Item = &str> {
+        self.images.pending()
     }
 
     fn paint_item(&mut self, painter: &Painter, picture: Rect, item: &HudItem) {
@@ -88,10 +103,14 @@ impl Hud {
     }
 
     fn image(&mut self, context: &Context, path: &str) -> Option<TextureHandle> {
-        self.images.get(path, |project| {
-            let read = read_image(project, path).map_err(|it| self.complaints.push(it));
-            read.ok().map(|image| upload(context, path, image))
-        })
+        let max_side = context.input(|input| input.max_texture_side) as u32;
+        match self
+            .images
+            .get(path, move |project, path| Ok(prepare(read_image(project, path)?, max_side)))
+        {
+            Loaded::Ready(texture) => Some(texture),
+            Loaded::Pending | Loaded::Failed => None,
+        }
     }
 }
 
@@ -107,12 +126,12 @@ fn lay_out(painter: &Painter, text: &str, font_size: f32, width: f32, anchor: f3
     painter.layout_job(job)
 }
 
-fn upload(context: &Context, name: &str, image: RgbaImage) -> TextureHandle {
-    let image = crate::render::fitted(image, context.input(|input| input.max_texture_side) as u32);
+fn prepare(image: RgbaImage, max_side: u32) -> (ColorImage, TextureOptions) {
+    let image = crate::render::fitted(image, max_side);
     let mut options = TextureOptions::LINEAR;
     if is_pixel_art(&image) {
         options.magnification = egui::TextureFilter::Nearest;
     }
     let size = [image.width(), image.height()].map(|side| side as usize);
-    context.load_texture(name, ColorImage::from_rgba_unmultiplied(size, &image), options)
+    (ColorImage::from_rgba_unmultiplied(size, &image), options)
 }

@@ -5,6 +5,7 @@ mod hud;
 
 use crate::client::Client;
 use crate::picture::{Moment, Picture};
+use crate::progress::show_loading;
 use crate::render;
 use crate::theme;
 use anyhow::{Result, bail};
@@ -79,6 +80,7 @@ impl GameView {
             client.asset_source(),
         );
         complaints.into_iter().for_each(|it| client.report_asset(it));
+        show_loading(ui, rect, self.picture.pending_files().chain(self.hud.pending_files()));
         response
     }
 
@@ -108,6 +110,7 @@ pub fn screenshot(snapshot: &Snapshot, project: &Path) -> Result<RgbaImage> {
     let size = render::SCREENSHOT_SIZE.as_vec2();
     let rect = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x, size.y));
     let (context, mut hud, mut complaints) = (Context::default(), Hud::default(), Vec::new());
+    hud.waits = true;
     theme::apply(&context, &[]);
     let input = egui::RawInput { screen_rect: Some(rect), ..Default::default() };
     let output = context.run_ui(input, |ui| {

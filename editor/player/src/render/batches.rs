@@ -4,10 +4,12 @@ use super::gpu::{Instance, buffer};
 use super::meshes::Meshes;
 use super::pipelines::Pipelines;
 use super::shot::Shot;
+use crate::background::Loaded;
 use eframe::wgpu;
 use glam::{UVec2, Vec2, Vec4};
 use rekindle_model::component::Mesh;
 use rekindle_model::snapshot::Snapshot;
+use std::collections::HashMap;
 
 const OUTLINE_PIXELS: f32 = 1.5;
 
@@ -59,7 +61,11 @@ pub(super) fn batches(
 ) -> Vec<Batch> {
     let mut batches = Vec::new();
     for (layer, mesh, instances) in groups(snapshot, shot, size) {
-        let (geometry, texture) = (meshes.geometry(&mesh), meshes.texture(&mesh));
+        let (geometry, texture) = match (meshes.geometry(&mesh), meshes.texture(&mesh)) {
+            (None, _) | (_, Some(Loaded::Pending)) => continue,
+            (Some(geometry), Some(Loaded::Ready(texture))) => (geometry, Some(texture)),
+            (Some(geometry), _) => (geometry, None),
+        };
         for surface in &geometry.surfaces {
             let tint = if layer == Layer::Outline { Vec4::ONE } else { surface.color };
             let tinted: Vec<_> =
@@ -82,16 +88,27 @@ pub(super) fn batches(
 
 /// The instances whose meshes differ only in colour.
 fn groups(snapshot: &Snapshot, shot: &Shot, size: UVec2) -> Vec<(Layer, Mesh, Vec<Instance>)> {
-    let mut groups: Vec<(Layer, Mesh, Vec<Instance>)> = Vec::new();
+    let (mut groups, mut places, mut last) =
+        (Vec::<(Layer, Mesh, Vec<Instance>)>::new(), HashMap::new(), 0);
     for (index, mut mesh, transform) in
         snapshot.with(|built_ins| built_ins.mesh.as_deref().copied())
     {
         let color = std::mem::take(&mut mesh.color).to_array().into();
-        let mut add =
-            |layer, instance| match groups.iter_mut().find(|it| it.0 == layer && it.1 == mesh) {
-                Some((.., instances)) => instances.push(instance),
-                None => groups.push((layer, mesh, vec![instance])),
-            };
+        let mut add = |layer: Layer, instance: Instance| {
+            // Neighbours are mostly alike.
+            if groups.get(last).is_none_or(|it| (it.0, it.1) != (layer, mesh)) {
+                let key = (
+                    layer as u8,
+                    mesh.shape as u8,
+                    mesh.unlit,
+                    mesh.model.path(),
+                    mesh.texture.path(),
+                );
+                last = *places.entry(key).or_insert(groups.len());
+                groups.extend((last == groups.len()).then(|| (layer, mesh, Vec::new())));
+            }
+            groups[last].2.push(instance);
+        };
         let instance = Instance { model: transform.to_affine().into(), color };
         if shot.selected.binary_search(&index).is_err() {
             add(Layer::Plain, instance);

@@ -1,10 +1,10 @@
 //! What meshes need on the graphics card: the primitive shapes, and models and textures as they are asked for.
 
 use super::gpu::buffer;
-use super::model::{Model, Piece};
-use super::textures::Textures;
+use super::model::{Model, Piece, TextureKey};
+use super::textures::{Pixels, Textures};
 use super::{read_image, read_model, shapes};
-use crate::file_cache::FileCache;
+use crate::background::{Loaded, Loader};
 use eframe::wgpu;
 use glam::{Vec3, Vec4};
 use rekindle_model::component::{Mesh, Shape};
@@ -28,11 +28,31 @@ pub(super) struct Geometry {
     pub bounds: [Vec3; 2],
 }
 
+/// A model with all done to it that needs no graphics card.
+struct Prepared {
+    pieces: Vec<Piece>,
+    textures: Vec<(TextureKey, Option<Pixels>)>,
+    bounds: [Vec3; 2],
+}
+
+impl Prepared {
+    fn new(Model { pieces, textures }: Model, max_side: u32) -> Self {
+        let points = pieces.iter().flat_map(|piece| &piece.vertices).map(|vertex| vertex.position);
+        let bounds =
+            points.fold([Vec3::MAX, Vec3::MIN], |[low, high], it| [low.min(it), high.max(it)]);
+        let textures = textures
+            .into_iter()
+            .map(|(key, image)| (key, image.map(|it| Pixels::new(it, max_side))));
+        Self { pieces, textures: textures.collect(), bounds }
+    }
+}
+
 pub(super) struct Meshes {
     textures: Textures,
     shapes: Vec<Arc<Geometry>>,
-    models: FileCache<Arc<Geometry>>,
-    images: FileCache<wgpu::BindGroup>,
+    models: Loader<Prepared, Arc<Geometry>>,
+    images: Loader<Pixels, wgpu::BindGroup>,
+    max_side: u32,
     /// The files that could not be read, for someone to tell the user.
     pub complaints: Vec<String>,
 }
@@ -44,14 +64,15 @@ impl Meshes {
         layout: wgpu::BindGroupLayout,
     ) -> Self {
         let textures = Textures { device: device.clone(), queue: queue.clone(), layout };
+        let max_side = device.limits().max_texture_dimension_2d;
         let plain = |shape| {
             let vertices = shapes::triangles(shape);
             let pieces = vec![Piece { vertices, color: Vec4::ONE, texture: None }];
-            Model { pieces, textures: HashMap::new() }
+            Prepared::new(Model { pieces, textures: HashMap::new() }, max_side)
         };
         let shapes = Shape::ALL.iter().map(|&shape| upload(&textures, plain(shape))).collect();
         let (models, images, complaints) = Default::default();
-        Self { textures, shapes, models, images, complaints }
+        Self { textures, shapes, models, images, max_side, complaints }
     }
 
     pub(super) fn read_from(&mut self, project: &Path) {
@@ -59,33 +80,46 @@ impl Meshes {
         self.images.refresh(project);
     }
 
-    /// A model that cannot be read is drawn as its mesh's shape.
-    pub(super) fn geometry(&mut self, mesh: &Mesh) -> Arc<Geometry> {
-        let path = mesh.model.path();
-        let read = |project: &Path| {
-            let model = read_model(project, path).map_err(|it| self.complaints.push(it));
-            Some(upload(&self.textures, model.ok()?))
-        };
-        let model = mesh.model.is_set().then(|| self.models.get(path, read));
-        model.flatten().unwrap_or_else(|| Arc::clone(&self.shapes[mesh.shape as usize]))
+    /// Takes in the files that have been read, or with `waits` all. Says whether there were any.
+    pub(super) fn collect(&mut self, waits: bool) -> bool {
+        let Self { textures, complaints, .. } = self;
+        self.models.collect(waits, complaints, |_, model| upload(textures, model))
+            | self.images.collect(waits, complaints, |_, pixels| textures.of_mesh(pixels))
     }
 
-    /// The one that the mesh names, if it can be read.
-    pub(super) fn texture(&mut self, mesh: &Mesh) -> Option<wgpu::BindGroup> {
-        let path = mesh.texture.is_set().then_some(mesh.texture.path())?;
-        self.images.get(path, |project| {
-            let image = read_image(project, path).map_err(|it| self.complaints.push(it));
-            Some(self.textures.of_mesh(image.ok()?))
-        })
+    pub(super) fn pending(&self) -> impl Iterator<Item = &str> {
+        self.models.pending().chain(self.images.pending())
+    }
+
+    /// A model that cannot be read is drawn as its mesh's shape. `None` while it is being read.
+    pub(super) fn geometry(&mut self, mesh: &Mesh) -> Option<Arc<Geometry>> {
+        let max_side = self.max_side;
+        let read = move |project: &Path, path: &str| {
+            Ok(Prepared::new(read_model(project, path)?, max_side))
+        };
+        match mesh.model.is_set().then(|| self.models.get(mesh.model.path(), read)) {
+            Some(Loaded::Ready(model)) => Some(model),
+            Some(Loaded::Pending) => None,
+            Some(Loaded::Failed) | None => Some(Arc::clone(&self.shapes[mesh.shape as usize])),
+        }
+    }
+
+    /// The one that the mesh names, if it names one.
+    pub(super) fn texture(&mut self, mesh: &Mesh) -> Option<Loaded<wgpu::BindGroup>> {
+        let max_side = self.max_side;
+        let read =
+            move |project: &Path, path: &str| Ok(Pixels::new(read_image(project, path)?, max_side));
+        mesh.texture.is_set().then(|| self.images.get(mesh.texture.path(), read))
     }
 }
 
-fn upload(textures: &Textures, Model { pieces, textures: images }: Model) -> Arc<Geometry> {
+fn upload(
+    textures: &Textures,
+    Prepared { pieces, textures: images, bounds }: Prepared,
+) -> Arc<Geometry> {
     let white = textures.of_model(None);
     let uploaded: HashMap<_, _> =
         images.into_iter().map(|(key, image)| (Some(key), textures.of_model(image))).collect();
-    let points = pieces.iter().flat_map(|piece| &piece.vertices).map(|vertex| vertex.position);
-    let bounds = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], it| [low.min(it), high.max(it)]);
     let surface = |piece: Piece| Surface {
         vertices: buffer(&textures.device, &piece.vertices, wgpu::BufferUsages::VERTEX),
         vertex_count: piece.vertices.len() as u32,

@@ -21,7 +21,7 @@ pub struct Model {
 }
 
 /// The index of an image, and whether its alpha is ignored.
-type TextureKey = (usize, bool);
+pub(super) type TextureKey = (usize, bool);
 
 /// Triangles of one material, in the model's own space.
 pub(super) struct Piece {

@@ -81,6 +81,24 @@ impl Renderer {
         self.meshes.read_from(project);
     }
 
+    /// Takes in the models and textures that have been read, and says whether there were any.
+    pub fn collect_files(&mut self) -> bool {
+        self.meshes.collect(false)
+    }
+
+    /// Reads all that a snapshot needs, however long that takes.
+    pub fn wait_for_files(&mut self, snapshot: &Snapshot) {
+        for (_, mesh, _) in snapshot.with(|built_ins| built_ins.mesh.as_deref()) {
+            let _ = (self.meshes.geometry(mesh), self.meshes.texture(mesh));
+        }
+        self.meshes.collect(true);
+    }
+
+    /// The paths of those that are being read. Their meshes are not drawn meanwhile.
+    pub fn pending_files(&self) -> impl Iterator<Item = &str> {
+        self.meshes.pending()
+    }
+
     pub fn take_complaints(&mut self) -> Vec<String> {
         std::mem::take(&mut self.meshes.complaints)
     }
@@ -89,7 +107,7 @@ impl Renderer {
         let extent = |(index, mesh, transform)| Extent {
             index,
             transform,
-            corners: self.meshes.geometry(&mesh).bounds,
+            corners: self.meshes.geometry(&mesh).map_or([Vec3::ZERO; 2], |it| it.bounds),
         };
         snapshot.with(|built_ins| built_ins.mesh.as_deref().copied()).map(extent).collect()
     }

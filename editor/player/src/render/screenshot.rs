@@ -27,6 +27,7 @@ pub fn screenshot(
 
     let mut renderer = Renderer::new(&device, &queue);
     renderer.read_from(project);
+    renderer.wait_for_files(snapshot);
     let shot = renderer.game_shot(snapshot);
     let picture = renderer.draw(snapshot, &shot);
     renderer.take_complaints().pop().map_or(Ok(()), |complaint| Err(anyhow::anyhow!(complaint)))?;

@@ -2,6 +2,7 @@
 
 use super::gpu::{COLOR_FORMAT, describe_texture};
 use eframe::wgpu::{self, AddressMode, FilterMode, util::DeviceExt};
+use glam::UVec2;
 use image::{Rgba, RgbaImage};
 
 /// An image with no longer side than this is pixel art, and keeps its edges when it is enlarged.
@@ -19,43 +20,60 @@ pub(super) struct Textures {
     pub layout: wgpu::BindGroupLayout,
 }
 
-impl Textures {
-    /// A model's own texture, which may repeat. Without one, the surface is white.
-    pub(super) fn of_model(&self, image: Option<RgbaImage>) -> wgpu::BindGroup {
-        let white = || RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
-        self.upload(image.unwrap_or_else(white), AddressMode::Repeat, FilterMode::Linear)
-    }
+/// An image with its mipmaps, ready for the graphics card.
+pub(super) struct Pixels {
+    size: UVec2,
+    level_count: u32,
+    levels: Vec<u8>,
+    is_pixel_art: bool,
+}
 
-    /// The texture that a mesh names.
-    pub(super) fn of_mesh(&self, image: RgbaImage) -> wgpu::BindGroup {
-        let filter = if is_pixel_art(&image) { FilterMode::Nearest } else { FilterMode::Linear };
-        self.upload(image, AddressMode::ClampToEdge, filter)
-    }
-
-    fn upload(
-        &self,
-        image: RgbaImage,
-        edges: AddressMode,
-        mag_filter: FilterMode,
-    ) -> wgpu::BindGroup {
-        let mut image = super::fitted(image, self.device.limits().max_texture_dimension_2d);
+impl Pixels {
+    /// No side stays longer than `limit`.
+    pub(super) fn new(image: RgbaImage, limit: u32) -> Self {
+        let (is_pixel_art, mut image) = (is_pixel_art(&image), super::images::fitted(image, limit));
         // The shader divides by alpha, so the colour of a clear pixel never bleeds into an edge.
         for pixel in image.as_chunks_mut().0 {
             let [r, g, b, a] = *pixel;
             *pixel = if a < 128 { [0; 4] } else { [r, g, b, 255] };
         }
-        let (format, usage) =
-            (COLOR_FORMAT.add_srgb_suffix(), wgpu::TextureUsages::TEXTURE_BINDING);
-        let descriptor = describe_texture(image.dimensions().into(), format, 1, usage);
+        let size = image.dimensions().into();
         let levels: Vec<_> =
             std::iter::successors(Some(image), halved).map(RgbaImage::into_raw).collect();
-        let descriptor =
-            wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..descriptor };
+        Self { size, level_count: levels.len() as u32, levels: levels.concat(), is_pixel_art }
+    }
+}
+
+impl Textures {
+    /// A model's own texture, which may repeat. Without one, the surface is white.
+    pub(super) fn of_model(&self, pixels: Option<Pixels>) -> wgpu::BindGroup {
+        let white = || Pixels::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])), 1);
+        self.upload(pixels.unwrap_or_else(white), AddressMode::Repeat, FilterMode::Linear)
+    }
+
+    /// The texture that a mesh names.
+    pub(super) fn of_mesh(&self, pixels: Pixels) -> wgpu::BindGroup {
+        let filter = if pixels.is_pixel_art { FilterMode::Nearest } else { FilterMode::Linear };
+        self.upload(pixels, AddressMode::ClampToEdge, filter)
+    }
+
+    fn upload(
+        &self,
+        pixels: Pixels,
+        edges: AddressMode,
+        mag_filter: FilterMode,
+    ) -> wgpu::BindGroup {
+        let (format, usage) =
+            (COLOR_FORMAT.add_srgb_suffix(), wgpu::TextureUsages::TEXTURE_BINDING);
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count: pixels.level_count,
+            ..describe_texture(pixels.size, format, 1, usage)
+        };
         let texture = self.device.create_texture_with_data(
             &self.queue,
             &descriptor,
             Default::default(),
-            &levels.concat(),
+            &pixels.levels,
         );
         let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: edges,

@@ -7,13 +7,14 @@ use crate::ui::{theme, widgets};
 use egui::{Response, RichText, Ui};
 use lucide_icons::Icon;
 use rekindle_model::schema::{Member, Record, Schema, Type, pairs_of, variant_of};
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::Outline;
 use rekindle_model::value::{FieldPath, Step, Value};
 use rekindle_model::view::FieldView;
+use std::borrow::Cow;
 
 pub(in crate::ui) struct Form<'a> {
     pub schema: &'a Schema,
-    pub outline: &'a [OutlineRow],
+    pub outline: &'a Outline,
     pub files: &'a [String],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
@@ -103,7 +104,10 @@ impl Form<'_> {
         let shown = ui.data(|data| data.get_temp(id)).unwrap_or(PAGE);
         let is_table =
             matches!((&self.schema[owner.ty], owner.value), (Type::Map { .. }, Value::Table(_)));
-        for Part { label, doc, slot, item } in self.parts(owner, shown) {
+        // Of a packed list, only these are unpacked.
+        let items: Vec<Cow<'_, Value>> =
+            owner.value.items().into_iter().flatten().take(shown).collect();
+        for Part { label, doc, slot, item } in self.parts(owner, &items, shown) {
             let mut new_key = None;
             if is_table {
                 let key =
@@ -221,9 +225,9 @@ impl Form<'_> {
 
     /// A collection as a list: of `[key, value]` pairs, if it is a map.
     fn items(&self, slot: &Slot<'_>) -> Vec<Value> {
-        match slot.value {
-            Value::List(items) => items.clone(),
-            map => pairs_of(map)
+        match slot.value.items() {
+            Some(items) => items.map(Cow::into_owned).collect(),
+            None => pairs_of(slot.value)
                 .into_iter()
                 .flatten()
                 .map(|(key, it)| Value::List(vec![key, it.clone()]))
@@ -231,8 +235,13 @@ impl Form<'_> {
         }
     }
 
-    fn parts<'v>(&self, owner: &Slot<'v>, shown: usize) -> Vec<Part<'v>> {
-        let items = owner.value.as_list().unwrap_or_default().iter().enumerate().take(shown);
+    fn parts<'v>(
+        &self,
+        owner: &Slot<'v>,
+        items: &'v [Cow<'_, Value>],
+        shown: usize,
+    ) -> Vec<Part<'v>> {
+        let items = items.iter().map(|item| &**item).enumerate();
         let part = |label: String, slot, item| Part { label, doc: String::new(), slot, item };
         let numbered = |index: usize, ty, value, is_removable: bool| {
             part(
@@ -297,5 +306,5 @@ impl Form<'_> {
 }
 
 fn length_of(value: &Value) -> usize {
-    value.as_list().map(<[Value]>::len).or(value.as_table().map(|it| it.iter().len())).unwrap_or(0)
+    value.items().map(|it| it.len()).or(value.as_table().map(|it| it.iter().len())).unwrap_or(0)
 }

@@ -8,7 +8,7 @@ use egui::{
 };
 use rekindle::Color;
 use rekindle_model::schema::{Schema, Type, color_from_value, color_to_value};
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::value::{FieldPath, Step, Value};
 
 /// The share of a row that the number beside a slider takes.
@@ -27,7 +27,7 @@ pub(super) fn leaf(
     label: &Response,
     slot: &Slot<'_>,
     schema: &Schema,
-    outline: &[OutlineRow],
+    outline: &Outline,
     files: &[String],
 ) -> Option<(FieldPath, Value)> {
     let Slot { path, value, range, .. } = slot;

@@ -4,7 +4,7 @@ use crate::files::{is_of_kind, short_name};
 use crate::ui::shell::{DraggedEntities, DraggedFile, payload};
 use crate::ui::{theme, widgets};
 use egui::{ComboBox, Response, RichText, Ui};
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::value::Value;
 use rekindle_model::view::GLOBALS;
 
@@ -16,7 +16,7 @@ pub(super) fn entity(
     label: &Response,
     current: Option<&str>,
     fits: impl Fn(&OutlineRow) -> bool,
-    outline: &[OutlineRow],
+    outline: &Outline,
 ) -> Option<Value> {
     let shown = current.map(|id| match outline.iter().find(|row| row.id == id) {
         Some(row) => row.name.as_str().into(),

@@ -12,14 +12,14 @@ use lucide_icons::Icon;
 use rekindle_model::component::{PROPERTIES, built_in_schema, unqualified};
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::schema::{Behaviour, Schema};
-use rekindle_model::snapshot::OutlineRow;
+use rekindle_model::snapshot::Outline;
 use rekindle_model::value::FieldPath;
 use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
 use rekindle_session::Pin;
 use rekindle_session::{View, command};
 use std::collections::HashSet;
 
-pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &[OutlineRow]) {
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &Outline) {
     let (view, is_in_play) = (&**shell.view, shell.is_in_play());
     let Some(entity) = &view.selected else {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
@@ -71,7 +71,7 @@ fn was_escape_just_pressed(ui: &Ui) -> bool {
 }
 
 /// The row for the instance that an entity is, or is part of.
-fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &[OutlineRow], id: &str) {
+fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &Outline, id: &str) {
     let root = id.split('/').next();
     let instance = outline.iter().find(|row| Some(row.id.as_str()) == root);
     let Some((instance, prefab)) = instance.and_then(|row| Some((row, row.prefab.as_ref()?)))

@@ -71,7 +71,10 @@ impl Scene {
 
     /// Replaces every `was` name with the current one, as Save does.
     pub fn use_current_names(&mut self, schema: &Schema) {
-        for position in 0..self.blocks.len() {
+        if !schema.has_earlier_names() {
+            return;
+        }
+        for position in self.blocks.clone().positions(0) {
             let mut entity = self.blocks[position].entity.clone();
             entity.use_current_names(schema);
             self.replace(position, entity);
@@ -79,14 +82,13 @@ impl Scene {
     }
 
     pub(super) fn position_of(&self, id: &str) -> Result<usize, String> {
-        if let Some((instance, _)) = id.split_once('/').filter(|_| !self.positions.contains_key(id))
-        {
+        if let Some((instance, _)) = id.split_once('/').filter(|_| self.position(id).is_none()) {
             return Err(format!(
                 "what is inside `{instance}` comes from its prefab: open its prefab to change that"
             ));
         }
         let ids = self.entities().map(|entity| entity.id.as_str());
-        self.positions.get(id).copied().ok_or_else(|| not_among("the scene", id, ids))
+        self.position(id).ok_or_else(|| not_among("the scene", id, ids))
     }
 
     fn assign(

@@ -11,8 +11,8 @@ use crate::schema::Schema;
 use crate::value::Value;
 use rekindle::Transform;
 use serde::{Deserialize, Serialize};
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 /// A change to which entities a scene has. Each takes children along with their parents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,8 +82,7 @@ impl Scene {
                 scene.adopt(pasted.blocks.iter().map(Arc::as_ref), schema, &mut namer)
             }
             Arrangement::Delete { entities: ids } => {
-                scene
-                    .delete(&self.families(ids)?.map(|block| block.entity.id.as_str()).collect())?;
+                scene.delete(self.families(ids)?.map(|block| block.entity.id.as_str()))?;
                 Vec::new()
             }
             Arrangement::Reparent { entities, parent } => {
@@ -94,7 +93,8 @@ impl Scene {
         if scene.blocks.len() > MAX_ENTITIES {
             return Err(format!("a scene holds at most {MAX_ENTITIES} entities"));
         }
-        scene.link().map_err(|(.., cause)| cause)?;
+        scene.check_links_since(self).map_err(|(.., cause)| cause)?;
+        namer.finish(&mut scene);
         *self = scene;
         Ok(added)
     }
@@ -117,20 +117,8 @@ impl Scene {
 
     /// The blocks of these entities and of all below them, in the order of the file.
     fn families(&self, ids: &[String]) -> Result<impl Iterator<Item = &Arc<Block>>, String> {
-        let mut is_member = vec![false; self.blocks.len()];
-        for id in without_parts(ids) {
-            is_member[self.position_of(id)?] = true;
-        }
-        crate::snapshot::inherit(
-            &mut is_member,
-            |it| self.parent_position(it),
-            |parent, own| parent || own,
-        );
-        Ok(self
-            .blocks
-            .iter()
-            .zip(is_member)
-            .filter_map(|(block, is_member)| is_member.then_some(block)))
+        let roots = without_parts(ids).map(|id| self.position_of(id)).collect::<Result<_, _>>()?;
+        Ok(self.with_descendants(roots).into_iter().map(|position| &self.blocks[position]))
     }
 
     fn add(&mut self, entity: Entity) -> Vec<String> {
@@ -175,41 +163,35 @@ impl Scene {
 
     /// Appends an entity, whose text is `model` with the differences written in.
     fn push(&mut self, entity: Entity, model: &str) {
-        let first = self.blocks.first().map_or("", |block| &block.source);
+        let first = self.blocks.iter().next().map_or("", |block| &block.source);
         let line_end =
             if self.head.contains("\r\n") || first.contains("\r\n") { "\r\n" } else { "\n" };
         let source = format!("\n{}\n", model.trim()).replace("\r\n", "\n").replace('\n', line_end);
-        self.blocks.push(Arc::new(Block {
-            entity,
-            source: source.into(),
-            patched: Some(OnceLock::new()),
-        }));
+        self.push_block(Block::edited(entity, source.into()));
     }
 
     /// What belongs to the file in a deleted block stays where it is, as the end of what comes before.
-    pub(super) fn delete(&mut self, ids: &HashSet<&str>) -> Result<(), String> {
-        let mut foreign = String::new();
-        for block in std::mem::take(&mut self.blocks) {
-            if ids.contains(block.entity.id.as_str()) {
-                append_lines(&mut foreign, &split_off_foreign(&block.source).1);
-            } else {
-                self.append_foreign(&std::mem::take(&mut foreign))?;
-                self.blocks.push(block);
-            }
+    pub(super) fn delete<'a>(&mut self, ids: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        let doomed: BTreeSet<usize> = ids.filter_map(|id| self.position(id)).collect();
+        for position in doomed {
+            let foreign = split_off_foreign(&self.blocks[position].source).1;
+            self.set_block(position, None);
+            self.append_foreign(position, &foreign)?;
         }
-        self.append_foreign(&foreign)
+        Ok(())
     }
 
-    fn append_foreign(&mut self, foreign: &str) -> Result<(), String> {
+    fn append_foreign(&mut self, before: usize, foreign: &str) -> Result<(), String> {
         if foreign.is_empty() {
             return Ok(());
         }
-        let mut text = self.blocks.last().map_or(&*self.head, |block| &block.source).to_owned();
+        let last = (0..before).rfind(|&position| self.blocks.get(position).is_some());
+        let mut text = last.map_or(&*self.head, |last| &self.blocks[last].source).to_owned();
         append_lines(&mut text, foreign);
-        let read = match self.blocks.last_mut() {
-            Some(block) => read_block(&text).map(|_| {
-                let (entity, source) = (block.entity.clone(), text.into());
-                *block = Arc::new(Block { entity, source, patched: Some(OnceLock::new()) });
+        let read = match last {
+            Some(last) => read_block(&text).map(|_| {
+                let entity = self.blocks[last].entity.clone();
+                self.set_block(last, Some(Block::edited(entity, text.into())));
             }),
             None => check_head(&text).map(|()| self.head = text.into()),
         };

@@ -1,24 +1,21 @@
 //! Finds what a scene holds that the code does not use.
 
-use super::keys::{ENTITY_KEYS, SCRIPT_KEYS};
-use super::read::parse_toml;
+use super::lines::Lines;
+use super::read::{parse_toml, unknown_keys_in};
 use super::write::line_ends;
 use super::{Block, Entity, Scene, Script};
-use crate::built_ins::BuiltIns;
+
 use crate::component::built_in_schema;
 use crate::diagnostic::not_among;
-use crate::diagnostic::{Diagnostic, Level, line_at};
+use crate::diagnostic::{Diagnostic, Level};
 use crate::schema::AssetUse;
 use crate::schema::Schema;
 use crate::value::Value;
-use crate::view::{ComponentKind, ComponentView};
+use crate::view::{ComponentKind, ComponentView, Focus};
 use std::collections::HashMap;
-use toml_edit::Item;
 
 /// More findings than this are for `rekindle check` to list.
 pub const MAX_FINDINGS: usize = 20;
-
-const SCENE_KEYS: &[&str] = &["format", "entity"];
 
 impl Scene {
     /// Missing behaviours, orphans and broken references. `name` is what messages call the file, and
@@ -35,6 +32,7 @@ impl Scene {
             let findings = scripts.flat_map(move |(index, (script, view))| {
                 expanded.check_script(schema, script, view).into_iter().map(move |it| (index, it))
             });
+            let lines = Lines::of(block.text());
             findings.map(move |(index, (field, cause))| {
                 let index = index.to_string();
                 let keys = match &field {
@@ -42,7 +40,7 @@ impl Scene {
                     None => vec!["script", &index, "behaviour"],
                 };
                 let message = format!("entity `{}`: {cause}", block.entity.id);
-                Diagnostic::error_in(name, Some(lines_before + block.line_of(&keys)), message)
+                Diagnostic::error_in(name, Some(lines_before + lines.of_item(&keys)), message)
             })
         })
     }
@@ -97,13 +95,19 @@ impl Scene {
         let mut findings = Vec::new();
         for entity in expanded.entities() {
             let (lines_before, block) = blocks[entity.id.split('/').next().unwrap_or_default()];
+            let (lines, mut searched_to) = (Lines::of(block.text()), 0);
             for (field, asset) in entity.assets(schema) {
                 let Some(cause) = fault_of(&asset) else { continue };
-                let line = match block.text().find(&asset.path) {
-                    Some(offset) => line_at(block.text().as_bytes(), offset),
+                // The items of a list follow each other.
+                let find = |start: usize| Some(start + block.text()[start..].find(&asset.path)?);
+                let line = match find(searched_to).or_else(|| find(0)) {
+                    Some(offset) => {
+                        searched_to = offset;
+                        lines.of_offset(offset)
+                    }
                     // It comes from the prefab, which is checked by itself.
                     None if block.entity.prefab.is_some() => continue,
-                    None => block.line_of(&["id"]),
+                    None => lines.of_item(&["id"]),
                 };
                 let message = format!("entity `{}`: {field}: {cause}", entity.id);
                 findings.push(Diagnostic::error_in(name, Some(lines_before + line), message));
@@ -114,17 +118,19 @@ impl Scene {
 
     /// Warnings about keys that are kept but mean nothing, which are often typing mistakes.
     pub fn unknown_keys(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
-        let blocks = self.blocks_with_lines().map(|(lines, block)| (lines, block.text()));
-        std::iter::once((0, &*self.head)).chain(blocks).flat_map(move |(lines_before, text)| {
-            unknown_keys_in(text).into_iter().map(move |(offset, cause)| {
-                let line = lines_before + line_at(text.as_bytes(), offset);
+        let blocks = self.blocks_with_lines().filter(|(_, block)| block.may_have_unknown_keys);
+        let texts = blocks.map(|(lines, block)| (lines, block.text()));
+        std::iter::once((0, &*self.head)).chain(texts).flat_map(move |(lines_before, text)| {
+            let (found, lines) = (parse_toml(text).map(|it| unknown_keys_in(&it)), Lines::of(text));
+            found.into_iter().flatten().map(move |(offset, cause)| {
+                let line = lines_before + lines.of_offset(offset);
                 let message = format!("{cause} (the key is kept, and ignored)");
                 Diagnostic::new(Level::Warning, message, Some(name), Some(line))
             })
         })
     }
 
-    fn blocks_with_lines(&self) -> impl Iterator<Item = (u32, &Block)> {
+    pub(super) fn blocks_with_lines(&self) -> impl Iterator<Item = (u32, &Block)> {
         self.blocks.iter().scan(line_ends(&self.head), |lines, block| {
             Some((std::mem::replace(lines, *lines + line_ends(block.text())), &**block))
         })
@@ -134,7 +140,7 @@ impl Scene {
 impl Entity {
     /// Each path that its components and scripts name, after the field that holds it.
     fn assets(&self, schema: &Schema) -> Vec<(String, AssetUse)> {
-        let built_in = self.built_ins.views().map(|view| (built_in_schema(), view));
+        let built_in = self.built_ins.views(&Focus::All).map(|view| (built_in_schema(), view));
         let scripts = self.script_views(schema).map(|view| (schema, view));
         let mut assets = Vec::new();
         for (schema, view) in built_in.chain(scripts) {
@@ -147,30 +153,4 @@ impl Entity {
         }
         assets
     }
-}
-
-fn unknown_keys_in(text: &str) -> Vec<(usize, String)> {
-    let Ok(document) = parse_toml(text) else { return Vec::new() };
-    let mut found = Vec::new();
-    let mut look = |item: Option<&Item>, what: &str, known: &[&str]| {
-        let entries = item.and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
-        for (key, item) in entries.filter(|(key, _)| !known.contains(key)) {
-            found.push((super::read::start_of(item), not_among(what, key, known.iter().copied())));
-        }
-    };
-    look(Some(document.as_item()), "a scene", SCENE_KEYS);
-    let entity = document.get("entity").and_then(|list| list.get(0));
-    let built_ins = BuiltIns::default();
-    let part_keys = built_ins.slots().map(|slot| slot.key());
-    look(entity, "an entity", &[ENTITY_KEYS, &part_keys.each_ref().map(String::as_str)].concat());
-    for (slot, members) in
-        built_ins.slots().into_iter().filter_map(|slot| Some((slot, slot.members()?)))
-    {
-        let keys: Vec<&str> = members.iter().map(|it| it.name.as_str()).collect();
-        look(entity.and_then(|entity| entity.get(slot.key())), &format!("a {}", slot.key()), &keys);
-    }
-    for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {
-        look(Some(script), "a script", SCRIPT_KEYS);
-    }
-    found
 }

@@ -30,9 +30,8 @@ pub(super) struct Namer<'a> {
     /// large pastes are hardly likelier to meet than two small ones.
     suffix: Option<u64>,
     given: HashSet<String>,
-    /// The labels in use; filled when first needed.
-    labels: Option<HashSet<String>>,
-    /// By stem, which saves counting from 2 again.
+    given_names: HashSet<String>,
+    /// By what stands before the number, which saves counting from 2 again.
     counters: HashMap<String, u64>,
 }
 
@@ -42,7 +41,13 @@ impl<'a> Namer<'a> {
             NewIds::Counted => None,
             NewIds::Unique(seed) => Some(xxh3_64(&seed.to_le_bytes())),
         };
-        Self { scene, suffix, given: HashSet::new(), labels: None, counters: HashMap::new() }
+        Self {
+            scene,
+            suffix,
+            given: HashSet::new(),
+            given_names: HashSet::new(),
+            counters: HashMap::new(),
+        }
     }
 
     pub(super) fn blank(&mut self, name: &str, pose: Pose) -> Entity {
@@ -63,11 +68,14 @@ impl<'a> Namer<'a> {
                 id = format!("{stem}-{}", suffix(*number));
             }
         } else {
-            let stem = without_number(wanted, '-');
-            let counter = self.counters.entry(stem.to_owned()).or_insert(1);
+            let prefix = format!("{}-", without_number(wanted, '-'));
+            let counter = self
+                .counters
+                .entry(prefix.clone())
+                .or_insert(self.scene.taken_numbers.last(&prefix));
             while !is_free(&id) {
                 *counter += 1;
-                id = format!("{stem}-{counter}");
+                id = format!("{prefix}{counter}");
             }
         }
         self.given.insert(id.clone());
@@ -93,16 +101,22 @@ impl<'a> Namer<'a> {
 
     /// Reserves `wanted`, or else the first free name like it.
     fn free_name(&mut self, wanted: &str) -> String {
-        let in_scene = || self.scene.entities().map(|it| it.label().to_owned()).collect();
-        let (labels, stem) =
-            (self.labels.get_or_insert_with(in_scene), without_number(wanted, ' '));
-        let counter = self.counters.entry(stem.to_owned()).or_insert(1);
+        let prefix = format!("{} ", without_number(wanted, ' '));
+        let counter =
+            self.counters.entry(prefix.clone()).or_insert(self.scene.taken_numbers.last(&prefix));
         let mut name = wanted.to_owned();
-        while !labels.insert(name.clone()) {
+        while self.scene.positions_named(&name).next().is_some()
+            || !self.given_names.insert(name.clone())
+        {
             *counter += 1;
-            name = format!("{stem} {counter}");
+            name = format!("{prefix}{counter}");
         }
         name
+    }
+
+    /// `scene` has all that was named here.
+    pub(super) fn finish(self, scene: &mut Scene) {
+        self.counters.into_iter().for_each(|(prefix, last)| scene.taken_numbers.note(prefix, last));
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Entity, Script};
 use crate::component::BuiltIn;
 use crate::value::{Table, Value};
 
+pub(super) const SCENE_KEYS: &[&str] = &["format", "entity"];
 /// Besides those of the built-in components.
 pub(super) const ENTITY_KEYS: &[&str] = &[
     "id",
@@ -41,7 +42,7 @@ impl Entity {
                     |(_, value): &(String, Value)| ![Value::Null, false.into()].contains(value);
                 *table = std::mem::take(table).into_iter().filter(is_telling).collect();
             }
-            keys.insert(&slot.key(), stored);
+            keys.insert(slot.key(), stored);
         }
         if !self.overrides.is_empty() {
             keys.insert("overrides", Value::Table(self.overrides.clone()));

@@ -7,10 +7,15 @@ mod afresh;
 mod apply;
 mod arrange;
 mod check;
+mod expansion;
+mod find;
 mod hierarchy;
 mod ids;
+mod index;
 mod inspect;
 mod keys;
+mod lines;
+mod numbers;
 mod overrides;
 mod patch;
 pub mod physics_check;
@@ -18,6 +23,7 @@ mod prefab;
 mod promote;
 mod read;
 mod references;
+mod slots;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -25,15 +31,19 @@ mod write;
 
 pub use arrange::Arrangement;
 pub use check::MAX_FINDINGS;
+pub use expansion::Expansion;
 pub use ids::NewIds;
+pub use inspect::Viewed;
 pub use prefab::Expander;
 
 use crate::built_ins::BuiltIns;
 use crate::component::Pose;
 use crate::schema::Schema;
 use crate::value::Table;
+use index::{Index, Key, Kind};
+use numbers::TakenNumbers;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use slots::Slots;
 use std::sync::{Arc, OnceLock};
 
 /// The newest scene format that this version reads, and the one that it writes.
@@ -46,8 +56,9 @@ pub const MAX_HIERARCHY_DEPTH: usize = 256;
 pub struct Scene {
     /// The text before the first entity.
     head: Arc<str>,
-    blocks: Vec<Arc<Block>>,
-    positions: Arc<HashMap<String, usize>>,
+    blocks: Slots<Block>,
+    index: Index,
+    taken_numbers: TakenNumbers,
 }
 
 #[derive(Debug)]
@@ -56,7 +67,20 @@ struct Block {
     /// The text that it was read from.
     source: Arc<str>,
     /// Present once it is edited; filled when its new text is first needed.
-    patched: Option<OnceLock<Written>>,
+    patched: Option<Box<OnceLock<Written>>>,
+    /// False if its text is known to have none, which saves parsing that again.
+    may_have_unknown_keys: bool,
+}
+
+impl Block {
+    fn edited(entity: Entity, source: Arc<str>) -> Arc<Self> {
+        Arc::new(Self {
+            entity,
+            source,
+            patched: Some(Box::default()),
+            may_have_unknown_keys: true,
+        })
+    }
 }
 
 /// The new text of an edited block.
@@ -103,24 +127,49 @@ pub struct Script {
 
 impl Default for Scene {
     fn default() -> Self {
-        let head = format!("format = {FORMAT}\n").into();
-        Self { head, blocks: Vec::new(), positions: Arc::default() }
+        Self::unchecked(format!("format = {FORMAT}\n").into(), Slots::default())
     }
 }
 
 impl Scene {
+    /// One whose ids and parents may be wrong, until [`Self::check_links`] says that they are not.
+    fn unchecked(head: Arc<str>, blocks: Slots<Block>) -> Self {
+        let keys = |position| blocks[position].entity.index_keys().map(move |key| (key, position));
+        let index = blocks.positions(0).flat_map(keys).collect();
+        Self { head, blocks, index, taken_numbers: TakenNumbers::default() }
+    }
+
     /// The entities in the order of the file.
-    pub fn entities(&self) -> impl ExactSizeIterator<Item = &Entity> {
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
         self.blocks.iter().map(|block| &block.entity)
+    }
+
+    pub fn entity_count(&self) -> usize {
+        self.blocks.len()
     }
 
     /// The entity with this id.
     pub fn entity(&self, id: &str) -> Option<&Entity> {
-        self.positions.get(id).map(|&position| &self.blocks[position].entity)
+        self.position(id).map(|position| &self.blocks[position].entity)
+    }
+
+    fn position(&self, id: &str) -> Option<usize> {
+        self.index.positions(Key::new(Kind::Id, id)).find(|&it| self.blocks[it].entity.id == id)
     }
 
     fn parent_position(&self, position: usize) -> Option<usize> {
-        self.positions.get(self.blocks[position].entity.parent.as_deref()?).copied()
+        self.position(self.blocks[position].entity.parent.as_deref()?)
+    }
+
+    fn child_positions(&self, id: &str) -> impl Iterator<Item = usize> {
+        let is_child = move |it: &usize| self.blocks[*it].entity.parent.as_deref() == Some(id);
+        self.index.positions(Key::new(Kind::Parent, id)).filter(is_child)
+    }
+
+    fn has_instances(&self) -> bool {
+        self.index
+            .positions(Key::new(Kind::Instance, ""))
+            .any(|it| self.blocks[it].entity.prefab.is_some())
     }
 
     /// Whether the entity exists and, if a component is named, has it.
@@ -133,23 +182,45 @@ impl Scene {
     }
 
     fn replace(&mut self, position: usize, entity: Entity) {
-        let block = &mut self.blocks[position];
+        let block = &self.blocks[position];
         if block.entity != entity {
-            let source = Arc::clone(&block.source);
-            *block = Arc::new(Block { entity, source, patched: Some(OnceLock::new()) });
+            self.set_block(position, Some(Block::edited(entity, Arc::clone(&block.source))));
         }
+    }
+
+    /// Replaces a block, or removes it.
+    fn set_block(&mut self, position: usize, block: Option<Arc<Block>>) {
+        let (old, new) = (&self.blocks[position].entity, block.as_ref().map(|it| &it.entity));
+        let keys = || new.into_iter().flat_map(Entity::index_keys);
+        if !old.index_keys().eq(keys()) {
+            old.index_keys().for_each(|key| self.index.remove(key, position));
+            keys().for_each(|key| self.index.insert(key, position));
+        }
+        if new.is_none_or(|new| (&new.id, new.label()) != (&old.id, old.label())) {
+            self.taken_numbers.release(&old.id, old.label());
+        }
+        self.blocks.set(position, block);
+    }
+
+    fn push_block(&mut self, block: Arc<Block>) {
+        block.entity.index_keys().for_each(|key| self.index.insert(key, self.blocks.end()));
+        self.blocks.push(block);
     }
 }
 
 /// Whether the two would be saved alike.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Arc<Block>, &Arc<Block>)| {
+        let same = |(own, theirs): (usize, usize)| {
+            let (a, b) = (&self.blocks[own], &other.blocks[theirs]);
             Arc::ptr_eq(a, b) || a.source == b.source && a.entity == b.entity
+        };
+        let same_from = |start: usize| {
+            self.blocks.positions(start).zip(other.blocks.positions(start)).all(same)
         };
         self.head == other.head
             && self.blocks.len() == other.blocks.len()
-            && self.blocks.iter().zip(&other.blocks).all(same)
+            && self.blocks.differences(&other.blocks).next().is_none_or(same_from)
     }
 }
 
@@ -173,6 +244,19 @@ impl Entity {
     /// Its name, or else its id.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    fn index_keys(&self) -> impl Iterator<Item = Key> {
+        let own = [
+            (Kind::Id, Some(self.id.as_str())),
+            (Kind::Parent, self.parent.as_deref()),
+            (Kind::Name, self.name.as_deref()),
+            (Kind::Instance, self.prefab.as_ref().map(|_| "")),
+        ];
+        let components = self.built_ins.names().chain(self.scripts.iter().map(|it| &*it.behaviour));
+        (own.into_iter().filter_map(|(kind, text)| Some(Key::new(kind, text?))))
+            .chain(self.built_ins.tags().map(|tag| Key::new(Kind::Tag, tag)))
+            .chain(components.map(|name| Key::new(Kind::Component, name)))
     }
 
     /// The plain name of the built-in component that `name` means on this entity, if any.

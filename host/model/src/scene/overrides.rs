@@ -9,6 +9,7 @@ use crate::component::{BuiltIn, Pose};
 use crate::edit::{Change, Edit};
 use crate::schema::{Member, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
+use crate::view::Focus;
 
 pub(super) const FIELDS: &str = "fields";
 pub(super) const MEMBERS: &str = "members";
@@ -58,8 +59,8 @@ impl Entity {
                 if let Step::Key(key) = step { schema.type_of_entry(ty, key) } else { None }
             },
         )?;
-        let view = self.view(schema);
-        let current = view.get(component, path).ok()?;
+        let view = self.view(schema, &Focus::All);
+        let current = &*view.get(component, path).ok()?;
         let (_, field) = schema.behaviour(component)?.field(&path.field)?;
         let fit = schema.conform(&Member { ty, ..field.clone() }, value, current);
         let mut parts = Vec::new();
@@ -80,7 +81,7 @@ impl Entity {
         self.active = is_on(keys.get("active"));
         self.pose = Pose::from_table(&keys).unwrap_or(self.pose);
         for slot in self.built_ins.slots_mut() {
-            let _ = slot.put(keys.get(&slot.key()).filter(|stored| is_on(Some(stored))));
+            let _ = slot.put(keys.get(slot.key()).filter(|stored| is_on(Some(stored))));
         }
         let scripts =
             keys.get("script").and_then(Value::as_table).into_iter().flat_map(Table::iter);
@@ -141,7 +142,7 @@ impl Entity {
         let mut keys = self.keys();
         ["id", "parent", "prefab", "overrides"].into_iter().for_each(|key| drop(keys.remove(key)));
         for slot in self.built_ins.slots() {
-            slot.stored().into_iter().for_each(|whole| keys.insert(&slot.key(), whole));
+            slot.stored().into_iter().for_each(|whole| keys.insert(slot.key(), whole));
         }
         let script = |script: &Script| {
             let keys = [

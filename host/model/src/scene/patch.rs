@@ -14,7 +14,7 @@ pub(super) fn patch(source: &str, old: &Entity, new: &Entity) -> Option<String> 
     for slot in new.built_ins.slots() {
         // A switch that is turned off keeps its line, and so its place and its comment.
         let (key, whole) = (slot.key(), slot.stored());
-        let (Some(before), Some(Value::Table(after))) = (before.get(&key), after.get_mut(&key))
+        let (Some(before), Some(Value::Table(after))) = (before.get(key), after.get_mut(key))
         else {
             continue;
         };

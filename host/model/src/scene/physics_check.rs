@@ -1,10 +1,10 @@
 //! Finds colliders whose collision hooks can never run. The running game warns in the same words.
 
-use super::write::line_ends;
-use super::{Entity, Scene};
+use super::lines::Lines;
+use super::{Block, Entity, Scene};
 use crate::component::{BodyKind, Collider};
 use crate::diagnostic::{Diagnostic, Level};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The warning for a script on a collider that belongs to a parent's body.
 pub fn script_on_child(behaviour: &str, child: &str, body: &str) -> String {
@@ -30,16 +30,12 @@ impl Scene {
         // A prefab is checked by itself, but has yet to meet the scene's triggers.
         findings.retain(|(entity, _)| !self.is_from_prefab_alone(entity, expanded));
         findings.extend(expanded.movers_without_bodies());
-        let starts: Vec<u32> = (self.blocks.iter())
-            .scan(line_ends(&self.head), |lines, block| {
-                Some(std::mem::replace(lines, *lines + line_ends(block.text())))
-            })
-            .collect();
+        let blocks: HashMap<&str, (u32, &Block)> =
+            self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
         let warn = |(entity, message): (&Entity, String)| {
-            let line = self.positions.get(instance_of(entity)).map(|&position| {
-                let block = &self.blocks[position];
+            let line = blocks.get(instance_of(entity)).map(|(lines_before, block)| {
                 let key = if block.entity.prefab.is_some() { "prefab" } else { "collider" };
-                starts[position] + block.line_of(&[key])
+                lines_before + Lines::of(block.text()).of_item(&[key])
             });
             Diagnostic::new(Level::Warning, message, Some(name), line)
         };
@@ -86,7 +82,7 @@ impl Scene {
             };
             if let Some((trigger, _)) = triggers.values().find(is_missed) {
                 let finding = || (entity, no_body(&entity.id, &trigger.id));
-                findings.entry(self.positions.get(&mover.id)).or_insert_with(finding);
+                findings.entry(self.position(&mover.id)).or_insert_with(finding);
             }
         }
         findings.into_values().collect()

@@ -5,12 +5,13 @@
 
 use super::overrides::{FIELDS, stored};
 use super::references::owner_of;
+use super::slots::Slots;
 use super::{Block, Entity, MAX_ENTITIES, Scene};
 use crate::component::Pose;
 use crate::edit::{Change, Edit};
 use crate::schema::Schema;
 use crate::value::{Table, Value};
-use crate::view::EntityView;
+use crate::view::{EntityView, Focus};
 use rekindle::Component;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -22,7 +23,10 @@ pub struct Expander<'a> {
     /// Gives the prefab at a path in the project.
     pub(super) read: &'a dyn Fn(&str) -> Result<Scene, String>,
     pub(super) schema: &'a Schema,
-    pub(super) expanded: HashMap<String, Result<Scene, String>>,
+    files: HashMap<String, Result<Scene, String>>,
+    /// How many entities each comes to.
+    sizes: HashMap<String, usize>,
+    expanded: HashMap<String, Result<Scene, String>>,
     open: Vec<String>,
     /// Why some instances stay empty.
     pub problems: Vec<String>,
@@ -30,51 +34,111 @@ pub struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub fn new(read: &'a dyn Fn(&str) -> Result<Scene, String>, schema: &'a Schema) -> Self {
-        Self { read, schema, expanded: HashMap::new(), open: Vec::new(), problems: Vec::new() }
+        let (files, sizes, expanded, open, problems) = Default::default();
+        Self { read, schema, files, sizes, expanded, open, problems }
+    }
+
+    pub(super) fn forget_prefabs(&mut self) {
+        (self.files, self.sizes, self.expanded) = Default::default();
     }
 
     /// The result is for looking at and playing; it cannot be saved.
     pub fn expand(&mut self, scene: &Scene) -> Scene {
-        if scene.entities().all(|entity| entity.prefab.is_none()) {
-            return scene.clone();
-        }
-        let mut flat = Scene { blocks: Vec::new(), ..scene.clone() };
-        for block in &scene.blocks {
-            let members = block.entity.prefab.as_ref().map(|_| self.members(&block.entity, true));
-            match members.transpose() {
-                Ok(Some(members)) if flat.blocks.len() + members.len() <= MAX_ENTITIES => {
-                    let source = &block.source;
-                    let block = |(_, entity)| {
-                        Arc::new(Block { entity, source: Arc::clone(source), patched: None })
-                    };
-                    flat.blocks.extend(members.into_iter().map(block));
-                    continue;
-                }
-                Ok(Some(_)) => {
-                    self.problems.push(format!("a scene holds at most {MAX_ENTITIES} entities"))
-                }
-                Ok(None) => {}
-                Err(cause) => self.problems.push(format!("entity `{}`: {cause}", block.entity.id)),
-            }
-            flat.blocks.push(Arc::clone(block));
-        }
-        flat.link().map(|()| flat).unwrap_or_else(|(.., cause)| {
+        self.try_expand(scene).unwrap_or_else(|cause| {
             self.problems.push(cause);
             scene.clone()
         })
     }
 
-    /// The expanded prefab, and its root.
-    pub fn prefab(&mut self, path: &str) -> Result<(Scene, Entity), String> {
+    /// Refuses a scene that would pass a limit.
+    pub(super) fn try_expand(&mut self, scene: &Scene) -> Result<Scene, String> {
+        if !scene.has_instances() {
+            return Ok(scene.clone());
+        }
+        let size = self.size_of(scene);
+        if size > MAX_ENTITIES {
+            return Err(format!(
+                "a scene holds at most {MAX_ENTITIES} entities, and with its prefabs this one has {size}"
+            ));
+        }
+        let mut blocks = Slots::default();
+        for block in scene.blocks.iter() {
+            let members = self.blocks_of(block).unwrap_or_else(|cause| {
+                self.problems.push(format!("entity `{}`: {cause}", block.entity.id));
+                vec![Arc::clone(block)]
+            });
+            members.into_iter().for_each(|member| _ = blocks.push(member));
+        }
+        let flat = Scene::unchecked(Arc::clone(&scene.head), blocks);
+        flat.check_links().map(|()| flat).map_err(|(.., cause)| cause)
+    }
+
+    /// What stands for a block in the expanded scene.
+    pub(super) fn blocks_of(&mut self, block: &Arc<Block>) -> Result<Vec<Arc<Block>>, String> {
+        if block.entity.prefab.is_none() {
+            return Ok(vec![Arc::clone(block)]);
+        }
+        let member = |(_, entity)| {
+            Arc::new(Block {
+                entity,
+                source: Arc::clone(&block.source),
+                patched: None,
+                may_have_unknown_keys: true,
+            })
+        };
+        Ok(self.members(&block.entity, true)?.into_iter().map(member).collect())
+    }
+
+    /// Counts what a scene expands to, and makes none of it.
+    fn size_of(&mut self, scene: &Scene) -> usize {
+        let sizes =
+            scene.entities().map(|it| it.prefab.as_ref().map_or(1, |it| self.size_of_prefab(it)));
+        sizes.fold(0, usize::saturating_add)
+    }
+
+    /// An instance of one that cannot be used stays one entity.
+    pub(super) fn size_of_prefab(&mut self, path: &str) -> usize {
+        if let Some(&size) = self.sizes.get(path) {
+            return size;
+        }
+        let size = self.inside(path, |it, prefab| Ok(it.size_of(prefab)));
+        let size = size.unwrap_or(1).max(1);
+        if self.check_nesting(path).is_ok() {
+            self.sizes.insert(path.to_owned(), size);
+        }
+        size
+    }
+
+    fn check_nesting(&self, path: &str) -> Result<(), String> {
         if self.open.iter().any(|open| open == path) || self.open.len() == MAX_NESTING {
             return Err(format!(
                 "{path} holds itself, or prefabs nest more than {MAX_NESTING} deep"
             ));
         }
+        Ok(())
+    }
+
+    fn inside<R>(
+        &mut self,
+        path: &str,
+        work: impl FnOnce(&mut Self, &Scene) -> Result<R, String>,
+    ) -> Result<R, String> {
+        self.check_nesting(path)?;
+        let prefab =
+            self.files.entry(path.to_owned()).or_insert_with(|| (self.read)(path)).clone()?;
+        self.open.push(path.to_owned());
+        let outcome = work(self, &prefab);
+        self.open.pop();
+        outcome
+    }
+
+    /// The expanded prefab, and its root.
+    pub fn prefab(&mut self, path: &str) -> Result<(Scene, Entity), String> {
+        self.check_nesting(path)?;
         if !self.expanded.contains_key(path) {
-            self.open.push(path.to_owned());
-            let expanded = (self.read)(path).map(|prefab| self.expand(&prefab));
-            self.open.pop();
+            let expanded = self.inside(path, |it, prefab| {
+                it.try_expand(prefab).map_err(|cause| format!("{path}: {cause}"))
+            });
             self.expanded.insert(path.to_owned(), expanded);
         }
         let prefab = self.expanded[path].clone()?;
@@ -130,14 +194,24 @@ impl<'a> Expander<'a> {
         let instance = scene.entity(owner_of(id)).filter(|it| it.prefab.is_some())?;
         let (_, base) =
             self.members(instance, false).ok()?.into_iter().find(|(_, it)| it.id == id)?;
-        let mut view = base.view(self.schema);
+        let mut view = base.view(self.schema, &Focus::All);
         view.components.retain(|component| id != instance.id || !component.is_built_in(Pose::NAME));
         Some(view)
     }
 
     /// Makes edits that address the expanded scene. In an instance, they become overrides.
     pub fn apply(&mut self, scene: &mut Scene, edits: &[Edit]) -> Result<(), String> {
-        let mut flat = self.expand(scene);
+        let flat = self.expand(scene);
+        self.apply_with(scene, flat, edits)
+    }
+
+    /// The same for a caller that has the expanded scene.
+    pub fn apply_with(
+        &mut self,
+        scene: &mut Scene,
+        mut flat: Scene,
+        edits: &[Edit],
+    ) -> Result<(), String> {
         for edit in edits {
             let before = flat.entity(&edit.entity).cloned();
             // In an instance, a built-in field goes back to the prefab's value, as a script's does.
@@ -153,7 +227,7 @@ impl<'a> Expander<'a> {
                 edit.change = Change::Set {
                     component: component.clone(),
                     path: path.clone(),
-                    value: value.clone(),
+                    value: value.into_owned(),
                 };
             }
             let shown = before.as_ref().filter(|_| is_in_instance(scene, &edit.entity));

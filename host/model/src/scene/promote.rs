@@ -71,7 +71,7 @@ impl Expander<'_> {
             entity.lay_over(overrides, self.schema);
             self.store(&mut prefab, &entity, overrides)?;
         }
-        self.expanded.clear();
+        self.forget_prefabs();
         scene.replace(position, Entity { overrides: kept, ..instance });
         Ok((path, prefab))
     }
@@ -99,8 +99,8 @@ impl Expander<'_> {
             prefab.entities().map(|it| it.id.as_str()).filter(|it| *it != id).collect();
         let moved = children.iter().map(|child| (*child, format!("{id}/{child}"))).collect();
         let mut rest = scene.clone();
-        rest.delete(&children)?;
-        for position in 0..rest.blocks.len() {
+        rest.delete(children.iter().copied())?;
+        for position in rest.blocks.clone().positions(0) {
             let mut entity = rest.blocks[position].entity.clone();
             if entity.id == id {
                 (entity.built_ins, entity.scripts) = (BuiltIns::default(), Vec::new());
@@ -109,7 +109,7 @@ impl Expander<'_> {
             entity.redirect_references(&moved, self.schema);
             rest.replace(position, entity);
         }
-        rest.link().map_err(|(.., cause)| cause)?;
+        rest.check_links().map_err(|(.., cause)| cause)?;
         *scene = rest;
         Ok(prefab)
     }
@@ -127,8 +127,8 @@ impl Expander<'_> {
                 put(&mut overrides, &[key, "script", behaviour, form, &field], value);
             }
         };
-        for (position, entity) in inside.entities().enumerate() {
-            let mut entity = entity.clone();
+        for position in inside.blocks.positions(0) {
+            let mut entity = inside.blocks[position].entity.clone();
             for script in &mut entity.scripts {
                 take(&entity.id, &script.behaviour, FIELDS, &mut script.fields);
             }
@@ -156,8 +156,8 @@ impl Expander<'_> {
 fn hold_what_it_hides(instance: &Entity, overrides: &mut Table, held: &mut Table) {
     let filled = instance.built_ins.slots().into_iter().filter(|slot| slot.is_filled());
     let keys = OWN_KEYS.into_iter().chain(instance.name.as_ref().map(|_| "name"));
-    for key in keys.map(str::to_owned).chain(filled.map(|slot| slot.key())) {
-        overrides.remove(&key).into_iter().for_each(|value| held.insert(&key, value));
+    for key in keys.chain(filled.map(|slot| slot.key())) {
+        overrides.remove(key).into_iter().for_each(|value| held.insert(key, value));
     }
     let Some(Value::Table(scripts)) = overrides.get_mut("script") else { return };
     for own in &instance.scripts {

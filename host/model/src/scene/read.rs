@@ -1,10 +1,14 @@
 //! From text to a scene.
 
+use super::keys::{ENTITY_KEYS, SCENE_KEYS, SCRIPT_KEYS};
+use super::slots::Slots;
 use super::{Block, Entity, FORMAT, MAX_ENTITIES, Scene, Script, split};
-use crate::built_ins::BuiltIns;
+use crate::built_ins::{BuiltIns, Slot};
 use crate::component::{BuiltIn, Pose};
-use crate::diagnostic::{Diagnostic, line_at};
+use crate::diagnostic::{Diagnostic, line_at, not_among};
 use crate::value::{Table, Value, with_plain_line_ends};
+use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::sync::Arc;
 use toml_edit::{Document, Item, TableLike};
 
@@ -28,15 +32,22 @@ impl Scene {
         let head = &text[..starts.first().copied().unwrap_or(text.len())];
         check_head(head).map_err(|flaw| located(0, flaw))?;
 
-        let mut blocks = Vec::with_capacity(starts.len());
+        let mut blocks = Slots::default();
         for (index, &start) in starts.iter().enumerate() {
             let source = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
-            let entity = read_block(source).map_err(|flaw| located(start, flaw))?;
-            blocks.push(Arc::new(Block { entity, source: source.into(), patched: None }));
+            let (entity, may_have_unknown_keys) =
+                read_and_check(source).map_err(|flaw| located(start, flaw))?;
+            blocks.push(Arc::new(Block {
+                entity,
+                source: source.into(),
+                patched: None,
+                may_have_unknown_keys,
+            }));
         }
-        let mut scene = Self { head: head.into(), blocks, positions: Arc::default() };
-        scene.link().map_err(|(position, key, cause)| {
-            let offset = offset_of(&scene.blocks[position].source, &[key]);
+        let scene = Self::unchecked(head.into(), blocks);
+        scene.check_links().map_err(|(position, key, cause)| {
+            let offset =
+                parse_toml(&scene.blocks[position].source).map_or(0, |it| offset_in(&it, &[key]));
             located(starts[position], (offset, cause))
         })?;
         Ok(scene)
@@ -84,17 +95,24 @@ pub(super) fn check_head(head: &str) -> Result<(), Flaw> {
 }
 
 pub(super) fn read_block(source: &str) -> Result<Entity, Flaw> {
-    // A flaw's offset is into the text as it is, so that is read first.
-    let entity = read_entity(source)?;
-    let has_long_string = || source.contains("'''") || source.contains("\"\"\"");
-    if source.contains('\r') && has_long_string() {
-        return read_entity(&with_plain_line_ends(source)).map_err(|(_, cause)| (0, cause));
-    }
-    Ok(entity)
+    read_and_check(source).map(|(entity, _)| entity)
 }
 
-fn read_entity(source: &str) -> Result<Entity, Flaw> {
+/// Also says whether it has unknown keys.
+fn read_and_check(source: &str) -> Result<(Entity, bool), Flaw> {
+    // A flaw's offset is into the text as it is, so that is read first.
     let document = parse_toml(source)?;
+    let mut entity = read_entity(&document)?;
+    let has_long_string = || source.contains("'''") || source.contains("\"\"\"");
+    if source.contains('\r') && has_long_string() {
+        let plain = with_plain_line_ends(source);
+        entity =
+            parse_toml(&plain).and_then(|it| read_entity(&it)).map_err(|(_, cause)| (0, cause))?;
+    }
+    Ok((entity, !unknown_keys_in(&document).is_empty()))
+}
+
+fn read_entity(document: &Document<&str>) -> Result<Entity, Flaw> {
     let item = &document["entity"][0];
     let keys = Keys::of(item, "an entity")?;
     let id = keys.text("id")?.ok_or_else(|| flaw(item, "this entity needs an `id = \"…\"`"))?;
@@ -128,13 +146,13 @@ fn read_scripts(list: &Item) -> Result<Vec<Script>, Flaw> {
     if !list.is_array_of_tables() && !list.is_array() {
         return Err(flaw(list, "start each script with `[[entity.script]]`, in double brackets"));
     }
-    let mut scripts: Vec<Script> = Vec::new();
+    let (mut scripts, mut names) = (Vec::with_capacity(1), BTreeSet::new());
     for item in (0..).map_while(|index: usize| list.get(index)) {
         let keys = Keys::of(item, "a script")?;
         let behaviour = keys.text("behaviour")?;
         let behaviour =
             behaviour.ok_or_else(|| flaw(item, "this script needs a `behaviour = \"…\"`"))?;
-        if scripts.iter().any(|script| script.behaviour == behaviour) {
+        if !names.insert(item["behaviour"].as_str()) {
             return Err(flaw(item, &format!("this entity already has a `{behaviour}` script")));
         }
         let fields = keys.table("fields")?;
@@ -192,8 +210,7 @@ pub(super) fn start_of(item: &Item) -> usize {
 
 /// Where the entity's item under `keys` is in its block, or else the nearest one around it. A
 /// number indexes a list.
-pub(super) fn offset_of(source: &str, keys: &[&str]) -> usize {
-    let Ok(document) = parse_toml(source) else { return 0 };
+pub(super) fn offset_in(document: &Document<&str>, keys: &[&str]) -> usize {
     let mut item = &document["entity"][0];
     for key in keys {
         match item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) {
@@ -202,4 +219,33 @@ pub(super) fn offset_of(source: &str, keys: &[&str]) -> usize {
         }
     }
     start_of(item)
+}
+
+/// Where each is, and a message about it.
+pub(super) fn unknown_keys_in(document: &Document<&str>) -> Vec<(usize, String)> {
+    let mut found = Vec::new();
+    let mut look = |item: Option<&Item>,
+                    what: &dyn Display,
+                    known: &mut dyn FnMut() -> Vec<&'static str>| {
+        let Some(table) = item.and_then(Item::as_table_like) else { return };
+        let known = known();
+        for (key, item) in table.iter().filter(|(key, _)| !known.contains(key)) {
+            found.push((start_of(item), not_among(&what.to_string(), key, known.iter().copied())));
+        }
+    };
+    look(Some(document.as_item()), &"a scene", &mut || SCENE_KEYS.to_vec());
+    let entity = document.get("entity").and_then(|list| list.get(0));
+    let built_ins = BuiltIns::default();
+    look(entity, &"an entity", &mut || [ENTITY_KEYS, &built_ins.slots().map(Slot::key)].concat());
+    for slot in built_ins.slots() {
+        let Some(members) = slot.members() else { continue };
+        let part = entity.and_then(|entity| entity.get(slot.key()));
+        look(part, &format_args!("a {}", slot.key()), &mut || {
+            members.iter().map(|it| it.name.as_str()).collect()
+        });
+    }
+    for script in (0..).map_while(|index: usize| entity?.get("script")?.get(index)) {
+        look(Some(script), &"a script", &mut || SCRIPT_KEYS.to_vec());
+    }
+    found
 }

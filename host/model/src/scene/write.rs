@@ -4,8 +4,9 @@
 //! untouched block has been read already. An edited one is read back before its text is used.
 
 use super::afresh::afresh;
+use super::lines::Lines;
 use super::patch::{origins, patch};
-use super::read::{offset_of, read_block};
+use super::read::read_block;
 use super::split::{after_header, append_lines, block_starts, comments};
 use super::{Block, Entity, Scene, Written};
 use crate::catalog::MAX_FILE_BYTES;
@@ -16,14 +17,16 @@ use std::collections::HashMap;
 impl Scene {
     /// The text of the scene file.
     pub fn to_text(&self) -> String {
-        let mut text = String::from(&*self.head);
+        let length: usize = self.blocks.iter().map(|block| block.text().len()).sum();
+        let mut text = String::with_capacity(self.head.len() + length);
+        text.push_str(&self.head);
         self.blocks.iter().for_each(|block| append_lines(&mut text, block.text()));
         text
     }
 
     /// The same, unless it would not open again as this scene.
     pub fn to_file_text(&self) -> Result<String, String> {
-        for block in &self.blocks {
+        for block in self.blocks.iter() {
             if let Some(cause) = block.written().and_then(|written| written.flaw.as_ref()) {
                 return Err(format!(
                     "entity `{}` cannot be written so that it opens again ({cause}): undo the last change to it",
@@ -42,9 +45,13 @@ impl Scene {
 
     /// The line in [`Scene::to_text`] of an entity's item.
     pub(super) fn line_of(&self, position: usize, keys: &[&str]) -> u32 {
-        let before = self.blocks[..position].iter().map(|block| block.text());
+        let before = self
+            .blocks
+            .positions(0)
+            .take_while(|&it| it < position)
+            .map(|it| self.blocks[it].text());
         let lines: u32 = before.chain([&*self.head]).map(line_ends).sum();
-        lines + self.blocks[position].line_of(keys)
+        lines + Lines::of(self.blocks[position].text()).of_item(keys)
     }
 }
 
@@ -59,10 +66,6 @@ impl Block {
 
     fn written(&self) -> Option<&Written> {
         Some(self.patched.as_ref()?.get_or_init(|| write(&self.source, &self.entity, patch)))
-    }
-
-    pub(super) fn line_of(&self, keys: &[&str]) -> u32 {
-        line_at(self.text().as_bytes(), offset_of(self.text(), keys))
     }
 }
 

@@ -44,10 +44,12 @@ pub fn reunite(orphan: &Value, stand_in: &Value, live: &Value) -> Value {
             }
             Value::Table(merged)
         }
-        (Value::List(orphan), Value::List(stand_in), Value::List(live))
-            if orphan.len() == live.len() && stand_in.len() == live.len() =>
+        _ if let Some(((orphan, stand_in), live)) =
+            orphan.items().zip(stand_in.items()).zip(live.items())
+            && orphan.len() == live.len()
+            && stand_in.len() == live.len() =>
         {
-            orphan.iter().zip(stand_in).zip(live).map(|((a, b), now)| reunite(a, b, now)).collect()
+            orphan.zip(stand_in).zip(live).map(|((a, b), now)| reunite(&a, &b, &now)).collect()
         }
         _ => live.clone(),
     }

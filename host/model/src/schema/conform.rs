@@ -1,8 +1,9 @@
 //! Fits any value to a type, converting only where nothing is lost.
 
 use super::leaves::{Integer, color_from_value, color_to_value, float, rotation_from_value};
-use super::{Member, Record, Schema, Type, TypeRef, pairs_of, variant_of};
-use crate::value::{FieldPath, MAX_DEPTH, Step, Table, Value};
+use super::{Member, NoHandles, Record, Schema, Type, TypeRef, pairs_of, variant_of};
+use crate::value::{FieldPath, MAX_DEPTH, Packed, Step, Table, Value};
+use std::borrow::Cow;
 use std::fmt;
 
 /// A value made complete for its type.
@@ -185,6 +186,16 @@ impl<'a> Fitter<'a> {
             ) if items.len() == *length => {
                 Some(Value::List(self.items(std::iter::repeat(*element), items, base)?))
             }
+            (Type::Array { element, length }, Value::Packed(packed))
+                if packed.chunks().len() == *length =>
+            {
+                Some(self.packed(*element, value, base)?)
+            }
+            (Type::List(element), Value::Packed(_)) => Some(self.packed(*element, value, None)?),
+            (Type::Set(_) | Type::Map { .. }, Value::Packed(_)) => {
+                let unpacked = value.items().into_iter().flatten().map(Cow::into_owned).collect();
+                Some(self.by_type(ty, &unpacked, base)?)
+            }
             (Type::List(element), _) => Some(Value::List(self.list(*element, value)?)),
             (Type::Set(element), _) => {
                 let mut items = self.list(*element, value)?;
@@ -227,10 +238,28 @@ impl<'a> Fitter<'a> {
         base: Option<&Value>,
     ) -> Result<Vec<Value>, Misfit> {
         let fit = |(index, (item, ty)): (usize, (&Value, TypeRef))| {
-            let base = base.and_then(|base| base.as_list()?.get(index));
-            self.within(Step::Index(index), |fitter| fitter.fit(ty, item, base))
+            let base = base.and_then(|base| base.item(index));
+            self.within(Step::Index(index), |fitter| fitter.fit(ty, item, base.as_deref()))
         };
         items.iter().zip(types).enumerate().map(fit).collect()
+    }
+
+    /// A packed list as it is, or else item by item. It is never all unpacked if it can be packed again.
+    fn packed(&mut self, element: TypeRef, list: &Value, base: Option<&Value>) -> Fitted {
+        let plain = self.schema.plain(element);
+        if matches!(list, Value::Packed(packed) if Some(packed.of()) == plain.as_ref()) {
+            return Ok(list.clone());
+        }
+        let (schema, mut bytes) = (self.schema, Vec::new());
+        let mut fitted = list.items().into_iter().flatten().enumerate().map(|(index, item)| {
+            let base = base.and_then(|base| base.item(index));
+            self.within(Step::Index(index), |fitter| fitter.fit(element, &item, base.as_deref()))
+        });
+        let Some(plain) = plain else { return fitted.collect() };
+        fitted.try_for_each(|item| {
+            item.map(|it| bytes.extend(schema.encode(element, &it, &NoHandles)))
+        })?;
+        Ok(Value::Packed(Packed::new(plain, bytes)))
     }
 
     /// A list of `element`s, or one `element` that becomes a list.
@@ -241,7 +270,7 @@ impl<'a> Fitter<'a> {
             Value::List(items) => {
                 let each = self.items(std::iter::repeat(element), items, None);
                 // Trying both ways at each level of a recursive list would take exponential time.
-                let is_flat = items.iter().all(|item| item.as_list().is_none());
+                let is_flat = items.iter().all(|item| item.items().is_none());
                 each.or_else(
                     |misfit| if is_flat { only(self).or(Err(misfit)) } else { Err(misfit) },
                 )

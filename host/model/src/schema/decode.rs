@@ -3,7 +3,7 @@
 use super::Behaviour;
 use super::leaves::{Integer, color_to_value, rotation_to_degrees};
 use super::{Record, Schema, Type, TypeRef};
-use crate::value::{MAX_DEPTH, Table, Value};
+use crate::value::{MAX_DEPTH, Packed, Table, Value};
 use glam::Quat;
 use rekindle_abi::RkEntity;
 use std::time::Duration;
@@ -198,14 +198,16 @@ impl<'a> Decoder<'a> {
                 _ => schema.some_value(*element, self.value(*element, depth)?),
             },
             Type::Vector { element, length } | Type::Array { element, length } => {
-                Value::List(self.items(*element, *length, depth)?)
+                self.list(*element, *length, depth)?
             }
-            Type::List(element) | Type::Set(element) => {
+            Type::List(element) => {
+                let count = self.u32()? as usize;
+                self.list(*element, count, depth)?
+            }
+            Type::Set(element) => {
                 let count = self.count()?;
                 let mut items = self.items(*element, count, depth)?;
-                if let Type::Set(_) = schema[ty] {
-                    items.sort_by(Value::order);
-                }
+                items.sort_by(Value::order);
                 Value::List(items)
             }
             Type::Map { key, value } => {
@@ -229,6 +231,15 @@ impl<'a> Decoder<'a> {
         (0..count).map(|_| self.value(ty, depth)).collect()
     }
 
+    fn list(&mut self, ty: TypeRef, count: usize, depth: usize) -> Result<Value, String> {
+        let plain = (count >= Packed::MIN_ITEMS).then(|| self.schema.plain(ty)).flatten();
+        let Some(plain) = plain else {
+            return self.items(ty, checked(count)?, depth).map(Value::List);
+        };
+        let bytes = self.take(count.saturating_mul(plain.size()))?.to_vec();
+        Ok(Value::Packed(Packed::checked(plain, bytes).ok_or("it has an unknown variant")?))
+    }
+
     fn take(&mut self, length: usize) -> Result<&'a [u8], String> {
         self.rest.split_off(..length).ok_or_else(|| "it is shorter than its type".into())
     }
@@ -243,8 +254,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn count(&mut self) -> Result<usize, String> {
-        let count = self.u32()? as usize;
-        if count > MAX_ITEMS { Err(format!("it has over {MAX_ITEMS} items")) } else { Ok(count) }
+        checked(self.u32()? as usize)
     }
 
     fn four_floats(&mut self) -> Result<[f32; 4], String> {
@@ -255,6 +265,10 @@ impl<'a> Decoder<'a> {
         let length = self.u32()? as usize;
         str::from_utf8(self.take(length)?).map_err(|_| "its text is not UTF-8".into())
     }
+}
+
+fn checked(count: usize) -> Result<usize, String> {
+    if count > MAX_ITEMS { Err(format!("it has over {MAX_ITEMS} items")) } else { Ok(count) }
 }
 
 impl Schema {

@@ -3,6 +3,7 @@
 use super::leaves::{Integer, color_from_value, float, rotation_from_value};
 use super::{Handles, Schema, Type, TypeRef};
 use crate::value::Value;
+use std::borrow::Cow;
 use std::time::Duration;
 
 impl Schema {
@@ -24,8 +25,7 @@ struct Encoder<'a> {
 impl Encoder<'_> {
     fn value(&mut self, ty: TypeRef, value: &Value) {
         let schema = self.schema;
-        let items = value.as_list().unwrap_or_default();
-        let item = |index: usize| items.get(index).unwrap_or(&Value::Null);
+        let item = |index: usize| value.item(index).unwrap_or(Cow::Owned(Value::Null));
         let number = || float(value).unwrap_or_default();
         match &schema[ty] {
             Type::Bool => self.out.push(u8::from(*value == Value::Bool(true))),
@@ -59,11 +59,12 @@ impl Encoder<'_> {
                 self.value(*element, schema.inside_some(*element, value));
             }
             Type::Vector { element, length } | Type::Array { element, length } => {
-                (0..*length).for_each(|index| self.value(*element, item(index)));
+                self.items(*element, value, *length);
             }
             Type::List(element) | Type::Set(element) => {
-                self.count(items.len());
-                items.iter().for_each(|item| self.value(*element, item));
+                let count = value.items().map_or(0, |items| items.len());
+                self.count(count);
+                self.items(*element, value, count);
             }
             Type::Map { key, value: element } => {
                 let pairs = pairs_of(value).unwrap_or_default();
@@ -75,7 +76,7 @@ impl Encoder<'_> {
             }
             Type::Tuple(record) => match &record.members[..] {
                 [only] => self.value(only.ty, value),
-                members => members.iter().zip(0..).for_each(|(m, i)| self.value(m.ty, item(i))),
+                members => members.iter().zip(0..).for_each(|(m, i)| self.value(m.ty, &item(i))),
             },
             Type::Struct(record) => {
                 for member in &record.members {
@@ -88,6 +89,18 @@ impl Encoder<'_> {
                 self.count(index);
                 self.value(variant.ty, data.unwrap_or(&Value::Null));
             }
+        }
+    }
+
+    fn items(&mut self, element: TypeRef, list: &Value, count: usize) {
+        if let Value::Packed(packed) = list
+            && packed.chunks().len() == count
+            && self.schema.plain(element).as_ref() == Some(packed.of())
+        {
+            return self.out.extend_from_slice(packed.bytes());
+        }
+        for index in 0..count {
+            self.value(element, list.item(index).as_deref().unwrap_or(&Value::Null));
         }
     }
 

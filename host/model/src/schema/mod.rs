@@ -12,6 +12,7 @@ mod from_abi;
 mod leaves;
 mod members;
 mod outline;
+mod plain;
 mod plan;
 mod rename;
 #[cfg(test)]

@@ -4,6 +4,14 @@ use super::{Member, Schema, Type, TypeRef, variant_of};
 use crate::value::{MAX_DEPTH, Table, Value};
 
 impl Schema {
+    /// Whether any behaviour, field or variant has a `was`.
+    pub fn has_earlier_names(&self) -> bool {
+        let has_any = |members: &[Member]| members.iter().any(|member| !member.was.is_empty());
+        let is_renamed = |ty: &Type| matches!(ty, Type::Tuple(it) | Type::Struct(it) | Type::Enum(it) if has_any(&it.members));
+        self.behaviours.iter().any(|it| !it.was.is_empty() || has_any(&it.fields))
+            || self.types.iter().any(is_renamed)
+    }
+
     /// Replaces each `was` name in `table`, at any depth, with the current one.
     pub fn rename_fields(&self, members: &[Member], table: &mut Table) {
         self.rename_members(members, table, 0);

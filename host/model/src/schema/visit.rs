@@ -73,7 +73,8 @@ impl Schema {
         }
         let depth = depth + 1;
         match (&self[ty], value) {
-            (Type::Option(_) | Type::List(_) | Type::Set(_), Value::Null) => {}
+            (Type::Option(_) | Type::List(_) | Type::Set(_), Value::Null)
+            | (_, Value::Packed(_)) => {}
             (Type::Option(element), value) => {
                 let is_wrapped = !std::ptr::eq(self.inside_some(*element, value), value);
                 let mut inner = match value.as_table_mut().filter(|_| is_wrapped) {

@@ -42,7 +42,9 @@ impl Value {
             Self::Float(float) if float.is_finite() => (*float).into(),
             Self::Float(_) => self.to_string().into(),
             Self::Text(string) => text(string),
-            Self::List(items) => items.iter().map(|item| item.json_with(text)).collect(),
+            Self::List(_) | Self::Packed(_) => {
+                self.items().into_iter().flatten().map(|item| item.json_with(text)).collect()
+            }
             Self::Table(table) => {
                 table.iter().map(|(key, value)| (key, value.json_with(text))).collect()
             }

@@ -1,5 +1,6 @@
-use super::{Table, Value};
+use super::{Packed, Table, Value};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -88,20 +89,50 @@ impl Step {
 
 impl Value {
     /// The part at the end of `steps`.
-    pub fn at(&self, steps: &[Step]) -> Option<&Value> {
-        steps.iter().try_fold(self, |value, step| match (value, step) {
-            (Self::Table(table), Step::Key(key)) => table.get(key),
-            (Self::List(items), _) => items.get(step.index()?),
-            _ => None,
-        })
+    pub fn at(&self, steps: &[Step]) -> Option<Cow<'_, Value>> {
+        let Some((step, rest)) = steps.split_first() else { return Some(Cow::Borrowed(self)) };
+        match (self, step) {
+            (Self::Table(table), Step::Key(key)) => table.get(key)?.at(rest),
+            _ => match self.item(step.index()?)? {
+                Cow::Borrowed(item) => item.at(rest),
+                Cow::Owned(item) => Some(Cow::Owned(item.at(rest)?.into_owned())),
+            },
+        }
     }
 
-    /// The part at the end of `steps`, to change.
+    /// Replaces the part at the end of `steps`, if there is one. A packed list stays so if it can.
+    pub fn put(&mut self, steps: &[Step], part: Value) -> Option<()> {
+        let Some((step, rest)) = steps.split_first() else {
+            *self = part;
+            return Some(());
+        };
+        let Self::Packed(packed) = &*self else {
+            return self.at_mut(std::slice::from_ref(step))?.put(rest, part);
+        };
+        let (index, mut new) = (step.index()?, Vec::new());
+        let mut item = self.item(index)?.into_owned();
+        item.put(rest, part)?;
+        if item.pack(packed.of(), &mut new).is_none() {
+            return self.at_mut(std::slice::from_ref(step)).map(|place| *place = item);
+        }
+        let mut bytes = packed.bytes().to_vec();
+        bytes[index * new.len()..][..new.len()].copy_from_slice(&new);
+        *self = Self::Packed(Packed::new(packed.of().clone(), bytes));
+        Some(())
+    }
+
+    /// The part at the end of `steps`, to change. The lists on the way are unpacked.
     pub fn at_mut(&mut self, steps: &[Step]) -> Option<&mut Value> {
-        steps.iter().try_fold(self, |value, step| match (value, step) {
-            (Self::Table(table), Step::Key(key)) => table.get_mut(key),
-            (Self::List(items), _) => items.get_mut(step.index()?),
-            _ => None,
+        steps.iter().try_fold(self, |value, step| {
+            if let Self::Packed(_) = value {
+                let items = value.items()?.map(Cow::into_owned).collect();
+                *value = Self::List(items);
+            }
+            match (value, step) {
+                (Self::Table(table), Step::Key(key)) => table.get_mut(key),
+                (Self::List(items), _) => items.get_mut(step.index()?),
+                _ => None,
+            }
         })
     }
 }

@@ -1,12 +1,13 @@
 use super::Value;
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 /// Named values in the order they were added.
 ///
 /// A scene holds a few entries for each of up to a million scripts, so this is a plain list: a
-/// hash map would be several times the size and no faster.
+/// hash map would be several times the size and no faster. Most are empty, and then take one word.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Table(Vec<(String, Value)>);
+pub struct Table(ThinVec<(String, Value)>);
 
 impl Table {
     /// The value under `key`.
@@ -59,6 +60,11 @@ impl Table {
         self.0.is_empty()
     }
 
+    /// Gives back the room of removed entries.
+    pub fn shrink(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     fn position(&self, key: &str) -> Option<usize> {
         self.0.iter().position(|(name, _)| name == key)
     }
@@ -75,13 +81,17 @@ impl PartialEq for Table {
 /// The keys must differ.
 impl FromIterator<(String, Value)> for Table {
     fn from_iter<I: IntoIterator<Item = (String, Value)>>(entries: I) -> Self {
-        Self(entries.into_iter().collect())
+        let entries = entries.into_iter();
+        let mut all = ThinVec::with_capacity(entries.size_hint().0);
+        entries.for_each(|entry| all.push(entry));
+        all.shrink_to_fit();
+        Self(all)
     }
 }
 
 impl IntoIterator for Table {
     type Item = (String, Value);
-    type IntoIter = std::vec::IntoIter<Self::Item>;
+    type IntoIter = thin_vec::IntoIter<Self::Item>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()

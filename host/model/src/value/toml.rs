@@ -20,6 +20,7 @@ impl Value {
             Some(toml_edit::Value::Float(float)) => Self::Float(*float.value()),
             Some(toml_edit::Value::String(text)) => Self::Text(text.value().clone()),
             Some(toml_edit::Value::Datetime(date)) => Self::Text(date.value().to_string()),
+
             _ => (0..).map_while(|index: usize| item.get(index)).map(Self::from_toml).collect(),
         }
     }

@@ -17,9 +17,9 @@ use rekindle_model::edit::Edit;
 use rekindle_model::input::InputEvent;
 use rekindle_model::presentation::Recipient;
 use rekindle_model::scene::Arrangement;
-use rekindle_model::snapshot::OutlineRow;
+
 use rekindle_model::value::{FieldPath, Value};
-use rekindle_model::view::{EntityView, GLOBALS};
+use rekindle_model::view::EntityView;
 use rekindle_world::Pin as PlottedField;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -93,7 +93,9 @@ commands! {
         fn get(Get { entity: String, component: String, field: FieldPath }) -> Value
             where OnEntities, NeedsBuild, Lua;
         fn entities(GetEntities) -> Vec<EntityView> where OnEntities, NeedsBuild;
-        fn describe(Describe { entity: String }) -> EntityView where OnEntities, NeedsBuild, Lua;
+        /// Without `fields`, those of its scripts are left out, however large they are.
+        fn describe(Describe { entity: String, fields: bool = true }) -> EntityView
+            where OnEntities, NeedsBuild, Lua;
         /// The ids of the entities that have all that is given, in the order of the hierarchy.
         fn find(Find {
             id: Option<String> = None,
@@ -249,24 +251,6 @@ impl SendMessage {
             (None, address) => Ok(address.map_or(Recipient::All, Recipient::Address)),
             _ => Err("give `entity` or `address`, not both".into()),
         }
-    }
-}
-
-impl Find {
-    pub(crate) fn among(&self, view: &View) -> Vec<String> {
-        let outline = &view.snapshot.outline;
-        let suits = |row: &&OutlineRow| {
-            let passes = |wanted: &Option<String>, test: &dyn Fn(&str) -> bool| {
-                wanted.as_deref().is_none_or(test)
-            };
-            row.id != GLOBALS
-                && passes(&self.id, &|id| row.id == id)
-                && passes(&self.name, &|name| row.name == name)
-                && passes(&self.tag, &|tag| row.built_ins.has_tag(tag))
-                && passes(&self.component, &|component| row.has(&view.schema, component))
-                && passes(&self.parent, &|id| row.parent.is_some_and(|it| outline[it].id == id))
-        };
-        outline.iter().filter(suits).map(|row| row.id.clone()).collect()
     }
 }
 

@@ -10,15 +10,16 @@ use crate::api::timeline::Timeline;
 use crate::frontend::Envelope;
 use crate::play::game::PlayOptions;
 use crate::recording::verdict::Verdict;
-use crate::runtime::connection::garbled;
+use crate::runtime::connection::Connection;
 use crate::scripting::console::Console;
 use crate::undo::Direction;
 use rekindle::Transform;
 use rekindle_model::diagnostic::Level;
 use rekindle_model::edit::{Change, Edit};
+use rekindle_model::filter::Filter;
 use rekindle_model::scene::{Arrangement, Scene};
 use rekindle_model::value::Value;
-use rekindle_model::view::EntityView;
+use rekindle_model::view::{ComponentKind, EntityView, Focus};
 use rekindle_world::Pin as PlottedField;
 use rekindle_world::{Operation, OutsideMessage};
 use std::sync::Arc;
@@ -155,19 +156,39 @@ impl Handler for Coordinator {
     }
 
     fn get(&mut self, Get { entity, component, field }: Get) -> Outcome<Value> {
-        Ok(self.describe(Describe { entity })?.get(&component, &field)?.clone())
+        if self.play.is_some() {
+            return self.runner().get(entity, component, field);
+        }
+        let view = self
+            .document
+            .inspect(&entity, &Focus::Field(component.clone(), field.field.clone()))?;
+        Ok(view.get(&component, &field)?.into_owned())
     }
 
     fn entities(&mut self, _: GetEntities) -> Outcome<Vec<EntityView>> {
-        self.inspect(None)
+        match self.play {
+            Some(_) => self.runner().inspect_all(),
+            None => Ok(self.document.inspect_all()?),
+        }
     }
 
-    fn describe(&mut self, Describe { entity }: Describe) -> Outcome<EntityView> {
-        self.inspect(Some(&entity))?.pop().ok_or_else(garbled)
+    fn describe(&mut self, Describe { entity, fields }: Describe) -> Outcome<EntityView> {
+        let focus = if fields { Focus::All } else { Focus::BuiltIns };
+        let mut view = match self.play {
+            Some(_) => self.runner().inspect(&entity, focus)?,
+            None => self.document.inspect(&entity, &focus)?,
+        };
+        let scripts = view.components.iter_mut().filter(|it| it.kind != ComponentKind::BuiltIn);
+        scripts.filter(|_| !fields).for_each(|script| script.fields.clear());
+        Ok(view)
     }
 
-    fn find(&mut self, filter: Find) -> Outcome<Vec<String>> {
-        Ok(filter.among(&self.view()?))
+    fn find(&mut self, Find { id, name, tag, component, parent }: Find) -> Outcome<Vec<String>> {
+        let filter = Filter { id, name, parent, tag, component };
+        match self.play {
+            Some(_) => self.runner().find(filter),
+            None => Ok(self.document.find(&filter)),
+        }
     }
 
     fn overlay(&mut self, _: GetView) -> Outcome<View> {
@@ -199,7 +220,7 @@ impl Handler for Coordinator {
         let (gesture, author) = (self.author.gesture().or(gesture), self.author);
         match self.play {
             Some(_) => self.with_play(|play, cx| play.edit(cx, edits, gesture, author)),
-            None => Ok(self.document.change(gesture, |scene, it| it.apply(scene, &edits))?),
+            None => Ok(self.document.edit(gesture, &edits)?),
         }
     }
 

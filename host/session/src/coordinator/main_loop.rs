@@ -108,8 +108,11 @@ impl Coordinator {
     }
 
     fn hand_over(&mut self, command: AnyCommand) -> Handled<Self> {
-        self.follow_project();
-        self.document.follow_files();
+        // A script's commands see the files as they were when it began.
+        if self.author == Author::User {
+            self.follow_project();
+            self.document.follow_files();
+        }
         let refusal = match self.play {
             Some(_) if command.has(Rule::Editing) => {
                 "this works while editing: stop the game first"

@@ -6,9 +6,9 @@ use crate::api::event::{Event, State, Status, View};
 use crate::api::options::Role;
 use crate::history::History;
 use crate::play::game::Play;
-use crate::runtime::connection::Connection;
+
 use crate::runtime::own::Staleness;
-use rekindle_model::view::EntityView;
+
 use rekindle_runner::os;
 use std::sync::Arc;
 
@@ -81,7 +81,7 @@ impl Coordinator {
     fn note_staleness(&mut self) {
         self.viewer.note(self.runtime.take_staleness());
         if self.document.take_change() {
-            self.viewer.note(Staleness::Everything);
+            self.viewer.note(Staleness::Values);
         }
     }
 
@@ -92,13 +92,5 @@ impl Coordinator {
             return Ok(self.viewer.view_document(&mut self.document));
         };
         self.viewer.view_game(&mut self.runtime.with(&mut self.frontend), build.schema, play.pace())
-    }
-
-    /// One entity or all, likewise.
-    pub(super) fn inspect(&mut self, id: Option<&str>) -> Result<Vec<EntityView>, SessionError> {
-        match self.play {
-            Some(_) => self.runner().inspect(id),
-            None => Ok(self.document.inspect(id)?),
-        }
     }
 }

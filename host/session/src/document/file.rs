@@ -32,7 +32,7 @@ struct Open {
     saved_hash: u64,
 }
 
-/// Undo steps share their blocks, but each lists them all. This bounds the sum of those lists.
+/// Undo steps share what they have not changed, but one may change all. This bounds the sum.
 const UNDO_ENTITIES: usize = 2_000_000;
 /// Backups of a large scene take at most one part in this many of the time.
 const BACKUP_DUTY: u32 = 10;
@@ -84,8 +84,8 @@ impl SceneFile {
         let result = change(&mut changed)?;
         if changed != open.scene {
             let before = std::mem::replace(&mut open.scene, changed);
-            if self.undo.continued_by(gesture).is_none() {
-                let limit = (UNDO_ENTITIES / before.entities().len().max(1)).clamp(10, 1000);
+            if !self.undo.is_continued_by(gesture) {
+                let limit = (UNDO_ENTITIES / before.entity_count().max(1)).clamp(10, 1000);
                 self.undo.push(before, gesture, limit);
             }
             self.note_edit();
@@ -221,7 +221,7 @@ impl SceneFile {
         let (scene, text) = (self.status.name.clone(), open.scene.to_text());
         let kept = scratch.keep_unsaved(&Unsaved { scene, text, based_on: open.saved_hash });
         let pause = match kept {
-            Ok(()) if open.scene.entities().len() <= SMALL_SCENE => Duration::ZERO,
+            Ok(()) if open.scene.entity_count() <= SMALL_SCENE => Duration::ZERO,
             Ok(()) => (began.elapsed() * BACKUP_DUTY).min(Duration::from_secs(5)),
             Err(_) => BACKUP_RETRY,
         };

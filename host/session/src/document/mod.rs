@@ -14,10 +14,13 @@ use glam::Vec3;
 use prefabs::Prefabs;
 use rekindle_model::component::Pose;
 use rekindle_model::diagnostic::{Diagnostic, Level};
-use rekindle_model::scene::NewIds;
+use rekindle_model::edit::Edit;
+use rekindle_model::filter::Filter;
 use rekindle_model::scene::{Arrangement, Expander, MAX_FINDINGS, Scene};
+use rekindle_model::scene::{Entity, Expansion, NewIds, Viewed};
 use rekindle_model::schema::Schema;
-use rekindle_model::view::EntityView;
+use rekindle_model::snapshot::Snapshot;
+use rekindle_model::view::{EntityView, Focus};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
@@ -34,6 +37,9 @@ pub(crate) struct Document {
     /// Whether a scene that cannot be opened is worth a log line. A session that only plays it
     /// once fails with that very message.
     reports_failure: bool,
+    /// Both follow the scene when they are next needed, and hold for these prefabs and this schema.
+    expansion: Option<Expansion>,
+    viewed: Viewed,
     /// The problems with prefabs that the user has been told of.
     reported: Vec<String>,
     /// Whether it may look different from when this was last asked.
@@ -52,6 +58,8 @@ impl Document {
             prefabs: Prefabs::new(project.clone()),
             schema: None,
             reports_failure: role != Role::Player || watch,
+            expansion: None,
+            viewed: Viewed::default(),
             reported: Vec::new(),
             has_changed: true,
             has_backup_failed: false,
@@ -70,7 +78,11 @@ impl Document {
     }
 
     pub(crate) fn set_schema(&mut self, schema: Arc<Schema>) {
+        let is_same = self.schema.as_ref() == Some(&schema);
         (self.schema, self.has_changed) = (Some(schema), true);
+        if !is_same {
+            (self.expansion, self.viewed) = Default::default();
+        }
     }
 
     /// It is empty until there is a build.
@@ -100,24 +112,47 @@ impl Document {
     }
 
     /// The scene with its instances filled in.
-    pub(crate) fn expanded(&mut self) -> Result<Scene, String> {
-        let scene = self.scene()?;
-        let (scene, problems) =
-            self.with_expander(|it| (it.expand(scene), std::mem::take(&mut it.problems)));
-        if problems != self.reported {
-            problems.iter().take(MAX_FINDINGS).for_each(|it| self.events.log(Level::Error, it));
-            self.reported = problems;
+    fn expanded(&mut self) -> Result<&Expansion, String> {
+        let (earlier, scene) = (self.expansion.take(), self.scene()?);
+        let expansion = self.with_expander(|expander| Expansion::new(scene, earlier, expander));
+        if expansion.problems != self.reported {
+            expansion
+                .problems
+                .iter()
+                .take(MAX_FINDINGS)
+                .for_each(|it| self.events.log(Level::Error, it));
+            self.reported.clone_from(&expansion.problems);
         }
-        Ok(scene)
+        Ok(self.expansion.insert(expansion))
     }
 
-    /// The entity with this id, or else all of them.
-    pub(crate) fn inspect(&mut self, id: Option<&str>) -> Result<Vec<EntityView>, String> {
-        let (scene, schema) = (self.expanded()?, self.schema());
-        match id {
-            Some(id) => scene.inspect(id, &schema).map(|view| vec![view]),
-            None => scene.entities().map(|entity| scene.inspect(&entity.id, &schema)).collect(),
+    /// Refuses a scene that its prefabs take past a limit.
+    pub(crate) fn entities_to_play(&mut self) -> Result<Vec<Entity>, String> {
+        let (name, expansion) = (self.status().name, self.expanded()?);
+        match &expansion.refusal {
+            Some(cause) => Err(format!("{name}: {cause}")),
+            None => Ok(expansion.scene.entities().cloned().collect()),
         }
+    }
+
+    pub(crate) fn snapshot(&mut self) -> Snapshot {
+        let (schema, scene) = (self.schema(), self.expanded().map(|it| it.scene.clone()));
+        scene.map(|scene| self.viewed.update(&scene, &schema)).unwrap_or_default()
+    }
+
+    pub(crate) fn find(&mut self, filter: &Filter) -> Vec<String> {
+        let schema = self.schema();
+        self.expanded().map(|it| it.scene.find(filter, &schema)).unwrap_or_default()
+    }
+
+    pub(crate) fn inspect(&mut self, id: &str, focus: &Focus) -> Result<EntityView, String> {
+        let schema = self.schema();
+        self.expanded()?.scene.inspect(id, &schema, focus)
+    }
+
+    pub(crate) fn inspect_all(&mut self) -> Result<Vec<EntityView>, String> {
+        let (schema, scene) = (self.schema(), &self.expanded()?.scene);
+        scene.entities().map(|entity| scene.inspect(&entity.id, &schema, &Focus::All)).collect()
     }
 
     /// What an entity of a prefab's instance would be without its overrides.
@@ -141,6 +176,12 @@ impl Document {
         self.has_changed = true;
         let (schema, read) = (self.schema(), |path: &str| self.prefabs.read(path));
         self.file.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)))
+    }
+
+    /// The same for edits, which address the scene with its instances filled in.
+    pub(crate) fn edit(&mut self, gesture: Option<u64>, edits: &[Edit]) -> Result<(), String> {
+        let expanded = self.expanded()?.scene.clone();
+        self.change(gesture, |scene, expander| expander.apply_with(scene, expanded, edits))
     }
 
     /// Returns the new ids. If they are to be `unique`, no other branch of the project will choose them.
@@ -187,7 +228,7 @@ impl Document {
             let (path, prefab) = expander.apply_overrides(scene, id)?;
             write_scene(&prefab, &root.join(&path), &path).map(drop)
         });
-        self.prefabs.refresh();
+        self.follow_prefabs();
         applied
     }
 
@@ -231,10 +272,16 @@ impl Document {
         if !self.has_backup_failed {
             self.repair_scratch(false);
         }
-        self.has_changed |= self.prefabs.refresh();
+        self.follow_prefabs();
         if self.file.refresh() {
             self.has_changed = true;
             self.report_file();
+        }
+    }
+
+    fn follow_prefabs(&mut self) {
+        if self.prefabs.refresh() {
+            (self.expansion, self.has_changed) = (None, true);
         }
     }
 
@@ -257,7 +304,7 @@ impl Document {
 
     /// Warns of what the scene holds that the build does not use.
     pub(crate) fn report_orphans(&mut self) {
-        let Ok(expanded) = self.expanded() else { return };
+        let Ok(expanded) = self.expanded().map(|it| it.scene.clone()) else { return };
         if let (Some(schema), Ok(scene)) = (&self.schema, self.scene()) {
             self.warn_of(scene.check(&self.status().name, schema, &expanded));
         }
@@ -301,6 +348,7 @@ impl Document {
     pub(crate) fn follow_move(&mut self, project: Project) {
         self.file.follow_move(self.project.root(), project.root());
         (self.prefabs, self.project) = (Prefabs::new(project.clone()), project);
+        self.expansion = None;
         self.repair_scratch(false);
     }
 

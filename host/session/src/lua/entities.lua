@@ -7,8 +7,9 @@ local call, contents = private.call, private.contents
 local TRANSFORM = "rekindle::Transform"
 local SHORTHANDS = { position = TRANSFORM, rotation = TRANSFORM, scale = TRANSFORM, color = "rekindle::Mesh" }
 
-local function describe(entity)
-  return call("describe", { entity = entity })
+---@param fields boolean?
+local function describe(entity, fields)
+  return call("describe", { entity = entity, fields = fields or false })
 end
 
 local function set(entity, component, field, value)
@@ -21,9 +22,10 @@ local function get(entity, component, field)
   return private.view(value, function(path, inner) set(entity, component, field .. path, inner) end)
 end
 
+---@param fields boolean? whether a script's are needed
 ---@return table<string, table> # the fields of each component and script
-local function components_of(entity)
-  local all = describe(entity)
+local function components_of(entity, fields)
+  local all = describe(entity, fields)
   local found = {}
   for _, name in ipairs(call("built_ins", {})) do found[name] = all[name:lower()] end
   found.Transform = all.position and { position = all.position, rotation = all.rotation, scale = all.scale }
@@ -33,7 +35,7 @@ local function components_of(entity)
 end
 
 local function component(entity, name)
-  local function fields() return components_of(entity)[name] or error(("%s has no `%s`"):format(entity.id, name), 0) end
+  local function fields() return components_of(entity, true)[name] or error(("%s has no `%s`"):format(entity.id, name), 0) end
   return setmetatable({}, {
     __index = function(_, field) return get(entity, name, field) end,
     __newindex = function(_, field, value) set(entity, name, field, value) end,
@@ -102,7 +104,7 @@ function Entity.__pairs(entity)
 end
 
 function Entity.__tostring(entity)
-  local is_alive, all = private.ask("describe", { entity = entity.id })
+  local is_alive, all = private.ask("describe", { entity = entity.id, fields = false })
   return is_alive and ("%s (%s)"):format(all.name, all.id) or entity.id .. " (gone)"
 end
 

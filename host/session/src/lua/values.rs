@@ -15,16 +15,17 @@ pub(super) fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         Value::Int(int) => mlua::Value::Integer(*int),
         Value::Float(float) => mlua::Value::Number(*float),
         Value::Text(text) => mlua::Value::String(lua.create_string(text)?),
-        Value::List(items) => {
-            // A nil would end the list.
-            let item = |it: &Value| {
-                if *it == Value::Null { Ok(mlua::Value::NULL) } else { to_lua(lua, it) }
-            };
-            mlua::Value::Table(
-                lua.create_sequence_from(
-                    items.iter().map(item).collect::<mlua::Result<Vec<_>>>()?,
-                )?,
-            )
+        Value::List(_) | Value::Packed(_) => {
+            let table = lua.create_table()?;
+            for item in value.items().into_iter().flatten() {
+                // A nil would end the list.
+                table.raw_push(if *item == Value::Null {
+                    mlua::Value::NULL
+                } else {
+                    to_lua(lua, &item)?
+                })?;
+            }
+            mlua::Value::Table(table)
         }
         Value::Table(entries) => {
             let table = lua.create_table()?;

@@ -55,14 +55,12 @@ impl Play {
                 entry.operation,
                 Operation::Begin | Operation::Input(_) | Operation::Catalog(_)
             );
-        if let Some(field) = Tuned::by(&entry).filter(|_| is_by_hand) {
-            self.tuning.retain(|earlier| !field.replaces(earlier));
-        }
         if self.past().is_some() {
             self.tuning.push(entry);
             return self.news.push(PlayNews::Tuned);
         }
         if is_by_hand {
+            Tuned::by(&entry).into_iter().for_each(|field| self.tuning.forget(field));
             cx.runner.frontend.marks.add(self.frame, MarkKind::Edit, &entry.operation);
         }
         self.history.log(entry);

@@ -3,15 +3,17 @@
 use crate::api::error::SessionError;
 use crate::author::Author;
 use crate::history::{Entry, UndoPart};
-use crate::play::advance::note_scene;
-use crate::play::game::{Context, LiveStep, Play};
-use crate::play::plan::Tuned;
+use crate::play::game::{Context, Play};
+use crate::play::plan::{Tuned, last_of_each};
+use crate::play::step::{FiledEdit, LiveStep};
 use crate::runtime::connection::Connection;
 use crate::undo::Direction;
 use rekindle_model::edit::Edit;
 use rekindle_model::edit::{Change, PlayEdit};
 use rekindle_model::scene::Arrangement;
 use rekindle_model::schema::Schema;
+use rekindle_model::view::GLOBALS;
+use rekindle_runner::Edited;
 use rekindle_world::Operation;
 use std::collections::{HashMap, HashSet};
 
@@ -32,44 +34,37 @@ impl Play {
                 .try_for_each(|edit| self.act(cx, Operation::Edit(edit), author));
         }
         self.step_count += 1;
-        let number = self.undo.continued_by(gesture).map_or(self.step_count, |it| it.number);
-        let tuning = [self.tuning.clone(), Vec::new()];
-        let mut step = LiveStep { number, edits: Vec::new(), reversal: Vec::new(), tuning };
+        let mut step = self
+            .undo
+            .take_continued(gesture)
+            .unwrap_or_else(|| LiveStep::new(self.step_count, self.tuning.point()));
         // Those before a refusal have happened, and so must be undoable too.
-        let outcome = edits.into_iter().try_for_each(|edit| {
-            let before = cx.runner.inspect(Some(&edit.entity))?;
-            let file = cx.runner.file_of(&edit.entity)?;
-            let undo = Some(UndoPart { step: number, is_reversal: false });
-            let mut entry = Entry { undo, ..Entry::new(self.frame, Operation::Edit(edit.clone())) };
-            note_scene(cx, &mut entry)?;
-            self.perform(cx, entry.clone())?;
-            let reversal =
-                before.iter().flat_map(|it| it.reversal_of(&edit.change, &cx.build.schema));
-            step.reversal.extend(reversal.rev().map(|change| Entry {
-                operation: Operation::Edit(Edit { entity: edit.entity.clone(), change }),
-                undo: Some(UndoPart { step: number, is_reversal: true }),
-                ..entry.clone()
-            }));
-            step.edits.push((file, entry));
-            Ok(())
-        });
-        if !step.reversal.is_empty() {
-            step.reversal.reverse();
-            step.tuning[1].clone_from(&self.tuning);
-            self.push_step(step, gesture);
+        let outcome = edits.into_iter().try_for_each(|edit| self.edit_within(cx, &mut step, edit));
+        if step.reversal().next().is_some() {
+            step.tuning[1] = self.tuning.point();
+            self.undo.push(step, gesture, MAX_LIVE_STEPS);
         }
         outcome
     }
 
-    fn push_step(&mut self, step: LiveStep, gesture: Option<u64>) {
-        let Some(begun) = self.undo.continued_by(gesture) else {
-            return self.undo.push(step, gesture, MAX_LIVE_STEPS);
+    fn edit_within(
+        &mut self,
+        cx: &mut Context<'_>,
+        step: &mut LiveStep,
+        edit: Edit,
+    ) -> Result<(), SessionError> {
+        let Edited { reversal, file, scene } = cx.runner.edit(edit.clone())?;
+        let (frame, number, entity) = (self.frame, step.number, edit.entity);
+        let entry_of = |change: Change, is_reversal: bool| Entry {
+            scene: (entity != GLOBALS).then(|| scene.clone()),
+            undo: Some(UndoPart { step: number, is_reversal }),
+            ..Entry::new(frame, Operation::Edit(Edit { entity: entity.clone(), change }))
         };
-        let LiveStep { edits, reversal, tuning: [_, tuning], .. } = step;
-        begun.tuning[1] = tuning;
-        begun.edits = last_with_files(begun.edits.drain(..).chain(edits));
-        begun.reversal =
-            last_of_each(reversal.into_iter().chain(begun.reversal.drain(..)), |it| it);
+        let entry = entry_of(edit.change, false);
+        self.drop_replayed_edits_like(&entry);
+        self.note_done(cx, entry.clone());
+        step.add((file, entry), reversal.into_iter().map(|change| entry_of(change, true)));
+        Ok(())
     }
 
     /// Returns the new id, if it adds an entity.
@@ -98,28 +93,38 @@ impl Play {
             Direction::Back => self.undone.insert(step.number),
             Direction::Forward => self.undone.remove(&step.number),
         };
-        let mut entries = match direction {
-            Direction::Back => step.reversal.clone(),
-            Direction::Forward => step.edits.iter().map(|(_, entry)| entry.clone()).collect(),
+        let entries: Vec<Entry> = match direction {
+            Direction::Back => step.reversal().cloned().collect(),
+            Direction::Forward => {
+                step.edits().into_iter().map(|(_, entry)| entry.clone()).collect()
+            }
         };
-        // The reversal of an edit of the past is no newer value: both are simply forgotten.
-        let [before, after] = &step.tuning;
-        let is_pending = direction == Direction::Back && before != after;
-        let untuned = (is_pending && *after == self.tuning).then(|| before.clone());
+        let ([before, after], now) = (step.tuning, self.tuning.point());
         // Of a scene that has been left, there is only what a restart or Keep would make again.
         let scene = cx.runner.scene()?;
-        entries.retain(|it| it.scene.as_ref().is_none_or(|made_in| *made_in == scene));
-        entries.into_iter().try_for_each(|entry| self.perform(cx, entry))?;
-        self.tuning = untuned.unwrap_or(std::mem::take(&mut self.tuning));
+        let mut entries = entries
+            .into_iter()
+            .filter(|it| it.scene.as_ref().is_none_or(|made_in| *made_in == scene));
+        entries.try_for_each(|entry| self.perform(cx, entry))?;
+        match direction {
+            // The reversal of an edit of the past is no newer value: both are simply forgotten.
+            Direction::Back if before != after && after == now => self.tuning.go_back_to(before),
+            Direction::Back => {}
+            Direction::Forward => self
+                .undo
+                .newest_mut()
+                .into_iter()
+                .for_each(|it| it.tuning = [now, self.tuning.point()]),
+        }
         Ok(())
     }
 
     /// What the user has changed by hand, and not taken back, on entities that came from a file.
     pub(crate) fn hand_edits(&self) -> Vec<PlayEdit> {
         let edits =
-            last_with_files(self.undo.done().iter().flat_map(|it| it.edits.iter().cloned()));
-        let of_a_file = |(file, entry): (Option<String>, Entry)| match entry.operation {
-            Operation::Edit(edit) => Some(PlayEdit { file: file?, edit }),
+            last_of_each(self.undo.done().iter().flat_map(LiveStep::edits), |(_, entry)| entry);
+        let of_a_file = |(file, entry): &FiledEdit| match &entry.operation {
+            Operation::Edit(edit) => Some(PlayEdit { file: file.clone()?, edit: edit.clone() }),
             _ => None,
         };
         edits.into_iter().filter_map(of_a_file).collect()
@@ -178,20 +183,4 @@ fn is_design(change: &Change, schema: &Schema) -> bool {
         Change::Press { .. } | Change::RestartTask { .. } | Change::CancelTask { .. } => false,
         _ => true,
     }
-}
-
-fn last_with_files(
-    edits: impl Iterator<Item = (Option<String>, Entry)>,
-) -> Vec<(Option<String>, Entry)> {
-    last_of_each(edits, |(_, entry)| entry)
-}
-
-/// Leaves out each edit of a field that a later one makes pointless.
-fn last_of_each<T: Clone>(items: impl Iterator<Item = T>, entry_of: fn(&T) -> &Entry) -> Vec<T> {
-    let (items, mut seen): (Vec<T>, _) = (items.collect(), HashSet::new());
-    let last =
-        items.iter().rev().filter(|it| Tuned::by(entry_of(it)).is_none_or(|it| seen.insert(it)));
-    let mut kept: Vec<T> = last.cloned().collect();
-    kept.reverse();
-    kept
 }

@@ -3,11 +3,13 @@
 use crate::api::error::SessionError;
 use crate::api::event::Span;
 use crate::build::Build;
-use crate::history::{Entry, History, Segment};
+use crate::history::{History, Segment};
 use crate::play::assets::Assets;
 use crate::play::clock::Clock;
 use crate::play::input::PlayerInput;
 use crate::play::state::PlayState;
+use crate::play::step::LiveStep;
+use crate::play::tuning::Tuning;
 use crate::recording::Origin;
 use crate::runtime::connection::Connection;
 use crate::runtime::own::OwnRunner;
@@ -34,8 +36,7 @@ pub(crate) struct Play {
     pub(super) history: History<Build>,
     pub(super) assets: Assets,
     pub(super) input: PlayerInput,
-    /// What the user has done while looking at the past. It counts once the game goes on.
-    pub(super) tuning: Vec<Entry>,
+    pub(super) tuning: Tuning,
     /// The ticks that are replayed over and over.
     pub(super) looped: Option<(u64, u64)>,
     pub(super) undo: UndoStack<LiveStep>,
@@ -84,16 +85,6 @@ pub(crate) enum ModPhase {
     Recorded,
     /// The game goes on from the past, and they start again just before its next tick.
     RestartDue,
-}
-
-/// One step of the undo stack of a running game.
-pub(super) struct LiveStep {
-    pub number: u64,
-    /// Each with the scene or prefab of its entity, if that has one.
-    pub edits: Vec<(Option<String>, Entry)>,
-    pub reversal: Vec<Entry>,
-    /// What was pending for the past before it, and after it.
-    pub tuning: [Vec<Entry>; 2],
 }
 
 /// What the plots and trails have to follow.
@@ -186,7 +177,7 @@ impl Play {
     }
 
     pub(crate) fn tuning(&self) -> impl Iterator<Item = &Operation> {
-        self.tuning.iter().map(|entry| &entry.operation)
+        self.tuning.entries().into_iter().map(|entry| &entry.operation)
     }
 
     pub(crate) fn looped(&self) -> Option<(u64, u64)> {

@@ -10,3 +10,5 @@ pub(crate) mod plan;
 mod recover;
 mod rewind;
 mod state;
+mod step;
+mod tuning;

@@ -7,7 +7,7 @@ use crate::runtime::connection::Connection;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::value::FieldPath;
 use rekindle_world::Operation;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) struct Plan {
     /// To do at once. Each has the tick at which to try again, if it is too early for it.
@@ -50,14 +50,13 @@ impl<'a> Tuned<'a> {
     }
 }
 
-/// Whether `entry` makes anew the component that a carried edit has set by then.
-fn undoes(entry: &Entry, carried: &Entry) -> bool {
+/// The entity and the component that an entry makes anew, which undoes a carried edit of that.
+fn attached_by(entry: &Entry) -> Option<(&str, &str)> {
     let Operation::Edit(Edit { entity, change: Change::Attach { component } }) = &entry.operation
     else {
-        return false;
+        return None;
     };
-    let is_its = |it: Tuned<'_>| it.entity == entity && it.component == component;
-    entry.frame <= carried.frame && Tuned::by(carried).is_some_and(is_its)
+    Some((entity, component))
 }
 
 impl Plan {
@@ -73,18 +72,24 @@ impl Plan {
             logged.cloned().partition(|it| !it.is_scripted && Tuned::by(it).is_some());
         carried.extend(tuning);
         // The user's newest value of each field wins.
-        let mut tuned = HashSet::new();
-        let newest = carried.iter().rev();
-        let newest = newest.filter(|it| Tuned::by(it).is_none_or(|it| tuned.insert(it)));
-        let mut newest: Vec<Entry> = newest.cloned().collect();
-        let again = newest.iter().filter(|set| later.iter().any(|it| undoes(it, set))).cloned();
-        later.extend(again.collect::<Vec<Entry>>());
-        newest.reverse();
-        let is_untuned = |entry: &&Entry| {
-            Tuned::by(entry).is_none() || !tuned.iter().any(|it| it.replaces(entry))
+        let newest = last_of_each(carried.iter(), |entry| entry);
+        let first_attached: HashMap<_, u64> =
+            later.iter().rev().filter_map(|it| Some((attached_by(it)?, it.frame))).collect();
+        let is_undone = |set: &&&Entry| {
+            let attached =
+                Tuned::by(set).and_then(|it| first_attached.get(&(it.entity, it.component)));
+            attached.is_some_and(|&frame| frame <= set.frame)
         };
-        later.extend(unplayed.filter(is_untuned).cloned());
-        Self { carried: newest, later, end }
+        let again: Vec<Entry> =
+            newest.iter().rev().filter(is_undone).map(|&it| it.clone()).collect();
+        later.extend(again);
+        let fields = newest.iter().filter_map(|entry| Tuned::by(entry));
+        let tuned: HashSet<Tuned<'_>> =
+            fields.flat_map(|it| [it, Tuned { scene: None, ..it }]).collect();
+        later.extend(
+            unplayed.filter(|it| Tuned::by(it).is_none_or(|it| !tuned.contains(&it))).cloned(),
+        );
+        Self { carried: newest.into_iter().cloned().collect(), later, end }
     }
 
     pub(crate) fn do_first(&mut self, entry: Entry) {
@@ -106,4 +111,16 @@ impl Plan {
         begun.later.sort_by_key(|entry| (entry.frame, !entry.is_within(entry.frame)));
         Ok(begun)
     }
+}
+
+/// Leaves out each edit of a field that a later one makes pointless.
+pub(super) fn last_of_each<'a, T>(
+    items: impl DoubleEndedIterator<Item = &'a T>,
+    entry_of: fn(&T) -> &Entry,
+) -> Vec<&'a T> {
+    let mut seen = HashSet::new();
+    let is_last = |item: &&'a T| Tuned::by(entry_of(item)).is_none_or(|it| seen.insert(it));
+    let mut kept: Vec<&T> = items.rev().filter(is_last).collect();
+    kept.reverse();
+    kept
 }

@@ -45,7 +45,7 @@ impl Play {
     /// Makes the edits of the past in the present: all of them, or after a fault none.
     pub(crate) fn commit_tuning(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
         let mut taken = Vec::new();
-        for entry in &self.tuning {
+        for entry in self.tuning.entries() {
             taken.extend(self.try_apply(cx, entry)?.then(|| entry.clone()));
         }
         self.tuning.clear();
@@ -144,7 +144,7 @@ impl Play {
         };
         let mut plan = Plan::new(
             self.history.log_after(self.frame).filter(is_repeated),
-            self.tuning.iter().map(|it| Entry { frame: self.frame, ..it.clone() }),
+            self.tuning.entries().into_iter().map(|it| Entry { frame: self.frame, ..it.clone() }),
             self.state.replay().into_iter().flat_map(|it| &it.entries).filter(is_repeated),
             self.last(),
         );

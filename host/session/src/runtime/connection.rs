@@ -3,9 +3,13 @@
 use crate::api::error::SessionError;
 use crate::history::Entry;
 use rekindle_model::catalog::Digest;
-use rekindle_model::view::EntityView;
-use rekindle_runner::{Answer, Request, Runner};
-use rekindle_world::{Cost, Failure, Operation, Panic, SnapshotUpdate, TickOptions, TickReport};
+use rekindle_model::edit::Edit;
+use rekindle_model::filter::Filter;
+use rekindle_model::snapshot_update::SnapshotUpdate;
+use rekindle_model::value::{FieldPath, Value};
+use rekindle_model::view::{EntityView, Focus};
+use rekindle_runner::{Answer, Edited, Request, Runner};
+use rekindle_world::{Cost, Failure, Operation, Panic, TickOptions, TickReport};
 use serde_bytes::ByteBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,7 +36,7 @@ pub(crate) trait Connection {
 
     fn scene(&mut self) -> Result<String, SessionError> {
         match self.ask(&Request::Scene)? {
-            Answer::File(Some(scene)) => Ok(scene),
+            Answer::Scene(scene) => Ok(scene),
             _ => Err(garbled()),
         }
     }
@@ -57,25 +61,50 @@ pub(crate) trait Connection {
         }
     }
 
-    /// The entity with this id, or else all of them.
-    fn inspect(&mut self, id: Option<&str>) -> Result<Vec<EntityView>, SessionError> {
-        match self.ask(&Request::Inspect(id.map(str::to_owned)))? {
+    /// Makes an edit, and says how to take it back.
+    fn edit(&mut self, edit: Edit) -> Result<Edited, SessionError> {
+        match self.ask(&Request::Edit(edit))? {
+            Answer::Edited(edited) => Ok(edited),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn inspect_all(&mut self) -> Result<Vec<EntityView>, SessionError> {
+        match self.ask(&Request::InspectAll)? {
             Answer::Entities(entities) => Ok(entities),
             _ => Err(garbled()),
         }
     }
 
-    fn view(&mut self, with_outline: bool) -> Result<SnapshotUpdate, SessionError> {
-        match self.ask(&Request::Snapshot { with_outline })? {
-            Answer::Snapshot(update) => Ok(update),
+    fn inspect(&mut self, id: &str, focus: Focus) -> Result<EntityView, SessionError> {
+        match self.ask(&Request::Inspect(id.to_owned(), focus))? {
+            Answer::Entities(mut entities) => entities.pop().ok_or_else(garbled),
             _ => Err(garbled()),
         }
     }
 
-    /// The scene or prefab that an entity was read from, if it was.
-    fn file_of(&mut self, id: &str) -> Result<Option<String>, SessionError> {
-        match self.ask(&Request::FileOf(id.to_owned()))? {
-            Answer::File(file) => Ok(file),
+    fn get(
+        &mut self,
+        entity: String,
+        component: String,
+        path: FieldPath,
+    ) -> Result<Value, SessionError> {
+        match self.ask(&Request::Get { entity, component, path })? {
+            Answer::Value(value) => Ok(value),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn find(&mut self, filter: Filter) -> Result<Vec<String>, SessionError> {
+        match self.ask(&Request::Find(filter))? {
+            Answer::Ids(ids) => Ok(ids),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn view(&mut self, is_afresh: bool) -> Result<SnapshotUpdate, SessionError> {
+        match self.ask(&Request::Snapshot { is_afresh })? {
+            Answer::Snapshot(update) => Ok(update),
             _ => Err(garbled()),
         }
     }

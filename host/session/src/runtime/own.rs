@@ -55,8 +55,9 @@ struct Process {
 pub(crate) enum Staleness {
     #[default]
     Nothing,
-    /// Transforms and fields. The game itself knows whether its outline has.
+    /// The game itself knows what has.
     Values,
+    /// It is another game.
     Everything,
 }
 
@@ -274,7 +275,7 @@ impl OwnRunner<'_> {
             self.exchange(process, &Request::Texts(lacking.to_vec()))?;
         }
         let staleness = match request {
-            Request::Tick { .. } | Request::Apply(_) => Staleness::Values,
+            Request::Tick { .. } | Request::Apply(_) | Request::Edit(_) => Staleness::Values,
             Request::Open { .. } | Request::Create(_) | Request::Restore(..) => {
                 Staleness::Everything
             }

@@ -85,7 +85,10 @@ pub(crate) unsafe fn serve<R>(game: *mut RkWorld, work: impl FnOnce(&mut Game) -
     // The library's `create` may log while the world is borrowed here.
     let running = RUNNING.replace(std::ptr::null());
     // SAFETY: `Game::run` has lent it, and no other function of the host is running.
-    let result = work(unsafe { &mut *game.cast::<Game>() });
+    let game = unsafe { &mut *game.cast::<Game>() };
+    game.code.activity().count_host_call();
+    let result = work(game);
+    game.code.activity().count_host_call();
     RUNNING.set(running);
     result
 }

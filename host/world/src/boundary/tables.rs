@@ -15,11 +15,12 @@ use rekindle_model::schema::Precision;
 use std::ffi::{CStr, c_void};
 
 pub(crate) fn by_name(name: &CStr) -> *const c_void {
-    let tables: [(&CStr, *const c_void); 9] = [
+    let tables: [(&CStr, *const c_void); 10] = [
         (RK_WORLD_TABLE, (&raw const WORLD).cast()),
         (RK_ENTITY_TABLE, (&raw const ENTITIES).cast()),
         (RK_FILE_TABLE, (&raw const FILES).cast()),
         (RK_INPUT_TABLE, (&raw const INPUT).cast()),
+        (RK_LISTEN_TABLE, (&raw const LISTEN).cast()),
         (RK_MESSAGE_TABLE, (&raw const MESSAGES).cast()),
         (RK_PHYSICS_TABLE, (&raw const PHYSICS).cast()),
         (RK_PRESENTATION_TABLE, (&raw const PRESENTATION).cast()),
@@ -72,7 +73,7 @@ table!(WORLD: RkWorldTable {
         game.state.entities.handle(game.state.entities.nodes[entity.0].parent?)
     }
     fn child(game, entity: Living, index: u32) -> RkEntity {
-        game.state.entities.handle(*game.state.entities.nodes[entity.0].children.get(index as usize)?)
+        game.state.entities.handle(game.state.entities.nodes[entity.0].children.get(index as usize)?)
     }
     fn random(game) -> u64 {
         game.state.random()
@@ -137,7 +138,7 @@ table!(ENTITIES: RkEntityTable {
         has_it
     }
     fn find(game, by: u32, key: &str, limit: u32) -> RkEntities {
-        let found: Vec<usize> = game.find_all(by, key).take(limit as usize).collect();
+        let found = game.find_all(by, key, true, limit as usize);
         if by == RK_BY_TAG && found.is_empty() {
             game.check_spelling("tag", key);
         }
@@ -272,7 +273,7 @@ table!(TASKS: RkTaskTable {
         game.halt_task(task, reason)
     }
     fn end(game, task: u64) {
-        game.end_task(task)
+        game.state.tasks.remove(task)
     }
     fn exists(game, task: u64) -> bool {
         game.state.tasks.exists(task)
@@ -283,5 +284,11 @@ table!(TASKS: RkTaskTable {
     fn convert(game, layout: u32, value: &[u8], of: LayoutId) -> RkBytes {
         let converted = game.state.layouts.convert((LayoutId(layout), value), of, &game.state.entities).ok()?;
         game.lend_bytes(converted)
+    }
+});
+
+table!(LISTEN: RkListenTable {
+    fn listen(game, task: u64, topic: &str) {
+        game.state.tasks.listen(task, game.state.mail.name(topic)?)
     }
 });

@@ -4,15 +4,22 @@
 //! The rest of [`Game`] follows from that, or is empty between two ticks.
 
 pub(crate) mod files;
+pub(crate) mod finder;
+pub(crate) mod hash_costs;
 pub(crate) mod motion;
 pub(crate) mod schedule;
+pub(crate) mod shown;
 pub(crate) mod stopwatch;
+pub(crate) mod touched;
 
 use crate::code::Code;
 use crate::failure::Failure;
 use crate::game::files::Files;
+use crate::game::finder::Finder;
+use crate::game::hash_costs::HashCosts;
 use crate::game::motion::Motion;
 use crate::game::schedule::Schedule;
+use crate::game::shown::Shown;
 use crate::game::stopwatch::Stopwatch;
 use crate::report::Effect;
 use crate::state::State;
@@ -34,13 +41,28 @@ pub struct Game {
     pub(crate) is_watched: bool,
     /// Whether a scene has been loaded that no tick has reported yet.
     pub(crate) has_loaded_scene: bool,
-    pub(crate) is_outline_stale: bool,
+    /// By `RkBy`. Each is absent until it is first needed, as is the next.
+    pub(crate) finders: [Option<Finder>; 3],
+    pub(crate) shown: Option<Shown>,
+    pub(crate) hash_costs: HashCosts,
+    /// What the last checkpoint took.
+    pub(crate) checkpoint_bytes: usize,
+    /// The serde values that it tried to load again: each a script's serial, a field, and a hash.
+    pub(crate) tried_values: HashSet<(u64, usize, u64)>,
     pub(crate) hud_text_bytes: usize,
     pub(crate) warned: HashSet<String>,
     /// What went wrong in a function that the running hook called.
     pub(crate) failure: Option<Failure>,
     /// What such functions lend to the library.
     pub(crate) lent: (Vec<u8>, Vec<RkEntity>),
+}
+
+impl Game {
+    /// To call after any change to an entity's name, parent, switch, components or list of scripts.
+    pub(crate) fn touch(&mut self, entity: usize) {
+        self.finders.iter_mut().flatten().for_each(|finder| finder.touched.add(entity));
+        self.shown.iter_mut().for_each(|shown| shown.touched.add(entity));
+    }
 }
 
 /// What has been asked for, and has yet to take effect.

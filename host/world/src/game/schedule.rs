@@ -1,7 +1,8 @@
 //! Who runs when.
 
 use crate::state::State;
-use crate::state::mail::Channel;
+use crate::state::layouts::LayoutId;
+use crate::state::mail::{Channel, Subscription};
 use crate::state::script::Script;
 use rekindle_abi::*;
 use rekindle_model::schema::Schema;
@@ -26,8 +27,8 @@ pub(crate) struct Schedule {
     pub groups: Vec<Group>,
     /// The entities that may have a script to start.
     pub starting: BTreeSet<usize>,
-    /// The entity of each script that has subscribed to a channel.
-    pub subscribers: BTreeMap<Channel, BTreeMap<Turn, usize>>,
+    /// The entity of each script that has subscribed to a channel, and the type that it expects.
+    pub subscribers: BTreeMap<Channel, BTreeMap<Turn, (usize, LayoutId)>>,
 }
 
 /// The running scripts of one behaviour.
@@ -74,12 +75,18 @@ impl Schedule {
                     continue;
                 };
                 schedule.set_running(target, script.is_running);
-                for channel in script.subscriptions.iter().flat_map(|it| it.channels()) {
-                    schedule.subscribers.entry(channel).or_default().insert(target.turn, entity);
-                }
+                script.subscriptions.iter().for_each(|it| schedule.subscribe(&target, it));
             }
         }
         schedule
+    }
+
+    /// Of a script's subscriptions to one channel, the first counts.
+    pub(crate) fn subscribe(&mut self, target: &Target, subscription: &Subscription) {
+        let subscriber = (target.instance.entity.index as usize, subscription.layout);
+        for channel in subscription.channels() {
+            self.subscribers.entry(channel).or_default().entry(target.turn).or_insert(subscriber);
+        }
     }
 
     /// `None` if the library lacks the script's behaviour.

@@ -1,5 +1,6 @@
 //! Which entities there are, and how they hang together.
 
+use crate::state::children::Children;
 use rekindle_abi::RkEntity;
 use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::diagnostic::not_among;
@@ -7,8 +8,9 @@ use rekindle_model::scene::MAX_HIERARCHY_DEPTH;
 use rekindle_model::schema::Handles;
 use rekindle_model::view::GLOBALS;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The slot whose scripts are the globals. No handle leads to it.
 pub(crate) const GLOBAL_SLOT: usize = 0;
@@ -17,8 +19,12 @@ pub(crate) const GLOBAL_SLOT: usize = 0;
 pub(crate) struct Entities {
     /// By slot.
     pub nodes: Vec<Node>,
-    /// The slots in use, oldest first.
-    order: Vec<usize>,
+    /// The slots in use, by the serials of their entities.
+    #[serde(skip)]
+    order: BTreeMap<u64, u32>,
+    /// Those among them whose entities have been removed. It is empty between two ticks.
+    #[serde(skip)]
+    gone: Vec<usize>,
     free: Vec<usize>,
     /// How many entities have been made, and how many ids of the form `#1`.
     count: u64,
@@ -26,7 +32,7 @@ pub(crate) struct Entities {
     /// The paths of the prefabs that have been spawned.
     prefabs: Vec<String>,
     #[serde(skip)]
-    by_id: OnceCell<HashMap<String, usize>>,
+    by_id: OnceCell<HashMap<SmolStr, usize>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,10 +40,10 @@ pub(crate) struct Node {
     generation: u32,
     /// Its place in the order that entities were made.
     pub serial: u64,
-    pub id: String,
-    pub name: Option<String>,
+    pub id: SmolStr,
+    pub name: Option<SmolStr>,
     pub parent: Option<usize>,
-    pub children: Vec<usize>,
+    pub children: Children,
     /// Its own switch.
     pub active: bool,
     /// Whether it and all its parents are active.
@@ -78,15 +84,32 @@ impl Default for Entities {
     fn default() -> Self {
         let (id, name) = (GLOBALS.into(), Some("Globals".into()));
         let nodes = vec![Node { id, name, active: true, is_active: true, ..Node::default() }];
-        let (order, free, count, spawn_count, prefabs, by_id) = Default::default();
-        Self { nodes, order, free, count, spawn_count, prefabs, by_id }
+        let (order, gone, free, count, spawn_count, prefabs, by_id) = Default::default();
+        Self { nodes, order, gone, free, count, spawn_count, prefabs, by_id }
     }
 }
 
 impl Entities {
+    /// Works out what is not in a checkpoint.
+    pub(crate) fn index(&mut self) {
+        let in_use = self.nodes.iter().zip(0..).skip(1).filter(|(node, _)| node.fate != Fate::Gone);
+        self.order = in_use.map(|(node, slot)| (node.serial, slot)).collect();
+    }
+
     /// The slots of the entities, oldest first.
     pub(crate) fn living(&self) -> impl Iterator<Item = usize> {
-        self.order.iter().copied().filter(|&index| self.nodes[index].fate != Fate::Gone)
+        self.born_after(0)
+    }
+
+    /// Those of them that are newer than the entity of this serial.
+    pub(crate) fn born_after(&self, serial: u64) -> impl Iterator<Item = usize> {
+        let slots = self.order.range(serial + 1..).map(|(_, &slot)| slot as usize);
+        slots.filter(|&slot| self.gone.is_empty() || self.nodes[slot].fate != Fate::Gone)
+    }
+
+    /// Whether the entity of this serial still has this slot.
+    pub(crate) fn is_alive(&self, slot: usize, serial: u64) -> bool {
+        self.nodes[slot].serial == serial && self.nodes[slot].fate != Fate::Gone
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -150,11 +173,12 @@ impl Entities {
         active: bool,
         built_ins: BuiltIns,
     ) -> usize {
+        let (id, name) = (SmolStr::from(id), name.map(SmolStr::from));
         let index = self.free.pop().unwrap_or(self.nodes.len());
         self.nodes.resize_with(self.nodes.len().max(index + 1), Node::default);
         self.by_id.get_mut().map(|by_id| by_id.insert(id.clone(), index));
-        self.order.push(index);
         self.count += 1;
+        self.order.insert(self.count, index as u32);
         let (generation, serial) = (self.nodes[index].generation + 1, self.count);
         self.nodes[index] = Node {
             generation,
@@ -171,26 +195,35 @@ impl Entities {
 
     /// Removes entities, among which are all their children. Their slots wait for [`Self::sweep`].
     pub(crate) fn remove(&mut self, family: &[usize]) {
-        let mut parents = Vec::new();
+        let mut orphaned = Vec::new();
         for &index in family {
-            let Node { generation, id, parent, .. } = std::mem::take(&mut self.nodes[index]);
+            let Node { generation, serial, id, parent, .. } =
+                std::mem::take(&mut self.nodes[index]);
             self.by_id.get_mut().map(|by_id| by_id.remove(&id));
-            self.nodes[index] = Node { generation, id, fate: Fate::Gone, ..Node::default() };
-            parents.extend(parent);
+            self.nodes[index] =
+                Node { generation, serial, id, fate: Fate::Gone, ..Node::default() };
+            orphaned.extend(parent.map(|parent| (parent, index)));
         }
-        parents.sort_unstable();
-        parents.dedup();
-        for parent in parents {
-            let mut children = std::mem::take(&mut self.nodes[parent].children);
-            children.retain(|&child| self.nodes[child].fate != Fate::Gone);
-            self.nodes[parent].children = children;
+        self.gone.extend(family);
+        orphaned.sort_unstable();
+        for siblings in orphaned.chunk_by(|a, b| a.0 == b.0) {
+            let mut children = std::mem::take(&mut self.nodes[siblings[0].0].children);
+            match siblings {
+                [(_, only)] => children.remove(*only),
+                _ => children.retain(|child| self.nodes[child].fate != Fate::Gone),
+            }
+            self.nodes[siblings[0].0].children = children;
         }
     }
 
     pub(crate) fn sweep(&mut self) {
-        let gone = self.order.extract_if(.., |index| self.nodes[*index].fate == Fate::Gone);
-        // A slot whose generations have run out stays empty, so that no handle comes back to life.
-        self.free.extend(gone.filter(|&index| self.nodes[index].generation < u32::MAX));
+        // Recordings hold handles, so the order in which slots are used again must never change.
+        self.gone.sort_unstable_by_key(|&slot| self.nodes[slot].serial);
+        for slot in self.gone.drain(..) {
+            self.order.remove(&self.nodes[slot].serial);
+            // A slot whose generations have run out stays empty, so that no handle comes back to life.
+            self.free.extend((self.nodes[slot].generation < u32::MAX).then_some(slot));
+        }
     }
 
     /// An entity, and then its parents.
@@ -202,7 +235,7 @@ impl Entities {
     pub(crate) fn family(&self, root: usize) -> Vec<usize> {
         let (mut family, mut next) = (vec![root], 0);
         while let Some(&index) = family.get(next) {
-            family.extend(&self.nodes[index].children);
+            family.extend(self.nodes[index].children.iter());
             next += 1;
         }
         family
@@ -229,7 +262,7 @@ impl Entities {
 
     pub(crate) fn link(&mut self, child: usize, parent: Option<usize>) {
         if let Some(former) = std::mem::replace(&mut self.nodes[child].parent, parent) {
-            self.nodes[former].children.retain(|&index| index != child);
+            self.nodes[former].children.remove(child);
         }
         parent.into_iter().for_each(|parent| self.nodes[parent].children.push(child));
     }

@@ -7,8 +7,9 @@ use rekindle_abi::*;
 use rekindle_model::value::Value;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 pub(crate) const MAX_MESSAGES_PER_TICK: usize = 1_000_000;
 pub(crate) const MAX_BYTES_PER_TICK: usize = 64 << 20;
@@ -28,9 +29,25 @@ pub(crate) struct Mail {
     /// This tick's.
     #[serde(skip)]
     pub arrived: Bag,
-    /// The places in `arrived` of those to each entity. The unset handle has the broadcasts.
+    /// The places in `arrived` of those to an entity or to all, sorted by topic and receiver.
     #[serde(skip)]
-    pub by_receiver: OnceCell<HashMap<RkEntity, Vec<usize>>>,
+    by_receiver: OnceCell<Vec<(Name, Receiver, usize)>>,
+    /// Of those, the ones that a coroutine has been able to read as some type.
+    #[serde(skip)]
+    pub readable: BTreeMap<(Name, Receiver, u32), Rc<Readable>>,
+    /// The name that was last asked for. Every script of a behaviour sends the same.
+    #[serde(skip)]
+    recent: usize,
+}
+
+/// The index and generation of an entity, or `None` for all.
+pub(crate) type Receiver = Option<(u32, u32)>;
+
+#[derive(Default)]
+pub(crate) struct Readable {
+    pub places: Vec<usize>,
+    /// The first that cannot be read, and what it carries.
+    pub mismatch: Option<(usize, String)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -75,14 +92,6 @@ impl Subscription {
     pub(crate) fn channels(&self) -> [Channel; 2] {
         [(self.topic, None), (self.topic, self.address)]
     }
-
-    pub(crate) fn hears(&self, message: &Message) -> bool {
-        self.topic == message.topic
-            && match message.to {
-                To::Entity(_) => self.address.is_none(),
-                To::Channel(address) => address.is_none() || address == self.address,
-            }
-    }
 }
 
 impl Mail {
@@ -91,10 +100,19 @@ impl Mail {
         self.sent.messages.clear();
         self.sent.payloads.clear();
         self.by_receiver.take();
+        self.readable.clear();
     }
 
     /// `None` for the empty text.
+    #[inline]
     pub(crate) fn name(&mut self, text: &str) -> Option<Name> {
+        if self.names.get(self.recent).is_none_or(|recent| recent != text) {
+            self.recent = self.look_up(text)?.0 as usize;
+        }
+        Some(Name(self.recent as u32))
+    }
+
+    fn look_up(&mut self, text: &str) -> Option<Name> {
         let known = self.by_text.get(text).copied();
         known.or_else(|| {
             let name = Name(self.names.len() as u32);
@@ -132,35 +150,24 @@ impl Mail {
         Ok(())
     }
 
-    /// The places of this tick's messages to an entity or to all, in order.
-    pub(crate) fn arrived_for(&self, entity: RkEntity) -> Vec<usize> {
-        let by_receiver = self.by_receiver.get_or_init(|| {
-            let mut by_receiver: HashMap<RkEntity, Vec<usize>> = HashMap::new();
-            for (place, message) in self.arrived.messages.iter().enumerate() {
-                match message.to {
-                    To::Entity(entity) if entity.generation != 0 => {
-                        by_receiver.entry(entity).or_default().push(place)
-                    }
-                    To::Channel(None) => {
-                        by_receiver.entry(RkEntity::default()).or_default().push(place)
-                    }
-                    _ => {}
-                }
-            }
-            by_receiver
+    /// The places of this tick's messages of a topic to one receiver, in order.
+    pub(crate) fn arrived_for(
+        &self,
+        topic: Name,
+        receiver: Receiver,
+    ) -> impl Iterator<Item = usize> {
+        let all = self.by_receiver.get_or_init(|| {
+            let entry = |(place, message): (usize, &Message)| match message.to {
+                To::Entity(it) => Some((message.topic, Some((it.index, it.generation)), place)),
+                To::Channel(address) => address.is_none().then_some((message.topic, None, place)),
+            };
+            let mut all: Vec<_> =
+                self.arrived.messages.iter().enumerate().filter_map(entry).collect();
+            all.sort_unstable();
+            all
         });
-        let lists = [entity, RkEntity::default()].into_iter().filter_map(|it| by_receiver.get(&it));
-        let mut places: Vec<usize> = lists.flatten().copied().collect();
-        places.sort_unstable();
-        places
-    }
-
-    pub(crate) fn has_arrivals(&self) -> bool {
-        !self.arrived.messages.is_empty()
-    }
-
-    pub(crate) fn has_arrivals_for(&self, entity: RkEntity) -> bool {
-        !self.arrived_for(entity).is_empty()
+        let later = all[all.partition_point(|it| (it.0, it.1) < (topic, receiver))..].iter();
+        later.take_while(move |it| (it.0, it.1) == (topic, receiver)).map(|it| it.2)
     }
 
     pub(crate) fn text(&self, name: Name) -> &str {

@@ -1,11 +1,13 @@
 //! All of a game that is not in a behaviour's kept fields. A checkpoint holds both.
 
+pub(crate) mod children;
 pub(crate) mod clock;
 pub(crate) mod controls;
 pub(crate) mod entities;
 pub(crate) mod layouts;
 pub(crate) mod mail;
 pub(crate) mod physics;
+pub(crate) mod saved;
 pub(crate) mod script;
 pub(crate) mod tasks;
 

@@ -1,9 +1,9 @@
-//! Finding entities, and reading and writing their components and properties.
+//! Reading and writing an entity's components and properties.
 
 use crate::game::Game;
 use crate::state::layouts::{LayoutId, Loss};
 use rekindle::Component;
-use rekindle_abi::*;
+
 use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::component::{self, Body, Collider, PROPERTIES};
 use rekindle_model::edit;
@@ -36,22 +36,6 @@ impl Game {
     /// Which of an entity's scripts is of the library's `behaviour`.
     pub(crate) fn script_of(&self, entity: usize, behaviour: usize) -> Option<usize> {
         self.state.scripts[entity].iter().position(|script| script.class() == Some(behaviour))
-    }
-
-    pub(crate) fn has_trait(&self, entity: usize, by: RkBy, key: &str) -> bool {
-        let node = &self.state.entities.nodes[entity];
-        match by {
-            RK_BY_NAME => node.label() == key,
-            RK_BY_TAG => node.built_ins.has_tag(key),
-            RK_BY_COMPONENT => self.has(entity, key),
-            _ => false,
-        }
-    }
-
-    pub(crate) fn find_all(&self, by: RkBy, key: &str) -> impl Iterator<Item = usize> {
-        let is_seen =
-            move |entity: usize| by == RK_BY_NAME || self.state.entities.nodes[entity].is_active;
-        self.state.entities.living().filter(move |&it| is_seen(it) && self.has_trait(it, by, key))
     }
 
     /// Warns of a tag or layer that was asked for in vain, and that no scene or prefab has either.
@@ -88,7 +72,9 @@ impl Game {
         let is_collider_new = collider.is_some_and(|before| before != built_ins.collider);
         let is_body_new = at_rest(built_ins) != body;
         built_ins.words().for_each(|word| self.files.learn_word(word));
-        self.is_outline_stale |= component != Body::NAME || is_body_new;
+        if component != Body::NAME || is_body_new {
+            self.touch(entity);
+        }
         if is_collider_new || is_body_new {
             self.note_physical_change(entity);
         }

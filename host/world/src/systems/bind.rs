@@ -4,13 +4,15 @@ use crate::code::{Code, Instance};
 use crate::failure::Failure;
 use crate::state::State;
 use crate::state::entities::{Entities, GLOBAL_SLOT};
+use crate::state::saved::SavedFields;
 use crate::state::script::Script;
 use rekindle_model::schema::reunite;
 use rekindle_model::schema::{
     Behaviour, Member, Migration, MigrationKind, Plan, Precision, Schema, Source,
 };
 use rekindle_model::value::Value;
-use std::collections::{BTreeMap, HashMap};
+use smol_str::SmolStr;
+use std::collections::BTreeMap;
 
 /// The values that found no home.
 pub(crate) struct Unbound {
@@ -19,17 +21,24 @@ pub(crate) struct Unbound {
     pub refused: Vec<(usize, String)>,
 }
 
-/// Binds the scripts of `wanted` that have no instance, whose fields were saved under `from`.
+/// The fields that a checkpoint has, and the schema that they were saved under. New scripts have none.
+#[derive(Default)]
+pub(crate) struct Stored<'a> {
+    pub schema: Schema,
+    pub fields: SavedFields<'a>,
+}
+
+/// Binds the scripts of `wanted` that have no instance.
 pub(crate) fn bind_all(
     state: &mut State,
     wanted: impl IntoIterator<Item = usize>,
-    from: &Schema,
+    stored: &mut Stored<'_>,
     code: &Code,
 ) -> Result<Unbound, Failure> {
-    let entities = &state.entities;
+    let (entities, from, mut saved) = (&state.entities, &stored.schema, Vec::new());
     let (orphaned, refused) = Default::default();
     let mut binder = Binder { from, code, entities, entity: 0, orphaned, refused };
-    let mut plans: HashMap<String, Plan<'_>> = HashMap::new();
+    let mut plans: BTreeMap<SmolStr, Plan<'_>> = BTreeMap::new();
     for entity in wanted {
         let scripts = &mut state.scripts[entity];
         binder.entity = entity as u32;
@@ -38,10 +47,8 @@ pub(crate) fn bind_all(
                 continue;
             }
             let name = &scripts[index].behaviour;
-            if !plans.contains_key(name) {
-                plans.insert(name.clone(), Plan::new(from, &code.schema, name));
-            }
-            let plan = &plans[name];
+            let plan =
+                &*plans.entry(name.clone()).or_insert_with(|| Plan::new(from, &code.schema, name));
             // A renamed script gives way to one that has the new name already.
             let is_taken =
                 |new: &String| new != name && scripts.iter().any(|it| it.behaviour == *new);
@@ -49,7 +56,8 @@ pub(crate) fn bind_all(
             let new = plan.new.map(|new| &code.schema.behaviours[new]);
             let must_wait = new
                 .is_some_and(|new| is_taken(&new.name) || new.is_global != (entity == GLOBAL_SLOT));
-            binder.bind(&mut scripts[index], if must_wait { &homeless } else { plan })?;
+            stored.fields.read_next(&mut saved);
+            binder.bind(&mut scripts[index], &saved, if must_wait { &homeless } else { plan })?;
         }
     }
     let migration = |((behaviour, field), what): ((String, String), String)| {
@@ -79,9 +87,12 @@ struct OldField<'a> {
 }
 
 impl Binder<'_> {
-    fn bind(&mut self, script: &mut Script, plan: &Plan<'_>) -> Result<(), Failure> {
-        let saved = script.saved.take();
-        let saved: Vec<&[u8]> = saved.iter().flat_map(|saved| saved.fields()).collect();
+    fn bind(
+        &mut self,
+        script: &mut Script,
+        saved: &[&[u8]],
+        plan: &Plan<'_>,
+    ) -> Result<(), Failure> {
         let old_field =
             |index| Some(OldField { behaviour: plan.old?, index, bytes: saved.get(index)? });
         for (old, field) in
@@ -107,7 +118,10 @@ impl Binder<'_> {
             }
         }
         self.code.schema.rename_fields(&new.fields, &mut script.given);
-        script.behaviour.clone_from(&new.name);
+        if script.behaviour != new.name {
+            script.behaviour = SmolStr::new(&new.name);
+        }
+        script.orphans.shrink();
         script.instance = Some(instance);
         Ok(())
     }

@@ -4,13 +4,16 @@ use crate::failure::Failure;
 use crate::game::Game;
 use crate::game::schedule::Target;
 use crate::report::Effect;
+use crate::state::State;
 use crate::state::layouts::{LayoutId, Loss};
-use crate::state::mail::{MAX_MESSAGES_PER_TICK, Message, Payload, To, storm};
+use crate::state::mail::{MAX_MESSAGES_PER_TICK, Message, Name, Payload, Readable, Receiver};
+use crate::state::mail::{Subscription, To, storm};
 use rekindle_abi::*;
 use rekindle_model::presentation::{Delivered, Recipient, Traffic};
 use rekindle_model::schema::Precision;
 use rekindle_model::value::Value;
 use std::borrow::Cow;
+use std::rc::Rc;
 
 /// How many of a tick's messages a front end is shown.
 const MAX_SHOWN: usize = 50;
@@ -70,32 +73,32 @@ impl Game {
 
     /// The running scripts that hear a message, in their turns, each with the type that it expects.
     fn list_receivers(&self, message: &Message, receivers: &mut Vec<(Target, LayoutId)>) {
+        let State { scripts, entities, .. } = &self.state;
         receivers.clear();
-        let mut offer = |entity: usize, serial: Option<u64>| {
-            let scripts = self.state.scripts[entity].iter();
-            for script in scripts
-                .filter(|it| it.is_running && serial.is_none_or(|serial| it.serial == serial))
-            {
-                let layout =
-                    script.subscriptions.iter().find(|it| it.hears(message)).map(|it| it.layout);
-                receivers.extend(
-                    self.schedule.target(self.state.entities.handle(entity), script).zip(layout),
-                );
-            }
-        };
         match message.to {
             To::Entity(entity) => {
-                self.state.entities.slot(entity).into_iter().for_each(|it| offer(it, None))
+                for script in entities.slot(entity).into_iter().flat_map(|it| &scripts[it]) {
+                    let is_meant =
+                        |it: &&Subscription| it.topic == message.topic && it.address.is_none();
+                    let layout =
+                        script.subscriptions.iter().find(is_meant).filter(|_| script.is_running);
+                    receivers.extend(
+                        self.schedule.target(entity, script).zip(layout.map(|it| it.layout)),
+                    );
+                }
+                receivers.sort_unstable_by_key(|(target, _)| target.turn);
             }
             To::Channel(address) => {
                 let subscribers = self.schedule.subscribers.get(&(message.topic, address));
-                subscribers
-                    .into_iter()
-                    .flatten()
-                    .for_each(|(turn, &entity)| offer(entity, Some(turn.1)));
+                for (&(_, serial), &(entity, layout)) in subscribers.into_iter().flatten() {
+                    let script =
+                        scripts[entity].iter().find(|it| it.serial == serial && it.is_running);
+                    let target =
+                        script.and_then(|it| self.schedule.target(entities.handle(entity), it));
+                    receivers.extend(target.zip(Some(layout)));
+                }
             }
         }
-        receivers.sort_unstable_by_key(|(target, _)| target.turn);
     }
 
     /// The error says what the payload is instead.
@@ -128,19 +131,34 @@ impl Game {
         layout: LayoutId,
         index: usize,
     ) -> Option<Vec<u8>> {
-        let (mail, mut warning) = (&self.state.mail, None);
-        let places = mail.arrived_for(self.state.entities.handle(entity));
-        let messages = places.into_iter().map(|place| &mail.arrived.messages[place]);
-        let mut payloads =
-            messages.filter(|it| mail.text(it.topic) == topic).filter_map(|message| {
-                let complain = |what: String| {
-                    warning = Some(self.complaint(message, &what, "a coroutine", entity, layout))
-                };
-                self.payload_as(message, layout).map_err(complain).ok()
-            });
-        let payload = payloads.nth(index).map(Cow::into_owned);
-        warning.into_iter().for_each(|warning| self.warn_once_about(Some(entity), warning));
-        payload
+        let (topic, handle) =
+            (*self.state.mail.by_text.get(topic)?, self.state.entities.handle(entity));
+        let lists = [Some((handle.index, handle.generation)), None]
+            .map(|receiver| self.readable(topic, receiver, layout));
+        for (place, what) in lists.iter().filter_map(|it| it.mismatch.as_ref()) {
+            let message = &self.state.mail.arrived.messages[*place];
+            self.warn_once_about(
+                Some(entity),
+                self.complaint(message, what, "a coroutine", entity, layout),
+            );
+        }
+        let place = nth_of_both(&lists[0].places, &lists[1].places, index)?;
+        self.payload_as(&self.state.mail.arrived.messages[place], layout).ok().map(Cow::into_owned)
+    }
+
+    fn readable(&mut self, topic: Name, receiver: Receiver, layout: LayoutId) -> Rc<Readable> {
+        let (mail, key) = (&self.state.mail, (topic, receiver, layout.0));
+        if let Some(known) = mail.readable.get(&key) {
+            return Rc::clone(known);
+        }
+        let mut readable = Readable::default();
+        for place in mail.arrived_for(topic, receiver) {
+            match self.payload_as(&mail.arrived.messages[place], layout) {
+                Ok(_) => readable.places.push(place),
+                Err(what) => _ = readable.mismatch.get_or_insert((place, what)),
+            }
+        }
+        Rc::clone(self.state.mail.readable.entry(key).or_insert(readable.into()))
     }
 
     fn mismatch(
@@ -190,7 +208,7 @@ impl Game {
 
     fn describe_message(&self, message: &Message, receivers: usize) -> Delivered {
         let (mail, entities) = (&self.state.mail, &self.state.entities);
-        let id_of = |entity| entities.remembered(entity).map(|node| node.id.clone());
+        let id_of = |entity| entities.remembered(entity).map(|node| node.id.to_string());
         Delivered {
             topic: mail.text(message.topic).to_owned(),
             sender: id_of(message.sender),
@@ -209,4 +227,15 @@ impl Game {
             receivers,
         }
     }
+}
+
+/// The item at `index` of two sorted lists, were they merged. No item is in both.
+fn nth_of_both(first: &[usize], second: &[usize], index: usize) -> Option<usize> {
+    let within = |own: &[usize], other: &[usize]| {
+        let rank = |item: &usize| {
+            own.partition_point(|it| it < item) + other.partition_point(|it| it < item)
+        };
+        own.binary_search_by_key(&index, rank).ok().map(|position| own[position])
+    };
+    within(first, second).or_else(|| within(second, first))
 }

@@ -11,6 +11,7 @@ use rekindle_model::diagnostic::not_among;
 use rekindle_model::edit::{self, Change, Edit};
 use rekindle_model::schema::Precision;
 use rekindle_model::value::{FieldPath, Value};
+use std::borrow::Cow;
 
 impl Game {
     pub(crate) fn edit(&mut self, Edit { entity: id, change }: &Edit) -> Result<(), Failure> {
@@ -112,17 +113,19 @@ impl Game {
         let behaviour = &schema.behaviours[instance.behaviour];
         let (position, field) = edit::find_field(behaviour, &path.field)?;
         let default = schema.default_of(behaviour, position, Precision::Exact);
-        let wanted =
-            value.or(default.at(&path.steps)).ok_or_else(|| format!("`{path}` has no default"))?;
+        let wanted = value
+            .map(Cow::Borrowed)
+            .or(default.at(&path.steps))
+            .ok_or_else(|| format!("`{path}` has no default"))?;
         let complete = if value.is_none() && path.steps.is_empty() {
-            default
+            default.clone()
         } else {
             let current = self.read_field(instance, entity, position, Precision::Readable)??;
             let exists = |id: &str, component: Option<&str>| {
                 let found = self.state.entities.index_of(id);
                 found.is_some_and(|it| component.is_none_or(|name| self.has(it, name)))
             };
-            edit::assign(schema, field, &current, (&path.steps, wanted), &exists)?
+            edit::assign(schema, field, &current, (&path.steps, &wanted), &exists)?
         };
         let bytes = schema.encode(field.ty, &complete, &self.state.entities);
         self.code.load(instance, Some(entity as u32), position, &bytes)?;

@@ -3,27 +3,39 @@
 use crate::code::Instance;
 use crate::failure::Failure;
 use crate::game::Game;
-use crate::report::SnapshotUpdate;
-use crate::state::entities::GLOBAL_SLOT;
+
+use crate::state::entities::{Fate, GLOBAL_SLOT};
 use crate::state::script::Script;
-use rekindle::Transform;
+
 use rekindle_model::component::Pose;
 use rekindle_model::presentation::Overlay;
 use rekindle_model::schema::{Precision, Schema};
-use rekindle_model::snapshot::OutlineRow;
-use rekindle_model::snapshot::inherit;
-use rekindle_model::value::Value;
-use rekindle_model::view::{ComponentView, EntityView, FieldView};
+
+use rekindle_model::value::{FieldPath, Value};
+use rekindle_model::view::{ComponentView, EntityView, FieldView, Focus};
 
 const MAX_SHOWN_TASKS: usize = 100;
 
 impl Game {
-    /// The entity with this id, or else all of them.
-    pub fn inspect(&self, id: Option<&str>) -> Result<Vec<EntityView>, Failure> {
-        match id {
-            Some(id) => Ok(vec![self.entity_view(self.state.entities.find(id)?)?]),
-            None => self.shown().map(|entity| self.entity_view(entity)).collect(),
-        }
+    /// The entities, oldest first, and then the globals if there are any.
+    pub fn inspect_all(&self) -> Result<Vec<EntityView>, Failure> {
+        let globals = (!self.state.scripts[GLOBAL_SLOT].is_empty()).then_some(GLOBAL_SLOT);
+        self.state
+            .entities
+            .living()
+            .chain(globals)
+            .map(|it| self.entity_view(it, &Focus::All))
+            .collect()
+    }
+
+    pub fn inspect(&self, id: &str, focus: &Focus) -> Result<EntityView, Failure> {
+        self.entity_view(self.state.entities.find(id)?, focus)
+    }
+
+    /// One field, or a part of it.
+    pub fn get(&self, id: &str, component: &str, path: &FieldPath) -> Result<Value, Failure> {
+        let focus = Focus::Field(component.to_owned(), path.field.clone());
+        Ok(self.inspect(id, &focus)?.get(component, path)?.into_owned())
     }
 
     /// The path of the scene that is playing.
@@ -41,29 +53,10 @@ impl Game {
     }
 
     pub fn id_of(&self, index: u32) -> Option<String> {
-        self.shown()
-            .find(|&slot| slot == index as usize)
-            .map(|slot| self.state.entities.nodes[slot].id.clone())
-    }
-
-    pub fn view(&mut self, with_outline: bool) -> SnapshotUpdate {
-        let now = self.in_world(self.state.transforms.clone());
-        let mut previous = Vec::new();
-        if !self.motion.before.is_empty() {
-            let mut before = self.motion.before.clone();
-            before.resize(now.len(), Transform::IDENTITY);
-            before = self.in_world(before);
-            let jumped = self.motion.jumped.iter().flat_map(|&it| self.state.entities.family(it));
-            jumped.for_each(|entity| before[entity] = now[entity]);
-            previous = self.shown().map(|entity| before[entity]).collect();
-        }
-        SnapshotUpdate {
-            outline: (std::mem::take(&mut self.is_outline_stale) || with_outline)
-                .then(|| self.outline()),
-            transforms: self.shown().map(|entity| now[entity]).collect(),
-            previous,
-            overlay: self.state.overlay.clone(),
-        }
+        let node =
+            self.state.entities.nodes.get(index as usize).filter(|it| it.fate != Fate::Gone)?;
+        let is_shown = index as usize != GLOBAL_SLOT || !self.state.scripts[GLOBAL_SLOT].is_empty();
+        is_shown.then(|| node.id.to_string())
     }
 
     pub fn schema(&self) -> &Schema {
@@ -73,41 +66,6 @@ impl Game {
     /// What the last tick drew.
     pub fn overlay(&self) -> &Overlay {
         &self.state.overlay
-    }
-
-    /// The entities, oldest first, and then the globals if there are any.
-    fn shown(&self) -> impl Iterator<Item = usize> {
-        let has_globals = !self.state.scripts[GLOBAL_SLOT].is_empty();
-        self.state.entities.living().chain(has_globals.then_some(GLOBAL_SLOT))
-    }
-
-    fn outline(&self) -> Vec<OutlineRow> {
-        let mut rows_by_slot = vec![0; self.state.entities.nodes.len()];
-        self.shown().enumerate().for_each(|(row, slot)| rows_by_slot[slot] = row);
-        let row = |slot: usize| {
-            let node = &self.state.entities.nodes[slot];
-            OutlineRow {
-                id: node.id.clone(),
-                name: node.label().to_owned(),
-                parent: node.parent.map(|parent| rows_by_slot[parent]),
-                active: node.active,
-                is_active: node.is_active,
-                built_ins: node.built_ins.clone(),
-                prefab: None,
-                has_overrides: false,
-                behaviours: self.state.scripts[slot]
-                    .iter()
-                    .map(|script| script.behaviour.clone())
-                    .collect(),
-            }
-        };
-        self.shown().map(row).collect()
-    }
-
-    fn in_world(&self, mut transforms: Vec<Transform>) -> Vec<Transform> {
-        let nodes = &self.state.entities.nodes;
-        inherit(&mut transforms, |index| nodes[index].parent, |parent, child| parent * child);
-        transforms
     }
 
     /// The inner error says why the value cannot be shown.
@@ -125,26 +83,32 @@ impl Game {
         })
     }
 
-    fn entity_view(&self, entity: usize) -> Result<EntityView, Failure> {
+    fn entity_view(&self, entity: usize, focus: &Focus) -> Result<EntityView, Failure> {
         let nodes = &self.state.entities.nodes;
         let node = &nodes[entity];
         let pose = (entity != GLOBAL_SLOT).then(|| Pose::from(self.state.transforms[entity]));
-        let mut components: Vec<ComponentView> = pose.iter().map(ComponentView::built_in).collect();
-        components.extend(node.built_ins.views());
+        let mut components: Vec<ComponentView> =
+            pose.iter().map(|it| ComponentView::built_in(it, focus)).collect();
+        components.extend(node.built_ins.views(focus));
         for script in &self.state.scripts[entity] {
-            components.push(self.script_view(entity, script)?);
+            components.push(self.script_view(entity, script, focus)?);
         }
         Ok(EntityView {
-            id: node.id.clone(),
+            id: node.id.to_string(),
             name: node.label().to_owned(),
-            parent: node.parent.map(|parent| nodes[parent].id.clone()),
+            parent: node.parent.map(|parent| nodes[parent].id.to_string()),
             active: node.active,
             components,
         }
         .with_distinct_names(&self.code.schema))
     }
 
-    fn script_view(&self, entity: usize, script: &Script) -> Result<ComponentView, Failure> {
+    fn script_view(
+        &self,
+        entity: usize,
+        script: &Script,
+        focus: &Focus,
+    ) -> Result<ComponentView, Failure> {
         let stored = |schema: &Schema| {
             ComponentView::stored(schema, &script.behaviour, script.enabled, &script.orphans)
         };
@@ -152,19 +116,18 @@ impl Game {
         let schema = &self.code.schema;
         let fields = schema.behaviours[instance.behaviour].fields.iter().enumerate();
         let fields = fields.map(|(index, field)| {
-            let value = self.read_field(instance, entity, index, Precision::Readable)?;
+            let value = match focus.has_field(&script.behaviour, &field.name) {
+                true => self.read_field(instance, entity, index, Precision::Readable)?,
+                false => Ok(Value::Null),
+            };
             Ok(FieldView {
                 name: field.name.clone(),
                 value: value.unwrap_or_else(|why| Value::Text(format!("cannot be shown: {why}"))),
                 is_set: script.given.get(&field.name).is_some(),
             })
         });
-        let tasks = script
-            .tasks
-            .iter()
-            .take(MAX_SHOWN_TASKS)
-            .filter_map(|&id| self.task_view(id))
-            .collect();
+        let tasks = self.state.tasks.of_script(script.serial).take(MAX_SHOWN_TASKS);
+        let tasks = tasks.filter_map(|id| self.task_view(id)).collect();
         Ok(ComponentView {
             fields: fields.collect::<Result<_, Failure>>()?,
             tasks,

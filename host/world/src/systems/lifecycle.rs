@@ -10,9 +10,9 @@ use crate::game::stopwatch::Stopwatch;
 use crate::report::Effect;
 use crate::setup::{GameSetup, Restore};
 use crate::state::State;
-use crate::systems::bind::{Unbound, bind_all};
+use crate::systems::bind::{Stored, Unbound, bind_all};
 use crate::systems::checkpoint::decode_checkpoint;
-use rekindle_model::schema::{Migration, Schema};
+use rekindle_model::schema::Migration;
 use std::rc::Rc;
 
 impl Game {
@@ -23,7 +23,7 @@ impl Game {
         setup: GameSetup,
     ) -> Result<Self, Failure> {
         let (mut game, _) =
-            Self::bound(code, environment, State::empty(&setup), &Schema::default())?;
+            Self::bound(code, environment, State::empty(&setup), Stored::default())?;
         match setup.entities {
             Some(entities) => drop(game.populate(entities)?),
             None => game.load_scene(&setup.scene)?,
@@ -40,13 +40,14 @@ impl Game {
         checkpoint: &[u8],
         why: Restore,
     ) -> Result<(Self, Vec<Migration>), Failure> {
-        let (schema, state) = decode_checkpoint(checkpoint)?;
+        let (stored, state) = decode_checkpoint(checkpoint)?;
         let (mut game, Unbound { orphaned, refused }) =
-            Self::bound(code, environment, state, &schema)?;
+            Self::bound(code, environment, state, stored)?;
         // A reload's caller reports its orphans. With the same code, only these are news.
         if why != Restore::Reload {
             refused.into_iter().for_each(|(entity, it)| game.warn_once_about(Some(entity), it));
         }
+        game.checkpoint_bytes = checkpoint.len();
         match why {
             Restore::Reload => game.greet_new_code()?,
             Restore::Recover => game = game.after_undoing(checkpoint, Self::announce_reload)?,
@@ -59,22 +60,18 @@ impl Game {
         code: Rc<Code>,
         environment: Rc<dyn Environment>,
         mut state: State,
-        from: &Schema,
+        mut stored: Stored<'_>,
     ) -> Result<(Self, Unbound), Failure> {
         code.activity().set_frames(state.clock.frame, state.clock.frame);
         let everyone = 0..state.scripts.len();
-        let unbound = bind_all(&mut state, everyone, from, &code)?;
+        let unbound = bind_all(&mut state, everyone, &mut stored, &code)?;
         state.add_missing_globals(&code)?;
         Ok((Self::around(code, environment, state), unbound))
     }
 
     /// Works out all that is not state.
-    pub(crate) fn around(
-        code: Rc<Code>,
-        environment: Rc<dyn Environment>,
-        mut state: State,
-    ) -> Self {
-        state.tasks.index();
+    pub(crate) fn around(code: Rc<Code>, environment: Rc<dyn Environment>, state: State) -> Self {
+        let (finders, shown, hash_costs, tried_values) = Default::default();
         let (unsettled, motion, effects, warned, failure, lent) = Default::default();
         Self {
             schedule: Schedule::new(&code.schema, &state),
@@ -82,7 +79,7 @@ impl Game {
             stopwatch: Stopwatch::default(),
             is_watched: false,
             has_loaded_scene: false,
-            is_outline_stale: true,
+            checkpoint_bytes: 0,
             hud_text_bytes: 0,
             code,
             state,
@@ -92,6 +89,10 @@ impl Game {
             warned,
             failure,
             lent,
+            finders,
+            shown,
+            hash_costs,
+            tried_values,
         }
     }
 

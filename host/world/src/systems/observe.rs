@@ -12,9 +12,6 @@ use rekindle_model::value::Value;
 use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// A world is printed once in as many ticks as it has this many entities, plus one.
-const ENTITIES_PER_TICK: usize = 800;
-
 impl Game {
     /// Runs a tick, and adds to `report`.
     pub fn tick(&mut self, options: &TickOptions, report: &mut TickReport) -> Result<(), Failure> {
@@ -23,13 +20,13 @@ impl Game {
         self.stopwatch.total += self.code.monitor.now().saturating_sub(began);
         self.stopwatch.ticks += 1;
 
-        let (frame, stride) =
-            (self.state.clock.frame, 1 + self.state.entities.len() / ENTITIES_PER_TICK);
-        if options.hashing == Hashing::Always
-            || options.hashing == Hashing::Affordably && frame.is_multiple_of(stride as u64)
-        {
-            report.tick_hashes.push(self.tick_hash()?);
-        }
+        let frame = self.state.clock.frame;
+        let left_out = match options.hashing {
+            Hashing::Never => None,
+            Hashing::Affordably => self.hash_costs.too_costly(frame, self.state.entities.len()),
+            Hashing::Always => Some(Vec::new()),
+        };
+        report.tick_hashes.extend(left_out.map(|it| self.tick_hash(it)).transpose()?);
         if !options.probes.is_empty() {
             let readings =
                 options.probes.iter().map(|probe| self.read_probe(probe).unwrap_or(Vec3::NAN));
@@ -54,18 +51,25 @@ impl Game {
     }
 
     /// Recordings hold these hashes, so how they are made must never change.
-    fn tick_hash(&self) -> Result<TickHash, Failure> {
-        let behaviours = &self.code.schema.behaviours;
-        let mut columns: Vec<Vec<u64>> =
-            behaviours.iter().map(|it| vec![0; it.fields.len()]).collect();
-        let mut transform = [0; TRANSFORM_FIELDS.len()];
+    fn tick_hash(&mut self, left_out: Vec<usize>) -> Result<TickHash, Failure> {
+        let (mut starts, mut field_count) = (Vec::new(), 0);
+        for behaviour in &self.code.schema.behaviours {
+            starts.push(field_count);
+            field_count += behaviour.fields.len();
+        }
+        // Each is a hash and a count of bytes.
+        let mut columns = vec![Some((0, 0)); field_count + TRANSFORM_FIELDS.len() + 1];
+        left_out.iter().for_each(|&column| columns[column] = None);
+        let add = |(hash, count): &mut (u64, usize), bytes: &[u8]| {
+            (*hash, *count) = (xxh3_64_with_seed(bytes, *hash), *count + bytes.len());
+        };
         for entity in self.state.entities.living().chain([GLOBAL_SLOT]) {
             for instance in self.state.scripts[entity].iter().filter_map(|it| it.instance.as_ref())
             {
-                for (field, hash) in columns[instance.behaviour].iter_mut().enumerate() {
-                    *hash = self.code.save(instance, Some(entity as u32), field, |it| {
-                        xxh3_64_with_seed(it, *hash)
-                    })?;
+                let fields = 0..self.code.schema.behaviours[instance.behaviour].fields.len();
+                for (field, column) in fields.zip(&mut columns[starts[instance.behaviour]..]) {
+                    let Some(column) = column else { continue };
+                    self.code.save(instance, Some(entity as u32), field, |it| add(column, it))?;
                 }
             }
             let rekindle::Transform { position, rotation, scale } = self.state.transforms[entity];
@@ -74,16 +78,29 @@ impl Game {
                 rotation.to_array(),
                 scale.extend(0.0).to_array(),
             ];
-            for (hash, floats) in transform.iter_mut().zip(fields) {
-                *hash = xxh3_64_with_seed(floats.map(f32::to_le_bytes).as_flattened(), *hash);
+            for (column, floats) in columns[field_count..].iter_mut().zip(fields) {
+                column
+                    .iter_mut()
+                    .for_each(|it| add(it, floats.map(f32::to_le_bytes).as_flattened()));
             }
         }
-        let hashes = columns.into_iter().flatten().chain(transform).chain([self.hash_built_ins()]);
-        Ok(TickHash { frame: self.state.clock.frame, hashes: hashes.map(|it| it as u16).collect() })
+        if let Some(Some(last)) = columns.last_mut() {
+            add(last, &self.encode_built_ins());
+        }
+        self.hash_costs.0.resize(columns.len(), 0);
+        for (cost, column) in self.hash_costs.0.iter_mut().zip(&columns) {
+            *cost = column.map_or(*cost, |(_, bytes)| bytes);
+        }
+        let hashes = columns.into_iter().map(|it| it.unwrap_or_default().0 as u16).collect();
+        Ok(TickHash {
+            frame: self.state.clock.frame,
+            hashes,
+            left_out: left_out.into_iter().collect(),
+        })
     }
 
-    /// No recording holds this one, so it may follow the components as they grow.
-    fn hash_built_ins(&self) -> u64 {
+    /// No recording holds the hash of these, so they may follow the components as they grow.
+    fn encode_built_ins(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         for entity in self.state.entities.living() {
             let node = &self.state.entities.nodes[entity];
@@ -91,7 +108,7 @@ impl Game {
             let rest = (node.active, node.parent, &node.name, &node.built_ins.properties);
             bytes = postcard::to_extend(&rest, bytes).expect("plain data always serialises");
         }
-        xxh3_64_with_seed(&bytes, 0)
+        bytes
     }
 
     fn read_probe(&self, probe: &Probe) -> Option<Vec3> {
@@ -105,11 +122,10 @@ impl Game {
                     .entities
                     .index_of(entity)
                     .or((entity == rekindle_model::view::GLOBALS).then_some(GLOBAL_SLOT))?;
-                let number =
-                    match self.inspect(Some(entity)).ok()?.pop()?.get(component, path).ok()? {
-                        Value::Bool(truth) => f64::from(*truth),
-                        value => value.as_f64()?,
-                    };
+                let number = match self.get(entity, component, path).ok()? {
+                    Value::Bool(truth) => f64::from(truth),
+                    value => value.as_f64()?,
+                };
                 Some(Vec3::X * number as f32)
             }
         }

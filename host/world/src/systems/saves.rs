@@ -6,14 +6,14 @@ use crate::game::Game;
 use crate::report::Effect;
 use crate::state::entities::GLOBAL_SLOT;
 use crate::state::script::Script;
-use crate::systems::bind::bind_all;
+use crate::systems::bind::{Stored, bind_all};
 use crate::systems::stamps::{Arrival, Moment};
 use rekindle_model::catalog::MAX_FILE_BYTES;
 use rekindle_model::diagnostic::line_at;
 use rekindle_model::scene;
-use rekindle_model::schema::{Precision, Schema};
+use rekindle_model::schema::Precision;
 use rekindle_model::value::{Table, Value, with_plain_line_ends};
-use toml_edit::{DocumentMut, Item, Key};
+use toml_edit::{Document, Item, Key};
 
 const FORMAT: i64 = 1;
 const MAX_SLOT_BYTES: usize = 64;
@@ -38,8 +38,9 @@ impl Game {
     fn text_to_save(&self) -> Result<String, Failure> {
         let mut text = format!("format = {FORMAT}\n");
         for script in &self.state.scripts[GLOBAL_SLOT] {
-            text += &format!("\n[global.{}]\n", Key::new(&script.behaviour));
-            for (name, value) in self.fields_to_save(script)?.iter() {
+            text += &format!("\n[global.{}]\n", Key::new(script.behaviour.as_str()));
+            for (name, value) in self.fields_to_save(script)?.iter_mut() {
+                value.write_packed_lists();
                 // An orphan or a saved timer may be past our limit, and yet within the parser's.
                 if !value.can_be_stored(0) && value.try_to_toml().is_none() {
                     return Err(format!("{}.{name}: it nests too deep", script.behaviour).into());
@@ -121,11 +122,11 @@ impl Game {
         let loaded = globals.into_iter().map(script).collect();
         let replaced = std::mem::replace(&mut self.state.scripts[GLOBAL_SLOT], loaded);
         replaced.into_iter().try_for_each(|script| script.free(&self.code, GLOBAL_SLOT))?;
-        let unbound = bind_all(&mut self.state, [GLOBAL_SLOT], &Schema::default(), &self.code)?;
+        let unbound = bind_all(&mut self.state, [GLOBAL_SLOT], &mut Stored::default(), &self.code)?;
         warnings.extend(unbound.orphaned.into_iter().map(|orphan| orphan.message));
         warnings.into_iter().for_each(|warning| self.warn_once(format!("{path}: {warning}")));
         self.state.add_missing_globals(&self.code)?;
-        self.is_outline_stale = true;
+        self.touch(GLOBAL_SLOT);
         Ok(true)
     }
 
@@ -165,7 +166,7 @@ fn path_of(slot: &str) -> Result<String, String> {
 /// The fields of each global, after its name.
 fn parse(text: &str, path: &str) -> Result<Vec<(String, Table)>, String> {
     let text = with_plain_line_ends(text);
-    let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+    let document = Document::parse(&*text).map_err(|error| {
         let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
         format!("{path}:{line}: {}", error.message())
     })?;
@@ -173,9 +174,17 @@ fn parse(text: &str, path: &str) -> Result<Vec<(String, Table)>, String> {
         return Err(format!("{path}: it is no saved game of format {FORMAT}"));
     }
     let Some(globals) = document.get("global") else { return Ok(Vec::new()) };
-    let global = |(name, fields): (&str, &Item)| {
-        Some((name.to_owned(), Table::from_toml(fields.as_table_like()?)))
+    let no_table = || format!("{path}: each global must be a table, like `[global.Score]`");
+    let global = |(name, item): (&str, &Item)| {
+        let mut fields = Table::from_toml(item.as_table_like().ok_or_else(no_table)?);
+        for (field, value) in fields.iter_mut() {
+            value.read_packed_lists().ok_or_else(|| {
+                let line =
+                    line_at(text.as_bytes(), item[field].span().map_or(0, |span| span.start));
+                format!("{path}:{line}: the packed list in {name}.{field} is damaged")
+            })?;
+        }
+        Ok((name.to_owned(), fields))
     };
-    let globals = globals.as_table_like().and_then(|globals| globals.iter().map(global).collect());
-    globals.ok_or_else(|| format!("{path}: each global must be a table, like `[global.Score]`"))
+    globals.as_table_like().ok_or_else(no_table)?.iter().map(global).collect()
 }

@@ -81,7 +81,7 @@ impl Game {
         self.part_from_absent_colliders()?;
         self.remove_scripts(&family, |_| true)?;
         let nodes = &self.state.entities.nodes;
-        self.state.overlay.loops.retain(|(id, _)| family.iter().all(|&it| nodes[it].id != *id));
+        self.state.overlay.loops.retain(|(id, _)| family.iter().all(|&it| nodes[it].id != id));
         family.iter().for_each(|&entity| self.state.transforms[entity] = Default::default());
         self.state.entities.remove(&family);
         Ok(())
@@ -100,11 +100,11 @@ impl Game {
         told.iter().for_each(|target| self.unsubscribe(target));
         for &entity in entities {
             for script in self.state.scripts[entity].extract_if(.., |script| is_meant(script)) {
-                script.tasks.iter().for_each(|&task| drop(self.state.tasks.remove(task)));
+                self.state.tasks.remove_of_script(script.serial);
                 script.free(&self.code, entity)?;
             }
+            self.touch(entity);
         }
-        self.is_outline_stale = true;
         Ok(())
     }
 

@@ -73,7 +73,7 @@ impl Game {
         let loops = &mut self.state.overlay.loops;
         loops.retain(|(owner, known)| owner != id || known.path != path);
         has_room(loops.len(), MAX_SOUNDS, "looping sounds")?;
-        loops.extend(cue.map(|cue| (id.clone(), cue)));
+        loops.extend(cue.map(|cue| (id.to_string(), cue)));
         Ok(())
     }
 

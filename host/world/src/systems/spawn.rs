@@ -6,13 +6,13 @@ use crate::game::Game;
 use crate::state::State;
 use crate::state::entities::{Fate, GLOBAL_SLOT};
 use crate::state::script::Script;
-use crate::systems::bind::bind_all;
+use crate::systems::bind::{Stored, bind_all};
 use glam::Vec3;
 use rekindle::{Component, Field};
 use rekindle_model::component::Pose;
 use rekindle_model::edit;
 use rekindle_model::scene::{self, MAX_ENTITIES};
-use rekindle_model::schema::Schema;
+
 use rekindle_model::value::Table;
 
 const MAX_SPAWNS_PER_TICK: usize = 200_000;
@@ -27,7 +27,7 @@ impl State {
         // To a first binding, a scene's values are orphans like any others.
         let (given, orphans) = (fields.clone(), fields);
         Script {
-            behaviour,
+            behaviour: behaviour.into(),
             enabled,
             serial: self.script_count,
             given,
@@ -41,7 +41,7 @@ impl State {
             scene::Script { behaviour: behaviour.into(), enabled: true, fields: Table::default() };
         let script = self.new_script(stored);
         self.scripts[entity].push(script);
-        bind_all(self, [entity], &Schema::default(), code).map(drop)
+        bind_all(self, [entity], &mut Stored::default(), code).map(drop)
     }
 
     pub(crate) fn add_missing_globals(&mut self, code: &Code) -> Result<(), Failure> {
@@ -85,7 +85,7 @@ impl Game {
             self.motion.note_jump(root);
         }
         let added = added.into_iter().map(|(index, _)| index);
-        let refused = bind_all(&mut self.state, added, &Schema::default(), &self.code)?.refused;
+        let refused = bind_all(&mut self.state, added, &mut Stored::default(), &self.code)?.refused;
         refused.into_iter().for_each(|(entity, it)| self.warn_once_about(Some(entity), it));
         Ok(roots.first().copied())
     }
@@ -145,8 +145,8 @@ impl Game {
     }
 
     pub(crate) fn set_name(&mut self, entity: usize, name: &str) {
-        self.state.entities.nodes[entity].name = Some(name.to_owned());
-        self.is_outline_stale = true;
+        self.state.entities.nodes[entity].name = Some(name.into());
+        self.touch(entity);
     }
 
     /// It keeps its local transform.
@@ -172,9 +172,9 @@ impl Game {
     fn note_new_place(&mut self, entity: usize) {
         let family = self.state.entities.inherit_activity(entity);
         self.note_switched_off(&family);
+        family.iter().for_each(|&member| self.touch(member));
         self.unsettled.switched.extend(family);
         self.note_physical_change(entity);
-        self.is_outline_stale = true;
     }
 
     /// Does nothing if it has one, but for taking back its removal.
@@ -186,6 +186,7 @@ impl Game {
         if self.has(entity, component) || self.set_built_in(entity, component, true) {
             return Ok(());
         }
+        self.touch(entity);
         let behaviour = &edit::find_attachable(&self.code.schema, component)?.name;
         self.unsettled.switched.insert(entity);
         self.state.add_script(entity, behaviour, &self.code)

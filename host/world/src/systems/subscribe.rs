@@ -57,10 +57,9 @@ impl Game {
         let script = &mut self.state.scripts[entity][script];
         let target = self.schedule.target(self.state.entities.handle(entity), script);
         let Some((topic, target)) = topic.zip(target) else { return };
-        for channel in
-            script.subscriptions.push_mut(Subscription { topic, address, layout }).channels()
-        {
-            self.schedule.subscribers.entry(channel).or_default().insert(target.turn, entity);
-        }
+        let subscription = Subscription { topic, address, layout };
+        self.schedule.subscribe(&target, &subscription);
+
+        script.subscriptions.push(subscription);
     }
 }

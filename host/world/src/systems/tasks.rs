@@ -4,9 +4,12 @@ use crate::boundary::hooks::TaskHook;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::game::schedule::Target;
-use crate::state::tasks::{Task, Tasks, Wait};
+use crate::state::State;
+use crate::state::mail::To;
+use crate::state::tasks::{Task, Wait};
 use rekindle_model::diagnostic::Level;
 use rekindle_model::view::TaskView;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const MAX_TASKS: usize = 1_000_000;
@@ -19,31 +22,20 @@ impl Game {
         routine: &str,
         arguments: &[u8],
     ) -> Result<u64, Failure> {
-        let (tasks, script) = (&mut self.state.tasks, &mut self.state.scripts[entity][script]);
+        let (tasks, script) = (&mut self.state.tasks, &self.state.scripts[entity][script]);
         if tasks.all.len() == MAX_TASKS {
             return Err(Failure::Runaway(format!(
                 "over {MAX_TASKS} coroutines are running, the last of them `{routine}`"
             )));
         }
         tasks.last_id += 1;
-        script.tasks.push(tasks.last_id);
+
         let (routine, arguments, journal) = (routine.into(), arguments.into(), Arc::default());
         tasks.insert(
             tasks.last_id,
             Task { entity, script: script.serial, routine, arguments, journal, wait: Wait::none() },
         );
         Ok(tasks.last_id)
-    }
-
-    pub(crate) fn end_task(&mut self, id: u64) {
-        let Some(task) = self.state.tasks.remove(id) else { return };
-        for script in
-            self.state.scripts[task.entity].iter_mut().filter(|it| it.serial == task.script)
-        {
-            if let Ok(index) = script.tasks.binary_search(&id) {
-                script.tasks.remove(index);
-            }
-        }
     }
 
     pub(crate) fn halt_task(&mut self, id: u64, reason: &str) {
@@ -72,18 +64,33 @@ impl Game {
         if restarts {
             self.state.tasks.suspend(id, Some(&[]), Wait::none())
         } else {
-            self.end_task(id)
+            self.state.tasks.remove(id)
         }
         Ok(())
     }
 
     pub(crate) fn resume_tasks(&mut self) -> Result<(), Failure> {
-        let (Tasks { all, due, listening, .. }, mail) = (&self.state.tasks, &self.state.mail);
-        let due = due.range(..=(self.state.clock.time.to_bits(), u64::MAX)).map(|(_, id)| *id);
-        let has_news = |id: &u64| mail.has_arrivals_for(self.state.entities.handle(all[id].entity));
-        let woken = listening.iter().copied().take_while(|_| mail.has_arrivals()).filter(has_news);
-        let tasks = self.in_turn(due.chain(woken), true);
+        let due = self.state.tasks.due.range(..=(self.state.clock.time.to_bits(), u64::MAX));
+        let tasks = self.in_turn(due.map(|(_, id)| *id).chain(self.tasks_with_news()), true);
         self.run_tasks(TaskHook::Resume, tasks)
+    }
+
+    /// Those that wait for one of this tick's messages.
+    fn tasks_with_news(&self) -> impl Iterator<Item = u64> {
+        let State { tasks, mail, entities, .. } = &self.state;
+        let mut wanted = BTreeSet::new();
+        for message in mail.arrived.messages.iter().take_while(|_| !tasks.listening.is_empty()) {
+            let entity = match message.to {
+                To::Entity(entity) if let Some(slot) = entities.slot(entity) => Some(slot),
+                To::Channel(None) => None,
+                _ => continue,
+            };
+            let keys = [(None, entity), (Some(message.topic), entity)].into_iter();
+            wanted.extend(
+                keys.filter(|&(topic, entity)| tasks.listeners(topic, entity).next().is_some()),
+            );
+        }
+        wanted.into_iter().flat_map(|(topic, entity)| tasks.listeners(topic, entity))
     }
 
     pub(crate) fn place_tasks(&mut self) -> Result<(), Failure> {

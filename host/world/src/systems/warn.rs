@@ -11,7 +11,8 @@ const MAX_WARNINGS: usize = 1000;
 impl Game {
     pub(crate) fn log(&self, level: Level, entity: Option<usize>, message: String) {
         let entity = entity.and_then(|index| self.state.entities.nodes.get(index));
-        let (entity, frame) = (entity.map(|node| node.id.clone()), Some(self.state.clock.frame));
+        let (entity, frame) =
+            (entity.map(|node| node.id.to_string()), Some(self.state.clock.frame));
         self.code.monitor.log(LogLine { level, message, entity, frame });
     }
 

@@ -42,7 +42,7 @@ fn the_additions_of_two_branches_merge() {
             scene
         });
         let merged = parse(&(ours.to_text() + &theirs.to_text()[CRATE.len()..]));
-        assert_eq!(merged.entities().len(), 2 * ours.entities().len() - 2);
+        assert_eq!(merged.entity_count(), 2 * ours.entity_count() - 2);
     }
 }
 

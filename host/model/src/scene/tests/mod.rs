@@ -63,7 +63,7 @@ id = \"b\"";
 fn an_edit_touches_only_its_own_value_whatever_the_line_ends() {
     for line_end in ["\n", "\r\n"] {
         let text = BY_HAND.replace('\n', line_end);
-        assert_eq!(parse(&text).entities().len(), 2);
+        assert_eq!(parse(&text).entity_count(), 2);
         assert_eq!(edited(&text, []), text);
         let moved = edited(&text, [set("Transform", "position.y", 0.1)]);
         assert_eq!(moved, text.replace("[1, 2, 3]", "[1, 0.1, 3]"));

@@ -104,7 +104,10 @@ impl Project {
 
     #[track_caller]
     fn expect(&mut self, id: &str, values: &[(&str, &str)]) {
-        let view = self.with(|it, scene| it.expand(scene)).inspect(id, &self.schema).unwrap();
+        let view = self
+            .with(|it, scene| it.expand(scene))
+            .inspect(id, &self.schema, &crate::view::Focus::All)
+            .unwrap();
         for (path, expected) in values {
             let found = view.get("Unit", &path.parse().unwrap()).unwrap();
             assert_eq!(*found, value(expected), "{id}: {path}\n{}\n{:?}", self.scene, self.prefabs);

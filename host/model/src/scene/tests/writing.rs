@@ -174,7 +174,7 @@ fn a_scene_in_any_style_reads_back_after_any_edits() {
         let text = scene.to_file_text().unwrap();
         let context = format!("seed {seed}:\n{source}\n-- became --\n{text}");
         let read = Scene::parse(&text, "s.toml").expect(&context);
-        assert_eq!(read.entities().len(), scene.entities().len(), "{context}");
+        assert_eq!(read.entity_count(), scene.entity_count(), "{context}");
         assert!(read.entities().zip(scene.entities()).all(|(a, b)| a.is_same(b)), "{context}");
         assert_eq!(text.starts_with('\u{feff}'), source.starts_with('\u{feff}'), "{context}");
 
@@ -189,7 +189,7 @@ fn a_scene_in_any_style_reads_back_after_any_edits() {
         }
 
         // Patching alone gets it right, and so does writing afresh.
-        for block in &scene.blocks {
+        for block in scene.blocks.iter() {
             let patched = write(&block.source, &block.entity, |source, old, new| {
                 let text = patch(source, old, new).expect(&context);
                 let read = crate::scene::read::read_block(&text).expect(&text);
