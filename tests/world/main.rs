@@ -5,7 +5,9 @@
 
 mod boundary;
 mod entities;
+mod following;
 mod input;
+mod large;
 mod messages;
 mod physics;
 mod saves_serde;

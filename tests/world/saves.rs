@@ -34,6 +34,8 @@ pub struct Slot {
     buffs: BTreeMap<String, Vec<Option<Buff>>>,
     debts: BTreeMap<Entity, u8>,
     maybe: Option<Entity>,
+    grid: Vec<u8>,
+    rows: Vec<Vec<(bool, Vec2)>>,
     chain: Chain,
     #[field(serde)]
     tree: Json,
@@ -216,4 +218,46 @@ fn line_ends_and_infinities_come_back_as_they_were() {
     let slot = load(&mut world);
     assert_eq!((slot.text.clone(), slot.floats.clone()), values);
     assert!(world.global::<Lookalike>().none);
+}
+
+#[test]
+fn large_lists_are_saved_as_blocks_and_smaller_ones_as_people_write_them() {
+    for (count, is_packed) in
+        [(0, false), (255, false), (256, false), (3000, false), (70_000, true)]
+    {
+        let grid: Vec<u8> = (0..count).map(|it| (it % 253) as u8).collect();
+        let rows = vec![vec![(true, vec2(0.1, -2.0)); count / 10]; 3];
+        let fill = |slot: &mut Slot| (slot.grid, slot.rows) = (grid.clone(), rows.clone());
+        let text = save(&mut play("scenes/a.toml", ""), fill).unwrap();
+        assert_eq!(text.matches("packed-list-of").count(), if is_packed { 4 } else { 0 });
+        let mut world = play("scenes/a.toml", &text);
+        assert!(world.run(|ctx| ctx.load_game("a")));
+        assert_eq!((&world.global::<Slot>().grid, &world.global::<Slot>().rows), (&grid, &rows));
+    }
+}
+
+#[test]
+fn a_block_reads_as_its_list_and_a_damaged_one_is_refused() {
+    let load = |block: &str| {
+        let mut world =
+            play("scenes/a.toml", &format!("format = 1\n[global.Slot]\ngrid = {{ {block} }}\n"));
+        (world.run(|ctx| ctx.load_game("a")), world.global::<Slot>().grid.clone(), world.warnings())
+    };
+    assert_eq!(load("packed-list-of = 'u8', base64 = 'AQID'"), (true, vec![1, 2, 3], vec![]));
+    assert_eq!(load("packed-list-of = 'i16', base64 = 'AQAFAA=='"), (true, vec![1, 5], vec![]));
+    for (of, bytes) in [
+        ("'u8'", "A?"),
+        ("'u16'", "AQID"),
+        ("'u7'", "AQID"),
+        ("[]", ""),
+        ("'bool'", "Ag=="),
+        ("'A|B|'", "AgAAAA=="),
+    ] {
+        let (is_loaded, _, warnings) = load(&format!("packed-list-of = {of}, base64 = '{bytes}'"));
+        assert!(
+            !is_loaded
+                && warnings[0].ends_with("saves/a.toml:3: the packed list in Slot.grid is damaged"),
+            "{warnings:?}"
+        );
+    }
 }

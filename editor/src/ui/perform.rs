@@ -21,7 +21,7 @@ use rekindle_model::view::GLOBALS;
 
 use rekindle_session::AnyCommand;
 use rekindle_session::project::{self, Project};
-use rekindle_session::{ State, command};
+use rekindle_session::{State, command};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

@@ -157,3 +157,63 @@ proptest! {
         }
     }
 }
+
+/// The same value with no packed list in it.
+fn unpacked(value: &Value) -> Value {
+    match (value.items(), value.as_table()) {
+        (Some(items), _) => items.map(|item| unpacked(&item)).collect(),
+        (_, Some(table)) => {
+            Value::Table(table.iter().map(|(key, it)| (key.into(), unpacked(it))).collect())
+        }
+        _ => value.clone(),
+    }
+}
+
+fn plain_sketch() -> impl Strategy<Value = Sketch> {
+    let int = |bytes, signed| Type::Int { bytes, signed };
+    let leaves = select(vec![Type::Bool, int(1, false), int(4, true), int(8, false), Type::F32]);
+    leaves
+        .prop_map(Sketch::Leaf)
+        .prop_recursive(2, 4, 3, |inner| members(inner).prop_map(Sketch::Struct))
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_packed_list_is_a_list_like_any_other(
+        (old, new) in (plain_sketch(), prop_oneof![plain_sketch(), sketch()]),
+        rolls in prop::collection::vec(0..6usize, 1..9),
+        index in 0..300usize,
+    ) {
+        let mut schema = Schema::default();
+        let [old, new] = [old, new].map(|it| member("f", &Sketch::List(it.into()), &mut schema));
+        let [Type::List(old_item), Type::List(new_item)] = [old.ty, new.ty].map(|it| schema[it].clone()) else {
+            unreachable!()
+        };
+        let rolls = &mut rolls.into_iter().cycle();
+        let plain: Value = (0..300).map(|_| sample(&schema, old_item, rolls)).collect();
+        let (packed, _) = place(&schema, &old, &plain);
+        prop_assert!(matches!(packed, Value::Packed(_)));
+        prop_assert_eq!(&unpacked(&packed), &plain);
+        prop_assert_eq!((&packed, packed.to_string(), packed.to_json()), (&plain, plain.to_string(), plain.to_json()));
+
+        let [a, b] = [&packed, &plain].map(|it| schema.conform(&new, it, &Value::Null));
+        prop_assert_eq!((&a.value, format!("{:?}", a.misfits)), (&b.value, format!("{:?}", b.misfits)));
+        let [a, b] = [a, b].map(|it| schema.encode(new.ty, &it.value, &NoHandles));
+        prop_assert_eq!(a, b);
+
+        for ty in [old_item, new_item] {
+            let (steps, item) = ([crate::value::Step::Index(index)], sample(&schema, ty, rolls));
+            let [a, b] = [&packed, &plain].map(|it| crate::edit::assign(&schema, &old, it, (&steps, &item), &|_, _| true));
+            prop_assert_eq!(a, b);
+        }
+
+        let large: Value = std::iter::repeat_n(packed, 250).collect();
+        let mut written = large.clone();
+        written.write_packed_lists();
+        let mut read = Value::from_toml(&toml_edit::Item::Value(written.item(0).unwrap().to_toml()));
+        prop_assert!(read.as_table().is_some() && read.read_packed_lists().is_some());
+        prop_assert_eq!(read, plain);
+    }
+}

@@ -27,6 +27,8 @@ pub(crate) struct Physics {
     pub slides: BTreeMap<usize, Slid>,
     /// How far a slide has taken any of them from where rapier has it.
     pub longest_slide: f32,
+    /// How many colliders have been removed since their pairs were last cleared out.
+    pub removals: usize,
 }
 
 /// Two owners, the lower first.

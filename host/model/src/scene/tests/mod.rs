@@ -1,3 +1,4 @@
+mod following;
 mod ids;
 mod prefabs;
 mod styles;

@@ -2,6 +2,7 @@
 
 mod announce;
 mod contacts;
+mod dead_pairs;
 mod gap;
 mod mistakes;
 mod mover;

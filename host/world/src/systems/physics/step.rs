@@ -42,6 +42,7 @@ impl Game {
         physics.rapier.gravity = self.files.catalog.gravity;
         physics.rapier.integration_parameters.dt = dt;
         physics.rapier.step();
+        physics.clear_dead_pairs_if_due();
         for (owner, proxy) in self.parents_first(&mut physics.proxies) {
             self.pull_from_rapier(owner, proxy, &physics.rapier);
             keep_drifting(proxy, &mut physics.rapier);

@@ -185,6 +185,7 @@ impl Physics {
         self.suspended.remove(&owner);
         let Some(proxy) = self.proxies.remove(&owner) else { return };
         self.rapier.remove_body(proxy.handle);
+        self.removals += proxy.pieces.len();
         for entity in proxy.pieces.iter().map(|piece| piece.entity).chain([owner]) {
             self.owners.remove(&entity);
         }
