@@ -8,7 +8,9 @@ pub const RK_BEHAVIOUR_TABLE: &CStr = c"rekindle.behaviours/1";
 pub type RkHook = u32;
 /// Once per instance, before any other hook.
 pub const RK_HOOK_START: RkHook = 0;
-/// Each tick.
+/// Each tick. If `RkCall.argument` is 1, `RkCall.events` has `uint32_t`s that divide the instances
+/// into runs, which a library is free to ignore. Within a run the states go up in even steps, and the
+/// entities have one generation and indices that count up.
 pub const RK_HOOK_UPDATE: RkHook = 1;
 /// Each tick, after every update.
 pub const RK_HOOK_LATE_UPDATE: RkHook = 2;

@@ -7,6 +7,7 @@ use crate::input::Actions;
 use crate::value::legible;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -73,10 +74,39 @@ pub struct Catalog {
     pub gravity: Vec3,
 }
 
+/// A text that is kept for a play. A large one is a scene or a saved game, which is seldom read.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum KeptText {
+    Plain(Arc<str>),
+    Compressed(Arc<ByteBuf>),
+}
+
+impl KeptText {
+    fn new(text: &str) -> Self {
+        if text.len() as u64 <= MAX_TEXT_ASSET_BYTES {
+            return Self::Plain(text.into());
+        }
+        let mut bytes = lz4_flex::block::compress_prepend_size(text.as_bytes());
+        bytes.shrink_to_fit();
+        Self::Compressed(Arc::new(bytes.into()))
+    }
+
+    pub fn text(&self) -> Arc<str> {
+        match self {
+            Self::Plain(text) => Arc::clone(text),
+            Self::Compressed(bytes) => {
+                let text =
+                    lz4_flex::block::decompress_size_prepended(bytes).expect("`new` compressed it");
+                str::from_utf8(&text).expect("it was a text").into()
+            }
+        }
+    }
+}
+
 /// Every text that one play has known, in the order that they came.
 #[derive(Clone, Default)]
 pub struct Texts {
-    all: Vec<(Digest, Arc<str>)>,
+    all: Vec<(Digest, KeptText)>,
     /// The place of each in `all`.
     known: HashMap<Digest, usize>,
 }
@@ -89,7 +119,7 @@ impl Texts {
     /// Has `text` stand in for the one of this hash, unless that is known.
     pub fn add_as(&mut self, digest: Digest, text: &str) -> Digest {
         self.known.entry(digest).or_insert_with(|| {
-            self.all.push((digest, text.into()));
+            self.all.push((digest, KeptText::new(text)));
             self.all.len() - 1
         });
         digest
@@ -99,11 +129,11 @@ impl Texts {
         self.add(&serde_json::to_string(catalog).expect("plain data always serialises"))
     }
 
-    pub fn get(&self, digest: Digest) -> Option<&Arc<str>> {
-        self.known.get(&digest).map(|&index| &self.all[index].1)
+    pub fn get(&self, digest: Digest) -> Option<Arc<str>> {
+        self.known.get(&digest).map(|&index| self.all[index].1.text())
     }
 
-    pub fn all(&self) -> &[(Digest, Arc<str>)] {
+    pub fn all(&self) -> &[(Digest, KeptText)] {
         &self.all
     }
 }

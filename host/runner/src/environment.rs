@@ -1,13 +1,16 @@
 //! What a game in a runner reports to, and asks.
 
+use crate::pipe::{comes_soon, read_frame};
 use crate::protocol::{Answer, Request};
-use crate::{black_box, uplink};
+use crate::{black_box, os, uplink};
 use crossbeam_channel::{Receiver, Sender};
-use rekindle_model::catalog::Digest;
+use rekindle_model::catalog::{Digest, KeptText};
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::value::Value;
 use rekindle_world::{Activity, Environment, Failure, Monitor, ServiceCall};
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -37,14 +40,30 @@ impl Monitor for RunnerMonitor {
 }
 
 /// What the session has told this runner, for all the libraries that it comes to load.
-#[derive(Default)]
 pub(crate) struct Shared {
-    texts: Mutex<HashMap<Digest, Arc<str>>>,
+    /// One thread at a time waits for the next request.
+    input: Mutex<BufReader<File>>,
+    texts: Mutex<HashMap<Digest, KeptText>>,
     is_replaying: AtomicBool,
 }
 
 impl Shared {
-    pub(crate) fn texts(&self) -> MutexGuard<'_, HashMap<Digest, Arc<str>>> {
+    pub(crate) fn new(input: BufReader<File>) -> Self {
+        Self { input: input.into(), texts: Mutex::default(), is_replaying: AtomicBool::new(false) }
+    }
+
+    pub(crate) fn next_request(&self) -> io::Result<Request> {
+        read_frame(&mut *self.input.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The same if one comes within a moment. None is in the buffer, as each waits for its reply.
+    pub(crate) fn prompt_request(&self) -> Option<Request> {
+        let mut input = self.input.lock().unwrap_or_else(PoisonError::into_inner);
+        comes_soon(|| os::has_input(input.get_ref(), Duration::ZERO))
+            .then(|| read_frame(&mut *input).ok())?
+    }
+
+    pub(crate) fn texts(&self) -> MutexGuard<'_, HashMap<Digest, KeptText>> {
         self.texts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -56,6 +75,8 @@ impl Shared {
 /// What a library's thread says to the main thread.
 pub(crate) enum FromLibrary {
     Reply(Result<Answer, Failure>),
+    /// It has replied by itself, and perhaps read a request that is not for it.
+    Replied(Option<Request>),
     /// The next request is its answer.
     ServiceCall(ServiceCall),
 }
@@ -69,7 +90,7 @@ pub(crate) struct RunnerEnvironment {
 
 impl Environment for RunnerEnvironment {
     fn text(&self, digest: Digest) -> Option<Arc<str>> {
-        self.shared.texts().get(&digest).cloned()
+        self.shared.texts().get(&digest).map(KeptText::text)
     }
 
     fn is_replaying(&self) -> bool {

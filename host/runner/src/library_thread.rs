@@ -74,16 +74,19 @@ fn serve_library(
     };
     let (game, orphaned) = game.map(restore).transpose()?.unzip();
     let (schema, orphaned) = (code.schema().clone(), orphaned.unwrap_or_default());
-    let mut outcome = Ok(Answer::Opened { schema, orphaned });
+    let mut report = FromLibrary::Reply(Ok(Answer::Opened { schema, orphaned }));
     let mut loaded = Loaded { code, environment: environment.clone(), game };
     loop {
         // The other end goes only when the process does.
-        let _ = environment.outbox.send(FromLibrary::Reply(outcome));
+        let _ = environment.outbox.send(report);
         let request = environment.inbox.recv().unwrap_or(Request::Retire);
         loaded.code.claim_monitor();
-        outcome = match request {
+        report = match request {
             Request::Retire => return loaded.retire(),
-            request => loaded.handle(request),
+            request if request.is_quick() => {
+                FromLibrary::Replied(loaded.converse(request, &environment.shared))
+            }
+            request => FromLibrary::Reply(loaded.handle(request)),
         };
     }
 }
@@ -95,6 +98,19 @@ struct Loaded {
 }
 
 impl Loaded {
+    /// Answers quick requests for as long as they follow each other, which spares each two changes of
+    /// thread. Returns the first other one.
+    fn converse(&mut self, mut request: Request, shared: &Shared) -> Option<Request> {
+        while request.is_quick() {
+            self.code.claim_monitor();
+            uplink::send(&Message::Reply(self.handle(request)));
+            request = shared.prompt_request()?;
+            uplink::renew_log_allowance();
+            black_box::own().forget_trace();
+        }
+        Some(request)
+    }
+
     fn handle(&mut self, request: Request) -> Outcome {
         let (code, environment) = (Rc::clone(&self.code), Rc::clone(&self.environment));
         match request {

@@ -21,11 +21,11 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    pub(crate) fn open(LibraryFiles { base, patch }: &LibraryFiles) -> Result<Self, String> {
-        // A library that sets a logger gets no patches.
-        let captures_log = || patch.is_some() || crate::symbols::sets_no_logger(base);
-        let base = map(base, captures_log)?;
-        Ok(Self { patch: patch.as_deref().map(|it| map(it, captures_log)).transpose()?, base })
+    pub(crate) fn open(
+        LibraryFiles { base, patch, sets_no_logger }: &LibraryFiles,
+    ) -> Result<Self, String> {
+        let base = map(base, *sets_no_logger)?;
+        Ok(Self { patch: patch.as_deref().map(|it| map(it, *sets_no_logger)).transpose()?, base })
     }
 
     /// # Safety
@@ -44,7 +44,7 @@ impl Mapping {
     }
 }
 
-fn map(path: &Path, captures_log: impl FnOnce() -> bool) -> Result<Library, String> {
+fn map(path: &Path, captures_log: bool) -> Result<Library, String> {
     let activity = &black_box::own().activity;
     activity.set_code(activity.library(), "");
     // SAFETY: running the user's code is the point.
@@ -52,7 +52,7 @@ fn map(path: &Path, captures_log: impl FnOnce() -> bool) -> Result<Library, Stri
     let library = opened.map_err(|error| error.source().unwrap_or(&error).to_string())?;
     // SAFETY: the SDK declares it so.
     if let Ok(capture) = unsafe { library.get::<unsafe extern "C" fn()>(c"rekindle_capture_log") }
-        && captures_log()
+        && captures_log
     {
         // SAFETY: the library has no other code that sets a logger.
         unsafe { capture() };

@@ -4,11 +4,27 @@ use postcard::ser_flavors::Size;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::io::{self, BufWriter, Read, Write};
+use std::time::{Duration, Instant};
 
 const LENGTH_BYTES: usize = size_of::<u32>();
 const BUFFER_BYTES: usize = 64 << 10;
 /// A longer frame gets room only as it arrives, since a sick process may claim any length.
 const MAX_RESERVED_BYTES: u32 = 16 << 20;
+
+const MOMENT: Duration = Duration::from_micros(100);
+
+/// Asks again and again for a moment, and says whether that has paid. In a quick exchange, as with
+/// a loop in Lua, a thread that sleeps takes longer to wake than its answer takes to come.
+pub fn comes_soon(mut has_come: impl FnMut() -> bool) -> bool {
+    let began = Instant::now();
+    while !has_come() {
+        if began.elapsed() > MOMENT {
+            return false;
+        }
+        std::thread::yield_now();
+    }
+    true
+}
 
 pub fn write_frame(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let length =

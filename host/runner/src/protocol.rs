@@ -1,7 +1,7 @@
 //! What a session and its runner say to each other. Both ends are the same executable, so this
 //! has no version.
 
-use rekindle_model::catalog::Digest;
+use rekindle_model::catalog::{Digest, KeptText};
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::filter::Filter;
@@ -39,6 +39,8 @@ pub struct LibraryFiles {
     pub base: PathBuf,
     /// A library with newer code for some of its behaviours.
     pub patch: Option<PathBuf>,
+    /// Whether the `log` crate is free to be led to the console.
+    pub sets_no_logger: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +57,7 @@ pub enum Request {
     SetPlayback(Playback),
     WelcomeDebuggers,
     /// Texts that catalogs refer to.
-    Texts(Vec<(Digest, Arc<str>)>),
+    Texts(Vec<(Digest, KeptText)>),
     Create(GameSetup),
     /// Replaces the world with that of a checkpoint of the same build.
     Restore(Arc<ByteBuf>, Restore),
@@ -90,6 +92,21 @@ pub enum Request {
     Time,
     /// Follows each [`Message::ServiceCall`], and gets no reply.
     ServiceAnswer(Result<Value, String>),
+}
+
+impl Request {
+    /// Whether it is about one entity, so that its answer comes at once and more like it may follow.
+    pub fn is_quick(&self) -> bool {
+        matches!(
+            self,
+            Self::Apply(_)
+                | Self::Edit(_)
+                | Self::Inspect(..)
+                | Self::Get { .. }
+                | Self::Find(_)
+                | Self::Scene
+        )
+    }
 }
 
 /// Whether ticks are played for the first time.

@@ -22,6 +22,9 @@ const BEAT: Duration = Duration::from_millis(20);
 /// How much a runner may grow, over its reloads, before it is replaced.
 const LEAK_ALLOWANCE_BYTES: u64 = 12 << 20;
 
+/// The room of a larger one is not kept for the next.
+const LARGE_CHECKPOINT_BYTES: usize = 8 << 20;
+
 /// Serves the editor on stdin and stdout until stdin closes.
 pub fn main() -> ! {
     let outcome = serve();
@@ -38,46 +41,51 @@ fn serve() -> io::Result<()> {
     uplink::connect(output);
     black_box::install(Mapped::open(&setup.black_box)?);
     os::limit_memory(setup.limits.memory_bytes);
-    let mut server = Server {
-        input,
-        hang_limit: setup.limits.hang,
-        shared: Arc::default(),
-        current: None,
-        replaced: None,
-        resident_when_fresh: None,
-    };
-    while let Ok(request) = read_frame(&mut server.input) {
+    let (hang_limit, shared) = (setup.limits.hang, Arc::new(Shared::new(input)));
+    let (current, replaced, resident_when_fresh, read_ahead) = Default::default();
+    let mut server =
+        Server { hang_limit, shared, current, replaced, resident_when_fresh, read_ahead };
+    while let Some(request) = server.read_ahead.take().or_else(|| server.shared.next_request().ok())
+    {
         uplink::renew_log_allowance();
         black_box::own().forget_trace();
-        uplink::send(&Message::Reply(server.handle(request)?));
+        let Some(outcome) = server.handle(request)? else { continue };
+        let is_large =
+            matches!(&outcome, Ok(Answer::Checkpoint(it)) if it.len() > LARGE_CHECKPOINT_BYTES);
+        uplink::send(&Message::Reply(outcome));
+        if is_large {
+            os::release_memory();
+        }
     }
     Ok(())
 }
 
 struct Server {
-    input: BufReader<std::fs::File>,
     hang_limit: Duration,
     shared: Arc<Shared>,
     current: Option<LibraryThread>,
     replaced: Option<LibraryThread>,
     resident_when_fresh: Option<u64>,
+    /// What the library's thread has read, and left to this one.
+    read_ahead: Option<Request>,
 }
 
 impl Server {
-    fn handle(&mut self, request: Request) -> io::Result<Outcome> {
-        Ok(match request {
+    /// `None` if the library's thread has replied, here and below.
+    fn handle(&mut self, request: Request) -> io::Result<Option<Outcome>> {
+        Ok(Some(match request {
             Request::Open { .. } => {
                 let library = LibraryThread::spawn(Arc::clone(&self.shared))?;
                 let outcome = self.ask(&library, request)?;
                 match outcome {
-                    Ok(_) => self.replaced = self.current.replace(library),
+                    Some(Ok(_)) => self.replaced = self.current.replace(library),
                     // It may have left threads behind, so its code stays mapped.
-                    Err(_) => std::mem::forget(self.join(library)),
+                    _ => std::mem::forget(self.join(library)),
                 }
-                outcome
+                return Ok(outcome);
             }
             Request::Retire => match self.replaced.take() {
-                Some(library) => self.retire(library)?,
+                Some(library) => return self.retire(library),
                 None => Ok(Answer::Done),
             },
             Request::IsWorn => Ok(Answer::IsWorn(self.is_worn())),
@@ -98,14 +106,14 @@ impl Server {
                 Some(library) => {
                     let outcome = self.ask(&library, request);
                     self.current = Some(library);
-                    outcome?
+                    return outcome;
                 }
                 None => Err("no library is loaded".to_owned().into()),
             },
-        })
+        }))
     }
 
-    fn retire(&mut self, library: LibraryThread) -> io::Result<Outcome> {
+    fn retire(&mut self, library: LibraryThread) -> io::Result<Option<Outcome>> {
         let outcome = self.ask(&library, Request::Retire)?;
         let mapping = self.join(library);
         if self.has_stray_threads() {
@@ -142,18 +150,22 @@ impl Server {
         self.has_stray_threads() || usage.resident_bytes > 2 * fresh + LEAK_ALLOWANCE_BYTES
     }
 
-    fn ask(&mut self, library: &LibraryThread, request: Request) -> io::Result<Outcome> {
+    fn ask(&mut self, library: &LibraryThread, request: Request) -> io::Result<Option<Outcome>> {
         let lost = || io::Error::other("the library's thread is gone");
         library.requests.send(request).map_err(|_| lost())?;
         let (mut watched, mut beats, mut next_beat) = (None, 0, Instant::now() + BEAT);
         let mut watched_host_call = None;
         loop {
             match library.outcomes.recv_deadline(next_beat) {
-                Ok(FromLibrary::Reply(outcome)) => return Ok(outcome),
+                Ok(FromLibrary::Reply(outcome)) => return Ok(Some(outcome)),
+                Ok(FromLibrary::Replied(next)) => {
+                    self.read_ahead = next;
+                    return Ok(None);
+                }
                 // However long the answer takes, that is one beat at most.
                 Ok(FromLibrary::ServiceCall(call)) => {
                     uplink::send(&Message::ServiceCall(call));
-                    library.requests.send(read_frame(&mut self.input)?).map_err(|_| lost())?;
+                    library.requests.send(self.shared.next_request()?).map_err(|_| lost())?;
                     if Instant::now() < next_beat {
                         continue;
                     }

@@ -40,7 +40,7 @@ impl Monitor for TestHost {
 
 impl Environment for TestHost {
     fn text(&self, digest: Digest) -> Option<Arc<str>> {
-        self.texts.get(digest).cloned()
+        self.texts.get(digest)
     }
 
     fn is_replaying(&self) -> bool {

@@ -1,6 +1,7 @@
 use super::frame::Frame;
 use super::host::Host;
 use super::patch::{self, Identity};
+use super::runs::{Run, Runs};
 use crate::behaviour::{Access, Reflect};
 use crate::coroutine::{self, Mode, Stored};
 use crate::field::Member;
@@ -166,16 +167,29 @@ unsafe fn dispatch(call: &RkCall, index: usize, script: &mut dyn Script, ctx: &m
 /// # Safety
 /// As for [`Code::run`].
 unsafe fn update_all<T: Behaviour>(call: &RkCall, ctx: &mut Ctx) -> RkStatus {
-    let dt = call.dt;
-    // SAFETY: each state is a live `T` that nothing else borrows.
-    unsafe {
-        for_each(call, ctx, TypeId::of::<T>(), |_, state, ctx| (*state.cast::<T>()).update(ctx, dt))
+    let (dt, cursor) = (call.dt, call.cursor);
+    // SAFETY: passed on to the caller.
+    let mut runs = unsafe { Runs::of(call) };
+    // Iterators would be more to compile at each save.
+    while let Some(Run { first: RkInstance { mut state, mut entity }, end, spacing }) =
+        runs.next_run()
+    {
+        while entity.index != end {
+            // SAFETY: as in `for_each`, and each state is a live `T` that nothing else borrows.
+            unsafe {
+                ctx.call.enter(Entity(entity));
+                cursor.write_volatile(entity.index);
+                (*state.cast::<T>()).update(ctx, dt);
+            }
+            entity.index += 1;
+            state = (state as usize + spacing) as *mut c_void;
+        }
     }
+    if ctx.is_unused(TypeId::of::<T>(), RK_HOOK_UPDATE) { RK_UNUSED } else { RK_OK }
 }
 
 /// # Safety
 /// `call` is the host's running call.
-#[inline(always)]
 unsafe fn for_each(
     call: &RkCall,
     ctx: &mut Ctx,
@@ -183,9 +197,8 @@ unsafe fn for_each(
     mut hook: impl FnMut(usize, *mut c_void, &mut Ctx),
 ) -> RkStatus {
     // SAFETY: passed on to the caller.
-    let (mut index, mut rest) = (0, unsafe { instances(call) });
-    // An iterator would be more to compile at each save.
-    while let [instance, later @ ..] = rest {
+    let instances = unsafe { array(call.instances, call.instance_count) };
+    for (index, instance) in instances.iter().enumerate() {
         // SAFETY: the cursor is writable and the entity alive. The write is volatile because
         // another process reads it after a crash.
         unsafe {
@@ -193,15 +206,6 @@ unsafe fn for_each(
             ctx.call.enter(Entity(instance.entity));
         }
         hook(index, instance.state, ctx);
-        (index, rest) = (index + 1, later);
     }
     if ctx.is_unused(behaviour, call.hook) { RK_UNUSED } else { RK_OK }
-}
-
-/// # Safety
-/// `call` is the host's running call.
-#[inline(never)]
-unsafe fn instances(call: &RkCall) -> &[RkInstance] {
-    // SAFETY: the host keeps the array unchanged during the call.
-    unsafe { array(call.instances, call.instance_count) }
 }

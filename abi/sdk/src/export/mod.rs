@@ -11,6 +11,7 @@ mod link;
 mod linked;
 mod patch;
 mod pool;
+mod runs;
 mod table;
 mod values;
 

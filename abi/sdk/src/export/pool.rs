@@ -51,6 +51,8 @@ impl Pool {
         if start.is_null() {
             alloc::handle_alloc_error(slab);
         }
+        // An update finds an instance by its address.
+        start.expose_provenance();
         self.slabs.push((start, slab));
         self.untouched = slab.size();
     }

@@ -2,7 +2,7 @@ use super::native::NativeLibraries;
 use super::sources::Sources;
 use object::{Object, ObjectSegment, ReadCache};
 use rekindle_model::diagnostic::Diagnostic;
-use rekindle_runner::{Fault, LibraryFiles, RawFault};
+use rekindle_runner::{Fault, LibraryFiles, RawFault, sets_no_logger};
 use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
@@ -21,6 +21,8 @@ pub(crate) struct Artifact {
     /// Newer code for some of its behaviours.
     pub patch: Option<TempPath>,
     pub native: Option<Arc<NativeLibraries>>,
+    /// Found out here, so that the game need not stand still for it.
+    pub sets_no_logger: bool,
     /// A patch and the full build behind it have the same number.
     pub save: u64,
     /// Why it is no patch, if it might have been.
@@ -38,8 +40,14 @@ impl Artifact {
         scratch: &Path,
         sources: Sources,
     ) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            path: private_copy(library, BASE, scratch, &sources)?,
+        let path = private_copy(library, BASE, scratch, &sources)?;
+        Ok(Self { sets_no_logger: sets_no_logger(&path), ..Self::at(path, sources) })
+    }
+
+    fn at(path: TempPath, sources: Sources) -> Self {
+        Self {
+            path,
+            sets_no_logger: false,
             patch: None,
             native: None,
             save: 0,
@@ -48,7 +56,7 @@ impl Artifact {
             took: Duration::ZERO,
             warnings: Vec::new(),
             sources,
-        })
+        }
     }
 
     /// This library, with a copy of `patch` beside it.
@@ -62,7 +70,7 @@ impl Artifact {
 
     pub(crate) fn files(&self) -> LibraryFiles {
         let patch = self.patch.as_deref().map(Path::to_owned);
-        LibraryFiles { base: self.path.to_path_buf(), patch }
+        LibraryFiles { base: self.path.to_path_buf(), patch, sets_no_logger: self.sets_no_logger }
     }
 
     /// The report of a fault in this library.
@@ -84,8 +92,12 @@ impl Artifact {
 
     /// The same library under a new path, so that loading it again starts it afresh.
     pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
-        let copy = Self::copy(&self.path, self.folder(), self.sources.clone())?;
-        let copy = Self { native: self.native.clone(), save: self.save, ..copy };
+        let copy = Self::at(
+            private_copy(&self.path, BASE, self.folder(), &self.sources)?,
+            self.sources.clone(),
+        );
+        let Self { save, sets_no_logger, .. } = *self;
+        let copy = Self { native: self.native.clone(), save, sets_no_logger, ..copy };
         self.patch.iter().try_fold(copy, |copy, patch| copy.with_patch(patch))
     }
 }

@@ -130,7 +130,7 @@ impl Coordinator {
     ) -> Result<Box<dyn Reply>, String> {
         let outcome = outcome.map_err(|error| self.recover_from(error));
         // A script's edits are answered together, when it ends.
-        if self.author == Author::User {
+        if self.author == Author::User && self.document.is_small() {
             self.document.back_up_if_due();
         }
         self.publish_status();

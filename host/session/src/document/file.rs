@@ -37,7 +37,7 @@ const UNDO_ENTITIES: usize = 2_000_000;
 /// Backups of a large scene take at most one part in this many of the time.
 const BACKUP_DUTY: u32 = 10;
 /// A scene of up to this many entities is backed up before each edit is answered.
-const SMALL_SCENE: usize = 1000;
+pub(super) const SMALL_SCENE: usize = 1000;
 const BACKUP_RETRY: Duration = Duration::from_secs(1);
 
 impl SceneFile {

@@ -319,6 +319,11 @@ impl Document {
         self.file.backup_due()
     }
 
+    /// Whether an edit is to be in the backup before it is answered.
+    pub(crate) fn is_small(&self) -> bool {
+        self.scene().is_ok_and(|scene| scene.entity_count() <= file::SMALL_SCENE)
+    }
+
     pub(crate) fn back_up_if_due(&mut self) {
         if self.backup_due().is_some_and(|due| due <= Instant::now()) {
             self.back_up();

@@ -7,7 +7,7 @@ use super::{Order, Report};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, Table, VmState};
 use rekindle_model::value::Value;
-use rekindle_runner::pipe::{read_frame, write_frame};
+use rekindle_runner::pipe::{comes_soon, read_frame, write_frame};
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -73,6 +73,11 @@ fn tell(report: &Report) -> io::Result<()> {
     write_frame(&mut io::stdout(), report).and_then(|()| io::stdout().flush())
 }
 
+fn hear_answer() -> io::Result<Order> {
+    comes_soon(|| rekindle_runner::os::has_input(&io::stdin(), Duration::ZERO));
+    read_frame(&mut io::stdin())
+}
+
 fn serve() -> mlua::Result<()> {
     let (limit, waited, verdict) = Default::default();
     let allowance = Rc::new(Allowance { limit, began: Cell::new(Instant::now()), waited, verdict });
@@ -133,8 +138,7 @@ fn open(allowance: &Rc<Allowance>) -> mlua::Result<(Lua, Table)> {
         for_calls.check(lua)?;
         let began = Instant::now();
         let answer = match from_lua(&params) {
-            Ok(params) => match tell(&Report::Call { method, params })
-                .and_then(|()| read_frame(&mut io::stdin()))
+            Ok(params) => match tell(&Report::Call { method, params }).and_then(|()| hear_answer())
             {
                 Ok(Order::Answer(answer)) => answer,
                 _ => rekindle_runner::os::exit_now(0),

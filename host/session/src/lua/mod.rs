@@ -9,14 +9,13 @@ mod values;
 
 pub(crate) use child::{SUBCOMMAND, main};
 
-use crossbeam_channel::Receiver;
 use rekindle_model::value::Value;
-use rekindle_runner::os::Tether;
-use rekindle_runner::pipe::{read_frame, write_frame};
+use rekindle_runner::os::{Tether, has_input};
+use rekindle_runner::pipe::{comes_soon, read_frame, write_frame};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 /// How long past its limit an interpreter may be silent. It stops itself long before, if it can.
@@ -49,7 +48,8 @@ pub(crate) enum Failed {
 
 /// Dropping it ends the process.
 pub(crate) struct Interpreter {
-    reports: Receiver<Report>,
+    /// Each waits for its answer, so none is left in the buffer.
+    reports: BufReader<ChildStdout>,
     input: ChildStdin,
     child: Child,
     _tether: Tether,
@@ -67,12 +67,7 @@ impl Interpreter {
         let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
             unreachable!("both are piped");
         };
-        let (sender, reports) = crossbeam_channel::bounded(1);
-        std::thread::Builder::new().name("lua reports".into()).spawn(move || {
-            let mut output = BufReader::new(output);
-            while read_frame(&mut output).is_ok_and(|report| sender.send(report).is_ok()) {}
-        })?;
-        Ok(Self { reports, input, child, _tether: tether })
+        Ok(Self { reports: BufReader::new(output), input, child, _tether: tether })
     }
 
     /// Runs a function of `entry.lua` for at most `limit` of its own time, and has `serve` answer
@@ -87,14 +82,15 @@ impl Interpreter {
         loop {
             // If it has died, `reports` says so.
             let _ = write_frame(&mut self.input, &order);
-            order = match self.reports.recv_timeout(limit + GRACE) {
+            let pipe = self.reports.get_ref();
+            if !comes_soon(|| has_input(pipe, Duration::ZERO)) && !has_input(pipe, limit + GRACE) {
+                return Err(Failed::Lost(format!(
+                    "it ran for over {limit:?} where it could not be interrupted"
+                )));
+            }
+            order = match read_frame(&mut self.reports) {
                 Ok(Report::Call { method, params }) => Order::Answer(serve(&method, params)),
                 Ok(Report::Done(outcome)) => return outcome.map_err(Failed::Script),
-                Err(error) if error.is_timeout() => {
-                    return Err(Failed::Lost(format!(
-                        "it ran for over {limit:?} where it could not be interrupted"
-                    )));
-                }
                 Err(_) => return Err(Failed::Lost("its interpreter has died".into())),
             };
         }

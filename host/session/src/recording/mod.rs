@@ -76,7 +76,7 @@ impl Recording {
         texts: &Texts,
         log: Vec<Entry>,
     ) -> Result<Self, String> {
-        let texts = texts.all().iter().map(|(_, text)| Arc::clone(text)).collect();
+        let texts = texts.all().iter().map(|(_, text)| text.text()).collect();
         let recording =
             Self { format: FORMAT, origin, frames, texts, log, expected: Outcome::default() };
         recording.check().map(|()| recording)
@@ -144,16 +144,18 @@ impl Recording {
 
     /// `None` if one is missing from `texts`, or damaged.
     pub(crate) fn catalogs(&self, texts: &Texts) -> Option<Vec<Catalog>> {
-        self.catalog_digests().map(|it| serde_json::from_str(texts.get(it)?).ok()).collect()
+        self.catalog_digests().map(|it| serde_json::from_str(&texts.get(it)?).ok()).collect()
     }
 
     /// Holds its catalogs and the `used` ones of `texts`, and no others.
     pub(crate) fn keep_texts(&mut self, texts: &Texts, used: impl IntoIterator<Item = Digest>) {
         let wanted: HashSet<Digest> = self.catalog_digests().chain(used).collect();
         // A text that only stood in for another would get its own hash on reading.
-        let kept =
-            texts.all().iter().filter(|(it, text)| wanted.contains(it) && Digest::of(text) == *it);
-        self.texts = kept.map(|(_, text)| Arc::clone(text)).collect();
+        let kept = texts
+            .all()
+            .iter()
+            .filter(|(it, text)| wanted.contains(it) && Digest::of(&text.text()) == *it);
+        self.texts = kept.map(|(_, text)| text.text()).collect();
     }
 
     pub(crate) fn write(&self, path: &Path, name: &str) -> Result<(), String> {

@@ -12,10 +12,11 @@ use crate::runtime::services::ServiceLog;
 use crate::runtime::spare::SpareSetup;
 use crossbeam_channel::Receiver;
 use crossbeam_channel::{after, never, select};
-use rekindle_model::catalog::{Digest, Texts};
+use rekindle_model::catalog::{Digest, KeptText, Texts};
 use rekindle_model::diagnostic::Level;
 use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::settings::Settings;
+use rekindle_runner::pipe::comes_soon;
 use rekindle_runner::{
     Answer, Cause, Limits, Message, Playback, RawFault, Request, Runner, RunnerOptions,
 };
@@ -35,7 +36,7 @@ pub(crate) struct Runtime {
     home: PathBuf,
     welcomes_debuggers: bool,
     /// All the texts of this play, which each runner is sent as far as it lacks them.
-    texts: Vec<(Digest, Arc<str>)>,
+    texts: Vec<(Digest, KeptText)>,
     pub services: ServiceLog,
     staleness: Staleness,
 }
@@ -300,6 +301,9 @@ impl OwnRunner<'_> {
     ) -> Result<Answer, SessionError> {
         let Process { runner, playback, .. } = process;
         runner.send(request);
+        if request.is_quick() {
+            comes_soon(|| !runner.messages.is_empty());
+        }
         let (began, mut stall, mut commands) = (Instant::now(), after(STALL), never());
         loop {
             select! {

@@ -9,7 +9,7 @@ use crate::runtime::services::no_service;
 use crossbeam_channel::select;
 use crossbeam_channel::{Receiver, Sender};
 use glam::Vec3;
-use rekindle_model::catalog::Digest;
+use rekindle_model::catalog::{Digest, KeptText};
 use rekindle_runner::{Answer, Message, Playback, Request, Runner, RunnerOptions};
 use rekindle_world::{Hashing, Probe, Restore, TickOptions};
 use serde_bytes::ByteBuf;
@@ -20,7 +20,7 @@ use std::time::Duration;
 
 pub(crate) struct SpareSetup {
     pub options: RunnerOptions,
-    pub texts: Vec<(Digest, Arc<str>)>,
+    pub texts: Vec<(Digest, KeptText)>,
 }
 
 /// Work on a spare runner. Dropping it cancels the work, and ends the process.

@@ -71,13 +71,13 @@ impl Game {
 
     /// Runs one of the two updates on every running script.
     pub(crate) fn run_on_all(&mut self, hook: Hook) -> Result<(), Failure> {
-        let hook = hook.to_abi();
+        let hook = (hook.to_abi().0, u32::from(matches!(hook, Hook::Update)));
         for rank in 0..self.schedule.groups.len() {
             let Some((behaviour, batch)) = self.schedule.groups[rank].batch_for(hook.0) else {
                 continue;
             };
-            // SAFETY: a batch holds the running scripts of that behaviour, and there is no event.
-            if !unsafe { self.run::<()>(behaviour, hook, &batch, &[]) }? {
+            // SAFETY: a batch holds the running scripts of that behaviour, and their runs.
+            if !unsafe { self.run(behaviour, hook, &batch.instances, &batch.runs) }? {
                 self.schedule.groups[rank].note_unused(hook.0);
             }
         }
@@ -147,7 +147,7 @@ impl Game {
         targets: &[Target],
         mut events: &[E],
     ) -> Result<(), Failure> {
-        let mut instances = Vec::new();
+        let mut instances = std::mem::take(&mut self.batch);
         for alike in targets.chunk_by(|a, b| a.behaviour == b.behaviour) {
             instances.clear();
             instances.extend(alike.iter().map(|target| target.instance));
@@ -155,6 +155,7 @@ impl Game {
             // SAFETY: targets are live, and the caller vouches for the events.
             unsafe { self.run(alike[0].behaviour, hook, &instances, theirs) }?;
         }
+        self.batch = instances;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Behaviours that are linked into the program can be reached as Rust values, as a test does.
 
 use super::hooks::RUNNING;
-use crate::code::caller::{call_under, panicked};
+use crate::code::caller::panicked;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::state::entities::GLOBAL_SLOT;
@@ -25,7 +25,7 @@ impl Game {
         code.claim_monitor();
         let call = self.lend();
         RUNNING.set(call.world.cast());
-        let outcome = call_under(&*code.monitor, None, || {
+        let outcome = code.call_under(None, || {
             // SAFETY: the code is open on this thread, `&mut self` keeps the game to this call, and
             // the globals' slot has the index 0.
             catch_unwind(AssertUnwindSafe(|| unsafe { with_ctx(&call, work) }))

@@ -15,20 +15,16 @@ thread_local! {
 
 /// Runs a call into a library, which never unwinds.
 #[inline]
-pub(crate) fn call_under<R>(
-    monitor: &(dyn Monitor + 'static),
-    entity: Option<u32>,
-    call: impl FnOnce() -> R,
-) -> R {
+pub(crate) fn under_monitor<R>(monitor: &(dyn Monitor + 'static), call: impl FnOnce() -> R) -> R {
     let outer = MONITOR.replace(Some(monitor.into()));
-    let result = monitor.activity().across(entity, call);
+    let result = call();
     MONITOR.set(outer);
     result
 }
 
 /// Gives `work` no monitor on a thread that is in no such call, as one that a behaviour spawned.
 pub(crate) fn with_monitor<R>(work: impl FnOnce(Option<&dyn Monitor>) -> R) -> R {
-    // SAFETY: `call_under` borrows the monitor for as long as it is set, further up this stack.
+    // SAFETY: `under_monitor` borrows the monitor for as long as it is set, further up this stack.
     work(MONITOR.get().map(|monitor| unsafe { monitor.as_ref() }))
 }
 

@@ -7,7 +7,7 @@ pub(crate) mod caller;
 pub(crate) mod library;
 
 use crate::code::caller::panicked;
-use crate::code::caller::{call_under, check};
+use crate::code::caller::{check, under_monitor};
 use crate::code::library::{Library, LibraryEntry, PatchEntry};
 use crate::failure::Failure;
 use crate::monitor::{Activity, Monitor};
@@ -49,6 +49,8 @@ struct Home {
 pub struct Code {
     pub(crate) schema: Schema,
     pub(crate) monitor: Rc<dyn Monitor>,
+    /// The monitor's, which every call needs.
+    activity: NonNull<Activity>,
     /// Each with the place of its behaviours in the schema.
     libraries: Vec<(Library, Range<usize>)>,
     /// For each behaviour of the schema, where its instances are made, saved and dropped.
@@ -74,13 +76,23 @@ impl Code {
     ) -> Result<Self, Failure> {
         let (schema, libraries, homes, hooks, prototypes, fallible_fields, named) =
             Default::default();
-        let mut code =
-            Self { schema, monitor, libraries, homes, hooks, prototypes, fallible_fields, named };
+        let activity = monitor.activity().into();
+        let mut code = Self {
+            schema,
+            monitor,
+            activity,
+            libraries,
+            homes,
+            hooks,
+            prototypes,
+            fallible_fields,
+            named,
+        };
         for (position, &entry) in entries.iter().enumerate() {
             code.activity().set_code(entry.tag, "");
             // SAFETY: passed on to the caller.
             let open = || unsafe { Library::open(entry, host) };
-            let (library, schema) = call_under(&*code.monitor, None, open)?;
+            let (library, schema) = code.call_under(None, open)?;
             let first = code.homes.len();
             let home =
                 |index| Home { behaviour: first + index, library: position, index: index as u32 };
@@ -109,7 +121,7 @@ impl Code {
         self.activity().set_code(patch.library.tag, "");
         // SAFETY: passed on to the caller.
         let open = || unsafe { Library::open(patch.library, host) };
-        let (library, schema) = call_under(&*self.monitor, None, open)?;
+        let (library, schema) = self.call_under(None, open)?;
         let mut places = vec![Place::default(); schema.behaviours.len()];
         // SAFETY: both are open, and there is room for each behaviour.
         if unsafe { (patch.own.join)(patch.base, places.as_mut_ptr()) } != RK_OK {
@@ -154,8 +166,15 @@ impl Code {
         first.is_some_and(|table| std::ptr::eq(table, &rekindle::__private::LINKED))
     }
 
+    #[inline]
     pub(crate) fn activity(&self) -> &Activity {
-        self.monitor.activity()
+        // SAFETY: it is borrowed from the monitor, which this keeps alive and never replaces.
+        unsafe { self.activity.as_ref() }
+    }
+
+    #[inline]
+    pub(crate) fn call_under<R>(&self, entity: Option<u32>, call: impl FnOnce() -> R) -> R {
+        under_monitor(&*self.monitor, || self.activity().across(entity, call))
     }
 
     /// Has the monitor name this code, and none of its behaviours. During a reload, the old code
@@ -172,7 +191,7 @@ impl Code {
         let outer = self.activity().running_call().map(|_| self.named.get());
         self.name(home);
         let library = &self.libraries[home.library].0;
-        let result = call_under(&*self.monitor, entity, || call(library, home.index));
+        let result = self.call_under(entity, || call(library, home.index));
         match outer {
             Some(Some(outer)) => self.name(outer),
             Some(None) => self.claim_monitor(),
@@ -288,7 +307,7 @@ impl Code {
         }
         for close in self.libraries.iter().filter_map(|(library, _)| library.entry.table.close) {
             // SAFETY: this is the last call.
-            call_under(&*self.monitor, None, || unsafe { close() });
+            self.call_under(None, || unsafe { close() });
         }
     }
 }

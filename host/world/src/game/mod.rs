@@ -49,6 +49,8 @@ pub struct Game {
     pub(crate) checkpoint_bytes: usize,
     /// The serde values that it tried to load again: each a script's serial, a field, and a hash.
     pub(crate) tried_values: HashSet<(u64, usize, u64)>,
+    /// Room for the instances of one call.
+    pub(crate) batch: Vec<RkInstance>,
     pub(crate) hud_text_bytes: usize,
     pub(crate) warned: HashSet<String>,
     /// What went wrong in a function that the running hook called.

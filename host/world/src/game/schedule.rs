@@ -37,18 +37,45 @@ pub(crate) struct Group {
     behaviour: usize,
     by_serial: BTreeMap<u64, RkInstance>,
     /// The same as the ABI takes them; absent after a change.
-    batch: Option<Rc<[RkInstance]>>,
+    batch: Option<Rc<Batch>>,
     /// The hooks that it has said it lacks.
     unused: Vec<RkHook>,
 }
 
+pub(crate) struct Batch {
+    pub instances: Vec<RkInstance>,
+    /// The lengths of their runs, as `RK_HOOK_UPDATE` has them.
+    pub runs: Vec<u32>,
+}
+
+impl Batch {
+    fn new(instances: Vec<RkInstance>) -> Self {
+        let spacing = |[a, b]: &[RkInstance; 2]| {
+            let is_next = RkEntity { index: a.entity.index + 1, ..a.entity } == b.entity;
+            b.state.addr().checked_sub(a.state.addr()).filter(|_| is_next)
+        };
+        let (mut runs, mut rest) = (Vec::new(), &instances[..]);
+        while !rest.is_empty() {
+            let first = rest.first_chunk().and_then(spacing);
+            let steps =
+                rest.array_windows().take_while(|two| first.is_some() && spacing(two) == first);
+            let length = 1 + steps.count();
+            runs.push(length as u32);
+            rest = &rest[length..];
+        }
+        Self { instances, runs }
+    }
+}
+
 impl Group {
     /// Its behaviour and its scripts, unless there is no need to run this hook.
-    pub(crate) fn batch_for(&mut self, hook: RkHook) -> Option<(usize, Rc<[RkInstance]>)> {
+    pub(crate) fn batch_for(&mut self, hook: RkHook) -> Option<(usize, Rc<Batch>)> {
         if self.by_serial.is_empty() || self.unused.contains(&hook) {
             return None;
         }
-        let batch = self.batch.get_or_insert_with(|| self.by_serial.values().copied().collect());
+        let batch = self
+            .batch
+            .get_or_insert_with(|| Rc::new(Batch::new(self.by_serial.values().copied().collect())));
         Some((self.behaviour, Rc::clone(batch)))
     }
 

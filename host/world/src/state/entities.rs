@@ -168,8 +168,8 @@ impl Entities {
     /// Adds an entity with no parent, in a free slot or else in the next.
     pub(crate) fn add(
         &mut self,
-        id: String,
-        name: Option<String>,
+        id: &str,
+        name: Option<&str>,
         active: bool,
         built_ins: BuiltIns,
     ) -> usize {

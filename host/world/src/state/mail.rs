@@ -75,7 +75,7 @@ pub(crate) enum To {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Payload {
-    Encoded(LayoutId, Range<usize>),
+    Encoded(LayoutId, Range<u32>),
     /// From outside the game, for each receiver to read as its own type.
     Untyped(Box<Value>),
 }
@@ -86,6 +86,12 @@ pub(crate) struct Subscription {
     /// Without one, it is at its own entity.
     pub address: Option<Name>,
     pub layout: LayoutId,
+}
+
+impl Bag {
+    pub(crate) fn payload(&self, range: &Range<u32>) -> &[u8] {
+        &self.payloads[range.start as usize..range.end as usize]
+    }
 }
 
 impl Subscription {
@@ -121,6 +127,7 @@ impl Mail {
         })
     }
 
+    #[inline]
     pub(crate) fn send(
         &mut self,
         sender: RkEntity,
@@ -128,11 +135,17 @@ impl Mail {
         topic: &str,
         (layout, bytes): (LayoutId, &[u8]),
     ) -> Result<(), Failure> {
-        let start = self.sent.payloads.len();
+        let start = self.sent.payloads.len() as u32;
         self.sent.payloads.extend_from_slice(bytes);
-        self.post(sender, to, topic, Payload::Encoded(layout, start..start + bytes.len()))
+        self.post(
+            sender,
+            to,
+            topic,
+            Payload::Encoded(layout, start..self.sent.payloads.len() as u32),
+        )
     }
 
+    #[inline(always)]
     pub(crate) fn post(
         &mut self,
         sender: RkEntity,
@@ -146,7 +159,9 @@ impl Mail {
             return Err(storm(topic));
         }
         let topic = self.name(topic);
-        self.sent.messages.extend(topic.map(|topic| Message { sender, to, topic, payload }));
+        if let Some(topic) = topic {
+            self.sent.messages.push(Message { sender, to, topic, payload });
+        }
         Ok(())
     }
 
@@ -175,6 +190,7 @@ impl Mail {
     }
 }
 
+#[cold]
 pub(crate) fn storm(topic: &str) -> Failure {
     Failure::Runaway(format!(
         "a message storm, last of `{topic}`: over {MAX_MESSAGES_PER_TICK} messages or {} MiB in one tick",

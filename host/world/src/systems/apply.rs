@@ -39,8 +39,8 @@ impl Game {
             Arrangement::Create { name, pose, built_ins, parent } => {
                 let parent = parent.as_deref().map(|id| self.find_entity(id)).transpose()?;
                 let bare = scene::Entity::bare(id.to_owned(), name, *pose);
-                let created = self
-                    .populate(vec![scene::Entity { built_ins: (**built_ins).clone(), ..bare }])?;
+                let entity = scene::Entity { built_ins: (**built_ins).clone(), ..bare };
+                let created = self.populate(std::iter::once(&entity), 1)?;
                 // At the limit of depth it stays without a parent.
                 created.map(|entity| self.set_parent(entity, parent));
                 Ok(())

@@ -17,19 +17,58 @@ use std::rc::Rc;
 
 /// How many of a tick's messages a front end is shown.
 const MAX_SHOWN: usize = 50;
+/// About this many deliveries are made at once, so that their events stay in the processor's cache.
+const ROUND: usize = 256;
+
+/// How far a tick's deliveries have come, and those that are next.
+#[derive(Default)]
+struct Round {
+    next: usize,
+    delivered: usize,
+    targets: Vec<Target>,
+    events: Vec<RkMessage>,
+    /// The events point into these, and into this tick's bag.
+    converted: Vec<Vec<u8>>,
+    receivers: Vec<(Target, LayoutId)>,
+    shown: Vec<Delivered>,
+    warnings: Vec<(usize, String)>,
+}
 
 impl Game {
     pub(crate) fn deliver_messages(&mut self) -> Result<(), Failure> {
-        let count = self.state.mail.arrived.messages.len();
-        let (mut targets, mut events) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut shown = Vec::new();
-        // The events point into these, and into this tick's bag.
-        let (mut converted, mut receivers) = (Vec::new(), Vec::new());
-        let (mail, mut warnings) = (&self.state.mail, Vec::new());
-        for message in &mail.arrived.messages {
+        let (count, mut round) = (self.state.mail.arrived.messages.len(), Round::default());
+        round.targets.reserve(count.min(ROUND));
+        round.events.reserve(count.min(ROUND));
+        while round.next < count {
+            self.gather(&mut round)?;
+            round
+                .warnings
+                .drain(..)
+                .for_each(|(entity, it)| self.warn_once_about(Some(entity), it));
+            // SAFETY: hooks add to `sent`, never to this tick's bag, and no name is ever removed.
+            #[expect(unsafe_code, reason = "the events point into the game that the hooks change")]
+            unsafe { self.run_messages(&round.targets, &round.events) }?;
+        }
+        if !round.shown.is_empty() {
+            let (frame, more) = (self.state.clock.frame, count - round.shown.len());
+            self.effects.push(Effect::Traffic(Traffic { frame, messages: round.shown, more }));
+        }
+        Ok(())
+    }
+
+    /// Lists the deliveries of the next few messages. Who hears what cannot change before the tick ends.
+    fn gather(&self, round: &mut Round) -> Result<(), Failure> {
+        let Round { next, delivered, targets, events, converted, receivers, shown, warnings } =
+            round;
+        targets.clear();
+        events.clear();
+        converted.clear();
+        let mail = &self.state.mail;
+        while let Some(message) = mail.arrived.messages.get(*next).filter(|_| targets.len() < ROUND)
+        {
             let before = targets.len();
-            self.list_receivers(message, &mut receivers);
-            for &(target, layout) in &receivers {
+            self.list_receivers(message, receivers);
+            for &(target, layout) in &*receivers {
                 let payload = match self.payload_as(message, layout) {
                     Ok(Cow::Borrowed(bytes)) => bytes,
                     Ok(Cow::Owned(bytes)) => converted.push_mut(bytes),
@@ -49,7 +88,8 @@ impl Game {
                     payload: RkBytes::new(payload),
                 });
             }
-            if targets.len() > MAX_MESSAGES_PER_TICK {
+            (*next, *delivered) = (*next + 1, *delivered + targets.len() - before);
+            if *delivered > MAX_MESSAGES_PER_TICK {
                 self.blame(self.state.entities.slot(message.sender));
                 return Err(storm(mail.text(message.topic)));
             }
@@ -57,18 +97,7 @@ impl Game {
                 shown.push(self.describe_message(message, targets.len() - before));
             }
         }
-        if !shown.is_empty() {
-            let (frame, more) = (self.state.clock.frame, mail.arrived.messages.len() - shown.len());
-            self.effects.push(Effect::Traffic(Traffic { frame, messages: shown, more }));
-        }
-        warnings
-            .into_iter()
-            .for_each(|(entity, warning)| self.warn_once_about(Some(entity), warning));
-        // SAFETY: hooks add to `sent`, never to this tick's bag, and no name is ever removed.
-        #[expect(unsafe_code, reason = "the events point into the game that the hooks change")]
-        unsafe {
-            self.run_messages(&targets, &events)
-        }
+        Ok(())
     }
 
     /// The running scripts that hear a message, in their turns, each with the type that it expects.
@@ -77,14 +106,15 @@ impl Game {
         receivers.clear();
         match message.to {
             To::Entity(entity) => {
-                for script in entities.slot(entity).into_iter().flat_map(|it| &scripts[it]) {
+                let Some(slot) = entities.slot(entity) else { return };
+                for script in scripts[slot].iter().filter(|it| it.is_running) {
                     let is_meant =
                         |it: &&Subscription| it.topic == message.topic && it.address.is_none();
-                    let layout =
-                        script.subscriptions.iter().find(is_meant).filter(|_| script.is_running);
-                    receivers.extend(
-                        self.schedule.target(entity, script).zip(layout.map(|it| it.layout)),
-                    );
+                    if let Some(subscription) = script.subscriptions.iter().find(is_meant)
+                        && let Some(target) = self.schedule.target(entity, script)
+                    {
+                        receivers.push((target, subscription.layout));
+                    }
                 }
                 receivers.sort_unstable_by_key(|(target, _)| target.turn);
             }
@@ -102,6 +132,7 @@ impl Game {
     }
 
     /// The error says what the payload is instead.
+    #[inline(always)]
     fn payload_as(&self, message: &Message, wanted: LayoutId) -> Result<Cow<'_, [u8]>, String> {
         let (layouts, entities) = (&self.state.layouts, &self.state.entities);
         match &message.payload {
@@ -110,7 +141,7 @@ impl Game {
                 .map(Cow::Owned)
                 .map_err(|_| value.brief()),
             Payload::Encoded(layout, range) => {
-                let bytes = &self.state.mail.arrived.payloads[range.clone()];
+                let bytes = self.state.mail.arrived.payload(range);
                 if *layout == wanted {
                     return Ok(Cow::Borrowed(bytes));
                 }
@@ -221,7 +252,7 @@ impl Game {
             payload: match &message.payload {
                 Payload::Untyped(value) => (**value).clone(),
                 Payload::Encoded(layout, range) => self.state.layouts[*layout]
-                    .decode(&mail.arrived.payloads[range.clone()], entities, Precision::Readable)
+                    .decode(mail.arrived.payload(range), entities, Precision::Readable)
                     .unwrap_or(Value::Null),
             },
             receivers,

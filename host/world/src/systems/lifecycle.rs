@@ -25,7 +25,7 @@ impl Game {
         let (mut game, _) =
             Self::bound(code, environment, State::empty(&setup), Stored::default())?;
         match setup.entities {
-            Some(entities) => drop(game.populate(entities)?),
+            Some(entities) => drop(game.populate(entities.iter(), entities.len())?),
             None => game.load_scene(&setup.scene)?,
         }
         game.settle()?;
@@ -80,6 +80,7 @@ impl Game {
             is_watched: false,
             has_loaded_scene: false,
             checkpoint_bytes: 0,
+            batch: Vec::new(),
             hud_text_bytes: 0,
             code,
             state,

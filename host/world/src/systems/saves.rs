@@ -113,7 +113,7 @@ impl Game {
         let mut warnings = self.resolve_stamps(&mut globals, self.state.saves.contains_key(slot));
         let script = |(behaviour, orphans): (String, Table)| Script {
             orphans,
-            ..self.state.new_script(scene::Script {
+            ..self.state.new_script(&scene::Script {
                 behaviour,
                 enabled: true,
                 fields: Table::default(),

@@ -117,6 +117,6 @@ impl Game {
         };
         (self.state.scene, self.state.clock.scale, self.state.physics) = (path, 1.0, None);
         self.has_loaded_scene = true;
-        self.populate(scene.entities().cloned().collect()).map(drop)
+        self.populate(scene.entities(), scene.entity_count()).map(drop)
     }
 }

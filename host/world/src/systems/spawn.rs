@@ -21,14 +21,14 @@ impl State {
     /// A script whose fields are yet to be bound.
     pub(crate) fn new_script(
         &mut self,
-        scene::Script { behaviour, enabled, fields }: scene::Script,
+        scene::Script { behaviour, enabled, fields }: &scene::Script,
     ) -> Script {
         self.script_count += 1;
         // To a first binding, a scene's values are orphans like any others.
-        let (given, orphans) = (fields.clone(), fields);
+        let (given, orphans) = (fields.clone(), fields.clone());
         Script {
             behaviour: behaviour.into(),
-            enabled,
+            enabled: *enabled,
             serial: self.script_count,
             given,
             orphans,
@@ -39,7 +39,7 @@ impl State {
     fn add_script(&mut self, entity: usize, behaviour: &str, code: &Code) -> Result<(), Failure> {
         let stored =
             scene::Script { behaviour: behaviour.into(), enabled: true, fields: Table::default() };
-        let script = self.new_script(stored);
+        let script = self.new_script(&stored);
         self.scripts[entity].push(script);
         bind_all(self, [entity], &mut Stored::default(), code).map(drop)
     }
@@ -55,22 +55,23 @@ impl State {
 
 impl Game {
     /// Adds entities whose parents are among them or in the world. Returns the first that has none.
-    pub(crate) fn populate(
+    pub(crate) fn populate<'a>(
         &mut self,
-        entities: Vec<scene::Entity>,
+        entities: impl Iterator<Item = &'a scene::Entity>,
+        count: usize,
     ) -> Result<Option<usize>, Failure> {
-        if self.state.entities.len() + entities.len() > MAX_ENTITIES {
+        if self.state.entities.len() + count > MAX_ENTITIES {
             return Err(Failure::Runaway(format!(
                 "runaway spawning: a world holds at most {MAX_ENTITIES} entities"
             )));
         }
-        let (mut added, state) = (Vec::with_capacity(entities.len()), &mut self.state);
+        let (mut added, state) = (Vec::with_capacity(count), &mut self.state);
         for scene::Entity { id, name, parent, active, pose, built_ins, scripts, .. } in entities {
-            let index = state.entities.add(id, name, active, built_ins);
+            let index = state.entities.add(id, name.as_deref(), *active, built_ins.clone());
             state.transforms.resize(state.entities.nodes.len(), Default::default());
             state.scripts.resize_with(state.entities.nodes.len(), Vec::new);
-            state.transforms[index] = pose.into();
-            state.scripts[index] = scripts.into_iter().map(|it| state.new_script(it)).collect();
+            state.transforms[index] = (*pose).into();
+            state.scripts[index] = scripts.iter().map(|it| state.new_script(it)).collect();
             added.push((index, parent));
         }
         for (index, parent) in &added {
@@ -125,7 +126,7 @@ impl Game {
             )));
         }
         Ok(self
-            .populate(entities)?
+            .populate(entities.iter(), entities.len())?
             .inspect(|&root| self.state.transforms[root].position = position))
     }
 

@@ -43,19 +43,20 @@ impl Game {
     }
 
     /// Turns a refusal into a warning, and anything worse into a fault of the running hook.
+    #[inline]
     pub(crate) fn or_warn<T>(&mut self, outcome: Result<T, impl Into<Failure>>) -> Option<T> {
-        match outcome.map_err(Into::into) {
-            Ok(result) => return Some(result),
-            Err(Failure::Refused(reason)) => self.warn_once(reason),
-            Err(failure) => {
-                // A panic's stack was captured where it happened.
-                if matches!(failure, Failure::Runaway(_)) && self.failure.is_none() {
-                    self.code.monitor.capture_stack();
-                }
-                self.failure.get_or_insert(failure);
-            }
+        outcome.map_err(|failure| self.note_failure(failure.into())).ok()
+    }
+
+    #[cold]
+    fn note_failure(&mut self, failure: Failure) {
+        match failure {
+            Failure::Refused(reason) => return self.warn_once(reason),
+            // A panic's stack was captured where it happened.
+            Failure::Runaway(_) if self.failure.is_none() => self.code.monitor.capture_stack(),
+            _ => {}
         }
-        None
+        self.failure.get_or_insert(failure);
     }
 
     /// Has a fault between two hooks name `entity`, and not whichever script ran last.

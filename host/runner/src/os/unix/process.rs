@@ -8,6 +8,7 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::time::Duration;
 
 /// Whether `dlclose` really unmaps a library here.
 pub(crate) const CAN_UNLOAD: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
@@ -40,6 +41,19 @@ pub fn widen_pipe(pipe: &impl AsRawFd) {
     unsafe {
         libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20)
     };
+}
+
+/// Whether reading would return at once, or comes to within `timeout`.
+pub fn has_input(pipe: &impl AsRawFd, timeout: Duration) -> bool {
+    let mut wanted = libc::pollfd { fd: pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    let milliseconds = timeout.as_millis().try_into().unwrap_or(i32::MAX);
+    loop {
+        // SAFETY: it is given one entry, which is writable.
+        let ready = unsafe { libc::poll(&mut wanted, 1, milliseconds) };
+        if ready >= 0 || io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
+            return ready != 0;
+        }
+    }
 }
 
 /// Returns to the system what has been freed, which glibc would otherwise keep.

@@ -6,12 +6,16 @@ use super::tether::Job;
 use crate::os::{Death, Usage};
 use std::ffi::c_void;
 use std::io;
+use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
+use std::ptr::null_mut;
+use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation as status;
 use windows_sys::Win32::System::Diagnostics::Debug::RtlPcToFileHeader;
 use windows_sys::Win32::System::JobObjects::JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
 
 /// With no count of threads to go by, each build gets a fresh runner.
@@ -36,6 +40,21 @@ pub fn limit_memory(bytes: u64) {
 
 /// A pipe keeps the size that it was made with.
 pub fn widen_pipe<Pipe>(_pipe: &Pipe) {}
+
+/// Whether reading would return at once, or comes to within `timeout`. A plain pipe cannot be waited on.
+pub fn has_input(pipe: &impl AsRawHandle, timeout: Duration) -> bool {
+    let (began, mut bytes) = (Instant::now(), 0);
+    loop {
+        // SAFETY: the handle is open, and `bytes` is writable.
+        let is_open = unsafe {
+            PeekNamedPipe(pipe.as_raw_handle(), null_mut(), 0, null_mut(), &mut bytes, null_mut())
+        } != 0;
+        if !is_open || bytes > 0 || began.elapsed() >= timeout {
+            return !is_open || bytes > 0;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
 
 /// The system's heap does so by itself.
 pub fn release_memory() {}
