@@ -23,6 +23,7 @@ mod game_view;
 mod input;
 mod inspector;
 mod keeping;
+mod large;
 mod layers;
 mod levels;
 mod loading;

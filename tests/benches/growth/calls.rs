@@ -94,7 +94,8 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
         "remove_property" => ctx.remove_property(me, "hp");
         "global global_mut" => (ctx.global::<Tally>().all.len(), ctx.global_mut::<Tally>().all.push(1));
         "text revision" => (ctx.text("assets/a.txt").map(str::len), ctx.revision("assets/a.txt"));
-        "play_sound" => ctx.play_sound("assets/a.txt", 1.0);
+        // A tick takes only so many that can be heard.
+        "play_sound" => ctx.play_sound("assets/a.txt", 0.0);
         "loop_sound stop_sound" => (ctx.loop_sound("assets/a.txt", 1.0), ctx.stop_sound("assets/a.txt"));
         "service" => ctx.service::<u32>("double", 2);
         "notify" => ctx.notify(PING, 1);

@@ -3,9 +3,10 @@
 use crate::report::Samples;
 use crate::support::{Project, Server, checkout};
 use serde_json::{Value as Json, json};
+use std::process::Command;
 
-const SIZE: usize = 2000;
-const ROUNDS: usize = 3;
+const SIZE: usize = 1000;
+const ROUNDS: usize = 5;
 /// Those that are about one entity are given for one in this many.
 const SHARE: usize = 10;
 
@@ -154,6 +155,13 @@ fn give(server: &mut Server, row: &str, count: usize) {
     }
 }
 
+/// Takes a mask as `taskset` does, and returns the last. Children inherit it.
+fn set_cores(mask: &str) -> String {
+    let pid = std::process::id().to_string();
+    let said = Command::new("taskset").args(["-p", mask, &pid]).output().unwrap().stdout;
+    String::from_utf8(said).unwrap().lines().next().unwrap().rsplit(' ').next().unwrap().to_owned()
+}
+
 fn assert_every_method_has_a_row(rows: &[&str]) {
     let table =
         std::fs::read_to_string(checkout().join("host/session/src/api/command.rs")).unwrap();
@@ -179,7 +187,10 @@ pub fn measure() {
             continue;
         }
         let project = Project::new(SOURCE, "");
+        project.open().finish();
         let mut samples = vec![[(); 2].map(|()| Samples::new("ms")); rows.len()];
+        // Waking a thread on another core takes longer than most commands, and varies sixfold.
+        let cores = set_cores("1");
         for size in [0, 1].repeat(ROUNDS) {
             let count = [SIZE, 10 * SIZE][size];
             let _ = std::fs::remove_dir_all(project.path("made"));
@@ -187,12 +198,14 @@ pub fn measure() {
             let part = "id = 'part'\nparent = 'p'\nscript = [{ behaviour = 'Probe' }]";
             project.write("prefabs/p.toml", &format!("[[entity]]\nid = 'p'\n[[entity]]\n{part}\n"));
             let mut server = project.open();
+
             server.call("eval", json!({"code": "1"}));
             for (row, samples) in rows.iter().zip(&mut samples) {
                 samples[size].time(|| give(&mut server, row, count));
             }
             server.finish();
         }
+        set_cores(&cores);
         for (row, samples) in rows.iter().zip(&samples).filter(|(row, _)| !row.starts_with('-')) {
             crate::print_row(
                 &format!("`{}`, {when}", row.replace(r#", "_": @"#, "").replace('"', "")),
