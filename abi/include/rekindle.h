@@ -598,7 +598,9 @@ typedef struct RkTask {
 // Once per instance, before any other hook.
 #define RK_HOOK_START 0
 
-// Each tick.
+// Each tick. If `RkCall.argument` is 1, `RkCall.events` has `uint32_t`s that divide the instances
+// into runs, which a library is free to ignore. Within a run the states go up in even steps, and the
+// entities have one generation and indices that count up.
 #define RK_HOOK_UPDATE 1
 
 // Each tick, after every update.

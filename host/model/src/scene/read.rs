@@ -9,8 +9,12 @@ use crate::diagnostic::{Diagnostic, line_at, not_among};
 use crate::value::{Table, Value, with_plain_line_ends};
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::ops::Range;
 use std::sync::Arc;
 use toml_edit::{Document, Item, TableLike};
+
+/// The fewest entities that a thread is started for.
+const MIN_SHARE: usize = 1000;
 
 /// A cause, and the byte of the block that it is about.
 pub(super) type Flaw = (usize, String);
@@ -32,17 +36,24 @@ impl Scene {
         let head = &text[..starts.first().copied().unwrap_or(text.len())];
         check_head(head).map_err(|flaw| located(0, flaw))?;
 
-        let mut blocks = Slots::default();
-        for (index, &start) in starts.iter().enumerate() {
-            let source = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
+        let read = |index: usize| {
+            let source = &text[starts[index]..starts.get(index + 1).copied().unwrap_or(text.len())];
             let (entity, may_have_unknown_keys) =
-                read_and_check(source).map_err(|flaw| located(start, flaw))?;
-            blocks.push(Arc::new(Block {
+                read_and_check(source).map_err(|flaw| (starts[index], flaw))?;
+            Ok(Arc::new(Block {
                 entity,
                 source: source.into(),
                 patched: None,
                 may_have_unknown_keys,
-            }));
+            }))
+        };
+        let mut blocks = Slots::default();
+        for share in in_shares(starts.len(), |share| share.map(read).collect::<Result<Vec<_>, _>>())
+        {
+            share
+                .map_err(|(start, flaw)| located(start, flaw))?
+                .into_iter()
+                .for_each(|block| _ = blocks.push(block));
         }
         let scene = Self::unchecked(head.into(), blocks);
         scene.check_links().map_err(|(position, key, cause)| {
@@ -52,6 +63,24 @@ impl Scene {
         })?;
         Ok(scene)
     }
+}
+
+/// Does `work` on consecutive parts of `0..count`, each on a core of its own if that is worth it.
+fn in_shares<T: Send>(count: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    if count < 2 * MIN_SHARE {
+        return vec![work(0..count)];
+    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let size = count.div_ceil(cores.min(count / MIN_SHARE));
+    let share = |start: usize| work(start..count.min(start + size));
+    std::thread::scope(|scope| {
+        let others = (size..count).step_by(size).map(|start| scope.spawn(move || share(start)));
+        let others: Vec<_> = others.collect();
+        let joined = others
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
+        std::iter::once(share(0)).chain(joined).collect()
+    })
 }
 
 /// The parser stumbles over a conflict somewhere near it, and with an unhelpful message.

@@ -4,7 +4,7 @@ use super::artifact::Artifact;
 use super::builder::Builder;
 use super::events::{BuildEvent, BuildRequest, Progress};
 use super::loaded::Build;
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, Sender};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::settings::Settings;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub(crate) struct Builds {
     /// Whether the full build behind a patch is running.
     is_confirming: bool,
     /// Built, and not yet loaded.
-    pending: Option<Arc<Artifact>>,
+    pending: Option<(Arc<Artifact>, Sender<()>)>,
     /// How many times code has been loaded.
     generation: u64,
     state: BuildState,
@@ -94,7 +94,7 @@ impl Builds {
                     *shown = progress;
                 }
             }
-            BuildEvent::Built(artifact) => {
+            BuildEvent::Built(artifact, until_loaded) => {
                 let current = self.current.as_ref().filter(|_| !artifact.was_compiled);
                 if current.is_some_and(|build| build.artifact.is_same_as(&artifact)) {
                     self.trusted = None;
@@ -102,7 +102,7 @@ impl Builds {
                     return Some(BuildNews::UpToDate);
                 }
                 self.is_confirming = artifact.patch.is_some();
-                self.pending = Some(Arc::new(artifact));
+                self.pending = Some((Arc::new(artifact), until_loaded));
             }
             BuildEvent::Failed(save, diagnostics) => {
                 self.is_confirming = false;
@@ -115,8 +115,8 @@ impl Builds {
             BuildEvent::Confirmed(save, warnings) => {
                 (self.is_confirming, self.confirmed) = (false, save);
                 self.trusted = self.trusted.take().filter(|_| self.runs(save).is_none());
-                let patch =
-                    self.runs(save).or(self.pending.as_deref().filter(|it| it.save == save))?;
+                let pending = self.pending();
+                let patch = self.runs(save).or(pending.as_deref().filter(|it| it.save == save))?;
                 return (patch.warnings != warnings).then_some(BuildNews::Warnings(warnings));
             }
             BuildEvent::Abandoned => self.conclude(self.has_failed),
@@ -130,7 +130,7 @@ impl Builds {
     }
 
     pub(crate) fn pending(&self) -> Option<Arc<Artifact>> {
-        self.pending.clone()
+        self.pending.as_ref().map(|(artifact, _)| Arc::clone(artifact))
     }
 
     /// The newest build has been loaded, or else has failed or been refused.

@@ -3,6 +3,7 @@
 use super::artifact::Artifact;
 use super::layout::Profile;
 use crate::project::Project;
+use crossbeam_channel::Sender;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::settings::Settings;
 use std::path::PathBuf;
@@ -39,7 +40,8 @@ pub(crate) enum BuildEvent {
     /// Also sent when a newer save restarts a build.
     Started,
     Progress(Progress),
-    Built(Artifact),
+    /// The builder starts nothing more for a moment, or until the sender is dropped.
+    Built(Artifact, Sender<()>),
     /// With the number of the save, here and below.
     Failed(u64, Vec<Diagnostic>),
     /// The full build behind a patch has succeeded, with these warnings.

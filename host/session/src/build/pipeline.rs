@@ -17,9 +17,12 @@ use crossbeam_channel::{Receiver, Sender, never};
 use rekindle_model::diagnostic::Diagnostic;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 const UNKNOWN: &str = "cargo has yet to show how this project is compiled";
+
+/// How long a new build has the processor to itself, at most, for its swap.
+const SWAP_FIRST: Duration = Duration::from_millis(50);
 
 static SAVES: AtomicU64 = AtomicU64::new(1);
 
@@ -391,12 +394,16 @@ impl Pipeline {
         let Attempt { contents, save, began, why_in_full, is_behind, .. } = attempt;
         let is_provisional = outcome.as_ref().is_ok_and(|it| it.patch.is_some());
         self.concluded = Some(Concluded { contents, save, is_provisional });
-        self.files.emit(match outcome {
-            Ok(artifact) if is_behind => BuildEvent::Confirmed(save, artifact.warnings),
+        match outcome {
+            Ok(it) if is_behind => self.files.emit(BuildEvent::Confirmed(save, it.warnings)),
             Ok(it) => {
-                BuildEvent::Built(Artifact { save, why_in_full, took: began.elapsed(), ..it })
+                let artifact = Artifact { save, why_in_full, took: began.elapsed(), ..it };
+                let (until_loaded, loaded) = crossbeam_channel::bounded(0);
+                self.files.emit(BuildEvent::Built(artifact, until_loaded));
+                // The game stands still for the swap, which starting a compiler would draw out.
+                let _ = loaded.recv_timeout(SWAP_FIRST);
             }
-            Err(diagnostics) => BuildEvent::Failed(save, diagnostics),
-        });
+            Err(diagnostics) => self.files.emit(BuildEvent::Failed(save, diagnostics)),
+        }
     }
 }

@@ -55,7 +55,8 @@ impl SceneFile {
             next_backup,
         };
         document.status.problem = document.revert().err();
-        let text = document.scene().map(Scene::to_text).ok();
+        let scene = document.scene().ok().filter(|_| document.leftover.is_some());
+        let text = scene.map(Scene::to_text);
         let was_saved_after_all = |it: &mut Leftover| Some(&it.unsaved.text) == text.as_ref();
         document.leftover.take_if(was_saved_after_all).into_iter().for_each(Leftover::discard);
         document

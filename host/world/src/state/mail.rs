@@ -7,7 +7,7 @@ use rekindle_abi::*;
 use rekindle_model::value::Value;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ pub(crate) const MAX_MESSAGES_PER_TICK: usize = 1_000_000;
 pub(crate) const MAX_BYTES_PER_TICK: usize = 64 << 20;
 
 /// A topic or a named address.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Name(u32);
 
 /// A topic at one address, or at all.
@@ -34,7 +34,7 @@ pub(crate) struct Mail {
     by_receiver: OnceCell<Vec<(Name, Receiver, usize)>>,
     /// Of those, the ones that a coroutine has been able to read as some type.
     #[serde(skip)]
-    pub readable: BTreeMap<(Name, Receiver, u32), Rc<Readable>>,
+    pub readable: HashMap<(Name, Receiver, u32), Rc<Readable>>,
     /// The name that was last asked for. Every script of a behaviour sends the same.
     #[serde(skip)]
     recent: usize,

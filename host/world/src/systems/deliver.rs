@@ -30,6 +30,8 @@ struct Round {
     /// The events point into these, and into this tick's bag.
     converted: Vec<Vec<u8>>,
     receivers: Vec<(Target, LayoutId)>,
+    /// How many of those each message has.
+    counts: Vec<usize>,
     shown: Vec<Delivered>,
     warnings: Vec<(usize, String)>,
 }
@@ -58,17 +60,37 @@ impl Game {
 
     /// Lists the deliveries of the next few messages. Who hears what cannot change before the tick ends.
     fn gather(&self, round: &mut Round) -> Result<(), Failure> {
-        let Round { next, delivered, targets, events, converted, receivers, shown, warnings } =
-            round;
+        let Round {
+            next,
+            delivered,
+            targets,
+            events,
+            converted,
+            receivers,
+            counts,
+            shown,
+            warnings,
+        } = round;
         targets.clear();
         events.clear();
         converted.clear();
+        receivers.clear();
+        counts.clear();
         let mail = &self.state.mail;
-        while let Some(message) = mail.arrived.messages.get(*next).filter(|_| targets.len() < ROUND)
-        {
-            let before = targets.len();
+        let waiting = &mail.arrived.messages[*next..];
+        // In a loop of its own, the processor can wait for the memory of several receivers at once.
+        for message in waiting.iter().take(ROUND) {
+            let before = receivers.len();
             self.list_receivers(message, receivers);
-            for &(target, layout) in &*receivers {
+            counts.push(receivers.len() - before);
+            if receivers.len() >= ROUND {
+                break;
+            }
+        }
+        let mut receivers = receivers.iter();
+        for (message, &count) in waiting.iter().zip(&*counts) {
+            let before = targets.len();
+            for &(target, layout) in receivers.by_ref().take(count) {
                 let payload = match self.payload_as(message, layout) {
                     Ok(Cow::Borrowed(bytes)) => bytes,
                     Ok(Cow::Owned(bytes)) => converted.push_mut(bytes),
@@ -100,10 +122,9 @@ impl Game {
         Ok(())
     }
 
-    /// The running scripts that hear a message, in their turns, each with the type that it expects.
+    /// Adds the running scripts that hear a message, in their turns, each with the type that it expects.
     fn list_receivers(&self, message: &Message, receivers: &mut Vec<(Target, LayoutId)>) {
-        let State { scripts, entities, .. } = &self.state;
-        receivers.clear();
+        let (State { scripts, entities, .. }, before) = (&self.state, receivers.len());
         match message.to {
             To::Entity(entity) => {
                 let Some(slot) = entities.slot(entity) else { return };
@@ -116,7 +137,7 @@ impl Game {
                         receivers.push((target, subscription.layout));
                     }
                 }
-                receivers.sort_unstable_by_key(|(target, _)| target.turn);
+                receivers[before..].sort_unstable_by_key(|(target, _)| target.turn);
             }
             To::Channel(address) => {
                 let subscribers = self.schedule.subscribers.get(&(message.topic, address));
