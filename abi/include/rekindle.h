@@ -15,9 +15,11 @@
 #define RK_ENTITY_TABLE "rekindle.entities/1"
 #define RK_FILE_TABLE "rekindle.files/1"
 #define RK_INPUT_TABLE "rekindle.input/1"
+#define RK_LISTEN_TABLE "rekindle.listen/1"
 #define RK_MESSAGE_TABLE "rekindle.messages/1"
 #define RK_PHYSICS_TABLE "rekindle.physics/1"
 #define RK_PRESENTATION_TABLE "rekindle.presentation/1"
+#define RK_SERVICE_TABLE "rekindle.services/1"
 #define RK_TASK_TABLE "rekindle.tasks/1"
 #define RK_WORLD_TABLE "rekindle.world/1"
 
@@ -411,6 +413,12 @@ typedef struct RkInputTable {
   struct RkControl (*control)(struct RkWorld *world, RkStr name);
 } RkInputTable;
 
+// Spares a waiting task the messages that it has no use for.
+typedef struct RkListenTable {
+  // After a `suspend` with `hears_messages`: has only the topics that are named so resume the task.
+  void (*listen)(struct RkWorld *world, uint64_t task, RkStr topic);
+} RkListenTable;
+
 // Messages, which arrive in the next tick. Sending may fault.
 typedef struct RkMessageTable {
   // Has a script hear `topic` when it is sent to its entity or to all, or, unless `address` is
@@ -523,6 +531,16 @@ typedef struct RkPresentationTable {
   // Sets the volume of a sound that loops while the entity lives. 0 stops it.
   void (*loop_sound)(struct RkWorld *world, struct RkEntity entity, RkStr path, float volume);
 } RkPresentationTable;
+
+// The functions that a program which embeds Rekindle adds for behaviours.
+typedef struct RkServiceTable {
+  // Calls the service of that name, and returns its answer as the type `answer`. Null, with a
+  // warning, if there is no such service or a value does not suit it.
+  struct RkBytes (*call)(struct RkWorld *world,
+                         RkStr name,
+                         struct RkValue request,
+                         const struct RkValueType *answer);
+} RkServiceTable;
 
 // What a task waits for.
 typedef struct RkWait {

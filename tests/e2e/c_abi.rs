@@ -46,10 +46,17 @@ fn the_header_matches_the_abi_crate() {
         fs::read_to_string(abi.join("include/rekindle.h")).unwrap(),
         String::from_utf8(generated).unwrap()
     );
-    for name in
-        [rekindle::__private::abi::RK_BEHAVIOUR_TABLE, rekindle::__private::abi::RK_WORLD_TABLE]
-    {
-        assert_says!(include_str!("../../abi/include/rekindle.h"), &format!("TABLE {name:?}"));
+    let header = fs::read_to_string(abi.join("include/rekindle.h")).unwrap();
+    let files = fs::read_dir(abi.join("src")).unwrap().map(|it| it.unwrap().path());
+    let source: String = files.map(|file| fs::read_to_string(file).unwrap()).collect();
+    let tables: Vec<_> = source
+        .lines()
+        .filter_map(|it| it.strip_prefix("pub const RK_")?.split_once("_TABLE: &CStr = c"))
+        .collect();
+    assert!(tables.len() > 10);
+    for (table, name) in tables {
+        assert_says!(header, &format!("#define RK_{table}_TABLE {}", name.trim_end_matches(';')));
+        assert_says!(header.to_uppercase(), &format!("STRUCT RK{table}TABLE"));
     }
 }
 

@@ -200,11 +200,18 @@ impl ComponentView {
     }
 
     /// A script as its stored values describe it.
-    pub fn stored(schema: &Schema, name: &str, enabled: bool, stored: &Table) -> Self {
+    pub fn stored(
+        schema: &Schema,
+        name: &str,
+        enabled: bool,
+        stored: &Table,
+        focus: &Focus,
+    ) -> Self {
         let behaviour = schema.behaviour(name);
         let kind = behaviour.map_or(ComponentKind::Missing, |_| ComponentKind::Script);
         let mut view = Self { enabled, ..Self::new(behaviour.map_or(name, |it| &it.name), kind) };
-        let used = behaviour.map(|it| view.read_fields(schema, it, stored)).unwrap_or_default();
+        let used =
+            behaviour.map(|it| view.read_fields(schema, it, stored, focus)).unwrap_or_default();
         for (key, value) in stored.iter().filter(|(key, _)| !used.contains(key)) {
             let reason = match behaviour.map(|behaviour| (behaviour, behaviour.field(key))) {
                 None => format!("there is no behaviour `{name}`"),
@@ -225,14 +232,23 @@ impl ComponentView {
         schema: &Schema,
         behaviour: &'a Behaviour,
         stored: &Table,
+        focus: &Focus,
     ) -> Vec<&'a str> {
         let mut used = Vec::new();
         for (index, field) in behaviour.fields.iter().enumerate().filter(|(_, it)| it.public) {
-            let mut value = schema.default_of(behaviour, index, Precision::Readable);
             let given = field.names().find_map(|name| Some((name, stored.get(name)?)));
+            used.extend(given.map(|(key, _)| key));
+            if !focus.has_field(&behaviour.name, &field.name) {
+                self.fields.push(FieldView {
+                    name: field.name.clone(),
+                    value: Value::Null,
+                    is_set: given.is_some(),
+                });
+                continue;
+            }
+            let mut value = schema.default_of(behaviour, index, Precision::Readable);
             let mut is_set = false;
             if let Some((key, given)) = given {
-                used.push(key);
                 let fit = schema.conform(field, given, &value);
                 is_set = fit.misfits.is_empty() || fit.value != value;
                 value = fit.value;

@@ -6,7 +6,7 @@ use crate::diagnostic::not_among;
 use crate::edit::{self, Change, Edit};
 use crate::schema::Schema;
 use crate::value::{FieldPath, Table, Value};
-use crate::view::ComponentView;
+use crate::view::{ComponentView, Focus};
 use rekindle::Component;
 
 impl Scene {
@@ -127,7 +127,8 @@ impl Scene {
         let behaviour = edit::find_behaviour(schema, &script.behaviour)?;
         let (_, field) = edit::find_field(behaviour, &path.field)?;
         schema.rename_fields(std::slice::from_ref(field), &mut script.fields);
-        let view = ComponentView::stored(schema, &script.behaviour, true, &script.fields);
+        let focus = Focus::Field(behaviour.name.clone(), field.name.clone());
+        let view = ComponentView::stored(schema, &script.behaviour, true, &script.fields, &focus);
         let Some(current) = view.fields.iter().find(|known| known.name == field.name) else {
             return Err(format!("`{}` is not `pub`, so it exists only during play", field.name));
         };

@@ -27,7 +27,7 @@ impl Scene {
         expanded: &Self,
     ) -> impl Iterator<Item = Diagnostic> {
         self.blocks_with_lines().flat_map(move |(lines_before, block)| {
-            let views = block.entity.script_views(schema);
+            let views = block.entity.script_views(schema, &Focus::All);
             let scripts = block.entity.scripts.iter().zip(views).enumerate();
             let findings = scripts.flat_map(move |(index, (script, view))| {
                 expanded.check_script(schema, script, view).into_iter().map(move |it| (index, it))
@@ -141,7 +141,7 @@ impl Entity {
     /// Each path that its components and scripts name, after the field that holds it.
     fn assets(&self, schema: &Schema) -> Vec<(String, AssetUse)> {
         let built_in = self.built_ins.views(&Focus::All).map(|view| (built_in_schema(), view));
-        let scripts = self.script_views(schema).map(|view| (schema, view));
+        let scripts = self.script_views(schema, &Focus::All).map(|view| (schema, view));
         let mut assets = Vec::new();
         for (schema, view) in built_in.chain(scripts) {
             for shown in &view.fields {

@@ -87,7 +87,7 @@ impl Entity {
     pub(super) fn view(&self, schema: &Schema, focus: &Focus) -> EntityView {
         let mut components = vec![ComponentView::built_in(&self.pose, focus)];
         components.extend(self.built_ins.views(focus));
-        components.extend(self.script_views(schema));
+        components.extend(self.script_views(schema, focus));
         EntityView {
             id: self.id.clone(),
             name: self.label().to_owned(),
@@ -98,13 +98,17 @@ impl Entity {
         .with_distinct_names(schema)
     }
 
-    pub(super) fn script_views(&self, schema: &Schema) -> impl Iterator<Item = ComponentView> {
+    pub(super) fn script_views(
+        &self,
+        schema: &Schema,
+        focus: &Focus,
+    ) -> impl Iterator<Item = ComponentView> {
         self.scripts.iter().enumerate().map(move |(index, script)| {
             let current = schema.behaviour(&script.behaviour).map(|behaviour| &behaviour.name);
             let is_used =
                 current.and_then(|name| self.script_position(schema, name)) == Some(index);
             let schema = if is_used { schema } else { &Schema::default() };
-            ComponentView::stored(schema, &script.behaviour, script.enabled, &script.fields)
+            ComponentView::stored(schema, &script.behaviour, script.enabled, &script.fields, focus)
         })
     }
 }

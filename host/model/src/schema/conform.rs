@@ -2,7 +2,7 @@
 
 use super::leaves::{Integer, color_from_value, color_to_value, float, rotation_from_value};
 use super::{Member, NoHandles, Record, Schema, Type, TypeRef, pairs_of, variant_of};
-use crate::value::{FieldPath, MAX_DEPTH, Packed, Step, Table, Value};
+use crate::value::{FieldPath, MAX_DEPTH, Packed, Plain, Step, Table, Value};
 use std::borrow::Cow;
 use std::fmt;
 
@@ -191,7 +191,14 @@ impl<'a> Fitter<'a> {
             {
                 Some(self.packed(*element, value, base)?)
             }
-            (Type::List(element), Value::Packed(_)) => Some(self.packed(*element, value, None)?),
+            (Type::List(element), Value::Packed(packed)) => {
+                let each = self.packed(*element, value, None);
+                let is_flat = !matches!(packed.of(), Plain::Tuple(_));
+                Some(each.or_else(|misfit| {
+                    let only = is_flat.then(|| self.fit(*element, value, None).ok()).flatten();
+                    only.map(|only| Value::List(vec![only])).ok_or(misfit)
+                })?)
+            }
             (Type::Set(_) | Type::Map { .. }, Value::Packed(_)) => {
                 let unpacked = value.items().into_iter().flatten().map(Cow::into_owned).collect();
                 Some(self.by_type(ty, &unpacked, base)?)

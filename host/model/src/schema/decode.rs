@@ -233,11 +233,14 @@ impl<'a> Decoder<'a> {
 
     fn list(&mut self, ty: TypeRef, count: usize, depth: usize) -> Result<Value, String> {
         let plain = (count >= Packed::MIN_ITEMS).then(|| self.schema.plain(ty)).flatten();
-        let Some(plain) = plain else {
-            return self.items(ty, checked(count)?, depth).map(Value::List);
-        };
-        let bytes = self.take(count.saturating_mul(plain.size()))?.to_vec();
-        Ok(Value::Packed(Packed::checked(plain, bytes).ok_or("it has an unknown variant")?))
+        let packed = plain.and_then(|plain| {
+            let bytes = self.rest.get(..count.saturating_mul(plain.size()))?;
+            Packed::checked(plain, bytes.to_vec())
+        });
+        match packed {
+            Some(packed) => self.take(packed.bytes().len()).map(|_| Value::Packed(packed)),
+            None => self.items(ty, checked(count)?, depth).map(Value::List),
+        }
     }
 
     fn take(&mut self, length: usize) -> Result<&'a [u8], String> {

@@ -2,6 +2,7 @@
 
 use super::{Member, Schema, Type, TypeRef, variant_of};
 use crate::value::{MAX_DEPTH, Table, Value};
+use std::borrow::Cow;
 
 impl Schema {
     /// Whether any behaviour, field or variant has a `was`.
@@ -29,6 +30,11 @@ impl Schema {
     fn rename_in(&self, ty: TypeRef, value: &mut Value, depth: usize) {
         if depth > MAX_DEPTH {
             return;
+        }
+        if let Type::Array { element, .. } | Type::List(element) | Type::Set(element) = &self[ty]
+            && matches!(value, Value::Packed(it) if Some(it.of()) != self.plain(*element).as_ref())
+        {
+            *value = value.items().into_iter().flatten().map(Cow::into_owned).collect();
         }
         let within = |ty: TypeRef, value: &mut Value| self.rename_in(ty, value, depth + 1);
         match (&self[ty], value) {

@@ -217,3 +217,48 @@ proptest! {
         prop_assert_eq!(read, plain);
     }
 }
+
+/// A list of `sketch` with all items alike, as a field and as a packed value.
+fn packed_list(sketch: Sketch, item: Value, schema: &mut Schema) -> (Member, Value) {
+    let field = member("f", &Sketch::List(sketch.into()), schema);
+    let (packed, _) = place(schema, &field, &std::iter::repeat_n(item, 300).collect());
+    assert!(matches!(packed, Value::Packed(_)));
+    (field, packed)
+}
+
+#[test]
+fn a_packed_list_becomes_the_only_item_of_a_list() {
+    let schema = &mut Schema::default();
+    let (old, packed) = packed_list(Sketch::Leaf(Type::F32), 0.5.into(), schema);
+    let Type::List(element) = schema[old.ty] else { unreachable!() };
+    let new = member(
+        "f",
+        &Sketch::List(Sketch::Leaf(Type::Array { element, length: 300 }).into()),
+        schema,
+    );
+    let fit = schema.conform(&new, &packed, &Value::Null);
+    assert_eq!((fit.value, fit.misfits.len()), (Value::List(vec![packed]), 0));
+}
+
+#[test]
+fn a_packed_list_takes_new_names() {
+    let schema = &mut Schema::default();
+    let of = |name| Sketch::Struct(vec![(name, Sketch::Leaf(Type::Bool))]);
+    let item = |name: &str| Value::Table([(name.to_owned(), true.into())].into_iter().collect());
+    let (_, packed) = packed_list(of("a"), item("a"), schema);
+    let (new, renamed) = packed_list(of("b"), item("b"), schema);
+    let Type::List(element) = schema[new.ty] else { unreachable!() };
+    let Type::Struct(record) = &mut schema.types[element.0 as usize] else { unreachable!() };
+    record.members[0].was.push("a".into());
+    let mut table = [("f".to_owned(), packed)].into_iter().collect();
+    schema.rename_fields(&[new], &mut table);
+    assert_eq!(table.get("f"), Some(&renamed));
+}
+
+#[test]
+fn any_byte_but_zero_is_true_in_a_list_of_any_length() {
+    let schema = &mut Schema::default();
+    let (field, expected) = packed_list(Sketch::Leaf(Type::Bool), true.into(), schema);
+    let bytes = [&300u32.to_le_bytes()[..], &[7; 300]].concat();
+    assert_eq!(schema.decode(field.ty, &bytes, &NoHandles, Precision::Exact), Ok(expected));
+}

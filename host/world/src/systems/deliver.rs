@@ -58,7 +58,7 @@ impl Game {
         Ok(())
     }
 
-    /// Lists the deliveries of the next few messages. Who hears what cannot change before the tick ends.
+    /// Lists the deliveries of the next few messages. No message hook changes who hears what.
     fn gather(&self, round: &mut Round) -> Result<(), Failure> {
         let Round {
             next,

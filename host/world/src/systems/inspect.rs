@@ -110,7 +110,13 @@ impl Game {
         focus: &Focus,
     ) -> Result<ComponentView, Failure> {
         let stored = |schema: &Schema| {
-            ComponentView::stored(schema, &script.behaviour, script.enabled, &script.orphans)
+            ComponentView::stored(
+                schema,
+                &script.behaviour,
+                script.enabled,
+                &script.orphans,
+                &Focus::All,
+            )
         };
         let Some(instance) = &script.instance else { return Ok(stored(&Schema::default())) };
         let schema = &self.code.schema;
