@@ -85,6 +85,16 @@ fn tuning_outlasts_a_restart_also_in_a_seek_a_replay_and_a_recording() {
 }
 
 #[test]
+fn stop_says_why_a_change_is_not_offered() {
+    let Game { mut server, project: _project } = game("");
+    server.set("ticks", json!(500));
+    server.set("at_start", json!(1));
+    assert_eq!(server.ask("stop")["play_edits"], json!([]));
+    let line = server.log_with("cannot be kept for `cube`");
+    assert_says!(line["message"], "exists only during play (and 1 more)");
+}
+
+#[test]
 fn kept_edits_go_to_the_scene_or_prefab_that_they_were_made_in() {
     let Game { mut server, project } = game("travel");
     let level =

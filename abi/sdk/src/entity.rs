@@ -42,6 +42,7 @@ pub trait Component: 'static {
 }
 
 /// What the host knows `T` by. A behaviour may have a built-in component's name, and then keeps it.
+#[inline]
 pub(crate) fn host_name<T: Component>() -> &'static str {
     match T::QUALIFIED_NAME {
         Some(qualified) if crate::export::is_taken(T::NAME) => qualified,

@@ -99,6 +99,7 @@ impl Ctx {
     }
 
     /// The oldest active entity with this behaviour or component.
+    #[inline]
     pub fn first<T: Component>(&self) -> Option<Entity> {
         self.first_with(host_name::<T>())
     }
@@ -108,6 +109,7 @@ impl Ctx {
     }
 
     /// The active entities with this behaviour or component, oldest first.
+    #[inline]
     pub fn all<T: Component>(&self) -> Vec<Entity> {
         self.link().find(RK_BY_COMPONENT, host_name::<T>(), u32::MAX)
     }

@@ -11,6 +11,7 @@ impl Ctx {
     /// # Panics
     /// If that script is running: this one, or one that has reached it through [`with`](Self::with).
     #[track_caller]
+    #[inline]
     pub fn get<T: Behaviour + Component>(&self, entity: impl Into<Entity>) -> Option<&T> {
         self.call.script(entity.into())
     }
@@ -21,6 +22,7 @@ impl Ctx {
     /// # Panics
     /// As [`get`](Self::get) does.
     #[track_caller]
+    #[inline]
     pub fn with<T: Behaviour + Component, R>(
         &mut self,
         entity: impl Into<Entity>,
@@ -30,23 +32,27 @@ impl Ctx {
     }
 
     /// Whether an entity has this behaviour or component.
+    #[inline]
     pub fn has<T: Component>(&self, entity: impl Into<Entity>) -> bool {
         self.link().has(entity.into(), RK_BY_COMPONENT, host_name::<T>())
     }
 
     /// Gives an entity a behaviour or component with its defaults, unless it has one. A behaviour
     /// can be used at once, and starts in the next tick.
+    #[inline]
     pub fn attach<T: Component>(&mut self, entity: impl Into<Entity>) {
         self.link().attach(entity.into(), host_name::<T>());
         self.link().unwind_if_faulted();
     }
 
     /// Removes a component at once, or a behaviour at the end of the tick.
+    #[inline]
     pub fn detach<T: Component>(&mut self, entity: impl Into<Entity>) {
         self.link().detach(entity.into(), host_name::<T>());
     }
 
     /// Switches a script on or off, at the end of the tick.
+    #[inline]
     pub fn set_enabled<T: Behaviour + Component>(
         &mut self,
         entity: impl Into<Entity>,
@@ -101,11 +107,13 @@ impl Ctx {
     }
 
     /// The game's one `T`.
+    #[inline]
     pub fn global<T: Global>(&self) -> &T {
         self.call.global()
     }
 
     /// The game's one `T`, to change.
+    #[inline]
     pub fn global_mut<T: Global>(&mut self) -> &mut T {
         self.call.global_mut()
     }

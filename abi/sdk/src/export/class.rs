@@ -56,6 +56,9 @@ impl<T: Behaviour + Access> Script for T {}
 pub(super) static BEHAVIOURS: Registry<Code> = Registry::new();
 
 /// Makes `T` known. The loader calls it.
+// What is generic over a behaviour is `inline`, all through the SDK, and so is compiled with the module
+// that uses it. Otherwise all behaviours share one codegen unit, which any new field compiles again.
+#[inline]
 pub extern "C" fn register<T: Behaviour + Reflect>() {
     add(const {
         &Code {
@@ -70,6 +73,7 @@ pub extern "C" fn register<T: Behaviour + Reflect>() {
 }
 
 /// Makes known a `T` whose instances the base of this patch makes, saves and drops.
+#[inline]
 pub extern "C" fn register_hooks<T: Behaviour + Access + Component>() {
     add(const {
         &Code {
@@ -166,6 +170,7 @@ unsafe fn dispatch(call: &RkCall, index: usize, script: &mut dyn Script, ctx: &m
 
 /// # Safety
 /// As for [`Code::run`].
+#[inline]
 unsafe fn update_all<T: Behaviour>(call: &RkCall, ctx: &mut Ctx) -> RkStatus {
     let (dt, cursor) = (call.dt, call.cursor);
     // SAFETY: passed on to the caller.

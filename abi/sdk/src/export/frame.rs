@@ -88,17 +88,20 @@ impl Frame {
     }
 
     #[track_caller]
+    #[inline]
     pub(crate) fn script<T: 'static>(&self, entity: Entity) -> Option<&T> {
         let (_, state) = self.reach(entity, TypeId::of::<T>())?;
         // SAFETY: it is a live `T` that is not running, and to run it `with` needs `&mut self`.
         Some(unsafe { &*state.cast() })
     }
 
+    #[inline]
     pub(crate) fn global<T: 'static>(&self) -> &T {
         // SAFETY: a global never runs, and to change or replace it needs `&mut self`.
         unsafe { &*self.reach_global(TypeId::of::<T>(), type_name::<T>()).cast() }
     }
 
+    #[inline]
     pub(crate) fn global_mut<T: 'static>(&mut self) -> &mut T {
         // SAFETY: a global never runs, and `&mut self` excludes other borrows.
         unsafe { &mut *self.reach_global(TypeId::of::<T>(), type_name::<T>()).cast() }
@@ -106,6 +109,7 @@ impl Frame {
 
     /// Runs `work` on another script, as if that were one of its hooks.
     #[track_caller]
+    #[inline]
     pub(crate) fn with<T: 'static, R>(
         ctx: &mut Ctx,
         entity: Entity,

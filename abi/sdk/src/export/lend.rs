@@ -20,6 +20,7 @@ impl Drop for Reset {
 }
 
 /// Lets [`borrow`] reach `script` and `ctx` during `work`.
+#[inline]
 pub(crate) fn lend<R>(script: &mut dyn Any, ctx: &mut Ctx, work: impl FnOnce() -> R) -> R {
     let _reset = Reset(LOAN.replace(Some((script, ctx))));
     work()

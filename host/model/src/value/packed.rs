@@ -34,6 +34,15 @@ impl Plain {
         }
     }
 
+    /// Whether any bytes are a value of this type.
+    fn is_numbers(&self) -> bool {
+        match self {
+            Self::Tuple(parts) => parts.iter().all(Self::is_numbers),
+            Self::Struct(members) => members.iter().all(|(_, it)| it.is_numbers()),
+            _ => !matches!(self, Self::Bool | Self::OneOf(_)),
+        }
+    }
+
     /// Takes one item off `bytes`, and says whether that is a value of this type.
     fn admits(&self, bytes: &mut &[u8]) -> bool {
         match self {
@@ -75,8 +84,7 @@ impl Packed {
     /// The same for bytes that may be anything.
     pub fn checked(of: Plain, bytes: Vec<u8>) -> Option<Self> {
         let size = Some(of.size()).filter(|&size| size > 0 && bytes.len().is_multiple_of(size))?;
-        let is_number = matches!(of, Plain::Int { .. } | Plain::F32 | Plain::F64);
-        let is_valid = is_number || bytes.chunks(size).all(|mut item| of.admits(&mut item));
+        let is_valid = of.is_numbers() || bytes.chunks(size).all(|mut item| of.admits(&mut item));
         is_valid.then(|| Self::new(of, bytes))
     }
 

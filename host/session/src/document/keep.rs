@@ -16,7 +16,7 @@ impl Document {
     /// Those of `edits` that would change their files if they were made in turn, each with the id
     /// that its entity has there. Those of a file that cannot be read now may yet.
     pub(crate) fn keepable(&self, edits: Vec<PlayEdit>) -> Vec<PlayEdit> {
-        let (schema, mut scenes) = (self.schema(), BTreeMap::new());
+        let (schema, mut scenes, mut unfit) = (self.schema(), BTreeMap::new(), Vec::new());
         let keep = |PlayEdit { file, edit }: PlayEdit| {
             let expanded = || self.with_expander(|it| Some(it.expand(&self.read(&file).ok()?)));
             let Some(scene) = scenes.entry(file.clone()).or_insert_with(expanded) else {
@@ -25,10 +25,23 @@ impl Document {
             let is_spawned = edit.entity.starts_with('#');
             let edit = if is_spawned { in_prefab(edit, scene, &schema)? } else { edit };
             let before = scene.entity(&edit.entity)?.clone();
-            scene.apply(&edit, &schema).ok()?;
+            scene
+                .apply(&edit, &schema)
+                .map_err(|why| unfit.push(format!("`{}` in {file}: {why}", edit.entity)))
+                .ok()?;
             (*scene.entity(&edit.entity)? != before).then_some(PlayEdit { file, edit })
         };
-        edits.into_iter().filter_map(keep).collect()
+        let keepable = edits.into_iter().filter_map(keep).collect();
+        if let [first, others @ ..] = &unfit[..] {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" (and {} more)", others.len())
+            };
+            self.events
+                .log(Level::Info, format!("A change from play cannot be kept for {first}{more}"));
+        }
+        keepable
     }
 
     /// The open scene takes its edits as one undo step, and other files are saved at once. Nothing

@@ -41,6 +41,8 @@ impl Game {
         let (count, mut round) = (self.state.mail.arrived.messages.len(), Round::default());
         round.targets.reserve(count.min(ROUND));
         round.events.reserve(count.min(ROUND));
+        round.receivers.reserve(count.min(ROUND));
+        round.counts.reserve(count.min(ROUND));
         while round.next < count {
             self.gather(&mut round)?;
             round
