@@ -35,6 +35,7 @@ pub use expansion::Expansion;
 pub use ids::NewIds;
 pub use inspect::Viewed;
 pub use prefab::Expander;
+pub use read::Share;
 
 use crate::built_ins::BuiltIns;
 use crate::component::Pose;

@@ -13,8 +13,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use toml_edit::{Document, Item, TableLike};
 
-/// The fewest entities that a thread is started for.
-const MIN_SHARE: usize = 1000;
+/// Some consecutive entities of a file, or else the byte at which the first bad one starts, and its flaw.
+pub struct Share(Result<Vec<Arc<Block>>, (usize, Flaw)>);
 
 /// A cause, and the byte of the block that it is about.
 pub(super) type Flaw = (usize, String);
@@ -22,6 +22,15 @@ pub(super) type Flaw = (usize, String);
 impl Scene {
     /// Reads the text of a scene file. `name` is what messages call it.
     pub fn parse(text: &str, name: &str) -> Result<Self, Diagnostic> {
+        Self::parse_in_shares(text, name, |count, read| vec![read(0..count)])
+    }
+
+    /// The same for a caller that has threads. `share_out` gets the number of entities, and has them all read, in order.
+    pub fn parse_in_shares(
+        text: &str,
+        name: &str,
+        share_out: impl FnOnce(usize, &(dyn Fn(Range<usize>) -> Share + Sync)) -> Vec<Share>,
+    ) -> Result<Self, Diagnostic> {
         let located = |start: usize, (offset, cause): Flaw| {
             let (offset, cause) = merge_marker(text).unwrap_or((start + offset, cause));
             let line = line_at(text.as_bytes(), offset);
@@ -48,12 +57,10 @@ impl Scene {
             }))
         };
         let mut blocks = Slots::default();
-        for share in in_shares(starts.len(), |share| share.map(read).collect::<Result<Vec<_>, _>>())
-        {
-            share
-                .map_err(|(start, flaw)| located(start, flaw))?
-                .into_iter()
-                .for_each(|block| _ = blocks.push(block));
+        for Share(share) in share_out(starts.len(), &|range| Share(range.map(read).collect())) {
+            for block in share.map_err(|(start, flaw)| located(start, flaw))? {
+                blocks.push(block);
+            }
         }
         let scene = Self::unchecked(head.into(), blocks);
         scene.check_links().map_err(|(position, key, cause)| {
@@ -63,24 +70,6 @@ impl Scene {
         })?;
         Ok(scene)
     }
-}
-
-/// Does `work` on consecutive parts of `0..count`, each on a core of its own if that is worth it.
-fn in_shares<T: Send>(count: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
-    if count < 2 * MIN_SHARE {
-        return vec![work(0..count)];
-    }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let size = count.div_ceil(cores.min(count / MIN_SHARE));
-    let share = |start: usize| work(start..count.min(start + size));
-    std::thread::scope(|scope| {
-        let others = (size..count).step_by(size).map(|start| scope.spawn(move || share(start)));
-        let others: Vec<_> = others.collect();
-        let joined = others
-            .into_iter()
-            .map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
-        std::iter::once(share(0)).chain(joined).collect()
-    })
 }
 
 /// The parser stumbles over a conflict somewhere near it, and with an unhelpful message.

@@ -1,5 +1,6 @@
 //! The open scene and its file. Neither side's changes are ever dropped without a word.
 
+use super::parse::parse;
 use crate::api::event::DocumentStatus;
 use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
 use crate::text_file::read_text;
@@ -120,7 +121,7 @@ impl SceneFile {
     pub(crate) fn revert(&mut self) -> Result<(), Diagnostic> {
         self.seen = FileStamp::of(&self.path);
         let text = read_text(&self.path, &self.status.name)?;
-        self.settle(Scene::parse(&text, &self.status.name)?, &text);
+        self.settle(parse(&text, &self.status.name)?, &text);
         // Undoing would take back what others wrote, without a word.
         self.undo = UndoStack::default();
         Ok(())
@@ -188,7 +189,7 @@ impl SceneFile {
             );
         }
         let unsaved = &self.leftover.as_ref().ok_or("no unsaved edits were left")?.unsaved;
-        let scene = Scene::parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
+        let scene = parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
         let saved = self.open.take().map(|open| open.saved).unwrap_or_default();
         self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on });
         self.undo = UndoStack::default();

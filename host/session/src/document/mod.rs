@@ -2,6 +2,7 @@
 
 mod file;
 mod keep;
+mod parse;
 mod prefabs;
 
 use crate::api::event::DocumentStatus;

@@ -253,21 +253,3 @@ proptest! {
         }
     }
 }
-
-#[test]
-fn a_large_scene_keeps_its_order_and_its_first_flaw_is_the_one_reported() {
-    for count in [1999, 2000, 2001, 4999] {
-        let text = |flawed: &[usize]| -> String {
-            let active = |index| if flawed.contains(&index) { "1" } else { "true" };
-            (0..count)
-                .map(|it| format!("[[entity]]\nid = \"e{it}\"\nactive = {}\n", active(it)))
-                .collect()
-        };
-        assert_eq!(Scene::parse(&text(&[]), "s.toml").unwrap().to_text(), text(&[]));
-        for first in [0, count / 2 - 1, count / 2, count / 2 + 1, count - 1] {
-            let flaw =
-                Scene::parse(&text(&[first, count - 1]), "s.toml").err().unwrap().to_string();
-            assert!(flaw.contains(&format!("s.toml:{}", 3 * first + 3)), "{flaw}");
-        }
-    }
-}
