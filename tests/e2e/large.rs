@@ -114,3 +114,43 @@ fn the_inspector_shows_and_edits_the_start_of_a_long_list() {
     window.see("99999 items");
     assert_eq!(["grid[1]", "grid[2]"].map(|it| window.get(it)), [7, 9]);
 }
+
+/// Such a world is not saved a second time by the new build, so the history does the reload again.
+#[test]
+fn what_a_reload_did_to_a_large_world_outlasts_seeks_faults_and_a_build_that_cannot_save() {
+    let fields =
+        "#[field(default = vec![1; 400_000])] grid: Vec<u8>, reloads: u32, sum: u32, fuse: Fuse,";
+    let hooks = r#"fn reloaded(&mut self, _: &mut Ctx) { self.reloads += 1; }
+        fn update(&mut self, ctx: &mut Ctx, _: f32) {
+            assert!(ctx.frame() != 8, "bang");
+            self.sum += 1 + 10 * self.reloads;
+        }"#;
+    let fuse = "pub struct Fuse; impl Field for Fuse {
+        fn describe(types: &mut rekindle::__private::Types) -> u32 { <()>::describe(types) }
+        fn initial() -> Self { Fuse }
+        fn save(&self, _: &mut Vec<u8>) { /* saves */ }
+        fn load(&mut self, _: &mut rekindle::__private::Reader<'_>) {}
+    }";
+    let mut game = Game::new(&(probe(fields, hooks) + fuse), &[]);
+    let state = |game: &mut Game| ["reloads", "sum"].map(|it| game.server.get(it));
+    game.play_one("Probe", "");
+    game.step(3);
+    game.build_twin();
+    game.swap_builds();
+    game.fault_at("bang");
+    assert_eq!(state(&mut game), [2, 3 + 4 * 21]);
+    for (frame, expected) in [(5, [2, 45]), (3, [0, 3]), (4, [2, 24]), (7, [2, 87])] {
+        game.server.seek(frame);
+        assert_eq!(state(&mut game), expected, "at tick {frame}");
+    }
+
+    // Its defaults can be saved, and the game's values cannot.
+    let blown =
+        "thread_local!(static COUNT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+        assert!(COUNT.replace(COUNT.get() + 1) < 2);";
+    game.edit(&[("/* saves */", blown), ("!= 8", "!= 80")]);
+    game.edit(&[(blown, "")]);
+    game.server.drain("fault");
+    game.step(1);
+    assert_eq!(state(&mut game), [3, 87 + 31]);
+}

@@ -105,8 +105,7 @@ impl Loaded {
             self.code.claim_monitor();
             uplink::send(&Message::Reply(self.handle(request)));
             request = shared.prompt_request()?;
-            uplink::renew_log_allowance();
-            black_box::own().forget_trace();
+            uplink::begin_work();
         }
         Some(request)
     }
@@ -140,8 +139,7 @@ impl Loaded {
                         && started.elapsed() < budget
                         && !report.have_set_off(&options.alarm)
                 {
-                    uplink::renew_log_allowance();
-                    black_box::own().forget_trace();
+                    uplink::begin_work();
                     game.tick(&options, &mut report)?;
                     let_out_effects(game);
                     black_box::own().activity.finish_frame();

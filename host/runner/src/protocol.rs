@@ -95,7 +95,7 @@ pub enum Request {
 }
 
 impl Request {
-    /// Whether it is about one entity, so that its answer comes at once and more like it may follow.
+    /// Whether its answer mostly comes at once, and more like it may follow, as in a loop in Lua.
     pub fn is_quick(&self) -> bool {
         matches!(
             self,

@@ -47,8 +47,7 @@ fn serve() -> io::Result<()> {
         Server { hang_limit, shared, current, replaced, resident_when_fresh, read_ahead };
     while let Some(request) = server.read_ahead.take().or_else(|| server.shared.next_request().ok())
     {
-        uplink::renew_log_allowance();
-        black_box::own().forget_trace();
+        uplink::begin_work();
         let Some(outcome) = server.handle(request)? else { continue };
         let is_large =
             matches!(&outcome, Ok(Answer::Checkpoint(it)) if it.len() > LARGE_CHECKPOINT_BYTES);

@@ -43,8 +43,10 @@ pub(crate) fn mute(is_muted: bool) {
     uplink.silence = is_muted.then(Silence::begin).and_then(Result::ok);
 }
 
-pub(crate) fn renew_log_allowance() {
+/// For each request and each tick: it may log afresh, and a fault in it leaves its own trace.
+pub(crate) fn begin_work() {
     LINES_THIS_TICK.store(0, Relaxed);
+    crate::black_box::own().forget_trace();
 }
 
 pub(crate) fn log(mut line: LogLine) {

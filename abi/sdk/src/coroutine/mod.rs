@@ -58,6 +58,7 @@ impl RoutineClass {
 }
 
 /// What a `#[routine]` function returns.
+#[inline]
 pub fn routine<B, A: Field>(name: &'static str, arguments: A) -> Routine<B> {
     Routine {
         name,
@@ -80,6 +81,7 @@ impl Ctx {
     /// # Panics
     /// If the entity has no `B`, or `B` has two routines of that name.
     #[track_caller]
+    #[inline]
     pub fn start_coroutine<B: Behaviour>(&mut self, routine: Routine<B>) -> Task {
         self.start_task(TypeId::of::<B>(), routine.name, routine.arguments)
     }

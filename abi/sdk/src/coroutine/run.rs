@@ -69,6 +69,7 @@ struct Level {
     is_suspended: bool,
 }
 
+#[inline]
 pub(super) fn with_turn<R>(work: impl FnOnce(&mut Turn) -> R) -> R {
     const OUTSIDE: &str = "a step of `Co` must be awaited by the routine that was given that `Co`";
     TURN.with_borrow_mut(|turn| work(turn.as_mut().expect(OUTSIDE)))
@@ -127,6 +128,7 @@ pub(crate) fn resume(script: &mut dyn Any, ctx: &mut Ctx, task: &Stored<'_>, mod
 }
 
 /// Runs a stretch of code against its journal, as far as it goes. A dry run never ends it.
+#[inline]
 pub(super) fn poll<R>(
     journal: &mut Journal,
     body: Pin<&mut (impl Future<Output = R> + ?Sized)>,
@@ -155,6 +157,7 @@ impl Attempt {
     }
 
     /// Runs one of the stretches of code inside it.
+    #[inline]
     pub(super) fn branch<R>(&mut self, index: usize, body: impl Future<Output = R>) -> Option<R> {
         let branches = &mut self.pending.branches;
         branches.resize_with(branches.len().max(index + 1), Journal::default);
@@ -168,6 +171,7 @@ impl Attempt {
 }
 
 /// Gives the step's result from the journal, or else tries for it. Without one it never returns.
+#[inline]
 pub(super) async fn step<R: Field>(key: Key, try_for: impl FnOnce(&mut Attempt) -> Option<R>) -> R {
     let result = match with_turn(|turn| turn.reach(key)) {
         Reached::Past(kept) => kept.get().or_else(|| {

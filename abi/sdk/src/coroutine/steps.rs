@@ -33,6 +33,7 @@ pub struct Co<B> {
 impl<B> Copy for Co<B> {}
 
 impl<B> Clone for Co<B> {
+    #[inline]
     fn clone(&self) -> Self {
         *self
     }
@@ -51,6 +52,7 @@ pub trait Owned {
 impl<B> Owned for Co<B> {
     type Owner = B;
 
+    #[inline]
     fn new() -> Self {
         Self { site: 0, owner: PhantomData }
     }
@@ -67,11 +69,13 @@ pub enum Winner<A, B> {
 
 impl<B: 'static> Co<B> {
     #[doc(hidden)]
+    #[inline]
     pub fn at(self, site: u32) -> Self {
         Self { site, ..self }
     }
 
     /// Does something, once, and goes on in the same tick.
+    #[inline]
     pub fn run<R: Field>(
         self,
         work: impl Fn(&mut B, &mut Ctx) -> R + Sync,
@@ -81,6 +85,7 @@ impl<B: 'static> Co<B> {
 
     /// Waits for game time to pass: at least until the next tick.
     #[track_caller]
+    #[inline]
     pub fn wait(self, seconds: f32) -> impl Future<Output = ()> {
         let place = Location::caller();
         step(self.key::<()>(Kind::Wait), move |attempt| {
@@ -90,6 +95,7 @@ impl<B: 'static> Co<B> {
 
     /// Waits until a condition holds. It is asked at once, and then every tick.
     #[track_caller]
+    #[inline]
     pub fn until(self, condition: impl Fn(&B, &Ctx) -> bool + Sync) -> impl Future<Output = ()> {
         let place = Location::caller();
         step(self.key::<()>(Kind::Until), move |_| {
@@ -101,6 +107,7 @@ impl<B: 'static> Co<B> {
     /// Does something in each tick of the next `seconds`. The closure is given its progress, which
     /// ends at exactly 1.
     #[track_caller]
+    #[inline]
     pub fn each_frame(
         self,
         seconds: f32,
@@ -122,6 +129,7 @@ impl<B: 'static> Co<B> {
     /// Waits for a message to this entity, or a broadcast, and gives its payload. It hears those of
     /// this tick and later ones, and needs no subscription.
     #[track_caller]
+    #[inline]
     pub fn message<T: Field>(self, topic: Topic<T>) -> impl Future<Output = T> {
         let (place, name) = (Location::caller(), topic.name());
         step(self.key::<T>(Kind::Message), move |_| {
@@ -140,6 +148,7 @@ impl<B: 'static> Co<B> {
 
     /// Makes several steps one, which is known by its label: in the inspector, and after an edit.
     /// Once it has ended, only its result is kept.
+    #[inline]
     pub fn scope<R: Field>(
         self,
         label: &str,
@@ -154,6 +163,7 @@ impl<B: 'static> Co<B> {
     }
 
     /// Runs two branches side by side until one ends, and drops the other where it waits.
+    #[inline]
     pub fn race<X: Field, Y: Field>(
         self,
         first: impl AsyncFn() -> X + Sync,
@@ -168,6 +178,7 @@ impl<B: 'static> Co<B> {
     }
 
     /// Gives the result of `body`, or `None` if that takes longer than `seconds`.
+    #[inline]
     pub fn timeout<R: Field>(
         self,
         seconds: f32,
@@ -182,6 +193,7 @@ impl<B: 'static> Co<B> {
     }
 
     /// An endless loop. Unlike `loop`, it forgets each finished round. To end it, race it or cancel it.
+    #[inline]
     pub fn repeat(self, round: impl AsyncFn() + Sync) -> impl Future<Output = ()> {
         step(self.key::<()>(Kind::Repeat), move |attempt| {
             loop {
@@ -192,6 +204,7 @@ impl<B: 'static> Co<B> {
     }
 
     /// Repeats until a round gives `Some`.
+    #[inline]
     pub fn repeat_until<R: Field>(
         self,
         round: impl AsyncFn() -> Option<R> + Sync,
@@ -206,12 +219,14 @@ impl<B: 'static> Co<B> {
         })
     }
 
+    #[inline]
     fn key<R: 'static>(self, kind: Kind) -> Key {
         Key::new::<R>(kind, self.site)
     }
 }
 
 /// Does `work`, unless this is a dry run or the task has cancelled itself.
+#[inline]
 fn act<B: 'static, R>(work: impl FnOnce(&mut B, &mut Ctx) -> R) -> Option<R> {
     let task = with_turn(|turn| (turn.mode == Mode::Live).then_some(turn.task))?;
     let acted = borrow(|owner, ctx| {
@@ -234,6 +249,7 @@ fn has_passed(attempt: &Attempt, seconds: f32) -> bool {
 }
 
 /// Once a race has a result, nothing waits for what its branches did.
+#[inline]
 fn forgetting_losers<R>(race: impl FnOnce() -> Option<R>) -> Option<R> {
     let (until, waits) = with_turn(|turn| (turn.until, turn.waits.len()));
     race().inspect(|_| {

@@ -27,6 +27,7 @@ pub(crate) fn lend<R>(script: &mut dyn Any, ctx: &mut Ctx, work: impl FnOnce() -
 }
 
 /// `None` if nothing is on loan, or it is borrowed already.
+#[inline]
 pub(crate) fn borrow<R>(work: impl FnOnce(&mut dyn Any, &mut Ctx) -> R) -> Option<R> {
     let (script, ctx) = LOAN.take()?;
     let _reset = Reset(Some((script, ctx)));

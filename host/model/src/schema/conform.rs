@@ -3,7 +3,7 @@
 use super::leaves::{Integer, color_from_value, color_to_value, float, rotation_from_value};
 use super::{Member, NoHandles, Record, Schema, Type, TypeRef, pairs_of, variant_of};
 use crate::value::{FieldPath, MAX_DEPTH, Packed, Plain, Step, Table, Value};
-use std::borrow::Cow;
+
 use std::fmt;
 
 /// A value made complete for its type.
@@ -200,8 +200,7 @@ impl<'a> Fitter<'a> {
                 })?)
             }
             (Type::Set(_) | Type::Map { .. }, Value::Packed(_)) => {
-                let unpacked = value.items().into_iter().flatten().map(Cow::into_owned).collect();
-                Some(self.by_type(ty, &unpacked, base)?)
+                Some(self.by_type(ty, &value.unpacked(), base)?)
             }
             (Type::List(element), _) => Some(Value::List(self.list(*element, value)?)),
             (Type::Set(element), _) => {

@@ -30,6 +30,8 @@ pub use plan::{Migration, MigrationKind};
 pub use plan::{Plan, Source};
 
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 /// The behaviours of one build, and the types of their fields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +41,18 @@ pub struct Schema {
     pub behaviours: Vec<Behaviour>,
     /// The names of built-in components that are a behaviour's too.
     pub(crate) taken_names: Vec<String>,
+    #[serde(skip)]
+    pub(crate) places: Places,
+}
+
+/// Where each behaviour was when one was first looked for. It is only a hint, and no part of a schema.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Places(OnceLock<HashMap<String, usize>>);
+
+impl PartialEq for Places {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A type within its [`Schema`].
@@ -179,7 +193,11 @@ impl Schema {
 
     pub fn behaviour_index(&self, name: &str) -> Option<usize> {
         let all = || self.behaviours.iter();
-        let current = all().position(|behaviour| behaviour.name == name);
+        let places =
+            self.places.0.get_or_init(|| all().map(|it| it.name.clone()).zip(0..).collect());
+        let is_it = |index: &usize| self.behaviours.get(*index).is_some_and(|it| it.name == name);
+        let hinted = places.get(name).copied().filter(is_it);
+        let current = hinted.or_else(|| all().position(|behaviour| behaviour.name == name));
         current.or_else(|| all().position(|behaviour| behaviour.was.iter().any(|was| was == name)))
     }
 

@@ -64,7 +64,7 @@ pub struct Source {
 impl<'a> Plan<'a> {
     /// The plan for scripts of the behaviour called `name` under `from`.
     pub fn new(from: &'a Schema, to: &Schema, name: &str) -> Self {
-        let old = from.behaviours.iter().find(|behaviour| behaviour.name == name);
+        let old = from.behaviour(name).filter(|behaviour| behaviour.name == name);
         // Aliases are followed backwards too, for the return to an earlier build.
         let earlier = || old?.was.iter().find_map(|was| to.behaviour_index(was));
         let new = to.behaviour_index(name).or_else(earlier);

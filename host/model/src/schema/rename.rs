@@ -2,7 +2,6 @@
 
 use super::{Member, Schema, Type, TypeRef, variant_of};
 use crate::value::{MAX_DEPTH, Table, Value};
-use std::borrow::Cow;
 
 impl Schema {
     /// Whether any behaviour, field or variant has a `was`.
@@ -34,7 +33,7 @@ impl Schema {
         if let Type::Array { element, .. } | Type::List(element) | Type::Set(element) = &self[ty]
             && matches!(value, Value::Packed(it) if Some(it.of()) != self.plain(*element).as_ref())
         {
-            *value = value.items().into_iter().flatten().map(Cow::into_owned).collect();
+            *value = value.unpacked();
         }
         let within = |ty: TypeRef, value: &mut Value| self.rename_in(ty, value, depth + 1);
         match (&self[ty], value) {

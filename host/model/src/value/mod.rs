@@ -78,6 +78,11 @@ impl Value {
         Some((0..count).map(|index| self.item(index).unwrap_or(Cow::Owned(Self::Null))))
     }
 
+    /// The same list, item by item.
+    pub(crate) fn unpacked(&self) -> Self {
+        self.items().into_iter().flatten().map(Cow::into_owned).collect()
+    }
+
     /// An item of a list.
     pub fn item(&self, index: usize) -> Option<Cow<'_, Value>> {
         match self {

@@ -16,10 +16,13 @@ const ANY_PROFILE: [&str; 4] =
     ["debug='line-tables-only'", "split-debuginfo='off'", "strip=false", "panic='unwind'"];
 
 /// Dependencies are built once and run all the time; the user's crate is built on every save.
-const EDITOR_PROFILE: [&str; 8] = [
+const EDITOR_PROFILE: [&str; 10] = [
     "opt-level=1",
     "lto='off'",
     "incremental=true",
+    // One for each module. With fewer, rustc merges them by size, and an edit may reshuffle them all.
+    "codegen-units=8192",
+    "package.'*'.codegen-units=16",
     "package.'*'.opt-level=3",
     "package.'*'.debug=false",
     "package.'*'.debug-assertions=false",

@@ -27,6 +27,8 @@ pub(super) struct Files {
     pub loose: BTreeSet<PathBuf>,
     /// With the configuration that it was read from.
     pub layout: Option<(Layout, Contents)>,
+    /// The last scan, and the paths that the watcher has named since. Absent if that has lost track.
+    heard: Option<(Contents, BTreeSet<PathBuf>)>,
 }
 
 impl Files {
@@ -34,7 +36,7 @@ impl Files {
         let watch = if setup.watches { Watch::start() } else { Watch::off() };
         let (settings, (automatic, inputs, loose, layout)) =
             (setup.project.settings(), Default::default());
-        Self { setup, events, settings, automatic, watch, inputs, loose, layout }
+        Self { setup, events, settings, automatic, watch, inputs, loose, layout, heard: None }
     }
 
     pub(super) fn project(&self) -> &Project {
@@ -53,6 +55,8 @@ impl Files {
         };
         let paths = self.watch.digest(event);
         paths.iter().for_each(|path| self.inputs.forget(path));
+        self.heard.take_if(|_| paths.is_empty());
+        self.heard.iter_mut().for_each(|(_, heard)| heard.extend(paths.iter().cloned()));
         paths
     }
 
@@ -91,9 +95,33 @@ impl Files {
             // A file may have appeared in a folder before that was watched.
             if !self.watch.follow(&survey.folders) {
                 self.loose = survey.loose;
-                return self.inputs.contents(survey.files);
+                let contents = self.inputs.contents(survey.files);
+                self.heard = Some((contents.clone(), BTreeSet::new()));
+                return contents;
             }
         }
+    }
+
+    /// A scan that reads only the sources which the watcher has named, if nothing else seems to have
+    /// changed. The next poll finds what it misses.
+    pub(super) fn scan_saved(&mut self) -> Option<Contents> {
+        let (mut contents, heard) = self.heard.take()?;
+        let (known, others): (Vec<PathBuf>, Vec<PathBuf>) =
+            heard.into_iter().partition(|it| inputs::is_rust(it) && contents.contains_key(it));
+        // Many text editors save by way of a file that is gone again.
+        let has_passed = |it: &PathBuf| {
+            !it.exists()
+                && contents.range(it.clone()..).next().is_none_or(|(next, _)| !next.starts_with(it))
+        };
+        if known.is_empty() || !others.iter().all(has_passed) {
+            return None;
+        }
+        for path in known {
+            let hash = self.inputs.hash_anew(&path)?;
+            contents.insert(path, hash);
+        }
+        self.heard = Some((contents.clone(), BTreeSet::new()));
+        Some(contents)
     }
 
     /// Whether they differ in more than loose files.

@@ -129,6 +129,12 @@ impl Inputs {
         self.hashes.remove(path);
     }
 
+    pub(super) fn hash_anew(&mut self, path: &Path) -> Option<u64> {
+        let (stamp, hash) = (FileStamp::of(path)?, xxh3_64(&std::fs::read(path).ok()?));
+        self.hashes.insert(path.to_owned(), (stamp, hash));
+        Some(hash)
+    }
+
     pub(super) fn contents(&mut self, files: BTreeSet<PathBuf>) -> Contents {
         let known = std::mem::take(&mut self.hashes);
         let hash = |path: PathBuf| {

@@ -1,7 +1,8 @@
 //! The builder's thread: decides when to build.
 
 use super::events::{BuildEvent, BuildRequest, BuilderSetup};
-use super::inputs::is_rust;
+use super::files::Files;
+use super::inputs::{Contents, is_rust};
 use super::pipeline::{Pipeline, Wish};
 use crate::project::FileStamp;
 use crossbeam_channel::{Receiver, Sender, select};
@@ -35,7 +36,7 @@ impl Worker {
                     BuildRequest::Build => self.pipeline.begin(Wish::Quickest),
                     BuildRequest::BuildInFull(why) => self.pipeline.begin(Wish::InFull(why)),
                     BuildRequest::Check => {
-                        self.look();
+                        self.look(Files::scan);
                         self.pipeline.files.emit(BuildEvent::Checked);
                     }
                     BuildRequest::SetAutomatic(automatic) => self.pipeline.files.automatic = Some(automatic),
@@ -60,7 +61,7 @@ impl Worker {
                     }
                 },
                 default(look_at.saturating_duration_since(Instant::now())) => {
-                    self.look();
+                    self.look(|files| files.scan_saved().unwrap_or_else(|| files.scan()));
                     look_at = Instant::now() + POLL;
                 },
             }
@@ -68,11 +69,11 @@ impl Worker {
     }
 
     /// Starts, restarts or stops a build, as the files now call for.
-    fn look(&mut self) {
+    fn look(&mut self, scan: fn(&mut Files) -> Contents) {
         if !self.pipeline.files.setup.watches || self.is_held {
             return;
         }
-        let (began, now) = (SystemTime::now(), self.pipeline.files.scan());
+        let (began, now) = (SystemTime::now(), scan(&mut self.pipeline.files));
         let (has_built, files) = (self.user_has_built(), &self.pipeline.files);
         // Without a layout there is no telling where the user's own build would show.
         if has_built || files.is_automatic() || files.layout().is_none() {

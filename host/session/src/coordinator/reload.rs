@@ -194,7 +194,7 @@ impl Coordinator {
             let game = Some((Arc::clone(&play.history().newest().checkpoint), Restore::Reload));
             let Opened { schema, orphaned } = cx.runner.open(artifact, game, play.playback())?;
             cx.build = Build::new(Arc::clone(artifact), schema);
-            play.checkpoint(cx).inspect_err(|_| cx.runner.runtime.kill())?;
+            play.begin_build(cx).inspect_err(|_| cx.runner.runtime.kill())?;
             play.keep_to_budget(cx);
             Ok((cx.build.clone(), orphaned))
         })

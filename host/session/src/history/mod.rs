@@ -162,6 +162,12 @@ impl<B: Kept> History<B> {
         self.weigh();
     }
 
+    /// Has a new build go on from the newest checkpoint, which must be the present.
+    pub(crate) fn hand_on(&mut self, build: B) {
+        let segment = Segment { build, is_inherited: true, ..self.newest().beginning() };
+        self.add(segment, self.cost);
+    }
+
     /// Has the segment before lead up to the present. False if there is none.
     pub(crate) fn drop_newest_checkpoint(&mut self) -> bool {
         let has_older = self.segments.len() > 1;
@@ -256,7 +262,7 @@ impl<B: Kept> History<B> {
             return Vec::new();
         }
         let newest = self.newest_mut();
-        let bare = Segment::new(newest.build.clone(), newest.frame, newest.checkpoint.clone());
+        let bare = newest.beginning();
         let mut lost = Vec::new();
         for entry in std::mem::replace(newest, bare).log {
             match entry.operation {

@@ -1,4 +1,4 @@
-use rekindle_world::{Operation, TickHash};
+use rekindle_world::{Operation, Restore, TickHash};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::sync::Arc;
@@ -51,6 +51,9 @@ impl Entry {
 pub(crate) struct Segment<B> {
     pub build: B,
     pub checkpoint: Arc<ByteBuf>,
+    /// Whether the build before saved it, so that restoring it does the reload again.
+    pub is_inherited: bool,
+
     /// The tick of the checkpoint, and the last that it leads to.
     pub frame: u64,
     pub end: u64,
@@ -66,6 +69,7 @@ impl<B: Clone> Segment<B> {
         Self {
             build,
             checkpoint,
+            is_inherited: false,
             frame,
             end: frame,
             log: Vec::new(),
@@ -76,12 +80,28 @@ impl<B: Clone> Segment<B> {
 
     /// Whether its checkpoint is all that there is to it.
     pub(crate) fn is_bare(&self) -> bool {
+        !self.is_inherited && self.is_uneventful()
+    }
+
+    /// Whether it has no tick, and nothing in its log.
+    pub(crate) fn is_uneventful(&self) -> bool {
         self.log.is_empty() && self.end == self.frame
+    }
+
+    /// How to restore its checkpoint, where one that its own build had saved would take `how`.
+    pub(crate) fn restore(&self, how: Restore) -> Restore {
+        if self.is_inherited { Restore::Reload } else { how }
+    }
+
+    /// Its checkpoint, with nothing after it.
+    pub(super) fn beginning(&self) -> Self {
+        let bare = Self::new(self.build.clone(), self.frame, Arc::clone(&self.checkpoint));
+        Self { is_inherited: self.is_inherited, ..bare }
     }
 
     /// The part that leads to the state of `frame`.
     pub(crate) fn up_to(&self, frame: u64) -> Self {
-        let mut part = Self::new(self.build.clone(), self.frame, Arc::clone(&self.checkpoint));
+        let mut part = self.beginning();
         self.log.iter().filter(|entry| entry.is_within(frame)).for_each(|it| part.push(it.clone()));
         part.extend_to(
             frame,

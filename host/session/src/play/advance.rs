@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 
 /// How long the runner ticks before the session gets a turn.
 const BATCH: Duration = Duration::from_millis(20);
+/// One of this size takes about a millisecond.
+const LARGE_CHECKPOINT_BYTES: usize = 256 << 10;
 
 impl Play {
     /// Does something for the user or a mod.
@@ -228,6 +230,16 @@ impl Play {
     pub(crate) fn checkpoint(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
         let (began, checkpoint) = (Instant::now(), cx.runner.checkpoint()?);
         self.history.add(Segment::new(cx.build.clone(), self.frame, checkpoint), began.elapsed());
+        Ok(())
+    }
+
+    /// Begins the history of a build that has just taken the game over. A second checkpoint shows at
+    /// once whether that can save it, but would be a third of a large world's stall.
+    pub(crate) fn begin_build(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        if self.history.newest().checkpoint.len() < LARGE_CHECKPOINT_BYTES {
+            return self.checkpoint(cx);
+        }
+        self.history.hand_on(cx.build.clone());
         Ok(())
     }
 

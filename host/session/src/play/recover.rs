@@ -169,7 +169,7 @@ impl Play {
         let (options, checkpoint) = (self.tick_options(cx), Arc::clone(&segment.checkpoint));
         let report = cx
             .runner
-            .restore(&segment.build.artifact, checkpoint, how)
+            .restore(&segment.build.artifact, checkpoint, segment.restore(how))
             .and_then(|()| cx.runner.play_log((segment.frame, segment.end), &segment.log, &options))
             .inspect_err(|_| cx.runner.runtime.kill())?;
         (self.frame, self.needs_begin) = (segment.end, segment.end == 0);
@@ -187,11 +187,16 @@ impl Play {
         while !self.history.newest().is_bare() {
             match self.checkpoint(cx) {
                 Err(SessionError::Faulted(raw)) => {
+                    let is_last_resort = self.history.newest().is_uneventful();
                     self.trim_log(
                         cx,
                         if raw.is_from_outside() { Keep::All } else { Keep::Nothing },
                     );
                     self.pause_at(cx, &raw, &cx.build.artifact.clone(), false)?;
+                    // The build before has saved all that there is.
+                    if is_last_resort && !raw.is_from_outside() {
+                        break;
+                    }
                 }
                 Err(SessionError::NoRunner(_)) => self.restore(cx, false)?,
                 outcome => outcome?,

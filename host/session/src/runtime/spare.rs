@@ -99,10 +99,11 @@ impl SpareRunner {
         segment: &Segment<Build>,
         probe: &Probe,
     ) -> Result<Vec<(u64, Vec3)>, SessionError> {
-        let checkpoint = Arc::clone(&segment.checkpoint);
+        let (checkpoint, how) =
+            (Arc::clone(&segment.checkpoint), segment.restore(Restore::Recover));
         match self.runner.as_ref().filter(|(_, loaded)| *loaded == segment.build) {
-            Some(_) => self.tell(&Request::Restore(checkpoint, Restore::Recover))?,
-            None => self.open(&segment.build, Some((checkpoint, Restore::Recover)))?,
+            Some(_) => self.tell(&Request::Restore(checkpoint, how))?,
+            None => self.open(&segment.build, Some((checkpoint, how)))?,
         }
         let (hashing, probes) = (Hashing::Affordably, vec![probe.clone()]);
         let options = TickOptions { hashing, probes, ..TickOptions::default() };
