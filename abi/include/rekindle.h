@@ -12,15 +12,21 @@
 
 // The names of the tables. cbindgen cannot translate C strings, so they are repeated here.
 #define RK_BEHAVIOUR_TABLE "rekindle.behaviours/1"
+#define RK_COLLIDER_TABLE "rekindle.colliders/1"
 #define RK_ENTITY_TABLE "rekindle.entities/1"
 #define RK_FILE_TABLE "rekindle.files/1"
+#define RK_IMPLEMENTOR_TABLE "rekindle.implementors/1"
 #define RK_INPUT_TABLE "rekindle.input/1"
 #define RK_LISTEN_TABLE "rekindle.listen/1"
 #define RK_MESSAGE_TABLE "rekindle.messages/1"
 #define RK_PHYSICS_TABLE "rekindle.physics/1"
 #define RK_PRESENTATION_TABLE "rekindle.presentation/1"
+#define RK_SAVE_TABLE "rekindle.saves/1"
 #define RK_SERVICE_TABLE "rekindle.services/1"
+#define RK_SHELL_TABLE "rekindle.shell/1"
 #define RK_TASK_TABLE "rekindle.tasks/1"
+#define RK_TRAIT_TABLE "rekindle.traits/1"
+#define RK_WIDGET_TABLE "rekindle.widgets/1"
 #define RK_WORLD_TABLE "rekindle.world/1"
 
 // The one symbol that a library defines.
@@ -40,11 +46,17 @@ const struct RkLibrary rekindle_library;
 // It is shared state rather than a behaviour: the world has one instance, and runs no hook on it.
 #define RK_BEHAVIOUR_GLOBAL 1
 
+// A global that is the player's settings: it is loaded as the game starts, and no saved game has it.
+#define RK_BEHAVIOUR_SETTINGS 2
+
 // The field is the designer's: it is edited in the inspector and saved in scenes.
 #define RK_MEMBER_PUBLIC 1
 
 // `min` and `max` are set.
 #define RK_MEMBER_RANGED 2
+
+// How many gamepads are told apart.
+#define RK_MAX_PADS 8
 
 // The host's world. Opaque.
 typedef struct RkWorld RkWorld;
@@ -67,6 +79,9 @@ typedef uint32_t RkHudKind;
 // What a type is, and so how its values are encoded. Numbers are little-endian, a count is a
 // `uint32_t`, and there is no padding.
 typedef uint32_t RkKind;
+
+// What becomes of the pointer over the game.
+typedef uint32_t RkCursor;
 
 // Borrowed bytes. `ptr` may be null if `len` is 0.
 typedef struct RkBytes {
@@ -109,7 +124,7 @@ typedef struct RkLibrary {
 typedef struct RkMember {
   // Unique among its siblings.
   RkStr name;
-  // Earlier names, separated by spaces.
+  // Earlier names, separated by spaces. One with dots is a path into a struct.
   RkStr was;
   // The tooltip.
   RkStr doc;
@@ -613,6 +628,157 @@ typedef struct RkTask {
   struct RkBytes journal;
 } RkTask;
 
+// A hit, with the part of the body that was met.
+typedef struct RkColliderHit {
+  // The hit.
+  struct RkHit hit;
+  // The entity with that collider.
+  struct RkEntity collider;
+} RkColliderHit;
+
+// A shape to cast: a box, grown by `radius`. With neither size nor radius, it is a ray.
+typedef struct RkProbe {
+  // The box's edges.
+  struct RkVec3 size;
+  // How it is turned: a unit quaternion, x, y, z and w.
+  float rotation[4];
+  // In metres.
+  float radius;
+} RkProbe;
+
+// A slide, likewise.
+typedef struct RkColliderSlide {
+  // The slide.
+  struct RkSlide slide;
+  // The entity with the collider of its hit.
+  struct RkEntity collider;
+} RkColliderSlide;
+
+// The entities with the two colliders through which two bodies touch.
+typedef struct RkColliders {
+  // That of the entity which asks.
+  struct RkEntity own;
+  // That of the other.
+  struct RkEntity other;
+} RkColliders;
+
+// Physics that tells the colliders of a body apart, and joints.
+typedef struct RkColliderTable {
+  // The first collider that a shape meets on its way. `direction` has length 1.
+  struct RkColliderHit (*cast)(struct RkWorld *world,
+                               struct RkProbe probe,
+                               struct RkVec3 origin,
+                               struct RkVec3 direction,
+                               float max_distance,
+                               struct RkFilter filter);
+  // As `RkPhysicsTable.slide`.
+  struct RkColliderSlide (*slide)(struct RkWorld *world,
+                                  struct RkEntity entity,
+                                  struct RkVec3 motion);
+  // Those that the entity's body has met and not yet parted from; oldest first.
+  struct RkEntities (*touching)(struct RkWorld *world, struct RkEntity entity);
+  // For the collision hooks: the colliders of an event.
+  struct RkColliders (*colliders)(struct RkWorld *world,
+                                  struct RkEntity entity,
+                                  struct RkEntity other);
+  // Has the entity's `Joint` hold it to another, or with none to the world.
+  void (*join)(struct RkWorld *world, struct RkEntity entity, struct RkEntity other);
+} RkColliderTable;
+
+// Finds a script by its trait.
+typedef struct RkImplementorTable {
+  // The behaviour's name of the entity's first script with that trait. One that is enabled goes
+  // before one that is not.
+  RkStr (*implementor)(struct RkWorld *world, struct RkEntity entity, RkStr name);
+} RkImplementorTable;
+
+// The slots of saved games, and the player's settings.
+typedef struct RkSaveTable {
+  // Whether a slot holds a saved game.
+  bool (*has_slot)(struct RkWorld *world, RkStr slot);
+  // The names of all that do, in order and one to a line.
+  RkStr (*slots)(struct RkWorld *world);
+  // Empties a slot.
+  void (*delete_slot)(struct RkWorld *world, RkStr slot);
+  // Stores the globals with `RK_BEHAVIOUR_SETTINGS`. May fault, and calls the library's `save`.
+  void (*save_settings)(struct RkWorld *world);
+} RkSaveTable;
+
+// The program around a game: its end, its window, its volume, and its devices.
+typedef struct RkShellTable {
+  // Ends the game after this tick.
+  void (*quit)(struct RkWorld *world);
+  // Names the window.
+  void (*set_window_title)(struct RkWorld *world, RkStr title);
+  // Asks for a size, in the desktop's points.
+  void (*set_window_size)(struct RkWorld *world, uint32_t width, uint32_t height);
+  // What `set_fullscreen` was last given.
+  bool (*is_fullscreen)(struct RkWorld *world);
+  // Asks for the whole screen, or for a window.
+  void (*set_fullscreen)(struct RkWorld *world, bool is_fullscreen);
+  // What `set_cursor` was last given.
+  RkCursor (*cursor)(struct RkWorld *world);
+  // Shows, hides or locks the pointer.
+  void (*set_cursor)(struct RkWorld *world, RkCursor cursor);
+  // The factor on every sound.
+  float (*volume)(struct RkWorld *world);
+  // Sets that.
+  void (*set_volume)(struct RkWorld *world, float volume);
+  // The text that was typed since the last tick. It stays valid until `run` returns.
+  RkStr (*typed)(struct RkWorld *world);
+  // The connected gamepads: bit 0 is pad 1.
+  uint32_t (*pads)(struct RkWorld *world);
+  // As `RkInputTable.control`, on the one gamepad of this number.
+  struct RkControl (*pad_control)(struct RkWorld *world, uint32_t pad, RkStr name);
+} RkShellTable;
+
+// Which behaviours stand in for which traits. A trait's name starts with `dyn `, and goes wherever
+// the name of a component does: in `has`, in `find` and in the type of a reference.
+typedef struct RkTraitTable {
+  // The names of a behaviour's traits, one to a line. They stay valid until the next call.
+  RkStr (*implemented)(uint32_t behaviour);
+} RkTraitTable;
+
+// What the player did with a widget in this tick.
+typedef struct RkResponse {
+  // For a menu, row or column: what its items give as their `group`.
+  uint64_t group;
+  // A text field's new `value`, or null if that is as it was.
+  RkStr value;
+  // A slider's new `amount`.
+  float amount;
+  // Whether it was pressed, moved, switched or confirmed.
+  bool is_used;
+} RkResponse;
+
+// A HUD item that may have a font or a place in the world, be part of a menu, or be used.
+typedef struct RkWidget {
+  // What it is. The host says whether a button is lit.
+  struct RkHudItem item;
+  // The menu, row or column of this tick that it goes into, or 0.
+  uint64_t group;
+  // The path of its font, or nothing.
+  RkStr font;
+  // Depends on the kind.
+  RkStr value;
+  // Likewise: sRGB and alpha.
+  float fill[4];
+  // With `is_in_world`: the entity that `point` is measured from, or none.
+  struct RkEntity entity;
+  // With `is_in_world`: what takes the place of the anchor's point of the picture.
+  struct RkVec3 point;
+  // Whether it has such a place.
+  bool is_in_world;
+  // In a menu: whether it is pale, and cannot be used.
+  bool is_disabled;
+} RkWidget;
+
+// The HUD with menus. A press that a widget takes does not show in `RkInputTable.control`.
+typedef struct RkWidgetTable {
+  // Draws over the game, for this tick.
+  struct RkResponse (*draw)(struct RkWorld *world, struct RkWidget widget);
+} RkWidgetTable;
+
 // Once per instance, before any other hook.
 #define RK_HOOK_START 0
 
@@ -735,7 +901,7 @@ typedef struct RkTask {
 // Seconds as a `uint64_t`, then nanoseconds as a `uint32_t`.
 #define RK_KIND_DURATION 10
 
-// A deadline in game time: seconds as a `double`.
+// A deadline in game time: seconds as a `double`. If `name` is `unscaled`, that is in unscaled time.
 #define RK_KIND_TIMER 11
 
 // An `RkEntity`. If `name` is not empty, the entity should have that component or behaviour.
@@ -770,10 +936,43 @@ typedef struct RkTask {
 #define RK_KIND_JSON 21
 
 // A string: the path of a file in the project, or nothing. `name` is `Prefab`, `Scene`, `Text`,
-// `Image`, `Model` or `Sound`.
+// `Image`, `Model`, `Sound` or `Font`.
 #define RK_KIND_ASSET 22
 
 // A string: the name of a message's topic, or nothing.
 #define RK_KIND_TOPIC 23
+
+// It shows.
+#define RK_CURSOR_VISIBLE 0
+
+// It moves, and does not show.
+#define RK_CURSOR_HIDDEN 1
+
+// It neither shows nor leaves the game.
+#define RK_CURSOR_LOCKED 2
+
+// An area in the colour `fill`.
+#define RK_HUD_PANEL 4
+
+// A column on a panel, as wide as `size`. `text` names it from one tick to the next.
+#define RK_HUD_MENU 5
+
+// In a menu: items side by side.
+#define RK_HUD_ROW 6
+
+// In a menu: items one under the other.
+#define RK_HUD_COLUMN 7
+
+// In a menu: a slider that says `text`, and stands at `amount`.
+#define RK_HUD_SLIDER 8
+
+// In a menu: a switch that says `text`, and is on if `amount` is 1.
+#define RK_HUD_TOGGLE 9
+
+// In a menu: a box that says `text`, and holds `value`, of at most `amount` characters.
+#define RK_HUD_TEXT_FIELD 10
+
+// In a menu: a gap as high as `size`.
+#define RK_HUD_SPACE 11
 
 #endif  /* REKINDLE_H */

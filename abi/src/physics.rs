@@ -4,6 +4,9 @@ use core::ffi::CStr;
 /// The name of the host's `RkPhysicsTable`.
 pub const RK_PHYSICS_TABLE: &CStr = c"rekindle.physics/1";
 
+/// The name of the host's `RkColliderTable`. Older hosts do not have it.
+pub const RK_COLLIDER_TABLE: &CStr = c"rekindle.colliders/1";
+
 /// The event of the two collision hooks.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,4 +81,73 @@ pub struct RkPhysicsTable {
     /// Slides the entity's collider along what is in its way. The caller moves the entity.
     pub slide:
         unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, motion: RkVec3) -> RkSlide,
+}
+
+/// A shape to cast: a box, grown by `radius`. With neither size nor radius, it is a ray.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct RkProbe {
+    /// The box's edges.
+    pub size: RkVec3,
+    /// How it is turned: a unit quaternion, x, y, z and w.
+    pub rotation: [f32; 4],
+    /// In metres.
+    pub radius: f32,
+}
+
+/// A hit, with the part of the body that was met.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RkColliderHit {
+    /// The hit.
+    pub hit: RkHit,
+    /// The entity with that collider.
+    pub collider: RkEntity,
+}
+
+/// A slide, likewise.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RkColliderSlide {
+    /// The slide.
+    pub slide: RkSlide,
+    /// The entity with the collider of its hit.
+    pub collider: RkEntity,
+}
+
+/// The entities with the two colliders through which two bodies touch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RkColliders {
+    /// That of the entity which asks.
+    pub own: RkEntity,
+    /// That of the other.
+    pub other: RkEntity,
+}
+
+/// Physics that tells the colliders of a body apart, and joints.
+#[repr(C)]
+pub struct RkColliderTable {
+    /// The first collider that a shape meets on its way. `direction` has length 1.
+    pub cast: unsafe extern "C" fn(
+        world: *mut RkWorld,
+        probe: RkProbe,
+        origin: RkVec3,
+        direction: RkVec3,
+        max_distance: f32,
+        filter: RkFilter,
+    ) -> RkColliderHit,
+    /// As `RkPhysicsTable.slide`.
+    pub slide: unsafe extern "C" fn(
+        world: *mut RkWorld,
+        entity: RkEntity,
+        motion: RkVec3,
+    ) -> RkColliderSlide,
+    /// Those that the entity's body has met and not yet parted from; oldest first.
+    pub touching: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity) -> RkEntities,
+    /// For the collision hooks: the colliders of an event.
+    pub colliders:
+        unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, other: RkEntity) -> RkColliders,
+    /// Has the entity's `Joint` hold it to another, or with none to the world.
+    pub join: unsafe extern "C" fn(world: *mut RkWorld, entity: RkEntity, other: RkEntity),
 }

@@ -23,7 +23,7 @@ pub const RK_KIND_ROTATION: RkKind = 8;
 pub const RK_KIND_COLOR: RkKind = 9;
 /// Seconds as a `uint64_t`, then nanoseconds as a `uint32_t`.
 pub const RK_KIND_DURATION: RkKind = 10;
-/// A deadline in game time: seconds as a `double`.
+/// A deadline in game time: seconds as a `double`. If `name` is `unscaled`, that is in unscaled time.
 pub const RK_KIND_TIMER: RkKind = 11;
 /// An `RkEntity`. If `name` is not empty, the entity should have that component or behaviour.
 pub const RK_KIND_ENTITY: RkKind = 12;
@@ -47,13 +47,15 @@ pub const RK_KIND_ENUM: RkKind = 20;
 /// A string that holds JSON, which only the library can check.
 pub const RK_KIND_JSON: RkKind = 21;
 /// A string: the path of a file in the project, or nothing. `name` is `Prefab`, `Scene`, `Text`,
-/// `Image`, `Model` or `Sound`.
+/// `Image`, `Model`, `Sound` or `Font`.
 pub const RK_KIND_ASSET: RkKind = 22;
 /// A string: the name of a message's topic, or nothing.
 pub const RK_KIND_TOPIC: RkKind = 23;
 
 /// It is shared state rather than a behaviour: the world has one instance, and runs no hook on it.
 pub const RK_BEHAVIOUR_GLOBAL: u32 = 1;
+/// A global that is the player's settings: it is loaded as the game starts, and no saved game has it.
+pub const RK_BEHAVIOUR_SETTINGS: u32 = 2;
 
 /// The field is the designer's: it is edited in the inspector and saved in scenes.
 pub const RK_MEMBER_PUBLIC: u32 = 1;
@@ -66,7 +68,7 @@ pub const RK_MEMBER_RANGED: u32 = 2;
 pub struct RkMember {
     /// Unique among its siblings.
     pub name: RkStr,
-    /// Earlier names, separated by spaces.
+    /// Earlier names, separated by spaces. One with dots is a path into a struct.
     pub was: RkStr,
     /// The tooltip.
     pub doc: RkStr,

@@ -10,6 +10,7 @@ pub(crate) enum FileKind {
     Model,
     Image,
     Sound,
+    Font,
     Text,
 }
 
@@ -24,6 +25,7 @@ impl FileKind {
             "gltf" | "glb" => Self::Model,
             "png" | "jpg" | "jpeg" => Self::Image,
             "wav" | "ogg" => Self::Sound,
+            "ttf" | "otf" => Self::Font,
             "bin" => return None,
             _ => Self::Text,
         })
@@ -36,6 +38,7 @@ impl FileKind {
             Self::Model => Icon::Shapes,
             Self::Image => Icon::Image,
             Self::Sound => Icon::Volume2,
+            Self::Font => Icon::Type,
             Self::Text => Icon::FileText,
         }
     }

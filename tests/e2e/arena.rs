@@ -89,6 +89,39 @@ fn a_player_clears_a_wave_dies_keeps_the_best_score_and_plays_again() {
 }
 
 #[test]
+fn the_pause_menu_remembers_its_volume_fires_no_gun_rewinds_and_quits() {
+    let project = Project::sample("arena");
+    let game = &mut project.play_paused();
+    let volume = |game: &mut Server| game.get_of("#globals", "Options", "volume");
+    for control in ["PadStart", "PadDown", "PadLeft", "PadLeft"] {
+        game.tap(control);
+        game.step(2);
+    }
+    let (frame, paused) = (game.ask("status")["frame"].as_u64().unwrap(), game.ask("overlay"));
+    game.click_hud("Resume");
+    game.step(20);
+    assert!(!game.shows("Paused") && game.named("Bullet").is_empty());
+    game.seek(frame);
+    assert_eq!(game.ask("overlay"), paused);
+    game.seek(1);
+    assert_eq!(volume(game), 1.0);
+
+    game.ask("stop");
+    game.play_paused();
+    assert_eq!(volume(game), 0.9, "from {}", project.read("saves/player.settings.toml"));
+    game.drain("sound");
+    game.tap("MouseLeft");
+    game.step(1);
+    let loudness = game.drain("sound")[0]["volume"].as_f64().unwrap();
+    assert!((loudness - 0.3 * 0.9).abs() < 1e-6, "{loudness}");
+    game.tap("Escape");
+    game.step(2);
+    game.click_hud("Quit");
+    game.take(|it| it["method"] == "quit");
+    assert_eq!(game.complaints(), NOTHING);
+}
+
+#[test]
 fn keys_and_mouse_power_ups_enemies_and_the_message_examples_do_as_they_say() {
     let project = Project::sample("arena");
     let game = &mut project.play_paused();
@@ -278,6 +311,25 @@ fn the_samples_recordings_pass_until_a_bullet_does_more_damage() {
 }
 
 #[test]
+fn a_broken_prefab_fails_a_recording_only_against_the_current_scenes() {
+    let project = Project::sample("arena");
+    let test = |flags: &str| outcome(&project.root, &format!("test {flags}"));
+    assert_eq!(test("--current-scenes").0, 0);
+    project.replace("prefabs/bullet.toml", "trigger = true", "trigger = true, center = [0, 99, 0]");
+    assert_eq!(test("").0, 0);
+    let (status, report, progress) = test("--current-scenes");
+    assert_eq!((status, report.matches("as recorded").count()), (1, 2), "{report}");
+    assert_says!(&(report + &progress), "prefabs/bullet.toml");
+
+    assert_eq!(test("--current-scenes --bless").0, 0);
+    assert_eq!([test("").0, test("--current-scenes").0], [0, 0]);
+    project.write("prefabs/bullet.toml", "[[entity]\n");
+    let (status, report, progress) = test("--current-scenes");
+    assert_eq!(status, 1);
+    assert_says!(&(report + &progress), "prefabs/bullet.toml:1");
+}
+
+#[test]
 fn the_arena_template_builds_with_plain_cargo_passes_check_and_plays() {
     let project = Project::empty();
     run(rekindle().arg("new").arg(&project.root).args(["--template", "arena"]));
@@ -291,7 +343,8 @@ fn the_arena_template_builds_with_plain_cargo_passes_check_and_plays() {
     run(Command::new("cargo").args(cargo).current_dir(&project.root));
 
     let game = &mut project.play_paused();
-    game.tap("MouseLeft");
+    game.step(1);
+    game.click_hud("Play");
     game.step_until(30, |game| !game.named("Grunt").is_empty());
     assert_eq!(game.complaints(), NOTHING);
 }

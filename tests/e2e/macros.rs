@@ -8,7 +8,18 @@ const MISTAKES: &[(&str, &str)] = &[
         "#[behaviour] struct A { #[field(defualt = 1)] x: u8 }",
         "unknown option `defualt`: use `default`",
     ),
-    ("#[behaviour(ordr = 1)] struct B;", "unknown option `ordr`: use `was`, `order` or `button`"),
+    (
+        "#[behaviour(ordr = 1)] struct B;",
+        "unknown option `ordr`: use `was`, `order`, `button` or `implements`",
+    ),
+    (
+        "trait Gun {} #[behaviour(implements = Gun)] struct Y; impl Behaviour for Y {}",
+        "`Y: Gun` is not satisfied",
+    ),
+    (
+        "#[behaviour(implements = Clone)] #[derive(Clone)] struct Z; impl Behaviour for Z {}",
+        "not dyn compatible",
+    ),
     ("#[behaviour] struct C { #[field(range = 5)] x: u8 }", "write it like `range = 0.0..=1.0`"),
     ("#[behaviour] struct D { #[field(was = old)] x: u8 }", "write it like `was = \"old_name\"`"),
     (
@@ -71,15 +82,19 @@ fn each_mistake_is_pointed_at_and_its_fix_named() {
 }
 
 #[test]
-fn an_unsupported_type_is_underlined_at_its_field() {
-    let project = Project::new(&probe("fine: u8,\nfile: std::fs::File,", ""), &scene_with(""));
+fn an_unsupported_type_is_one_error_at_its_field() {
+    let others = [
+        "#[derive(Field)] struct A { x: Vec<Option<std::fs::File>> }",
+        "#[derive(Field)] enum B { X, Y(std::fs::File) }",
+        "#[global] struct C { pub x: std::cell::Cell<u8> }",
+        "#[behaviour] struct D { #[field(default = std::time::Instant::now())] x: std::time::Instant } impl Behaviour for D {}",
+    ];
+    let source = probe("fine: u8,\nfile: std::fs::File,", "") + &others.join("\n");
+    let project = Project::new(&source, &scene_with(""));
     let diagnostics = project.serve().build_failed();
-    for diagnostic in diagnostics.as_array().unwrap() {
-        assert_eq!(
-            diagnostic["line"],
-            project.line_of("file:"),
-            "{}",
-            diagnostic["rendered"].as_str().unwrap()
-        );
-    }
+    let errors = diagnostics.as_array().unwrap().iter().filter_map(|it| it["line"].as_u64());
+    let mut lines = Vec::from_iter(errors.map(|it| it as usize));
+    lines.sort_unstable();
+    let expected = ["file:"].iter().chain(&others).map(|it| project.line_of(it));
+    assert_eq!(lines, Vec::from_iter(expected), "{diagnostics:#}");
 }

@@ -170,6 +170,10 @@ impl Environment for Plain {
         None
     }
 
+    fn model(&self, _: &str, _: Digest) -> Arc<str> {
+        unreachable!("there are no files")
+    }
+
     fn is_replaying(&self) -> bool {
         false
     }

@@ -1,8 +1,13 @@
 //! Colliders, bodies, their hooks and queries.
 
 mod behaviours;
+mod bullets;
+mod casts;
+mod characters;
 mod course;
+mod joints;
 mod mistakes;
+mod models;
 mod motion;
 mod platforms;
 mod touches;

@@ -52,6 +52,12 @@ pub struct Lookalike {
     none: bool,
 }
 
+#[global(settings)]
+pub struct Preferences {
+    #[field(default = 1.0)]
+    volume: f32,
+}
+
 const SCENE: &str = "[[entity]]\nid = 'door'\n";
 
 fn play(scene: &str, save: &str) -> TestWorld {
@@ -64,7 +70,7 @@ fn save(world: &mut TestWorld, change: impl FnOnce(&mut Slot)) -> Option<String>
         change(ctx.global_mut());
         ctx.save_game("a");
     });
-    let text = |effect| if let Effect::Save { text, .. } = effect { Some(text) } else { None };
+    let text = |effect| if let Effect::Save { text, .. } = effect { text } else { None };
     world.game_mut().take_effects().into_iter().find_map(text)
 }
 
@@ -260,4 +266,53 @@ fn a_block_reads_as_its_list_and_a_damaged_one_is_refused() {
             "{warnings:?}"
         );
     }
+}
+
+fn written(world: &mut TestWorld) -> Vec<(String, Option<String>)> {
+    let file = |it| if let Effect::Save { path, text } = it { Some((path, text)) } else { None };
+    world.game_mut().take_effects().into_iter().filter_map(file).collect()
+}
+
+#[test]
+fn slots_are_listed_and_deleted_as_a_model_says() {
+    let mut world = play("scenes/a.toml", "format = 1");
+    let mut model = std::collections::BTreeSet::from(["a"]);
+    for turn in 0..60usize {
+        let slot = ["a", "b", "ü-1"][turn * turn / 5 % 3];
+        if turn % 4 < 2 {
+            world.run(|ctx| ctx.delete_saved_game(slot));
+            model.remove(slot);
+        } else {
+            world.run(|ctx| (ctx.save_game(slot), ctx.save_settings()));
+            model.insert(slot);
+        }
+        let (path, text) = written(&mut world).remove(0);
+        assert_eq!((path, text.is_some()), (format!("saves/{slot}.toml"), model.contains(slot)));
+        world.reload();
+        assert_eq!(world.run(|ctx| ctx.saved_games()), Vec::from_iter(model.iter().copied()));
+        let found = world.run(|ctx| [ctx.has_saved_game(slot), ctx.load_game(slot)]);
+        assert_eq!(found, [model.contains(slot); 2]);
+    }
+    assert_eq!(world.warnings(), [""; 0]);
+    world.run(|ctx| ctx.delete_saved_game("../scenes/a"));
+    assert!(written(&mut world).is_empty() && world.warnings()[0].contains("cannot name"));
+}
+
+#[test]
+fn settings_outlast_a_loaded_game_and_come_back_at_the_next_start() {
+    let mut world = play("scenes/a.toml", "format = 1\n[global.Preferences]\nvolume = 0.1");
+    world.run(|ctx| {
+        ctx.global_mut::<Preferences>().volume = 0.5;
+        assert!(ctx.load_game("a"));
+        (ctx.save_settings(), ctx.save_game("a"))
+    });
+    assert_eq!(world.global::<Preferences>().volume, 0.5);
+    let [(path, settings), (_, game)] = written(&mut world).try_into().unwrap();
+    assert!(!game.unwrap().contains("Preferences"));
+
+    let start = |text: &str| TestSetup::new().file(&path, text).scene(SCENE);
+    assert_eq!(start(&settings.unwrap()).global::<Preferences>().volume, 0.5);
+    let damaged = start("format = 1\n[global");
+    assert_eq!(damaged.global::<Preferences>().volume, 1.0);
+    assert!(damaged.warnings()[0].contains("saves/player.settings.toml:2"));
 }

@@ -5,6 +5,7 @@ use rekindle_model::edit::{Change, Edit};
 use rekindle_model::presentation::Recipient;
 use rekindle_model::value::Value;
 use rekindle_test::TestWorld;
+use rekindle_world::Restore;
 use rekindle_world::{Operation, OutsideMessage};
 use serde_json::Value as Json;
 
@@ -31,16 +32,39 @@ pub fn assert_says(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in {text:?}");
 }
 
-/// Plays `scene` straight through, and also with a reload before each tick. Both must show and log
-/// the same at every tick. Returns the log.
+/// Plays `scene` straight through, and also from a checkpoint before each tick, as a reload, a
+/// recovery and a seek do. Both must show and log the same at every tick. Returns the log.
 #[track_caller]
 pub fn assert_reloading_changes_nothing(scene: &str, ticks: u64) -> Vec<String> {
-    let [mut straight, mut reloaded] = [scene; 2].map(TestWorld::from_scene);
+    let worlds = [scene; 2].map(TestWorld::from_scene);
+    assert_restoring_changes_nothing(worlds, ticks, |_| Restore::Reload, |_, _| {})
+}
+
+/// The same with each way of restoring in turn, and a player who acts before each tick.
+#[track_caller]
+pub fn assert_survives(
+    start: impl Fn() -> TestWorld,
+    ticks: u64,
+    act: impl Fn(&mut TestWorld, u64),
+) -> Vec<String> {
+    let ways = [Restore::Reload, Restore::Recover, Restore::RecoverQuietly];
+    assert_restoring_changes_nothing([start(), start()], ticks, |it| ways[it as usize % 3], act)
+}
+
+#[track_caller]
+fn assert_restoring_changes_nothing(
+    mut worlds: [TestWorld; 2],
+    ticks: u64,
+    way: impl Fn(u64) -> Restore,
+    act: impl Fn(&mut TestWorld, u64),
+) -> Vec<String> {
     let mut log = Vec::new();
     for tick in 1..=ticks {
-        reloaded.reload();
-        let [expected, found] = [&mut straight, &mut reloaded]
-            .map(|world| (world.hear(1), world.game().inspect_all().unwrap()));
+        worlds.iter_mut().for_each(|world| act(world, tick));
+        worlds[1].restore(way(tick));
+        let [expected, found] = worlds.each_mut().map(|world| {
+            (world.hear(1), world.game().inspect_all().unwrap(), world.game().overlay().clone())
+        });
         assert_eq!(found, expected, "at tick {tick}");
         log.extend(expected.0);
     }

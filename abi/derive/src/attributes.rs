@@ -12,19 +12,31 @@ pub struct BehaviourOptions {
     pub was: Vec<LitStr>,
     pub order: Option<Expr>,
     pub buttons: Vec<Ident>,
+    pub traits: Vec<syn::Path>,
+    pub is_settings: bool,
+}
+
+/// What an attribute is on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Behaviour,
+    Global,
+    Routine,
 }
 
 impl BehaviourOptions {
-    /// What has no hooks takes only `was`.
-    pub fn parse(arguments: TokenStream, has_hooks: bool) -> Result<Self> {
+    pub fn parse(arguments: TokenStream, role: Role) -> Result<Self> {
         let mut options = Self::default();
         let parser = syn::meta::parser(|meta| {
-            match name_of(&meta).as_str() {
-                "was" => options.was.push(earlier_name(&meta)?),
-                _ if !has_hooks => return Err(unknown(&meta, "`was`")),
-                "order" => set_once(&mut options.order, &meta, "order = -10")?,
-                "button" => options.buttons.push(value(&meta, "button = method_name")?),
-                _ => return Err(unknown(&meta, "`was`, `order` or `button`")),
+            match (name_of(&meta).as_str(), role) {
+                ("was", _) => options.was.push(earlier_name(&meta)?),
+                (_, Role::Routine) => return Err(unknown(&meta, "`was`")),
+                ("settings", Role::Global) => options.is_settings = true,
+                (_, Role::Global) => return Err(unknown(&meta, "`was` or `settings`")),
+                ("order", _) => set_once(&mut options.order, &meta, "order = -10")?,
+                ("button", _) => options.buttons.push(value(&meta, "button = method_name")?),
+                ("implements", _) => options.traits.push(value(&meta, "implements = Trait")?),
+                _ => return Err(unknown(&meta, "`was`, `order`, `button` or `implements`")),
             }
             Ok(())
         });
@@ -220,7 +232,7 @@ fn set_once<T: Parse + ToTokens>(
 
 fn earlier_name(meta: &ParseNestedMeta<'_>) -> Result<LitStr> {
     let name: LitStr = value(meta, "was = \"old_name\"")?;
-    if name.value().is_empty() || name.value().contains([' ', ',']) {
+    if name.value().split('.').any(str::is_empty) || name.value().contains([' ', ',']) {
         return Err(Error::new(name.span(), "`was` takes one name: repeat it for each old name"));
     }
     Ok(name)

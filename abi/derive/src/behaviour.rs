@@ -1,18 +1,13 @@
 //! `#[behaviour]` and `#[global]`
 
-use crate::attributes::{self, BehaviourOptions};
+use crate::attributes::{self, BehaviourOptions, Role};
 use crate::members::Members;
-use crate::registry;
+use crate::{defaults, registry};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Error, Fields, ItemStruct, Result};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Behaviour,
-    Global,
-}
 
 impl Role {
     fn noun(self) -> &'static str {
@@ -32,8 +27,9 @@ pub fn expand(role: Role, arguments: TokenStream, item: TokenStream) -> TokenStr
     // The struct is kept after an error, so that one mistake gives one message.
     let generated =
         generate(role, arguments, &definition).unwrap_or_else(Error::into_compile_error);
+    let default = defaults::replace_derive(&mut definition);
     remove_field_options(&mut definition);
-    quote!(#definition #generated)
+    quote!(#definition #default #generated)
 }
 
 /// What stands in a patch for a type whose instances belong to the base.
@@ -50,6 +46,9 @@ pub fn expand_stand_in(
     item: TokenStream,
 ) -> Result<TokenStream> {
     let mut definition = syn::parse2::<ItemStruct>(item)?;
+    let role = if form == StandIn::GuestGlobal { Role::Global } else { Role::Behaviour };
+    let options = BehaviourOptions::parse(arguments, role)?;
+    let default = defaults::replace_derive(&mut definition);
     remove_field_options(&mut definition);
     let (ident, name) = (&definition.ident, definition.ident.unraw().to_string());
     let register =
@@ -62,7 +61,7 @@ pub fn expand_stand_in(
     };
     let traits = match form {
         StandIn::Hooks => {
-            let press = press(&BehaviourOptions::parse(arguments, true)?.buttons);
+            let press = press(&options.buttons);
             quote!(#component impl ::rekindle::__private::Access for #ident { #press })
         }
         StandIn::Guest => component,
@@ -73,7 +72,8 @@ pub fn expand_stand_in(
             impl ::rekindle::__private::Access for #ident {}
         },
     };
-    Ok(quote!(#definition #traits))
+    let implementations = implementations(ident, &options.traits);
+    Ok(quote!(#definition #default #traits #implementations))
 }
 
 fn remove_field_options(definition: &mut ItemStruct) {
@@ -93,8 +93,9 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
         let message = format!("a {noun}'s fields need names: write `{{ speed: f32 }}`");
         return Err(Error::new_spanned(fields, message));
     }
-    let options = BehaviourOptions::parse(arguments, role == Role::Behaviour)?;
+    let options = BehaviourOptions::parse(arguments, role)?;
     let members = Members::parse(&definition.fields)?;
+    members.check_own_names()?;
 
     let ident = &definition.ident;
     let name = ident.unraw().to_string();
@@ -108,26 +109,31 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
     let (file, line) = registry::place_of(ident);
     let on_load = registry::on_load(&quote!(::rekindle::__private::register::<#ident>));
 
-    let traits = match role {
-        Role::Behaviour => quote! {
+    let traits = if is_global {
+        quote! {
+            impl ::rekindle::Global for #ident {}
+            impl ::rekindle::Behaviour for #ident {}
+        }
+    } else {
+        quote! {
             impl ::rekindle::Component for #ident {
                 const NAME: &'static str = #name;
             }
-        },
-        Role::Global => quote! {
-            impl ::rekindle::Global for #ident {}
-            impl ::rekindle::Behaviour for #ident {}
-        },
+        }
     };
+    let implementations = implementations(ident, &options.traits);
+    // The bits are the ABI's.
+    let flags = u32::from(is_global) + 2 * u32::from(options.is_settings);
 
     Ok(quote! {
         #traits
+        #implementations
 
         #[allow(clippy::all)]
         impl ::rekindle::__private::Reflect for #ident {
             const CLASS: ::rekindle::__private::Class = ::rekindle::__private::Class {
                 name: #name, was: #was, doc: #doc, order: #order, buttons: #buttons,
-                is_global: #is_global, file: #file, line: #line, fields: #table,
+                flags: #flags, file: #file, line: #line, fields: #table,
             };
             fn initial() -> Self { #on_load #initial }
         }
@@ -139,11 +145,28 @@ fn generate(role: Role, arguments: TokenStream, definition: &ItemStruct) -> Resu
     })
 }
 
+fn implementations(ident: &syn::Ident, traits: &[syn::Path]) -> TokenStream {
+    let on_load = registry::on_load(&quote!(__implement));
+    let implementation = |path: &syn::Path| {
+        let cast = quote_spanned!(path.span()=> |state| state.cast::<#ident>());
+        quote! {
+            const _: () = {
+                static __CAST: fn(*mut ()) -> *mut dyn #path = #cast;
+                static __IT: ::rekindle::__private::Implementation =
+                    ::rekindle::__private::Implementation::new::<#ident, dyn #path>(&__CAST);
+                extern "C" fn __implement() { __IT.register() }
+                #on_load
+            };
+        }
+    };
+    traits.iter().map(implementation).collect()
+}
+
 fn accessor(members: &Members<'_>) -> TokenStream {
     let fields = members.kept().map(|member| {
         let (key, gate) = (&member.key, member.gate());
-        let field = member.as_field(quote!(&mut self.#key), true);
-        quote!(#gate #field)
+        let (kept, field) = (member.kept_as(), member.as_field(quote!(&mut self.#key), true));
+        quote!(#gate #kept::erased(#field))
     });
     quote! {
         fn fields(&mut self, visit: ::rekindle::__private::Visit<'_>) {

@@ -76,12 +76,12 @@ impl<'a> Body<'a> {
         let (mut bindings, mut steps) = (Vec::new(), Vec::new());
         for (index, member) in self.members.kept().enumerate() {
             let (key, binding) = (&member.key, format_ident!("__field{index}"));
-            let field = member.as_field(quote!(#binding), loading);
+            let (kept, field) = (member.kept_as(), member.as_field(quote!(#binding), loading));
             bindings.push(quote!(#key: #binding,));
             steps.push(if loading {
-                quote!(::rekindle::Field::load(#field, __input);)
+                quote!(#kept::load(#field, __input);)
             } else {
-                quote!(::rekindle::Field::save(#field, __out);)
+                quote!(#kept::save(#field, __out);)
             });
         }
         quote!(#path { #(#bindings)* .. } => { #first #(#steps)* })
@@ -110,7 +110,7 @@ fn for_enum(ident: &Ident, data: &DataEnum) -> Result<TokenStream> {
             ..Body::new(quote!(Self::#name), name, &variant.fields)?
         });
     }
-    let names: Vec<_> = bodies.iter().map(|body| (body.name.clone(), &body.was[..])).collect();
+    let names: Vec<_> = bodies.iter().map(|body| (body.name.clone(), body.was.clone())).collect();
     check_aliases(&names)?;
     let values: Vec<_> = bodies.iter().map(|body| body.members.construct(&body.path)).collect();
     let Some(first) = values.first() else {

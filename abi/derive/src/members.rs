@@ -6,6 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Fields, LitStr, RangeLimits, Result, Type, Visibility};
+use syn::{GenericArgument, PathArguments, PathSegment};
 
 pub struct Member<'a> {
     /// The name or position, as in `self.key`.
@@ -27,9 +28,30 @@ impl<'a> Members<'a> {
             Ok(Member { key, name, field, options: FieldOptions::parse(&field.attrs)? })
         };
         let members = Self(fields.iter().zip(fields.members()).map(parse).collect::<Result<_>>()?);
-        let names = members.kept().map(|member| (member.name.clone(), &member.options.was[..]));
-        check_aliases(&names.collect::<Vec<_>>())?;
+        // A member's own name says that it has moved here from outside the struct.
+        let others = |it: &Member<'_>| {
+            let was = it.options.was.iter().filter(|was| was.value() != it.name);
+            (it.name.clone(), was.cloned().collect())
+        };
+        check_aliases(&members.kept().map(others).collect::<Vec<_>>())?;
         Ok(members)
+    }
+
+    /// For fields that nothing holds, and that so cannot have moved.
+    pub fn check_own_names(&self) -> Result<()> {
+        self.kept().try_for_each(|it| check_aliases(&[(it.name.clone(), it.options.was.clone())]))
+    }
+
+    /// The struct as `#[derive(Default)]` makes it, but with each `default`, unless there is none.
+    pub fn with_given_defaults(&self) -> Option<TokenStream> {
+        let fields = self.0.iter().map(|member| {
+            let (key, gate) = (&member.key, member.gate());
+            let plain =
+                quote_spanned!(member.field.ty.span()=> ::core::default::Default::default());
+            let value = member.options.default.as_ref().map_or(plain, |_| member.initial());
+            quote!(#gate #key: #value)
+        });
+        self.0.iter().any(|it| it.options.default.is_some()).then(|| quote!(Self { #(#fields),* }))
     }
 
     /// The fields that are not `skip`.
@@ -83,9 +105,9 @@ pub fn default_or(
 }
 
 /// Refuses a `was` that would give one stored value two homes.
-pub fn check_aliases(names: &[(String, &[LitStr])]) -> Result<()> {
+pub fn check_aliases(names: &[(String, Vec<LitStr>)]) -> Result<()> {
     let mut taken: Vec<String> = names.iter().map(|(name, _)| name.clone()).collect();
-    for alias in names.iter().flat_map(|(_, was)| *was) {
+    for alias in names.iter().flat_map(|(_, was)| was) {
         if taken.contains(&alias.value()) {
             let message =
                 format!("the name `{}` is still in use: remove this `was`", alias.value());
@@ -103,14 +125,24 @@ impl Member<'_> {
         quote!(#(#gates)*)
     }
 
+    /// The start of a path to a function of `Field`, for this field. All its uses go through that, and
+    /// so give the very same error for a type that is no field, which rustc then shows once.
+    pub fn kept_as(&self) -> TokenStream {
+        let ty = &self.field.ty;
+        match self.options.serde {
+            true => {
+                quote_spanned!(ty.span()=> <::rekindle::__private::Serde<#ty> as ::rekindle::Field>)
+            }
+            false => quote!(<#ty as ::rekindle::Field>),
+        }
+    }
+
     /// Turns `reference`, an expression that borrows this field, into one to a `Field`.
     pub fn as_field(&self, reference: TokenStream, mutable: bool) -> TokenStream {
-        let ty = &self.field.ty;
-        let reference = located_at(ty, reference);
         match (self.options.serde, mutable) {
             (false, _) => reference,
-            (true, false) => quote!(::rekindle::__private::Serde::<#ty>::wrap(#reference)),
-            (true, true) => quote!(::rekindle::__private::Serde::<#ty>::wrap_mut(#reference)),
+            (true, false) => quote!(::rekindle::__private::Serde::wrap(#reference)),
+            (true, true) => quote!(::rekindle::__private::Serde::wrap_mut(#reference)),
         }
     }
 
@@ -131,12 +163,7 @@ impl Member<'_> {
     fn row(&self) -> TokenStream {
         let (name, ty, gate) = (&self.name, &self.field.ty, self.gate());
         let is_public = matches!(self.field.vis, Visibility::Public(_));
-        let row = if is_public { quote!(shown) } else { quote!(hidden) };
-        let kept = if self.options.serde {
-            quote!(::rekindle::__private::Serde<#ty>)
-        } else {
-            ty.to_token_stream()
-        };
+        let kept = self.kept_as();
         let texts = [
             (quote!(was), attributes::spaced(&self.options.was)),
             (quote!(group), self.options.group.as_ref().map(LitStr::value).unwrap_or_default()),
@@ -153,15 +180,35 @@ impl Member<'_> {
             }
             quote!(.range::<#ty>(#min, #max))
         });
-        quote!(#gate ::rekindle::__private::#row::<#kept>(#name) #(#texts)* #doc #range)
+        let targets = references_in(ty).into_iter().map(|reference| {
+            quote_spanned!(reference.span()=> .points_at({
+                #[allow(unused_imports)]
+                use ::rekindle::__private::NoTarget as _;
+                ::rekindle::__private::TargetOf::<#reference>::TARGET
+            }))
+        });
+        let row = quote!(::rekindle::__private::row(#name, #is_public, #kept::describe));
+        quote!(#gate #row #(#texts)* #doc #range #(#targets)*)
     }
 }
 
-/// Moves `code` to the field's type, so that rustc's errors point there.
-fn located_at(ty: &Type, code: TokenStream) -> TokenStream {
-    let relocate = |mut token: proc_macro2::TokenTree| {
-        token.set_span(token.span().located_at(ty.span()));
-        token
-    };
-    code.into_iter().map(relocate).collect()
+/// The parts of a type that are written `Ref<…>`.
+fn references_in(ty: &Type) -> Vec<&Type> {
+    match ty {
+        Type::Array(it) => references_in(&it.elem),
+        Type::Group(it) => references_in(&it.elem),
+        Type::Tuple(it) => it.elems.iter().flat_map(references_in).collect(),
+        Type::Path(it) => match it.path.segments.last() {
+            Some(last) if last.ident == "Ref" => vec![ty],
+            Some(PathSegment { arguments: PathArguments::AngleBracketed(all), .. }) => {
+                let types = all.args.iter().filter_map(|it| match it {
+                    GenericArgument::Type(ty) => Some(ty),
+                    _ => None,
+                });
+                types.flat_map(references_in).collect()
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
 }

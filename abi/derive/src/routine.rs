@@ -1,6 +1,6 @@
 //! `#[routine]`
 
-use crate::attributes::{self, BehaviourOptions};
+use crate::attributes::{self, BehaviourOptions, Role};
 use crate::registry;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -11,7 +11,7 @@ use syn::{Error, FnArg, Ident, ItemFn, Lit, Pat, PatType, Result, ReturnType};
 const PLAIN_STEPS: [&str; 5] = ["run", "wait", "until", "each_frame", "message"];
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let was = attributes::spaced(&BehaviourOptions::parse(arguments, false)?.was);
+    let was = attributes::spaced(&BehaviourOptions::parse(arguments, Role::Routine)?.was);
     let ItemFn { attrs, vis, sig, block } = syn::parse2(item)
         .map_err(|_| Error::new(Span::call_site(), "`#[routine]` goes on an `async fn`"))?;
     if sig.asyncness.is_none() {
@@ -90,18 +90,11 @@ fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStrea
     let mut marked = TokenStream::new();
     for (index, token) in tokens.iter().enumerate() {
         match &tokens[index..] {
-            [
-                TokenTree::Ident(receiver),
-                TokenTree::Punct(dot),
-                TokenTree::Ident(step),
-                TokenTree::Group(call),
-                ..,
-            ] if receiver == co
-                && dot.as_char() == '.'
-                && call.delimiter() == Delimiter::Parenthesis
-                && PLAIN_STEPS.iter().any(|name| step == name) =>
+            [TokenTree::Ident(receiver), rest @ ..]
+                if receiver == co
+                    && let Some(step) = plain_step(rest) =>
             {
-                let site = *sites.push_mut(hash_code(&format!("{step}{call}")));
+                let site = *sites.push_mut(hash_code(&step));
                 marked.extend(quote!(#receiver.at(#site)));
             }
             [TokenTree::Group(group), ..] => {
@@ -120,6 +113,19 @@ fn mark_steps(code: TokenStream, co: &Ident, sites: &mut Vec<u32>) -> TokenStrea
         }
     }
     marked
+}
+
+/// The text of the step that these tokens begin with, as in `.wait(1.0)` or `.unscaled().wait(1.0)`.
+fn plain_step(tokens: &[TokenTree]) -> Option<String> {
+    let [TokenTree::Punct(dot), TokenTree::Ident(step), TokenTree::Group(call), rest @ ..] = tokens
+    else {
+        return None;
+    };
+    match dot.as_char() == '.' && call.delimiter() == Delimiter::Parenthesis {
+        true if step == "unscaled" => plain_step(rest),
+        true if PLAIN_STEPS.iter().any(|name| step == name) => Some(format!("{step}{call}")),
+        _ => None,
+    }
 }
 
 /// Leaves out what rustfmt may add or take away.

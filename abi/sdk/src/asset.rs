@@ -34,7 +34,7 @@ impl<T> From<&'static str> for Asset<T> {
 /// What an [`Asset`] can be.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a kind of asset",
-    note = "use `Prefab`, `Scene`, `Text`, `Image`, `Model` or `Sound`"
+    note = "use `Prefab`, `Scene`, `Text`, `Image`, `Model`, `Sound` or `Font`"
 )]
 pub trait AssetKind: Sealed + 'static {
     #[doc(hidden)]
@@ -67,4 +67,6 @@ kinds! {
     Model
     /// A WAV or Ogg Vorbis file in `assets/`.
     Sound
+    /// A TrueType or OpenType file in `assets/`.
+    Font
 }

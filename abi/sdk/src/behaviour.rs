@@ -14,6 +14,15 @@ use std::any::TypeId;
 )]
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait Behaviour: 'static {
+    /// The struct as it is attached, with the values that the inspector starts with. This is no hook.
+    #[inline]
+    fn defaults() -> Self
+    where
+        Self: Reflect + Sized,
+    {
+        Self::initial()
+    }
+
     /// Runs once, before any other hook. A reload does not repeat it.
     fn start(&mut self, ctx: &mut Ctx) {}
 

@@ -16,48 +16,48 @@ pub fn intern(text: &str) -> &'static str {
 
 /// The usual traits for a `Handle<T>(inner, PhantomData)`. Derives would ask each of `T` too.
 macro_rules! handle_traits {
-    ($handle:ident, $unset:expr) => {
-        impl<T> Default for $handle<T> {
+    ($handle:ident, $unset:expr $(, ?$sized:ident)?) => {
+        impl<T $(: ?$sized)?>  Default for $handle<T> {
             fn default() -> Self {
                 Self($unset, std::marker::PhantomData)
             }
         }
 
-        impl<T> Copy for $handle<T> {}
+        impl<T $(: ?$sized)?>  Copy for $handle<T> {}
 
-        impl<T> Clone for $handle<T> {
+        impl<T $(: ?$sized)?>  Clone for $handle<T> {
             fn clone(&self) -> Self {
                 *self
             }
         }
 
-        impl<T> Eq for $handle<T> {}
+        impl<T $(: ?$sized)?>  Eq for $handle<T> {}
 
-        impl<T> PartialEq for $handle<T> {
+        impl<T $(: ?$sized)?>  PartialEq for $handle<T> {
             fn eq(&self, other: &Self) -> bool {
                 self.0 == other.0
             }
         }
 
-        impl<T> Ord for $handle<T> {
+        impl<T $(: ?$sized)?>  Ord for $handle<T> {
             fn cmp(&self, other: &Self) -> std::cmp::Ordering {
                 self.0.cmp(&other.0)
             }
         }
 
-        impl<T> PartialOrd for $handle<T> {
+        impl<T $(: ?$sized)?>  PartialOrd for $handle<T> {
             fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
                 Some(self.cmp(other))
             }
         }
 
-        impl<T> std::hash::Hash for $handle<T> {
+        impl<T $(: ?$sized)?>  std::hash::Hash for $handle<T> {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
                 self.0.hash(state);
             }
         }
 
-        impl<T> std::fmt::Debug for $handle<T> {
+        impl<T $(: ?$sized)?>  std::fmt::Debug for $handle<T> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Debug::fmt(&self.0, f)
             }

@@ -1,4 +1,5 @@
-use crate::{Asset, Color, Ctx, Field, Image, Mouse};
+use crate::export::Response;
+use crate::{Asset, Color, Ctx, Entity, Field, Font, Image};
 use glam::{Vec2, Vec3};
 use rekindle_abi::*;
 
@@ -16,14 +17,51 @@ use rekindle_abi::*;
 ///
 /// A drawing lasts for one tick. The picture is 720 units high, whatever its size in pixels.
 #[derive(Clone, Copy)]
-#[must_use = "a pen draws nothing until `text`, `bar`, `image` or `button`"]
+#[must_use = "a pen draws nothing until `text`, `bar`, `image`, `panel`, `button` or `menu`"]
 pub struct Hud<'a> {
     ctx: &'a Ctx,
     anchor: Vec2,
     offset: Vec2,
     size: Option<Vec2>,
-    color: Color,
-    font_size: f32,
+    fill: Color,
+    pub(crate) style: Style,
+    /// An entity or none, and the way from there.
+    place: Option<(Entity, Vec3)>,
+}
+
+/// How letters look.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub color: Color,
+    pub font_size: f32,
+    pub font: Asset<Font>,
+}
+
+impl Style {
+    /// One that is nowhere yet. It must not outlive `text`.
+    pub(crate) fn widget(self, kind: RkHudKind, size: Vec2, text: &str, amount: f32) -> RkWidget {
+        let item = RkHudItem {
+            kind,
+            anchor: [0.0; 2],
+            offset: [0.0; 2],
+            size: size.into(),
+            color: self.color.to_array(),
+            font_size: self.font_size,
+            amount,
+            text: RkStr::text(text),
+        };
+        RkWidget {
+            item,
+            group: 0,
+            font: RkStr::text(self.font.path()),
+            value: RkStr::text(""),
+            fill: [0.0; 4],
+            entity: RkEntity::default(),
+            point: RkVec3::default(),
+            is_in_world: false,
+            is_disabled: false,
+        }
+    }
 }
 
 /// A point of the picture. An item has its own such point there, so `TopRight` grows leftwards.
@@ -46,7 +84,9 @@ impl Ctx {
     /// A white pen in the top left corner.
     pub fn hud(&self) -> Hud<'_> {
         let (anchor, offset) = (Vec2::ZERO, Vec2::splat(16.0));
-        Hud { ctx: self, anchor, offset, size: None, color: Color::WHITE, font_size: 24.0 }
+        let style = Style { color: Color::WHITE, font_size: 24.0, font: Asset::default() };
+        let fill = Color { a: 0.88, ..Color::hex(0x0d0f14) };
+        Hud { ctx: self, anchor, offset, size: None, fill, style, place: None }
     }
 
     /// Draws a line in the world for one tick, in front of everything.
@@ -63,19 +103,48 @@ impl Hud<'_> {
         Self { anchor: Vec2::new(column.into(), row.into()) / 2.0, offset: Vec2::new(x, y), ..self }
     }
 
-    /// Sets the size of a bar, image or button. Text wraps at this width.
+    /// Draws where the camera sees a point of the world, with the item's bottom there. A later
+    /// [`at`](Self::at) chooses another point of the item, and an offset.
+    pub fn in_world(self, point: Vec3) -> Self {
+        Self { place: Some((Entity::NONE, point)), ..self.at(Anchor::Bottom, 0.0, 0.0) }
+    }
+
+    /// The same for the point `height` metres above an entity, which it follows without lag.
+    pub fn above(self, entity: impl Into<Entity>, height: f32) -> Self {
+        // One that is unset must not stand for the origin: like one that is gone, it draws nothing.
+        let nobody = Entity(RkEntity { index: u32::MAX, generation: u32::MAX });
+        let entity = Some(entity.into()).filter(|it| *it != Entity::NONE).unwrap_or(nobody);
+        Self { place: Some((entity, Vec3::Y * height)), ..self.in_world(Vec3::ZERO) }
+    }
+
+    /// Sets the size of a bar, image, panel or button. Text wraps at this width, and a menu has it.
     pub fn size(self, width: f32, height: f32) -> Self {
         Self { size: Some(Vec2::new(width, height)), ..self }
     }
 
     /// Sets the colour of letters or of a bar, or the tint of an image.
     pub fn color(self, color: Color) -> Self {
-        Self { color, ..self }
+        Self { style: Style { color, ..self.style }, ..self }
     }
 
     /// Sets the height of letters; 24 by default.
     pub fn font_size(self, font_size: f32) -> Self {
-        Self { font_size, ..self }
+        Self { style: Style { font_size, ..self.style }, ..self }
+    }
+
+    /// Sets the font. Letters that it lacks come from Rekindle's own.
+    pub fn font(self, font: impl Into<Asset<Font>>) -> Self {
+        Self { style: Style { font: font.into(), ..self.style }, ..self }
+    }
+
+    /// Sets the colour of a panel, or of the one behind a menu.
+    pub fn fill(self, fill: Color) -> Self {
+        Self { fill, ..self }
+    }
+
+    /// Draws an area for other items to stand on, 200 by 200 by default. The game gets no click on it.
+    pub fn panel(self) {
+        self.draw(RK_HUD_PANEL, Vec2::splat(200.0), "", 0.0);
     }
 
     /// Draws text.
@@ -93,25 +162,26 @@ impl Hud<'_> {
         self.draw(RK_HUD_IMAGE, Vec2::splat(64.0), image.into().path(), 0.0);
     }
 
-    /// Draws a button, 200 by 48 by default, and says whether it was clicked in this tick.
+    /// Draws a button, 200 by 48 by default, and says whether it was clicked in this tick. The rest of
+    /// the game does not get that click. For keys and pads, put it in a [`menu`](Self::menu).
     pub fn button(self, label: impl AsRef<str>) -> bool {
-        let (input, size) = (self.ctx.input(), self.size.unwrap_or(Vec2::new(200.0, 48.0)));
-        let within = input.pointer() - self.offset - self.anchor * (input.screen() - size);
-        let is_hovered = within.cmpge(Vec2::ZERO).all() && within.cmple(size).all();
-        self.draw(RK_HUD_BUTTON, size, label.as_ref(), is_hovered.into());
-        is_hovered && input.pressed(Mouse::Left)
+        self.draw(RK_HUD_BUTTON, Vec2::new(200.0, 48.0), label.as_ref(), 0.0).is_used
     }
 
-    fn draw(self, kind: RkHudKind, default_size: Vec2, text: &str, amount: f32) {
-        self.ctx.link().draw_hud(RkHudItem {
-            kind,
-            anchor: self.anchor.into(),
-            offset: self.offset.into(),
-            size: self.size.unwrap_or(default_size).into(),
-            color: self.color.to_array(),
-            font_size: self.font_size,
-            amount,
-            text: RkStr::text(text),
-        });
+    pub(crate) fn draw(self, kind: RkHudKind, size: Vec2, text: &str, amount: f32) -> Response {
+        let plain = self.style.widget(kind, self.size.unwrap_or(size), text, amount);
+        let (entity, point) = self.place.unwrap_or_default();
+        self.ctx.link().draw(RkWidget {
+            item: RkHudItem {
+                anchor: self.anchor.into(),
+                offset: self.offset.into(),
+                ..plain.item
+            },
+            fill: self.fill.to_array(),
+            entity: entity.0,
+            point: RkVec3 { xyz: point.into() },
+            is_in_world: self.place.is_some(),
+            ..plain
+        })
     }
 }

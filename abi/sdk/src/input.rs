@@ -1,11 +1,15 @@
 use crate::sealed::Sealed;
 use crate::{Camera, Ctx, Ray};
 use glam::Vec2;
-use rekindle_abi::{RK_HUD_HEIGHT, RkControl};
+use rekindle_abi::{RK_HUD_HEIGHT, RK_MAX_PADS, RkControl};
 
 /// What the player does in this tick, from [`Ctx::input`].
 #[derive(Clone, Copy)]
-pub struct Input<'a>(&'a Ctx);
+pub struct Input<'a> {
+    ctx: &'a Ctx,
+    /// The one gamepad that it hears, if it does not hear all devices.
+    pad: Option<u32>,
+}
 
 /// What [`Input`] can be asked about: a [`Key`], [`Mouse`] or [`Pad`] control, or an action's name.
 pub trait Control: Sealed {
@@ -23,11 +27,33 @@ impl Control for &str {
 impl Ctx {
     /// The keys, mouse and gamepad.
     pub fn input(&self) -> Input<'_> {
-        Input(self)
+        Input { ctx: self, pad: None }
     }
 }
 
-impl Input<'_> {
+impl<'a> Input<'a> {
+    /// Hears only the gamepad of this number, from 1 to 8, in actions too: `input().pad(2).held("fire")`.
+    pub fn pad(self, number: u32) -> Self {
+        Self { pad: Some(number), ..self }
+    }
+
+    /// The numbers of the gamepads that are connected. Each keeps its own until it is pulled out.
+    pub fn pads(self) -> Vec<u32> {
+        let bits = self.ctx.link().pads();
+        (1..=RK_MAX_PADS).filter(|number| bits >> (number - 1) & 1 == 1).collect()
+    }
+
+    /// How far the mouse has moved since the last tick, with X to the right and Y up: about a pixel
+    /// for each 1. It goes on while the cursor is locked.
+    pub fn mouse_motion(self) -> Vec2 {
+        self.ctx.input().axis2("MouseMotion")
+    }
+
+    /// The text that was typed or pasted since the last tick, in the player's own layout.
+    pub fn typed(self) -> &'a str {
+        self.ctx.link().typed().unwrap_or_default()
+    }
+
     /// Whether it is down. A tap between two ticks counts for one tick.
     pub fn held(self, control: impl Control) -> bool {
         self.read(control).is_held
@@ -55,24 +81,31 @@ impl Input<'_> {
 
     /// The size of the picture in HUD units: 720 high, and as wide as its shape makes it.
     pub fn screen(self) -> Vec2 {
-        let pixels = self.axis2("Screen").max(Vec2::ONE);
+        let pixels = self.ctx.input().axis2("Screen").max(Vec2::ONE);
         pixels * RK_HUD_HEIGHT / pixels.y
     }
 
     /// Where the pointer is, in HUD units from the top left.
     pub fn pointer(self) -> Vec2 {
-        self.axis2("Pointer") * self.screen()
+        self.ctx.input().axis2("Pointer") * self.screen()
     }
 
     /// The ray from the game's camera through the pointer, if there is a camera.
     pub fn pointer_ray(self) -> Option<Ray> {
-        let entity = self.0.first::<Camera>()?;
+        let entity = self.ctx.first::<Camera>()?;
         let offset = (self.pointer() - self.screen() / 2.0) * Vec2::new(1.0, -1.0) / RK_HUD_HEIGHT;
-        Some(self.0.component::<Camera>(entity)?.ray(&self.0.world_transform_of(entity)?, offset))
+        Some(
+            self.ctx
+                .component::<Camera>(entity)?
+                .ray(&self.ctx.world_transform_of(entity)?, offset),
+        )
     }
 
     fn read(self, control: impl Control) -> RkControl {
-        self.0.link().control(control.name())
+        match self.pad {
+            Some(pad) => self.ctx.link().pad_control(pad, control.name()),
+            None => self.ctx.link().control(control.name()),
+        }
     }
 }
 
@@ -113,7 +146,7 @@ controls! {
         OpenBracket CloseBracket;
     /// A mouse button, or the wheel: an axis that gives this tick's notches, up as positive.
     Mouse, "Mouse": Left Right Middle Wheel;
-    /// A gamepad's button, trigger or stick. All connected pads act as one.
+    /// A gamepad's button, trigger or stick. It is that of any pad, unless [`Input::pad`] names one.
     Pad, "Pad": South East West North Left Right Up Down Start Select
         LeftBumper RightBumper LeftTrigger RightTrigger LeftStick RightStick LeftThumb RightThumb;
 }

@@ -32,6 +32,7 @@ mod color;
 mod components;
 mod coroutine;
 mod ctx;
+mod ease;
 mod entity;
 mod export;
 mod field;
@@ -39,34 +40,40 @@ mod handle;
 mod hud;
 mod input;
 mod log;
+mod menu;
 mod message;
 mod physics;
 mod registry;
 mod rng;
 mod sealed;
+mod shell;
 mod tags;
 mod timer;
 mod transform;
 
-pub use asset::{Asset, AssetKind, Image, Model, Prefab, Scene, Sound, Text};
+pub use asset::{Asset, AssetKind, Font, Image, Model, Prefab, Scene, Sound, Text};
 pub use behaviour::{Behaviour, Global};
 pub use color::Color;
 pub use components::*;
 pub use coroutine::{Co, Routine, Task, Winner};
 pub use ctx::{Ctx, Spawnable};
+pub use ease::Ease;
 pub use entity::{Component, Entity, Ref};
 pub use field::Field;
 pub use glam;
 pub use hud::{Anchor, Hud};
 pub use input::{Control, Input, Key, Mouse, Pad};
+pub use menu::Menu;
 pub use message::{Address, Message, Subscriptions, Topic};
 pub use physics::{Collision, Hit, Query, Ray, Slide};
 pub use rekindle_derive::{Field, behaviour, global, routine};
 pub use rng::{RandomRange, Rng};
-pub use timer::Timer;
+pub use shell::Cursor;
+pub use timer::{Timer, UnscaledTimer};
 pub use transform::Transform;
 
 /// All that a behaviour usually needs: `use rekindle::prelude::*;`.
+// It gains no names. One would clash with a user's own that comes through another `*`.
 pub mod prelude {
     pub use crate::{Anchor, Collision, Key, Mouse, Pad, Ray};
     pub use crate::{Asset, Image, Model, Prefab, Scene, Sound, Text};
@@ -85,11 +92,11 @@ pub mod prelude {
 pub mod __private {
     pub use crate::behaviour::{Access, Reflect, Visit};
     pub use crate::coroutine::{Owned, RoutineClass, routine};
-    pub use crate::export::{Class, LINKED, index_of, register};
+    pub use crate::export::{Class, Implementation, LINKED, index_of, register};
     pub use crate::export::{Patching, Place, left_out, register_guest, register_hooks};
     pub use crate::export::{entity_from_abi, entity_to_abi, with_ctx};
     pub use crate::field::{DefaultOf, Member, NoDefault, Reader, Serde, Types, Variant};
-    pub use crate::field::{foreign_default, hidden, shown};
+    pub use crate::field::{NoTarget, TargetOf, foreign_default, row};
     pub use crate::handle::intern;
     pub use crate::input::control_names;
     pub use crate::log::log;

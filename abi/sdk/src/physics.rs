@@ -1,6 +1,6 @@
-use crate::{Body, Ctx, Entity};
-use glam::Vec3;
-use rekindle_abi::{RkCollision, RkFilter, RkHit, RkStr};
+use crate::{Body, Ctx, Entity, Joint};
+use glam::{Quat, Vec3};
+use rekindle_abi::*;
 
 /// A half-line in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,10 @@ impl Ray {
 pub struct Collision {
     /// The other entity: the one with the body, if its collider is on a child.
     pub other: Entity,
+    /// The entity with the other's collider: `other`, or a child of that.
+    pub collider: Entity,
+    /// The same for this entity's.
+    pub own_collider: Entity,
     /// Where they touch, or zero for a trigger or an exit.
     pub point: Vec3,
     /// The direction away from the other there, or zero likewise.
@@ -39,9 +43,15 @@ pub struct Collision {
 }
 
 impl Collision {
-    pub(crate) fn new(RkCollision { other, point, normal, is_trigger }: RkCollision) -> Self {
+    pub(crate) fn new(
+        ctx: &Ctx,
+        RkCollision { other, point, normal, is_trigger }: RkCollision,
+    ) -> Self {
+        let colliders = ctx.link().colliders(ctx.entity(), Entity(other));
         Self {
             other: Entity(other),
+            collider: Entity(colliders.other),
+            own_collider: Entity(colliders.own),
             point: point.xyz.into(),
             normal: normal.xyz.into(),
             is_trigger,
@@ -53,8 +63,10 @@ impl Collision {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// What it met.
+    /// What it met: the entity with the body, if its collider is on a child.
     pub entity: Entity,
+    /// The entity with that collider.
+    pub collider: Entity,
     /// The point on that.
     pub point: Vec3,
     /// The direction away from it there.
@@ -64,9 +76,15 @@ pub struct Hit {
 }
 
 impl Hit {
-    fn new(RkHit { entity, point, normal, distance }: RkHit) -> Option<Self> {
-        let entity = Entity::if_set(entity)?;
-        Some(Self { entity, point: point.xyz.into(), normal: normal.xyz.into(), distance })
+    fn new(RkHit { entity, point, normal, distance }: RkHit, collider: RkEntity) -> Option<Self> {
+        let (entity, collider) = (Entity::if_set(entity)?, Entity(collider));
+        Some(Self {
+            entity,
+            collider,
+            point: point.xyz.into(),
+            normal: normal.xyz.into(),
+            distance,
+        })
     }
 }
 
@@ -78,14 +96,14 @@ pub struct Slide {
     pub moved: Vec3,
     /// The last thing in its way.
     pub hit: Option<Hit>,
-    /// Whether it stands on a slope of at most 45 degrees.
+    /// Whether it stands on a slope of at most 45 degrees, or its [`Character`](crate::Character)'s limit.
     pub is_grounded: bool,
 }
 
 /// A question about colliders, from [`Ctx::query`]. It never finds the entity that asks, and sees
 /// the others where the last physics step left them, or where they were spawned.
 #[derive(Clone, Copy)]
-#[must_use = "a query asks nothing until `raycast`, `overlap_sphere` or `overlap_box`"]
+#[must_use = "a query asks nothing until `raycast`, a cast or an overlap"]
 pub struct Query<'a> {
     ctx: &'a Ctx,
     layer: &'a str,
@@ -105,7 +123,37 @@ impl<'a> Query<'a> {
 
     /// The nearest collider along a ray.
     pub fn raycast(self, ray: Ray, max_distance: f32) -> Option<Hit> {
-        Hit::new(self.ctx.link().raycast(ray.origin, ray.direction, max_distance, self.filter()))
+        self.sphere_cast(ray, 0.0, max_distance)
+    }
+
+    /// The first collider that a sphere meets as its middle goes along a ray. One that it overlaps
+    /// from the start is met at a distance of 0, here and below.
+    pub fn sphere_cast(self, ray: Ray, radius: f32, max_distance: f32) -> Option<Hit> {
+        self.cast(ray, (Vec3::ZERO, Quat::IDENTITY, radius), max_distance)
+    }
+
+    /// The same for an upright capsule, whose `height` includes its round ends.
+    pub fn capsule_cast(
+        self,
+        ray: Ray,
+        radius: f32,
+        height: f32,
+        max_distance: f32,
+    ) -> Option<Hit> {
+        let axis = Vec3::Y * (height - 2.0 * radius).max(0.0);
+        self.cast(ray, (axis, Quat::IDENTITY, radius), max_distance)
+    }
+
+    /// The same for a box.
+    pub fn box_cast(self, ray: Ray, size: Vec3, rotation: Quat, max_distance: f32) -> Option<Hit> {
+        self.cast(ray, (size, rotation, 0.0), max_distance)
+    }
+
+    fn cast(self, ray: Ray, (size, rotation, radius): (Vec3, Quat, f32), most: f32) -> Option<Hit> {
+        let probe =
+            RkProbe { size: RkVec3 { xyz: size.into() }, rotation: rotation.into(), radius };
+        let found = self.ctx.link().cast(probe, ray.origin, ray.direction, most, self.filter());
+        Hit::new(found.hit, found.collider)
     }
 
     /// The entities that touch a sphere, oldest first.
@@ -132,13 +180,31 @@ impl Ctx {
     }
 
     /// Moves this entity through the world as far as its collider can, sliding along walls and up
-    /// slopes of 45 degrees. Give it a kinematic body.
+    /// slopes of 45 degrees. Give it a kinematic body, and for stairs a [`Character`](crate::Character).
     pub fn move_and_slide(&mut self, motion: Vec3) -> Slide {
-        let slide = self.link().slide(self.entity(), motion);
+        let RkColliderSlide { slide, collider } = self.link().slide(self.entity(), motion);
         let (moved, mut world) = (Vec3::from(slide.moved.xyz), self.world_transform());
         world.position += moved;
         self.transform_mut().position = self.local_for(self.entity(), world).position;
-        Slide { moved, hit: Hit::new(slide.hit), is_grounded: slide.is_grounded }
+        Slide { moved, hit: Hit::new(slide.hit, collider), is_grounded: slide.is_grounded }
+    }
+
+    /// What this entity has had a `collision_enter` for, and no `collision_exit` yet; oldest first.
+    pub fn touching(&self) -> Vec<Entity> {
+        self.touching_of(self.entity())
+    }
+
+    /// The same for another entity, which needs no script.
+    pub fn touching_of(&self, entity: impl Into<Entity>) -> Vec<Entity> {
+        self.link().touching(entity.into())
+    }
+
+    /// Holds an entity's body to another's, or with [`Entity::NONE`] to the world, in place of any
+    /// joint that it had. `ctx.detach::<Joint>(entity)` lets it go.
+    pub fn join(&mut self, entity: impl Into<Entity>, other: impl Into<Entity>, joint: Joint) {
+        let entity = entity.into();
+        self.set_component(entity, joint);
+        self.link().join(entity, other.into());
     }
 
     /// The velocity of this entity's body, or zero.

@@ -46,7 +46,7 @@ pub struct Shaker {
 
 impl Behaviour for Shaker {
     fn late_update(&mut self, ctx: &mut Ctx, dt: f32) {
-        self.strength = (self.strength - 1.5 * dt).max(0.0);
+        self.strength = if dt == 0.0 { 0.0 } else { (self.strength - 1.5 * dt).max(0.0) };
         let offset = ctx.rng().direction() * self.strength;
         ctx.translate(offset - std::mem::replace(&mut self.offset, offset));
     }

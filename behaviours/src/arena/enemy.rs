@@ -1,11 +1,11 @@
 use super::effects::SHAKE;
-use super::gun::Gun;
 use super::player::Player;
 use super::referee::Score;
+use super::shooter::Shooter;
 use crate::health::{DECREASE, DIED};
 use rekindle::prelude::*;
 
-/// Hunts the player. Its kinds differ only in their prefabs; one with a `Gun` shoots.
+/// Hunts the player. Its kinds differ only in their prefabs; one with a `Shooter` shoots.
 #[behaviour]
 pub struct Enemy {
     /// Metres per second.
@@ -40,7 +40,7 @@ impl Behaviour for Enemy {
         let way = ctx.transform().forward() * approach + ctx.transform().right() * swerve;
         ctx.steer(way.clamp_length_max(1.0) * self.speed, 5.0);
 
-        ctx.with(ctx.entity(), Gun::fire);
+        ctx.with(ctx.entity(), Shooter::fire);
         if let Some(victim) = self.victim
             && self.next_bite.every(ctx, 0.5)
         {

@@ -1,15 +1,17 @@
-//! A twin-stick shooter: `scenes/arena.toml`. The enemies and power-ups are in `prefabs/`, and
-//! `assets/arena.waves` says when they come.
+//! A twin-stick shooter: `scenes/arena-title.toml` leads to `scenes/arena.toml`. The enemies and
+//! power-ups are in `prefabs/`, and `assets/arena.waves` says when they come.
 
 mod bullet;
 mod dropper;
 mod effects;
 mod enemy;
-mod gun;
+mod guns;
+mod menus;
 mod player;
 mod portal;
 mod power_up;
 mod referee;
+mod shooter;
 mod spawner;
 
 use rekindle::prelude::*;

@@ -1,11 +1,11 @@
 use super::effects::SHAKE;
-use super::gun::Gun;
 use super::on_floor;
 use super::referee::GAME_OVER;
+use super::shooter::Shooter;
 use crate::health::{DIED, HURT};
 use rekindle::prelude::*;
 
-/// The ship: WASD and the mouse, or two sticks.
+/// The ship: WASD and the mouse, or two sticks. Q or the top button changes the gun.
 #[behaviour]
 pub struct Player {
     /// Metres per second.
@@ -18,7 +18,11 @@ pub struct Player {
 }
 
 impl Behaviour for Player {
-    fn update(&mut self, ctx: &mut Ctx, _dt: f32) {
+    fn update(&mut self, ctx: &mut Ctx, dt: f32) {
+        if dt == 0.0 {
+            return;
+        }
+
         ctx.steer(on_floor(ctx.input().axis2("move")) * self.speed, self.grip);
 
         let is_aiming = ctx.input().held("aim");
@@ -32,7 +36,10 @@ impl Behaviour for Player {
             ctx.look_at(point);
         }
         if is_aiming || ctx.input().held("fire") {
-            ctx.with(ctx.entity(), Gun::fire);
+            ctx.with(ctx.entity(), Shooter::fire);
+        }
+        if ctx.input().pressed(Key::Q) || ctx.input().pressed(Pad::North) {
+            ctx.with(ctx.entity(), Shooter::next_gun);
         }
     }
 

@@ -1,3 +1,5 @@
+use super::menus::TITLE;
+use super::shooter::Shooter;
 use crate::health::Health;
 use rekindle::prelude::*;
 
@@ -39,11 +41,17 @@ impl Behaviour for Referee {
         let corner = ctx.hud().at(Anchor::TopRight, -24.0, 54.0);
         corner.font_size(18.0).color(GOLD).text(format!("Best {best}"));
 
+        let gun = ctx.get::<Shooter>(self.player).and_then(|it| ctx.name_of(*it.guns.first()?));
+        ctx.hud().at(Anchor::BottomLeft, 24.0, -20.0).text(gun.unwrap_or_default());
+
         if self.is_over {
-            ctx.hud().at(Anchor::Center, 0.0, -50.0).font_size(72.0).text("Game over");
-            let is_clicked = ctx.hud().at(Anchor::Center, 0.0, 40.0).button("Play again");
-            if is_clicked || ctx.input().pressed(Key::Enter) || ctx.input().pressed(Pad::Start) {
+            let menu = ctx.hud().at(Anchor::Center, 0.0, 0.0).menu("game over");
+            menu.font_size(56.0).label(ctx, "Game over");
+            if menu.button(ctx, "Play again") {
                 ctx.restart_scene();
+            }
+            if menu.button(ctx, "Title") {
+                ctx.load_scene(TITLE);
             }
         }
     }

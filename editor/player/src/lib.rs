@@ -8,6 +8,7 @@ mod file_cache;
 pub mod game_view;
 mod game_window;
 mod gamepad;
+pub mod outlines;
 pub mod picture;
 pub mod progress;
 pub mod render;

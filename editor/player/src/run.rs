@@ -105,7 +105,7 @@ impl Run<'_> {
         if status.fault.is_some() {
             bail!("the game stopped at a fault");
         } else if status.state != State::Editing {
-            return Ok(frames.is_some_and(|frames| status.frame >= frames));
+            return Ok(status.has_quit || frames.is_some_and(|frames| status.frame >= frames));
         } else if let Some(problem) = status.document.problem {
             bail!(problem);
         }

@@ -46,7 +46,11 @@ pub fn reporter() -> impl Fn(&Event) + Send + Sync {
         Event::BuildFailed(diagnostics) | Event::Warnings(diagnostics) => say_all(diagnostics),
         Event::Fault(fault) => say(format_args!("fault: {fault}")),
         Event::Log(line) => say_log(line),
-        Event::View(_) | Event::Sound(_) | Event::Traffic(_) | Event::Timeline(_) => {}
+        Event::Quit(_)
+        | Event::View(_)
+        | Event::Sound(_)
+        | Event::Traffic(_)
+        | Event::Timeline(_) => {}
     }
 }
 

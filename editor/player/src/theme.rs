@@ -47,6 +47,8 @@ pub const LIST_HEIGHT: f32 = 10.0 * ROW;
 
 const TEXT_SIZE: f32 = 12.5;
 
+pub(crate) static STRONG_FACE: &[u8] = include_bytes!("../fonts/Inter-SemiBold.otf");
+
 pub fn strong_font() -> FontId {
     FontId::new(TEXT_SIZE, FontFamily::Name("strong".into()))
 }
@@ -112,7 +114,7 @@ fn fonts(more_faces: &[Face]) -> FontDefinitions {
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     let faces: [Face; 2] = [
         ("Inter", FontFamily::Proportional, include_bytes!("../fonts/Inter-Regular.otf")),
-        ("Inter SemiBold", strong_font().family, include_bytes!("../fonts/Inter-SemiBold.otf")),
+        ("Inter SemiBold", strong_font().family, STRONG_FACE),
     ];
     for (name, family, bytes) in faces.iter().chain(more_faces).cloned() {
         fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());

@@ -5,6 +5,7 @@ use anyhow::{Error, Result, ensure};
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_model::schema::AssetUse;
 use rekindle_player::client::Client;
+use rekindle_player::game_view::read_font;
 use rekindle_player::render::{read_image, read_model};
 use rekindle_player::sound::read_sound;
 use rekindle_player::terminal::{self, counted};
@@ -51,6 +52,7 @@ fn damage_of(project: &Path, AssetUse { path, kind }: &AssetUse) -> Option<Strin
         _ if !project.join(path).is_file() => None,
         "Image" => read_image(project, path).err(),
         "Model" => read_model(project, path).err(),
+        "Font" => read_font(project, path).err(),
         "Sound" => read_sound(project, path).err(),
         _ => None,
     }

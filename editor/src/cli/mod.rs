@@ -42,6 +42,9 @@ struct Cli {
     /// The tick to open it at [default: the first that differs, or else the last]
     #[arg(long, value_name = "N", requires = "recording")]
     frame: Option<u64>,
+    /// Play it on today's scenes, prefabs and assets
+    #[arg(long, requires = "recording")]
+    current_scenes: bool,
     #[command(subcommand)]
     command: Option<CliCommand>,
 }
@@ -125,7 +128,11 @@ pub fn main() -> ExitCode {
 
 fn obey(cli: Cli) -> Result<()> {
     match cli.command {
-        None => edit(&cli.project.unwrap_or_else(default_project), cli.recording, cli.frame),
+        None => {
+            let Cli { project, recording, frame, current_scenes, .. } = cli;
+            let open = recording.map(|path| command::OpenRecording { path, frame, current_scenes });
+            edit(&project.unwrap_or_else(default_project), open)
+        }
         Some(CliCommand::New { dir, template }) => new(&dir, template),
         Some(CliCommand::Run { project, play }) => run::run(Project::open(&project)?, &play),
         Some(CliCommand::Check { project }) => check::check(&project),
@@ -138,12 +145,12 @@ fn obey(cli: Cli) -> Result<()> {
     }
 }
 
-fn edit(project: &Path, recording: Option<String>, frame: Option<u64>) -> Result<()> {
+fn edit(project: &Path, recording: Option<command::OpenRecording>) -> Result<()> {
     let options = Options { watch: true, views: true, role: Role::Editor, ..options_for(project)? };
     let title = format!("{} – Rekindle", options.project.name());
     let shown = open_window(&title, |context| {
         let client = Client::open(options, |_| {})?;
-        recording.into_iter().for_each(|path| client.send(command::OpenRecording { path, frame }));
+        recording.into_iter().for_each(|open| client.send(open));
         Ok(Editor::new(context, client))
     });
     shown.or_else(|reason| {

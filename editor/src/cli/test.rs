@@ -22,6 +22,9 @@ pub(super) struct TestArgs {
     /// Accept what differs: the recordings then expect it
     #[arg(long)]
     bless: bool,
+    /// Play the recorded input on today's scenes, prefabs and assets, not on the recordings' copies
+    #[arg(long)]
+    current_scenes: bool,
     /// Write a JUnit report
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
@@ -46,9 +49,11 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
     let (mut suite, mut out) = (TestSuite::new(project.name()), std::io::stdout());
     for path in &paths {
         let began = Instant::now();
-        let (failure, message) = match client
-            .call(command::TestRecording { path: path.clone(), bless: arguments.bless })
-        {
+        let (failure, message) = match client.call(command::TestRecording {
+            path: path.clone(),
+            bless: arguments.bless,
+            current_scenes: arguments.current_scenes,
+        }) {
             Ok(verdict) => {
                 (verdict.failed_at().map(|_| NonSuccessKind::Failure), format!("{path}: {verdict}"))
             }
@@ -73,8 +78,9 @@ pub(super) fn test(arguments: &TestArgs) -> Result<()> {
     }
     ensure!(
         failed == 0,
-        "{failed} of {} failed. To look at one: rekindle PROJECT --recording FILE. To accept a change: --bless",
-        counted(paths.len(), "recording")
+        "{failed} of {} failed. To look at one: rekindle PROJECT --recording FILE{}. To accept a change: --bless",
+        counted(paths.len(), "recording"),
+        if arguments.current_scenes { " --current-scenes" } else { "" }
     );
     Ok(())
 }

@@ -132,9 +132,11 @@ impl Editor {
                 self.client.send(command::Pause);
                 self.ask(Question::Recording);
             }
-            Action::OpenRecording(path) => {
-                self.client.send(command::OpenRecording { path, frame: None })
-            }
+            Action::OpenRecording(path) => self.client.send(command::OpenRecording {
+                path,
+                frame: None,
+                current_scenes: false,
+            }),
             Action::Plot(pin) => {
                 self.client.send(command::Pin::from(pin));
                 bring_forward(&mut self.layout, Tab::Plots);

@@ -55,7 +55,7 @@ fn file(ui: &mut Ui, shell: &mut Shell<'_>, kind: FileKind, path: &str) {
             FileKind::Scene | FileKind::Prefab => Some(Action::OpenScene(path.into())),
             FileKind::Model | FileKind::Image => Some(Action::Place(path.into(), None)),
             FileKind::Text => Some(Action::OpenSource(path.into(), 1)),
-            FileKind::Sound => None,
+            FileKind::Sound | FileKind::Font => None,
         });
     }
     response.on_hover_text(match kind {
@@ -63,7 +63,7 @@ fn file(ui: &mut Ui, shell: &mut Shell<'_>, kind: FileKind, path: &str) {
             "Drag it into the scene, or onto a field."
         }
         FileKind::Scene | FileKind::Text => "Double-click to open it, or drag it onto a field.",
-        FileKind::Sound => "Drag it onto a field.",
+        FileKind::Sound | FileKind::Font => "Drag it onto a field.",
     });
 }
 

@@ -11,6 +11,7 @@ use glam::Vec2;
 use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::GLOBALS;
+use rekindle_player::outlines::Outlines;
 use rekindle_player::picture::{Moment, Picture, to_glam};
 use rekindle_player::progress::show_loading;
 use rekindle_player::render::{Extent, Eye, Orbit, Shot};
@@ -24,11 +25,17 @@ pub(super) struct SceneView {
     /// Absent until there is something to look at.
     pub orbit: Option<Orbit>,
     picture: Picture,
+    outlines: Outlines,
 }
 
 impl SceneView {
     pub(super) fn new(gpu: Option<&RenderState>) -> Self {
-        Self { gizmo: Gizmo::default(), orbit: None, picture: Picture::new(gpu) }
+        Self {
+            gizmo: Gizmo::default(),
+            orbit: None,
+            picture: Picture::new(gpu),
+            outlines: Outlines::default(),
+        }
     }
 
     pub(super) fn frame(&mut self, snapshot: &Snapshot, selection: &[String]) {
@@ -51,6 +58,7 @@ impl SceneView {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         self.picture.follow_assets(shell.client);
+        self.outlines.follow_assets(shell.client.asset_source());
         let mut orbit =
             self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(snapshot)));
         let (eye, selected) = (orbit.eye(), indices_of(snapshot, &shell.selection.0));
@@ -58,13 +66,16 @@ impl SceneView {
         let family = with_descendants(snapshot, &selected);
         let is_shown = |index| preferences.shows_colliders || family.binary_search(&index).is_ok();
         let shot = Shot {
-            lines: wireframes::colliders(&moment.snapshot, is_shown),
+            lines: wireframes::colliders(&moment.snapshot, &mut self.outlines, is_shown),
             eye,
             selected: family,
             has_grid: true,
             size: glam::UVec2::ONE,
         };
         self.picture.paint(ui, shell.client, rect, &moment, shot);
+        if self.outlines.follow_assets(shell.client.asset_source()) {
+            ui.ctx().request_repaint();
+        }
 
         timeline::trails::show(ui, shell, rect, Some(&eye));
         let marked = show_markers(ui, &response, &moment.snapshot, &eye, &selected);

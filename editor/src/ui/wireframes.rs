@@ -2,26 +2,40 @@
 
 use super::theme;
 use glam::{Vec2, Vec3};
-use rekindle_model::component::Solid;
+use rekindle_model::component::{ColliderShape, Solid};
 use rekindle_model::presentation::Line;
 use rekindle_model::snapshot::Snapshot;
+use rekindle_player::outlines::Outlines;
 use std::f32::consts::PI;
 
 /// Of half a circle.
 const SEGMENTS: usize = 16;
+const MAX_LINES: usize = 1_000_000;
 
 /// The colliders of the entities whose indices pass `is_shown`.
-pub(super) fn colliders(snapshot: &Snapshot, is_shown: impl Fn(usize) -> bool) -> Vec<Line> {
+pub(super) fn colliders(
+    snapshot: &Snapshot,
+    outlines: &mut Outlines,
+    is_shown: impl Fn(usize) -> bool,
+) -> Vec<Line> {
     let shown = snapshot
-        .with(|built_ins| built_ins.collider.as_deref())
+        .with(|it| Some((it, it.collider.as_deref()?)))
         .filter(|(index, ..)| is_shown(*index));
-    let lines = shown.flat_map(|(_, collider, at)| {
+    let lines = shown.flat_map(|(_, (built_ins, collider), at)| {
         let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER }.to_array();
         let middle = at.transform_point(collider.center);
-        let edges = edges(Solid::of(collider, at.scale)).into_iter();
-        edges.map(move |ends| Line { ends: ends.map(|end| middle + at.rotation * end), color })
+        let edges = match built_ins.mesh.as_ref().filter(|_| built_ins.has_modelled_collider()) {
+            Some(mesh) => {
+                let edges = outlines.of(mesh, collider.shape == ColliderShape::Convex);
+                edges.iter().map(|ends| ends.map(|end| end * collider.size * at.scale)).collect()
+            }
+            None => edges(Solid::of(collider, at.scale)),
+        };
+        edges
+            .into_iter()
+            .map(move |ends| Line { ends: ends.map(|end| middle + at.rotation * end), color })
     });
-    lines.collect()
+    lines.take(MAX_LINES).collect()
 }
 
 fn edges(solid: Solid) -> Vec<[Vec3; 2]> {
@@ -29,6 +43,7 @@ fn edges(solid: Solid) -> Vec<[Vec3; 2]> {
         Solid::Box { half_size } => cuboid(half_size),
         Solid::Sphere { radius } => capsule(radius, 0.0),
         Solid::Capsule { radius, half_height } => capsule(radius, half_height),
+        Solid::Cylinder { radius, half_height } => cylinder(radius, half_height),
     }
 }
 
@@ -50,6 +65,13 @@ fn capsule(radius: f32, half_height: f32) -> Vec<[Vec3; 2]> {
     domes.chain([x, -x, z, -z].map(|side| [side - top, side + top])).collect()
 }
 
+fn cylinder(radius: f32, half_height: f32) -> Vec<[Vec3; 2]> {
+    let (x, z, top) = (Vec3::X * radius, Vec3::Z * radius, Vec3::Y * half_height);
+    let rims =
+        [top, -top].into_iter().flat_map(|middle| arc(middle, x, z).chain(arc(middle, x, -z)));
+    rims.chain([x, -x, z, -z].map(|side| [side - top, side + top])).collect()
+}
+
 /// Half a circle about `middle`.
 fn arc(middle: Vec3, from: Vec3, over: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
     let point = move |step: usize| {
@@ -69,6 +91,7 @@ mod tests {
             (Solid::Box { half_size: Vec3::new(1.0, 2.0, 3.0) }, Vec3::new(1.0, 2.0, 3.0)),
             (Solid::Sphere { radius: 2.0 }, Vec3::splat(2.0)),
             (Solid::Capsule { radius: 0.5, half_height: 1.0 }, Vec3::new(0.5, 1.5, 0.5)),
+            (Solid::Cylinder { radius: 0.5, half_height: 1.0 }, Vec3::new(0.5, 1.0, 0.5)),
         ] {
             let points = edges(solid).into_iter().flatten();
             let [low, high] =

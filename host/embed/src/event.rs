@@ -24,13 +24,16 @@ pub enum Event {
     BuildFailed(String),
     /// A line from a behaviour's `info!` or the like, or a warning of Rekindle's.
     Log(String),
+    /// The game has called `quit`, and has ended. Another [`Host::tick`](crate::Host::tick) starts it afresh.
+    Quit,
 }
 
 impl Event {
     pub(crate) fn of(event: rekindle_session::Event) -> Option<Self> {
-        use rekindle_session::Event::{BuildFailed, Log, Reloaded};
+        use rekindle_session::Event::{BuildFailed, Log, Quit, Reloaded};
         match event {
             Reloaded(_) => Some(Self::Reloaded),
+            Quit(_) => Some(Self::Quit),
             BuildFailed(diagnostics) => {
                 let rendered: Vec<String> = diagnostics.into_iter().map(|it| it.rendered).collect();
                 Some(Self::BuildFailed(rendered.join("\n")))
@@ -61,6 +64,7 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Reloaded => f.write_str("new code is in use"),
+            Self::Quit => f.write_str("the game has quit"),
             Self::BuildFailed(text) | Self::Log(text) => f.write_str(text),
         }
     }

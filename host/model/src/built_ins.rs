@@ -7,7 +7,7 @@ use crate::schema::Member;
 use crate::value::{FieldPath, Table, Value, legible};
 use crate::view::{ComponentKind, ComponentView, FieldView, Focus};
 use rekindle::__private::Reader;
-use rekindle::{Component, Field, Transform};
+use rekindle::{ColliderShape, Component, Field, Transform};
 use serde::{Deserialize, Serialize};
 
 macro_rules! store {
@@ -91,6 +91,18 @@ impl BuiltIns {
 
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags().any(|known| known == tag)
+    }
+
+    /// Whether its collider is made from the triangles of its mesh.
+    pub fn has_modelled_collider(&self) -> bool {
+        let shape = self.collider.as_ref().map(|collider| collider.shape);
+        matches!(shape, Some(ColliderShape::Mesh | ColliderShape::Convex))
+    }
+
+    /// The path of the model that such a collider is made from.
+    pub fn solid_model(&self) -> Option<&str> {
+        let model = self.mesh.as_ref().filter(|_| self.has_modelled_collider())?.model;
+        model.is_set().then(|| model.path())
     }
 
     /// Its tags, and its collider's layer.

@@ -4,13 +4,14 @@
 //! says which is which. So one number in a checkpoint or the tick log stands for all of them.
 
 use crate::input::Actions;
+use crate::settings::Settings;
 use crate::value::legible;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// The limit for a scene, a recording, a saved game or any other text of a project.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -47,6 +48,8 @@ pub fn check_size(path: &str, bytes: u64) -> Result<(), String> {
     Ok(())
 }
 
+const DECLARED: &str = "\0digest ";
+
 /// The hash of a text.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -56,7 +59,15 @@ pub struct Digest(pub u64);
 
 impl Digest {
     pub fn of(text: &str) -> Self {
-        Self(xxh3_64(text.as_bytes()))
+        let declared = text.strip_prefix(DECLARED).and_then(|it| it.get(..16));
+        let declared = declared.and_then(|hex| u64::from_str_radix(hex, 16).ok());
+        Self(declared.unwrap_or_else(|| xxh3_64(text.as_bytes())))
+    }
+
+    /// `body`, under a line that gives it this digest. A text that is worked out from a file only when
+    /// a game asks for it must be listed before it exists.
+    pub(crate) fn declared_in(self, body: &str) -> String {
+        format!("{DECLARED}{:016x}\n{body}", self.0)
     }
 }
 
@@ -72,6 +83,33 @@ pub struct Catalog {
     pub files: BTreeMap<String, Result<Digest, String>>,
     pub actions: Actions,
     pub gravity: Vec3,
+    /// For each model among the files, the digest of its triangles' text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub models: BTreeMap<String, Digest>,
+}
+
+impl Catalog {
+    /// `stamp_of` gives a number that changes with a file that is no text.
+    pub fn new(
+        files: BTreeMap<String, Result<Digest, String>>,
+        settings: &Settings,
+        stamp_of: impl Fn(&str) -> u64,
+    ) -> Self {
+        let with_ending = |ending: &'static str| {
+            files.keys().filter(move |path| path.to_ascii_lowercase().ends_with(ending))
+        };
+        let version = |path: &String| {
+            let contents = files[path].as_ref().map_or_else(|_| stamp_of(path), |it| it.0);
+            xxh3_64_with_seed(path.as_bytes(), contents)
+        };
+        // There is no telling which buffers a `.gltf` has without reading it.
+        let buffers = with_ending(".bin").map(version).fold(0, u64::wrapping_add);
+        let whole = with_ending(".glb").map(|path| (path, 0));
+        let models = whole.chain(with_ending(".gltf").map(|path| (path, buffers)));
+        let models =
+            models.map(|(path, rest)| (path.clone(), Digest(version(path) ^ rest))).collect();
+        Self { files, actions: settings.actions.clone(), gravity: settings.gravity, models }
+    }
 }
 
 /// A text that is kept for a play. A large one is a scene or a saved game, which is seldom read.

@@ -3,7 +3,7 @@
 
 pub use rekindle::__private::Tags;
 pub use rekindle::{Body, BodyKind, Camera, Collider, ColliderShape, Light, LightKind};
-pub use rekindle::{Mesh, Projection, Shape};
+pub use rekindle::{Character, Joint, JointKind, Mesh, Projection, Shape};
 
 use crate::schema::{Behaviour, Misfit, NoHandles, Precision, Schema, Type, TypeRef};
 use crate::schema::{degrees_to_rotation, rotation_to_degrees};
@@ -154,10 +154,15 @@ pub enum Solid {
         radius: f32,
         half_height: f32,
     },
+    /// Upright.
+    Cylinder {
+        radius: f32,
+        half_height: f32,
+    },
 }
 
 impl Solid {
-    /// That of `collider` on an entity with this scale in the world.
+    /// That of `collider` on an entity with this scale in the world. One of triangles gives a box.
     pub fn of(collider: &Collider, scale: Vec3) -> Self {
         let half = (collider.size * scale / 2.0).map(|it| if it.is_nan() { 0.0 } else { it.abs() });
         let half = half.clamp(Vec3::splat(1e-4), Vec3::splat(1e6));
@@ -166,6 +171,9 @@ impl Solid {
             ColliderShape::Capsule => {
                 let radius = half.x.max(half.z);
                 Self::Capsule { radius, half_height: (2.0 * half.y - radius).max(0.0) }
+            }
+            ColliderShape::Cylinder => {
+                Self::Cylinder { radius: half.x.max(half.z), half_height: half.y }
             }
             _ => Self::Box { half_size: half },
         }

@@ -4,14 +4,39 @@ use crate::diagnostic::not_among;
 use crate::value::Value;
 use glam::Vec2;
 use rekindle::__private::control_names;
+use rekindle_abi::RK_MAX_PADS;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The controls that are a place or a size, and so are never pressed.
 pub const POINTER: &str = "Pointer";
 pub const SCREEN: &str = "Screen";
-/// The control that adds up over a tick, and then starts from zero.
+/// The controls that add up over a tick, and then start from zero.
 pub const WHEEL: &str = "MouseWheel";
+pub const MOTION: &str = "MouseMotion";
+/// Each of its events is one character, with its code point in X.
+pub const TYPED: &str = "Typed";
+/// With a number, as in `Pad2`, it is 1 while that gamepad is connected.
+pub const PAD: &str = "Pad";
+
+/// The number in the name of one gamepad's control, and the name without it: `PadSouth` for `Pad2South`.
+pub fn split_pad(control: &str) -> Option<(u32, String)> {
+    let mut rest = control
+        .get(..PAD.len())
+        .filter(|it| it.eq_ignore_ascii_case(PAD))
+        .map(|_| control[PAD.len()..].chars())?;
+    let number = rest.next()?.to_digit(10).filter(|it| (1..=RK_MAX_PADS).contains(it))?;
+    Some((number, format!("{PAD}{}", rest.as_str())))
+}
+
+/// The other way. `None` if the control is not a gamepad's.
+pub fn on_pad(number: u32, control: &str) -> Option<String> {
+    let rest = control.strip_prefix(PAD).filter(|_| split_pad(control).is_none())?;
+    Some(format!("{PAD}{number}{rest}"))
+}
+
+/// How many characters are taken at once, as from a paste.
+const MAX_TYPED: usize = 4096;
 
 /// A control has a new value. A button has 0 or 1 in X.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,13 +57,31 @@ impl InputEvent {
     /// Whether a later event of its control leaves nothing of this one to notice.
     pub fn is_a_place(&self) -> bool {
         [POINTER, SCREEN].contains(&self.control.as_str())
+            || split_pad(&self.control).is_some_and(|(_, control)| control == PAD)
+    }
+
+    /// Whether it is over once a tick has seen it.
+    pub fn is_momentary(&self) -> bool {
+        [WHEEL, MOTION, TYPED].contains(&self.control.as_str())
+    }
+
+    /// One for each character, but for line ends and the like.
+    pub fn typing(text: &str) -> impl Iterator<Item = Self> {
+        let event = |it: char| Self { control: TYPED.into(), value: Vec2::X * it as u32 as f32 };
+        text.chars().filter(|it| !it.is_control()).take(MAX_TYPED).map(event)
     }
 }
 
-fn known_control(name: &str) -> Result<String, String> {
-    let names = || control_names().iter().copied();
-    let known = names().find(|known| known.eq_ignore_ascii_case(name));
-    known.map(str::to_owned).ok_or_else(|| not_among("the list of controls", name, names()))
+/// A control's name as it is spelt, from one in any letter case.
+pub fn known_control(name: &str) -> Result<String, String> {
+    let names = || control_names().iter().copied().chain([MOTION, TYPED]);
+    let spelt = |name: &str| names().find(|known| known.eq_ignore_ascii_case(name));
+    let known = match split_pad(name) {
+        Some((number, control)) if control == PAD => on_pad(number, PAD),
+        Some((number, control)) => spelt(&control).and_then(|it| on_pad(number, it)),
+        None => spelt(name).map(str::to_owned),
+    };
+    known.ok_or_else(|| not_among("the list of controls", name, names()))
 }
 
 /// A control's part in an action.

@@ -7,6 +7,7 @@ pub mod component;
 pub mod diagnostic;
 pub mod edit;
 pub mod filter;
+pub mod geometry;
 pub mod input;
 pub mod presentation;
 pub mod scene;

@@ -1,7 +1,7 @@
 //! What a game shows and plays besides its meshes, and what it tells the editor.
 
 use crate::value::Value;
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use rekindle::Color;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,28 @@ pub struct Overlay {
     pub lines: Vec<Line>,
     /// The looping sounds, each with the id of its entity.
     pub loops: Vec<(String, Cue)>,
+    pub window: Window,
+}
+
+/// What a game has asked of its window.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    pub title: Option<String>,
+    /// In the desktop's points.
+    pub size: Option<UVec2>,
+    #[serde(rename = "fullscreen")]
+    pub is_fullscreen: bool,
+    pub cursor: Cursor,
+}
+
+/// As the SDK's, and in the order of the ABI.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cursor {
+    #[default]
+    Visible,
+    Hidden,
+    Locked,
 }
 
 /// Something drawn over the game, in units of which the picture's height has [`HudItem::HEIGHT`].
@@ -31,16 +53,59 @@ pub struct HudItem {
     pub color: Color,
     /// The height of its letters.
     pub font_size: f32,
+    /// The path of their font, unless that is Rekindle's own.
+    pub font: Option<String>,
+    /// What takes the place of the anchor's point of the picture.
+    pub place: Option<Place>,
+}
+
+/// A point of the world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The id of the entity that it is measured from, along the world's axes.
+    pub entity: Option<String>,
+    pub point: Vec3,
 }
 
 impl HudItem {
     /// The height of the picture.
     pub const HEIGHT: f32 = rekindle_abi::RK_HUD_HEIGHT;
+    /// Where a slider's track begins and ends, in shares of its width.
+    pub const TRACK: [f32; 2] = [0.45, 0.93];
+
+    /// Its top left corner in a picture of this size, if its `size` is all there is to know of that.
+    pub fn corner(&self, screen: Vec2) -> Vec2 {
+        self.offset + self.anchor * (screen - self.size)
+    }
+
+    /// What it says, if anything.
+    pub fn words(&self) -> Option<&str> {
+        match &self.kind {
+            HudKind::Text(label)
+            | HudKind::Label(label)
+            | HudKind::Button { label, .. }
+            | HudKind::Slider { label, .. }
+            | HudKind::Toggle { label, .. }
+            | HudKind::TextField { label, .. } => Some(label),
+            HudKind::Bar(_) | HudKind::Image(_) | HudKind::Panel => None,
+        }
+    }
+
+    /// Whether it has a menu's focus, or else is a button under the pointer.
+    pub fn is_lit(&self) -> bool {
+        match self.kind {
+            HudKind::Button { is_hovered: is_lit, .. }
+            | HudKind::Slider { is_focused: is_lit, .. }
+            | HudKind::Toggle { is_focused: is_lit, .. } => is_lit,
+            HudKind::TextField { caret, .. } => caret.is_some(),
+            _ => false,
+        }
+    }
 }
 
 /// The sorts of [`HudItem`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum HudKind {
     /// Text.
     Text(String),
@@ -52,9 +117,33 @@ pub enum HudKind {
     Button {
         /// What it says.
         label: String,
-        /// Whether the pointer is on it.
+        /// Whether the pointer is on it, or it has a menu's focus.
         #[serde(rename = "hovered")]
         is_hovered: bool,
+    },
+    /// An area in its colour.
+    Panel,
+    /// Text in the middle of its `size`.
+    Label(String),
+    Slider {
+        label: String,
+        /// From 0 to 1.
+        share: f32,
+        #[serde(rename = "focused")]
+        is_focused: bool,
+    },
+    Toggle {
+        label: String,
+        #[serde(rename = "on")]
+        is_on: bool,
+        #[serde(rename = "focused")]
+        is_focused: bool,
+    },
+    TextField {
+        label: String,
+        text: String,
+        /// While it has the focus: how many characters come before the caret.
+        caret: Option<usize>,
     },
 }
 

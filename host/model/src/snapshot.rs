@@ -50,7 +50,7 @@ pub struct OutlineRow {
 impl OutlineRow {
     /// Whether the entity has this component or behaviour.
     pub fn has(&self, schema: &Schema, component: &str) -> bool {
-        self.behaviours.iter().any(|name| name == component)
+        self.behaviours.iter().any(|name| schema.answers_to(name, component))
             || schema.built_in(component).is_some_and(|name| self.built_ins.has(name))
     }
 }

@@ -210,6 +210,7 @@ impl ComponentView {
         let behaviour = schema.behaviour(name);
         let kind = behaviour.map_or(ComponentKind::Missing, |_| ComponentKind::Script);
         let mut view = Self { enabled, ..Self::new(behaviour.map_or(name, |it| &it.name), kind) };
+        let stored = &*schema.with_moves(behaviour.map_or(&[], |it| &it.fields), stored);
         let used =
             behaviour.map(|it| view.read_fields(schema, it, stored, focus)).unwrap_or_default();
         for (key, value) in stored.iter().filter(|(key, _)| !used.contains(key)) {

@@ -1,7 +1,7 @@
 //! What a game in a runner reports to, and asks.
 
 use crate::pipe::{comes_soon, read_frame};
-use crate::protocol::{Answer, Request};
+use crate::protocol::{Answer, Message, Request};
 use crate::{black_box, os, uplink};
 use crossbeam_channel::{Receiver, Sender};
 use rekindle_model::catalog::{Digest, KeptText};
@@ -78,7 +78,7 @@ pub(crate) enum FromLibrary {
     /// It has replied by itself, and perhaps read a request that is not for it.
     Replied(Option<Request>),
     /// The next request is its answer.
-    ServiceCall(ServiceCall),
+    Question(Message),
 }
 
 /// A library's thread's end of its channels to the main thread.
@@ -97,8 +97,22 @@ impl Environment for RunnerEnvironment {
         self.shared.is_replaying.load(Relaxed)
     }
 
+    fn model(&self, path: &str, digest: Digest) -> Arc<str> {
+        let answer = self.ask(Message::ModelWanted(path.to_owned(), digest));
+        let text: Arc<str> =
+            answer.as_ref().ok().and_then(Value::as_str).unwrap_or_default().into();
+        self.shared.texts().insert(digest, KeptText::Plain(Arc::clone(&text)));
+        text
+    }
+
     fn call_service(&self, call: ServiceCall) -> Result<Value, String> {
-        match self.outbox.send(FromLibrary::ServiceCall(call)).map(|()| self.inbox.recv()) {
+        self.ask(Message::ServiceCall(call))
+    }
+}
+
+impl RunnerEnvironment {
+    fn ask(&self, question: Message) -> Result<Value, String> {
+        match self.outbox.send(FromLibrary::Question(question)).map(|()| self.inbox.recv()) {
             Ok(Ok(Request::ServiceAnswer(answer))) => answer,
             _ => Err("the session has ended".into()),
         }

@@ -90,7 +90,7 @@ pub enum Request {
     UsedTexts,
     Profile,
     Time,
-    /// Follows each [`Message::ServiceCall`], and gets no reply.
+    /// Follows each [`Message::ServiceCall`] and [`Message::ModelWanted`], and gets no reply.
     ServiceAnswer(Result<Value, String>),
 }
 
@@ -157,4 +157,6 @@ pub enum Message {
     Effect(Effect),
     /// A hook waits for the answer.
     ServiceCall(ServiceCall),
+    /// The game waits for the text of a model's triangles, by its path and digest.
+    ModelWanted(String, Digest),
 }

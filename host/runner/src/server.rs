@@ -162,8 +162,8 @@ impl Server {
                     return Ok(None);
                 }
                 // However long the answer takes, that is one beat at most.
-                Ok(FromLibrary::ServiceCall(call)) => {
-                    uplink::send(&Message::ServiceCall(call));
+                Ok(FromLibrary::Question(question)) => {
+                    uplink::send(&question);
                     library.requests.send(self.shared.next_request()?).map_err(|_| lost())?;
                     if Instant::now() < next_beat {
                         continue;

@@ -1,13 +1,13 @@
 //! Checks all of a project's scenes and prefabs against its behaviours.
 
 use crate::project::Project;
-use crate::text_file::{read_for_catalog, read_scene};
+use crate::text_file::{read_for_catalog, read_geometry, read_scene};
 use rekindle_model::catalog::out_of_reach;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Expander;
 use rekindle_model::schema::{AssetUse, Schema};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 /// What [`check_scenes`] saw.
@@ -30,13 +30,18 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
         project.read_prefab(path)
     };
     let prefabs = RefCell::new(Expander::new(&read, schema));
+    let solids = RefCell::new(BTreeMap::new());
     let fault_of = |asset @ AssetUse { path, kind }: &AssetUse| {
         used.borrow_mut().insert(asset.clone());
         let file = project.root().join(path);
         match kind.as_str() {
             _ if !file.is_file() => Some(format!("there is no file `{path}`")),
             // The renderer reads these itself.
-            "Image" | "Model" => None,
+            "Image" | "Model" | "Font" => None,
+            AssetUse::SOLID => {
+                let fault = || read_geometry(project.root(), path).err();
+                solids.borrow_mut().entry(path.clone()).or_insert_with(fault).clone()
+            }
             "Scene" if project.settings().is_ok_and(|it| it.scene == *path) => None,
             _ if let Some(cause) = out_of_reach(path) => Some(cause),
             // One that cannot be read is reported as a file.

@@ -3,16 +3,19 @@
 use crate::api::error::SessionError;
 use crate::build::Build;
 use crate::history::Entry;
+use crate::play::assets::Assets;
 use crate::play::game::Play;
 use crate::project::Project;
 use crate::recording::verdict::Verdict;
 use crate::recording::{Outcome, Recording};
 use crate::runtime::connection::Connection;
 use crate::runtime::spare::{Job, SpareRunner, SpareSetup};
-use crate::text_file::read_for_catalog;
+use crate::text_file::{read_for_catalog, read_scene};
 use rekindle_model::catalog::{self, Digest, Texts};
+use rekindle_model::settings::Settings;
 use rekindle_runner::Request;
-use rekindle_world::{Hashing, TickOptions};
+use rekindle_world::{Hashing, Operation, TickOptions};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::path::PathBuf;
 
@@ -31,6 +34,8 @@ pub(crate) struct Trial {
     file: PathBuf,
     /// Its path in the project.
     pub name: String,
+    /// Whether it has the project's files in place of the recording's.
+    pub is_current: bool,
 }
 
 impl Trial {
@@ -61,10 +66,63 @@ impl Trial {
             recording,
             texts,
             used: Vec::new(),
+            is_current: false,
             build: build.clone(),
             file: project.root().join(&name),
             name,
         }
+    }
+
+    /// The project's files that the recording holds a copy of, each with that.
+    fn held_files(&self) -> BTreeMap<String, Digest> {
+        let own = self.recording.texts();
+        let files = self.recording.catalogs(&own).into_iter().flatten().flat_map(|it| it.files);
+        let held = files
+            .filter_map(|(path, it)| Some((path, it.ok().filter(|it| own.get(*it).is_some())?)));
+        held.filter(|(path, _)| catalog::out_of_reach(path).is_none()).collect()
+    }
+
+    /// Those of them that are otherwise in the project.
+    pub(crate) fn changed_files(&self, project: &Project) -> Vec<String> {
+        let is_changed = |(path, digest): &(String, Digest)| {
+            let now = read_for_catalog(&project.root().join(path), path).ok();
+            let lines = |text: &str| text.lines().map(str::to_owned).collect::<Vec<String>>();
+            now.as_deref().map(lines) != self.texts.get(*digest).as_deref().map(lines)
+        };
+        self.held_files().into_iter().filter(is_changed).map(|(path, _)| path).collect()
+    }
+
+    /// Has its input play on today's scenes, prefabs, assets and settings. Its saved games stay.
+    pub(crate) fn take_current_files(
+        &mut self,
+        project: &Project,
+        settings: &Settings,
+    ) -> Result<(), String> {
+        let scene = &self.recording.origin.scene;
+        let is_scene = |path: &String| path.ends_with(".toml") && !path.starts_with("assets/");
+        let held = self
+            .held_files()
+            .into_keys()
+            .filter(|it| is_scene(it) && project.root().join(it).exists());
+        for path in held.chain([scene.clone()]) {
+            read_scene(&project.root().join(&path), &path)
+                .map_err(|it| format!("{}: {it}", self.name))?;
+        }
+        let mut texts = self.recording.texts();
+        let first =
+            self.recording.catalogs(&texts).into_iter().flatten().next().unwrap_or_default();
+        let mut fixed = first.files;
+        fixed.retain(|path, _| path.starts_with("saves/"));
+        // It need not be in `scenes/`.
+        fixed.insert(
+            scene.clone(),
+            read_for_catalog(&project.root().join(scene), scene).map(|it| texts.add(&it)),
+        );
+        let mut assets = Assets::with_fixed(texts, fixed);
+        self.recording.origin.catalog = assets.scan(project, settings).unwrap_or_default();
+        self.recording.log.retain(|entry| !matches!(entry.operation, Operation::Catalog(_)));
+        (self.texts, self.is_current) = (assets.texts, true);
+        Ok(())
     }
 
     /// A recording of `play` up to the tick that is shown. It expects nothing yet.
@@ -151,6 +209,10 @@ impl Trial {
         }
         if blesses {
             self.recording.expected = outcome;
+            self.used
+                .iter()
+                .filter_map(|it| spare.model(*it))
+                .for_each(|it| _ = self.texts.add(&it));
             self.recording.keep_texts(&self.texts, self.used.iter().copied());
             self.recording.write(&self.file, &self.name)?;
         }

@@ -1,7 +1,9 @@
 //! What a game under test reports to, and asks: all of it plain memory.
 
-use rekindle_model::catalog::{Digest, Texts};
+use crate::project::Project;
+use rekindle_model::catalog::Digest;
 use rekindle_model::diagnostic::LogLine;
+use rekindle_model::geometry::Geometry;
 use rekindle_model::service::Services;
 use rekindle_model::value::Value;
 use rekindle_world::{Activity, Environment, Monitor, ServiceCall};
@@ -13,7 +15,7 @@ use std::time::Duration;
 
 pub(crate) struct TestHost {
     pub activity: Activity,
-    pub texts: Texts,
+    pub project: Project,
     pub services: RefCell<Services>,
     pub lines: RefCell<Vec<LogLine>>,
     /// The panic of a service, which must not unwind through the C ABI.
@@ -40,7 +42,20 @@ impl Monitor for TestHost {
 
 impl Environment for TestHost {
     fn text(&self, digest: Digest) -> Option<Arc<str>> {
-        self.texts.get(digest)
+        self.project.texts.get(digest)
+    }
+
+    fn model(&self, path: &str, digest: Digest) -> Arc<str> {
+        let read = |path: &str| match self
+            .project
+            .files
+            .get(path)
+            .and_then(|it| self.text(*it.as_ref().ok()?))
+        {
+            Some(text) => Ok(text.as_bytes().to_vec()),
+            None => std::fs::read(self.project.root.join(path)).map_err(|error| error.to_string()),
+        };
+        Geometry::to_text(&Geometry::of_model(path, &read), digest).into()
     }
 
     fn is_replaying(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The files of the package under test.
 
-use rekindle_model::catalog::{self, Catalog, Texts};
+use rekindle_model::catalog::{self, Digest, Texts};
 use rekindle_model::settings::{Manifest, Settings};
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,7 +12,8 @@ use walkdir::{DirEntry, WalkDir};
 #[derive(Clone)]
 pub(crate) struct Project {
     pub settings: Settings,
-    pub catalog: Catalog,
+    pub root: PathBuf,
+    pub files: BTreeMap<String, Result<Digest, String>>,
     pub texts: Texts,
 }
 
@@ -44,8 +45,7 @@ fn read(root: &Path) -> Result<Project, String> {
         let digest = read_text(&path, &name).map(|text| texts.add(&text));
         files.insert(name, digest);
     }
-    let catalog = Catalog { files, actions: settings.actions.clone(), gravity: settings.gravity };
-    Ok(Project { settings, catalog, texts })
+    Ok(Project { settings, root: root.to_owned(), files, texts })
 }
 
 fn read_text(path: &Path, name: &str) -> Result<String, String> {

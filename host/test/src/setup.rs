@@ -52,7 +52,7 @@ impl TestSetup {
             Err(problem) => panic!("{problem}"),
         };
         for (path, text) in self.files {
-            project.catalog.files.insert(path, Ok(project.texts.add(&text)));
+            project.files.insert(path, Ok(project.texts.add(&text)));
         }
         TestWorld::start(project, scene, self.seed, self.services)
     }

@@ -3,9 +3,10 @@ use crate::project::Project;
 use rekindle::__private::entity_to_abi;
 use rekindle::glam::{Vec2, Vec3};
 use rekindle::{Behaviour, BuiltIn, Component, Control, Ctx, Entity, Global, Transform};
+use rekindle_model::catalog::Catalog;
 use rekindle_model::diagnostic::{Level, LogLine};
-use rekindle_model::input::Actions;
-use rekindle_model::presentation::HudKind;
+use rekindle_model::input::{InputEvent, POINTER};
+use rekindle_model::presentation::HudItem;
 use rekindle_model::service::Services;
 use rekindle_world::{Code, Failure, Game, GameSetup, Operation, Restore, TickOptions, TickReport};
 use std::any::type_name;
@@ -22,24 +23,20 @@ pub struct TestWorld {
     game: Option<Game>,
     code: Option<Rc<Code>>,
     host: Rc<TestHost>,
-    actions: Actions,
+    has_quit: bool,
     has_failed: bool,
 }
 
 impl TestWorld {
     #[track_caller]
     pub(crate) fn start(mut project: Project, scene: &str, seed: u64, services: Services) -> Self {
-        let catalog = project.texts.add_catalog(&project.catalog);
+        // The files stay as they are for the length of a test run.
+        let catalog = Catalog::new(project.files.clone(), &project.settings, |_| 0);
+        let (catalog, tick_rate) =
+            (project.texts.add_catalog(&catalog), project.settings.tick_rate);
         let (activity, lines, panic) = Default::default();
-        let host = Rc::new(TestHost {
-            activity,
-            texts: project.texts,
-            services: services.into(),
-            lines,
-            panic,
-        });
-        let (actions, tick_rate) = (project.settings.actions, project.settings.tick_rate);
-        let mut world = Self { game: None, code: None, host, actions, has_failed: false };
+        let host = Rc::new(TestHost { activity, project, services: services.into(), lines, panic });
+        let mut world = Self { game: None, code: None, host, has_quit: false, has_failed: false };
         let code = Rc::new(world.check(Code::linked(world.host.clone())));
         world.code = Some(Rc::clone(&code));
         let setup = GameSetup { scene: scene.to_owned(), entities: None, catalog, seed, tick_rate };
@@ -53,8 +50,10 @@ impl TestWorld {
     #[track_caller]
     pub fn step(&mut self, ticks: u64) {
         for _ in 0..ticks {
-            let outcome = self.game_mut().tick(&TickOptions::default(), &mut TickReport::default());
+            let mut report = TickReport::default();
+            let outcome = self.game_mut().tick(&TickOptions::default(), &mut report);
             self.check(outcome);
+            self.has_quit |= report.has_quit;
             self.game_mut().take_effects();
         }
     }
@@ -173,13 +172,46 @@ impl TestWorld {
     }
 
     /// Holds a stick, or an action such as `"move"`, at a value: X to the right and Y up.
-    /// `"Pointer"` takes shares of the picture from its top left.
+    /// `"Pointer"` takes shares of the picture from its top left, and `"Pad2South"` is a second gamepad's.
     #[track_caller]
     pub fn set_input(&mut self, control: impl Control, value: Vec2) {
-        match self.actions.events(control.name(), value) {
+        match self.host.project.settings.actions.events(control.name(), value) {
             Ok(events) => self.apply(&Operation::Input(events)),
             Err(cause) => panic!("{cause}"),
         }
+    }
+
+    /// Types text, which the next tick sees. It presses no key.
+    #[track_caller]
+    pub fn type_text(&mut self, text: &str) {
+        self.apply(&Operation::Input(InputEvent::typing(text).collect()));
+    }
+
+    /// Clicks the middle of the button or other menu item that has this label, and runs a tick.
+    ///
+    /// # Panics
+    /// If the last tick drew none.
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        let Some(item) =
+            self.game().overlay().hud.iter().rfind(|it| it.words() == Some(label)).cloned()
+        else {
+            panic!("nothing on the HUD says {label:?}; it has {:?}", self.hud_texts());
+        };
+        let screen = self.run(|ctx| ctx.input().screen());
+        self.set_input(POINTER, (item.corner(screen) + item.size / 2.0) / screen);
+        self.tap(rekindle::Mouse::Left);
+        self.step(1);
+    }
+
+    /// The label of the menu item that has the focus, or of a button under the pointer.
+    pub fn focused(&self) -> Option<&str> {
+        self.game().overlay().hud.iter().rfind(|it| it.is_lit())?.words()
+    }
+
+    /// Whether a tick has ended with a call of `quit`. The world can still be stepped.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
     }
 
     /// Does what saving a source file does: every behaviour is rebuilt from its kept fields, and
@@ -209,13 +241,9 @@ impl TestWorld {
         self.game().frame()
     }
 
-    /// The texts and button labels that the last tick put on the HUD.
+    /// The texts and labels that the last tick put on the HUD.
     pub fn hud_texts(&self) -> Vec<&str> {
-        let texts = self.game().overlay().hud.iter().filter_map(|item| match &item.kind {
-            HudKind::Text(text) | HudKind::Button { label: text, .. } => Some(text.as_str()),
-            _ => None,
-        });
-        texts.collect()
+        self.game().overlay().hud.iter().filter_map(HudItem::words).collect()
     }
 
     /// Every line that has been logged, oldest first.

@@ -9,6 +9,10 @@ pub trait Environment {
     /// A text that a catalog lists, or a catalog.
     fn text(&self, digest: Digest) -> Option<Arc<str>>;
 
+    /// The text of a model's triangles, for one that [`Self::text`] lacks. It is made when it is first
+    /// asked for, and is the same for this digest from then on.
+    fn model(&self, path: &str, digest: Digest) -> Arc<str>;
+
     /// Whether the ticks have been played before, and so must make no sound and save no game.
     fn is_replaying(&self) -> bool;
 

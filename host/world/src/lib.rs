@@ -26,3 +26,5 @@ pub use operation::{Operation, OutsideMessage};
 pub use report::{Alarm, Cost, Effect, Hashing, Pin, Probe};
 pub use report::{TickHash, TickOptions, TickReport, columns};
 pub use setup::{GameSetup, Restore};
+
+pub use systems::physics::collider_edges;

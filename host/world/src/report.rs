@@ -33,6 +33,8 @@ pub struct Alarm {
     pub topics: Vec<String>,
     /// The loading of any scene.
     pub scenes: bool,
+    /// A call of `quit`.
+    pub quit: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +58,8 @@ pub struct TickReport {
     pub overheard: Vec<Delivered>,
     /// The scene that the last of them has loaded or restarted.
     pub loaded_scene: Option<String>,
+    /// Whether the game has asked to end.
+    pub has_quit: bool,
 }
 
 /// A tick's fingerprint: a hash for each of [`columns`], over all the entities that have it, and
@@ -127,6 +131,7 @@ impl TickHash {
 impl TickReport {
     pub fn have_set_off(&self, alarm: &Alarm) -> bool {
         !self.overheard.is_empty()
+            || alarm.quit && self.has_quit
             || alarm.scenes && self.loaded_scene.is_some()
             || alarm.time.is_some_and(|time| time <= self.time)
     }
@@ -141,6 +146,10 @@ impl TickReport {
 #[derive(Serialize, Deserialize)]
 pub enum Effect {
     Sound(Cue),
-    Save { path: String, text: String },
+    /// Without a text, the file is deleted.
+    Save {
+        path: String,
+        text: Option<String>,
+    },
     Traffic(Traffic),
 }

@@ -46,6 +46,15 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
         );
         "set_time_scale" => ctx.set_time_scale(1.0);
         "rng" => ctx.rng().chance(0.5);
+        "quit volume set_volume" => (ctx.quit(), ctx.set_volume(ctx.volume()));
+        "set_window_title set_window_size" => (ctx.set_window_title("a"), ctx.set_window_size(800, 600));
+        "is_fullscreen set_fullscreen" => ctx.set_fullscreen(ctx.is_fullscreen());
+        "cursor set_cursor" => ctx.set_cursor(ctx.cursor());
+        "has_saved_game" => ctx.has_saved_game("a");
+        "delete_saved_game" => ctx.delete_saved_game(ctx.name().to_owned().as_str());
+        "first: by a trait" => ctx.first::<dyn Scarce>().unwrap();
+        "all: by a trait" => ctx.all::<dyn Scarce>();
+        "with: by a trait" => ctx.with(it.next, |_: &mut dyn Common, _| ());
         "input" => ctx.input().held(Key::Space);
         "hud" => ctx.hud().bar(0.5);
         "debug_line" => ctx.debug_line(Vec3::ZERO, Vec3::X, Color::WHITE);
@@ -125,6 +134,12 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
             (ctx.velocity(), ctx.velocity_of(it.next), ctx.set_velocity(me, Vec3::X))
         };
         "steer push" => (ctx.steer(Vec3::X, 1.0), ctx.push(me, Vec3::X));
+        "query: a cast" => ctx.query().sphere_cast(Ray::new(ctx.world_position(), Vec3::X), 0.5, 5.0);
+        "touching touching_of" => (ctx.touching(), ctx.touching_of(it.next));
+        "join" => {
+            ctx.set_component(me, Body::default());
+            ctx.join(me, Entity::NONE, rekindle::Joint::fixed())
+        };
         "destroy: a body" => ctx.destroy(me);
         "set_active: a body" => ctx.set_active(me, false);
     }
@@ -136,11 +151,25 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
             ctx.global_mut::<Tally>().all = vec![7; 100 * ctx.all::<Actor>().len()];
             (ctx.save_game("a"), ctx.load_game("a"))
         };
+        "saved_games save_settings" => (ctx.saved_games(), ctx.save_settings());
+        "hud: a menu with a button for each tenth" => {
+            let menu = ctx.hud().menu("all");
+            (0..ctx.all::<Actor>().len() / 10).any(|_| menu.button(ctx, "a"))
+        };
         "load_scene restart_scene" => ctx.restart_scene();
     }
 };
 
-#[behaviour]
+trait Common {}
+trait Scarce {}
+
+impl Common for Actor {}
+impl Scarce for Rare {}
+
+#[global(settings)]
+pub struct Options;
+
+#[behaviour(implements = Common)]
 pub struct Actor {
     pub next: Entity,
     pub is_first: bool,
@@ -149,7 +178,7 @@ pub struct Actor {
     task: Task,
 }
 
-#[behaviour]
+#[behaviour(implements = Scarce)]
 pub struct Rare;
 
 impl Behaviour for Rare {}

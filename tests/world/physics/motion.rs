@@ -42,7 +42,7 @@ fn a_stack_at_rest_still_falls_asleep() {
 
 /// The limits that docs/physics.md states.
 #[test]
-fn fast_bodies_are_capped_and_stop_only_at_fixed_solids() {
+fn fast_bodies_are_capped_and_meet_all_on_their_way() {
     let shot = |speed: u32| {
         format!(
             "shot: scale = [0.2, 0.2, 0.2]; collider = {{ shape = 'sphere' }}; \
@@ -59,11 +59,11 @@ fn fast_bodies_are_capped_and_stop_only_at_fixed_solids() {
     for (keys, stops) in [
         ("collider = {}", true),
         ("collider = { trigger = true }", false),
-        ("collider = {}; body = { kind = 'kinematic' }", false),
+        ("collider = {}; body = { kind = 'kinematic' }", true),
     ] {
         let sheet = format!("sheet: position = [0, 7, 0]; scale = [9, 0.05, 9]; {keys}; {COUNTS}");
         course.add(&[&shot(300), &sheet], move |lane| {
-            assert_eq!((lane.at("shot").y < 7.0, lane.counts("sheet")[0]), (stops, stops.into()));
+            assert_eq!((lane.at("shot").y < 7.0, lane.counts("sheet")[0]), (stops, 1));
         });
     }
     course.run(6);

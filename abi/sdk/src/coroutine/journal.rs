@@ -1,8 +1,8 @@
 //! What a coroutine has done so far.
 
-use crate::Field;
 use crate::export::{Of, borrow};
 use crate::field::Reader;
+use crate::{Ctx, Field};
 use std::any::{TypeId, type_name};
 
 /// The steps of one stretch of code: a routine, or the inside of a `scope`, `race` or `repeat`.
@@ -23,7 +23,7 @@ pub(super) struct Done {
 #[derive(Field, Clone)]
 pub(super) struct Pending {
     pub key: Key,
-    /// The game time at which it was reached.
+    /// The time on its clock at which it was reached.
     pub since: f64,
     pub branches: Vec<Journal>,
 }
@@ -49,6 +49,20 @@ pub(super) enum Kind {
     Race,
     Timeout,
     Repeat,
+    UnscaledWait,
+    UnscaledEachFrame,
+    UnscaledTimeout,
+}
+
+impl Kind {
+    pub(super) fn is_unscaled(self) -> bool {
+        matches!(self, Self::UnscaledWait | Self::UnscaledEachFrame | Self::UnscaledTimeout)
+    }
+
+    /// The time on its clock.
+    pub(super) fn now(self, ctx: &Ctx) -> f64 {
+        if self.is_unscaled() { ctx.unscaled_time() } else { ctx.time() }
+    }
 }
 
 impl Key {

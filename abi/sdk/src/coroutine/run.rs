@@ -1,6 +1,6 @@
 //! One turn of a coroutine: its `async fn` is made, polled once and dropped.
 
-use super::journal::{Done, Journal, Kept, Key, Pending};
+use super::journal::{Done, Journal, Kept, Key, Kind, Pending};
 use super::placing::{Edit, Placed, Search, Verdict};
 use super::{RoutineClass, classes};
 use crate::export::{borrow, fault_at, lend};
@@ -151,9 +151,13 @@ pub(super) struct Attempt {
 }
 
 impl Attempt {
-    /// The game time at which it was reached.
+    /// The time on its clock at which it was reached.
     pub(super) fn since(&self) -> f64 {
         self.pending.since
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        self.pending.key.kind
     }
 
     /// Runs one of the stretches of code inside it.
@@ -296,7 +300,7 @@ impl Turn {
                      `co.repeat`, or put each round of a long one in a `co.scope`"
                 );
                 let is_new = pending.is_none();
-                let since = borrow(|_, ctx| ctx.time()).unwrap_or_default();
+                let since = borrow(|_, ctx| key.kind.now(ctx)).unwrap_or_default();
                 let pending =
                     journal.pending.take().unwrap_or(Pending { key, since, branches: Vec::new() });
                 Reached::Present(Attempt { pending, is_new })

@@ -27,6 +27,7 @@ use std::panic::Location;
 /// may not change what they capture.
 pub struct Co<B> {
     site: u32,
+    is_unscaled: bool,
     owner: PhantomData<fn(&mut B)>,
 }
 
@@ -54,7 +55,7 @@ impl<B> Owned for Co<B> {
 
     #[inline]
     fn new() -> Self {
-        Self { site: 0, owner: PhantomData }
+        Self { site: 0, is_unscaled: false, owner: PhantomData }
     }
 }
 
@@ -72,6 +73,13 @@ impl<B: 'static> Co<B> {
     #[inline]
     pub fn at(self, site: u32) -> Self {
         Self { site, ..self }
+    }
+
+    /// Has [`wait`](Self::wait), [`each_frame`](Self::each_frame) and [`timeout`](Self::timeout) ignore
+    /// the time scale, so that they go on in a pause menu: `co.unscaled().wait(0.5).await`.
+    #[inline]
+    pub fn unscaled(self) -> Self {
+        Self { is_unscaled: true, ..self }
     }
 
     /// Does something, once, and goes on in the same tick.
@@ -118,7 +126,7 @@ impl<B: 'static> Co<B> {
             let is_last = has_passed(attempt, seconds);
             if !attempt.is_new {
                 act(|owner, ctx| {
-                    let progress = (ctx.time() - attempt.since()) as f32 / seconds;
+                    let progress = (attempt.kind().now(ctx) - attempt.since()) as f32 / seconds;
                     work(owner, ctx, if is_last { 1.0 } else { progress });
                 });
             }
@@ -221,6 +229,12 @@ impl<B: 'static> Co<B> {
 
     #[inline]
     fn key<R: 'static>(self, kind: Kind) -> Key {
+        let kind = match kind {
+            Kind::Wait if self.is_unscaled => Kind::UnscaledWait,
+            Kind::EachFrame if self.is_unscaled => Kind::UnscaledEachFrame,
+            Kind::Timeout if self.is_unscaled => Kind::UnscaledTimeout,
+            kind => kind,
+        };
         Key::new::<R>(kind, self.site)
     }
 }
@@ -240,7 +254,10 @@ fn act<B: 'static, R>(work: impl FnOnce(&mut B, &mut Ctx) -> R) -> Option<R> {
 fn has_passed(attempt: &Attempt, seconds: f32) -> bool {
     // `max` turns a NaN into 0.
     let deadline = attempt.since() + f64::from(seconds.max(0.0)) - SLACK_SECONDS;
-    let is_due = !attempt.is_new && borrow(|_, ctx| ctx.time() >= deadline).unwrap_or(false);
+    let kind = attempt.kind();
+    let is_due = !attempt.is_new && borrow(|_, ctx| kind.now(ctx) >= deadline).unwrap_or(false);
+    // The host wakes tasks by game time, so one on the other clock looks in every tick.
+    let deadline = if kind.is_unscaled() { 0.0 } else { deadline };
     with_turn(|turn| {
         let has_passed = is_due && turn.mode == Mode::Live;
         turn.until = if has_passed { turn.until } else { turn.until.min(deadline) };

@@ -22,6 +22,16 @@ impl Ctx {
         self.link().revision(text.into().path())
     }
 
+    /// The factor on every sound: 1, until the game sets another.
+    pub fn volume(&self) -> f32 {
+        self.link().volume()
+    }
+
+    /// Sets that, from 0 to 4. Loops follow at once, and so do sounds that begin from now on.
+    pub fn set_volume(&mut self, volume: f32) {
+        self.link().set_volume(volume);
+    }
+
     /// Plays a sound once. A volume of 1 is as recorded.
     pub fn play_sound(&self, sound: impl Into<Asset<Sound>>, volume: f32) {
         self.link().play_sound(sound.into().path(), volume);

@@ -1,7 +1,7 @@
 use crate::entity::host_name;
 use crate::sealed::Sealed;
 use crate::tags::Tags;
-use crate::{Asset, Component, Ctx, Entity, Mesh, Prefab, Shape};
+use crate::{Asset, Ctx, Entity, Mesh, Prefab, Shape};
 use glam::Vec3;
 use rekindle_abi::{RK_BY_COMPONENT, RK_BY_NAME, RK_BY_TAG};
 
@@ -98,9 +98,9 @@ impl Ctx {
         self.link().find(RK_BY_NAME, name, 1).pop()
     }
 
-    /// The oldest active entity with this behaviour or component.
+    /// The oldest active entity with this behaviour, component or trait.
     #[inline]
-    pub fn first<T: Component>(&self) -> Option<Entity> {
+    pub fn first<T: ?Sized + 'static>(&self) -> Option<Entity> {
         self.first_with(host_name::<T>())
     }
 
@@ -108,9 +108,9 @@ impl Ctx {
         self.link().find(RK_BY_COMPONENT, component, 1).pop()
     }
 
-    /// The active entities with this behaviour or component, oldest first.
+    /// The active entities with this behaviour, component or trait, oldest first.
     #[inline]
-    pub fn all<T: Component>(&self) -> Vec<Entity> {
+    pub fn all<T: ?Sized + 'static>(&self) -> Vec<Entity> {
         self.link().find(RK_BY_COMPONENT, host_name::<T>(), u32::MAX)
     }
 

@@ -1,6 +1,7 @@
 mod assets;
 mod entities;
 mod places;
+mod saves;
 mod services;
 mod state;
 

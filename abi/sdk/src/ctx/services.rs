@@ -1,4 +1,4 @@
-use crate::export::Encoded;
+use crate::export::{Encoded, Of};
 use crate::{Ctx, Field};
 
 /// # The program that embeds Rekindle
@@ -8,9 +8,6 @@ impl Ctx {
     ///
     /// Where there is no such service, as in the editor, it warns once and gives `None`.
     pub fn service<A: Field>(&mut self, name: &str, request: impl Field) -> Option<A> {
-        let Some(answer) = self.link().call_service(name, &Encoded::new(&request)) else {
-            panic!("`ctx.service` needs a newer Rekindle");
-        };
-        answer.0
+        self.link().call(name, &Encoded::new(&request), Of::field::<A>()).0
     }
 }

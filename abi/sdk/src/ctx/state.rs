@@ -8,11 +8,14 @@ use std::any::TypeId;
 impl Ctx {
     /// Another entity's behaviour, or another behaviour of this entity.
     ///
+    /// As in [`with`](Self::with), `T` may be `dyn Trait`. That means the entity's first script with
+    /// `#[behaviour(implements = Trait)]`; one that is switched on goes before one that is not.
+    ///
     /// # Panics
     /// If that script is running: this one, or one that has reached it through [`with`](Self::with).
     #[track_caller]
     #[inline]
-    pub fn get<T: Behaviour + Component>(&self, entity: impl Into<Entity>) -> Option<&T> {
+    pub fn get<T: ?Sized + 'static>(&self, entity: impl Into<Entity>) -> Option<&T> {
         self.call.script(entity.into())
     }
 
@@ -23,17 +26,18 @@ impl Ctx {
     /// As [`get`](Self::get) does.
     #[track_caller]
     #[inline]
-    pub fn with<T: Behaviour + Component, R>(
-        &mut self,
+    // One lifetime for both lets a closure say `&mut dyn Gun`, which means `&'a mut (dyn Gun + 'a)`.
+    pub fn with<'a, T: ?Sized + 'a, R>(
+        &'a mut self,
         entity: impl Into<Entity>,
-        work: impl FnOnce(&mut T, &mut Ctx) -> R,
+        work: impl FnOnce(&'a mut T, &mut Ctx) -> R,
     ) -> Option<R> {
         Frame::with(self, entity.into(), work)
     }
 
-    /// Whether an entity has this behaviour or component.
+    /// Whether an entity has this behaviour or component, or a behaviour of this trait.
     #[inline]
-    pub fn has<T: Component>(&self, entity: impl Into<Entity>) -> bool {
+    pub fn has<T: ?Sized + 'static>(&self, entity: impl Into<Entity>) -> bool {
         self.link().has(entity.into(), RK_BY_COMPONENT, host_name::<T>())
     }
 
@@ -116,18 +120,5 @@ impl Ctx {
     #[inline]
     pub fn global_mut<T: Global>(&mut self) -> &mut T {
         self.call.global_mut()
-    }
-
-    /// Writes every global to `saves/<slot>.toml`. A slot's name has only letters, digits, `-` and `_`.
-    pub fn save_game(&mut self, slot: &str) {
-        self.call.link.save_game(slot);
-        self.link().unwind_if_faulted();
-    }
-
-    /// Replaces every global with what a slot holds. False if there is no such saved game.
-    pub fn load_game(&mut self, slot: &str) -> bool {
-        let is_loaded = self.call.link.load_game(slot);
-        self.link().unwind_if_faulted();
-        is_loaded
     }
 }

@@ -22,7 +22,7 @@ pub struct Class {
     pub line: u32,
     pub order: i32,
     pub buttons: &'static str,
-    pub is_global: bool,
+    pub flags: u32,
     pub fields: &'static [Member],
 }
 
@@ -34,7 +34,7 @@ const BLANK: Class = Class {
     line: 0,
     order: 0,
     buttons: "",
-    is_global: false,
+    flags: 0,
     fields: &[],
 };
 
@@ -137,7 +137,8 @@ impl Code {
 /// `call` is the host's running call, whose events are of the type that its hook states.
 unsafe fn dispatch(call: &RkCall, index: usize, script: &mut dyn Script, ctx: &mut Ctx) -> bool {
     // SAFETY: there is an event for each instance, and the host keeps its bytes during the call.
-    let collision = || Collision::new(unsafe { *call.events.cast::<RkCollision>().add(index) });
+    let collision =
+        |ctx: &Ctx| Collision::new(ctx, unsafe { *call.events.cast::<RkCollision>().add(index) });
     // SAFETY: likewise.
     let message = || unsafe {
         let raw = *call.events.cast::<RkMessage>().add(index);
@@ -157,8 +158,8 @@ unsafe fn dispatch(call: &RkCall, index: usize, script: &mut dyn Script, ctx: &m
         RK_HOOK_RELOADED => script.reloaded(ctx),
         RK_HOOK_DESTROYED => script.destroyed(ctx),
         RK_HOOK_BUTTON => script.press(call.argument, ctx),
-        RK_HOOK_COLLISION_ENTER => script.collision_enter(ctx, collision()),
-        RK_HOOK_COLLISION_EXIT => script.collision_exit(ctx, collision()),
+        RK_HOOK_COLLISION_ENTER => script.collision_enter(ctx, collision(ctx)),
+        RK_HOOK_COLLISION_EXIT => script.collision_exit(ctx, collision(ctx)),
         RK_HOOK_SUBSCRIBE => script.subscribe(&mut Subscriptions::new(ctx)),
         RK_HOOK_MESSAGE => script.message(ctx, &message()),
         RK_HOOK_RESUME_TASK => coroutine::resume(script, ctx, &task(), Mode::Live),

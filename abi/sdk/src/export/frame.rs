@@ -2,7 +2,9 @@
 
 use super::host::Host;
 use super::link::Link;
-use super::table::{index_of, name_of};
+use super::table::{implementation, index_of, name_of};
+use super::traits::Cast;
+use crate::entity::host_name;
 use crate::{Ctx, Entity, Transform};
 use rekindle_abi::RkCall;
 use std::any::{TypeId, type_name};
@@ -89,10 +91,33 @@ impl Frame {
 
     #[track_caller]
     #[inline]
-    pub(crate) fn script<T: 'static>(&self, entity: Entity) -> Option<&T> {
-        let (_, state) = self.reach(entity, TypeId::of::<T>())?;
+    pub(crate) fn script<T: ?Sized + 'static>(&self, entity: Entity) -> Option<&T> {
+        let (behaviour, cast) = self.resolve::<T>(entity)?;
+        let (_, state) = self.reach(entity, behaviour)?;
         // SAFETY: it is a live `T` that is not running, and to run it `with` needs `&mut self`.
-        Some(unsafe { &*state.cast() })
+        Some(unsafe { &*cast(state) })
+    }
+
+    /// The behaviour that `T` means on this entity, and how to take its state for a `T`.
+    #[inline]
+    fn resolve<T: ?Sized>(&self, entity: Entity) -> Option<(u32, Cast<T>)> {
+        if const { size_of::<*mut T>() == size_of::<*mut ()>() } {
+            // SAFETY: both are thin pointers.
+            let cast: Cast<T> = |state| unsafe { std::mem::transmute_copy(&state) };
+            return Some((self.index_or_warn(typeid::of::<T>(), host_name::<T>)?, cast));
+        }
+        let name = self.link.implementor(entity, host_name::<T>())?;
+        let found = implementation(typeid::of::<T>(), name)?;
+        index_of(found.behaviour).zip(found.cast())
+    }
+
+    fn index_or_warn(&self, class: TypeId, name: fn() -> &'static str) -> Option<u32> {
+        let index = index_of(class);
+        if index.is_none() {
+            // The host says what to use in its place.
+            self.link.implementor(self.entity(), name());
+        }
+        index
     }
 
     #[inline]
@@ -110,10 +135,10 @@ impl Frame {
     /// Runs `work` on another script, as if that were one of its hooks.
     #[track_caller]
     #[inline]
-    pub(crate) fn with<T: 'static, R>(
-        ctx: &mut Ctx,
+    pub(crate) fn with<'a, T: ?Sized + 'a, R>(
+        ctx: &'a mut Ctx,
         entity: Entity,
-        work: impl FnOnce(&mut T, &mut Ctx) -> R,
+        work: impl FnOnce(&'a mut T, &mut Ctx) -> R,
     ) -> Option<R> {
         /// Gives the context back to the caller, even if that catches a panic.
         struct Visit<'a>(&'a mut Ctx);
@@ -125,23 +150,25 @@ impl Frame {
             }
         }
 
-        let state = ctx.call.call_on(entity, TypeId::of::<T>())?;
+        let (behaviour, cast) = ctx.call.resolve::<T>(entity)?;
+        let state = ctx.call.call_on(entity, behaviour)?;
         let visit = Visit(ctx);
         // SAFETY: it is a live `T`, which `reach` refuses to everyone else while it is running.
-        Some(work(unsafe { &mut *state.cast() }, visit.0))
+        // If `work` keeps it for longer, `ctx` stays borrowed, and without that nothing reaches a script.
+        Some(work(unsafe { &mut *cast(state) }, visit.0))
     }
 
     /// Makes that script the running one, and returns its state.
     #[track_caller]
-    fn call_on(&mut self, entity: Entity, class: TypeId) -> Option<*mut ()> {
-        let (callee, state) = self.reach(entity, class)?;
+    fn call_on(&mut self, entity: Entity, behaviour: u32) -> Option<*mut ()> {
+        let (callee, state) = self.reach(entity, behaviour)?;
         self.callers.push(std::mem::replace(&mut self.running, callee));
         Some(state)
     }
 
     #[track_caller]
-    fn reach(&self, entity: Entity, class: TypeId) -> Option<(Running, *mut ())> {
-        let wanted = Running { entity, behaviour: index_of(class)? };
+    fn reach(&self, entity: Entity, behaviour: u32) -> Option<(Running, *mut ())> {
+        let wanted = Running { entity, behaviour };
         if wanted == self.running || self.callers.contains(&wanted) {
             let [from, to] = [self.running, wanted].map(|Running { entity, behaviour }| {
                 format!(

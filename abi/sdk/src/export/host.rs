@@ -19,8 +19,14 @@ pub(crate) struct Host {
     pub(super) physics: &'static RkPhysicsTable,
     pub(super) presentation: &'static RkPresentationTable,
     pub(super) tasks: &'static RkTaskTable,
-    pub(super) services: Option<&'static RkServiceTable>,
-    pub(super) listen: Option<&'static RkListenTable>,
+    pub(super) services: &'static RkServiceTable,
+    pub(super) listen: &'static RkListenTable,
+    pub(super) implementors: &'static RkImplementorTable,
+    pub(super) shell: &'static RkShellTable,
+    pub(super) saves: &'static RkSaveTable,
+    pub(super) widgets: &'static RkWidgetTable,
+    pub(super) colliders: &'static RkColliderTable,
+
     linkage: Linkage,
 }
 
@@ -86,8 +92,14 @@ impl Host {
                 physics: table(core, RK_PHYSICS_TABLE)?,
                 presentation: table(core, RK_PRESENTATION_TABLE)?,
                 tasks: table(core, RK_TASK_TABLE)?,
-                services: table(core, RK_SERVICE_TABLE).ok(),
-                listen: table(core, RK_LISTEN_TABLE).ok(),
+                services: table(core, RK_SERVICE_TABLE)?,
+                listen: table(core, RK_LISTEN_TABLE)?,
+                implementors: table(core, RK_IMPLEMENTOR_TABLE)?,
+                shell: table(core, RK_SHELL_TABLE)?,
+                saves: table(core, RK_SAVE_TABLE)?,
+                widgets: table(core, RK_WIDGET_TABLE)?,
+                colliders: table(core, RK_COLLIDER_TABLE)?,
+
                 linkage,
             })
         }

@@ -81,6 +81,28 @@ impl Outcome<RkStr> for Option<&str> {
     }
 }
 
+impl Outcome<RkStr> for Option<String> {
+    unsafe fn receive(raw: RkStr) -> Self {
+        // SAFETY: passed on to the caller.
+        unsafe { Option::<&str>::receive(raw) }.map(str::to_owned)
+    }
+}
+
+/// An `RkResponse` that owns its text.
+pub(crate) struct Response {
+    pub group: u64,
+    pub value: Option<String>,
+    pub amount: f32,
+    pub is_used: bool,
+}
+
+impl Outcome<RkResponse> for Response {
+    unsafe fn receive(RkResponse { group, value, amount, is_used }: RkResponse) -> Self {
+        // SAFETY: passed on to the caller.
+        Self { group, value: unsafe { Outcome::receive(value) }, amount, is_used }
+    }
+}
+
 /// A value that the host has lent as bytes.
 pub(crate) struct Decoded<T>(pub Option<T>);
 
@@ -167,12 +189,50 @@ methods! {
         fn heard<T>(&, entity: Entity, topic: &str, of: Of, index: u32) -> Decoded<T>;
     }
     physics {
-        fn raycast(&, origin: Vec3, direction: Vec3, max_distance: f32, filter: RkFilter) -> RkHit;
+
         fn overlap(&, center: Vec3, size: Vec3, radius: f32, filter: RkFilter) -> Vec<Entity>;
-        fn slide(&, entity: Entity, motion: Vec3) -> RkSlide;
+        }
+    colliders {
+        fn cast(&, probe: RkProbe, origin: Vec3, direction: Vec3, max_distance: f32, filter: RkFilter) -> RkColliderHit;
+        fn slide(&, entity: Entity, motion: Vec3) -> RkColliderSlide;
+        fn touching(&, entity: Entity) -> Vec<Entity>;
+        fn colliders(&, entity: Entity, other: Entity) -> RkColliders;
+        fn join(&, entity: Entity, other: Entity);
+    }
+    implementors {
+        fn implementor(&, entity: Entity, name: &str) -> Option<&str>;
+    }
+    shell {
+        fn quit(&,);
+        fn set_window_title(&, title: &str);
+        fn set_window_size(&, width: u32, height: u32);
+        fn is_fullscreen(&,) -> bool;
+        fn set_fullscreen(&, is_fullscreen: bool);
+        fn cursor(&,) -> RkCursor;
+        fn set_cursor(&, cursor: RkCursor);
+        fn volume(&,) -> f32;
+        fn set_volume(&, volume: f32);
+        fn typed(&,) -> Option<&str>;
+        fn pads(&,) -> u32;
+        fn pad_control(&, pad: u32, name: &str) -> RkControl;
+    }
+    saves {
+        fn has_slot(&, slot: &str) -> bool;
+        fn slots(&,) -> Option<String>;
+        fn delete_slot(&, slot: &str);
+        fn save_settings(&mut,);
+    }
+    widgets {
+        fn draw(&, widget: RkWidget) -> Response;
+    }
+    services {
+        fn call<T>(&, name: &str, request: &Encoded, answer: Of) -> Decoded<T>;
+    }
+    listen {
+        fn listen(&, task: u64, topic: &str);
     }
     presentation {
-        fn draw_hud(&, item: RkHudItem);
+
         fn draw_line(&, from: Vec3, to: Vec3, color: u32);
         fn play_sound(&, path: &str, volume: f32);
         fn loop_sound(&, entity: Entity, path: &str, volume: f32);
@@ -194,25 +254,6 @@ impl Link {
     #[inline]
     pub(super) unsafe fn new(host: &'static Host, world: *mut RkWorld) -> Self {
         Self { host, world }
-    }
-
-    /// `None` if the host is from before there were services.
-    pub(crate) fn call_service<T: Field>(
-        &self,
-        name: &str,
-        request: &Encoded,
-    ) -> Option<Decoded<T>> {
-        let (call, of) = (self.host.services?.call, Of::field::<T>());
-        // SAFETY: as for the methods above.
-        Some(unsafe { Outcome::receive(call(self.world, name.pass(), request.pass(), of.pass())) })
-    }
-
-    /// An older host resumes the task at any message.
-    pub(crate) fn listen(&self, task: u64, topic: &str) {
-        if let Some(table) = self.host.listen {
-            // SAFETY: as for the methods above.
-            unsafe { (table.listen)(self.world, task, topic.pass()) }
-        }
     }
 
     /// Leaves the hook if the last call faulted. The host knows why, so no panic hook runs.

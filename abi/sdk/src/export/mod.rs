@@ -13,6 +13,7 @@ mod patch;
 mod pool;
 mod runs;
 mod table;
+mod traits;
 mod values;
 
 pub(crate) use class::is_taken;
@@ -20,10 +21,11 @@ pub use class::{Class, register, register_hooks};
 pub(crate) use frame::Frame;
 pub(crate) use host::{fault_at, host};
 pub(crate) use lend::{borrow, lend};
-pub(crate) use link::Link;
+pub(crate) use link::{Link, Response};
 pub use linked::{entity_from_abi, entity_to_abi, with_ctx};
 pub use patch::{Patching, Place, left_out, register_guest};
 pub use table::{LINKED, index_of};
+pub use traits::Implementation;
 pub(crate) use values::{Encoded, Of};
 
 /// Makes this crate a behaviour library. Write it once, in `lib.rs`; the behaviours of every

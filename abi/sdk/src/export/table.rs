@@ -4,6 +4,7 @@ use super::class::{self, Code, Script};
 use super::host::{Linkage, connect, host};
 use super::patch;
 use super::pool::Pool;
+use super::traits::{IMPLEMENTATIONS, Implementation};
 use crate::field::{Reader, Types};
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -36,6 +37,8 @@ static BEHAVIOURS: RkBehaviourTable = RkBehaviourTable {
     run: Some(run),
 };
 
+static TRAITS: RkTraitTable = RkTraitTable { implemented };
+
 /// What the library keeps between calls. A static would leak it on each reload.
 #[derive(Default)]
 struct Runtime {
@@ -44,6 +47,8 @@ struct Runtime {
     /// The instances of each.
     pools: Vec<Pool>,
     indices: BTreeMap<TypeId, u32>,
+    /// By the trait, and the behaviour's name.
+    implementations: BTreeMap<(TypeId, &'static str), &'static Implementation>,
     types: Types,
     fields: Vec<Vec<RkMember>>,
     behaviours: Vec<RkBehaviour>,
@@ -74,6 +79,10 @@ pub fn index_of(class: TypeId) -> Option<u32> {
     RUNTIME.with_borrow(|runtime| runtime.indices.get(&class).copied())
 }
 
+pub(super) fn implementation(of: TypeId, behaviour: &str) -> Option<&'static Implementation> {
+    RUNTIME.with_borrow(|runtime| runtime.implementations.get(&(of, behaviour)).copied())
+}
+
 pub(super) fn name_of(behaviour: u32) -> &'static str {
     patch::name_in_base(behaviour).unwrap_or_else(|| code(behaviour).0.class.name)
 }
@@ -96,6 +105,8 @@ impl Runtime {
     }
 
     fn describe(&mut self) -> RkSchema {
+        self.implementations =
+            IMPLEMENTATIONS.iter().map(|it| ((it.of, (it.behaviour_name)()), it)).collect();
         for code @ Code { class, .. } in class::BEHAVIOURS.iter() {
             let fields = self.fields.push_mut(self.types.members(class.fields));
             let number = self.classes.len() as u32;
@@ -112,7 +123,7 @@ impl Runtime {
                 fields: fields.as_ptr(),
                 field_count: fields.len(),
                 buttons: RkStr::text(class.buttons),
-                flags: u32::from(class.is_global) * RK_BEHAVIOUR_GLOBAL,
+                flags: class.flags,
             });
         }
         RkSchema {
@@ -146,7 +157,22 @@ unsafe extern "C" fn close() {
 unsafe extern "C" fn table(name: *const c_char) -> *const c_void {
     // SAFETY: table names end in NUL.
     let name = unsafe { CStr::from_ptr(name) };
-    if name == RK_BEHAVIOUR_TABLE { (&raw const BEHAVIOURS).cast() } else { ptr::null() }
+    match name {
+        _ if name == RK_BEHAVIOUR_TABLE => (&raw const BEHAVIOURS).cast(),
+        _ if name == RK_TRAIT_TABLE => (&raw const TRAITS).cast(),
+        _ => ptr::null(),
+    }
+}
+
+extern "C" fn implemented(behaviour: u32) -> RkStr {
+    guard(RkStr::text(""), |runtime| {
+        let id = runtime.classes[behaviour as usize].0.identity.type_id;
+        runtime.saved.clear();
+        for it in runtime.implementations.values().filter(|it| it.behaviour == id) {
+            runtime.saved.extend((it.trait_name)().bytes().chain(*b"\n"));
+        }
+        RkStr::new(&runtime.saved)
+    })
 }
 
 unsafe extern "C" fn schema() -> *const RkSchema {

@@ -2,7 +2,7 @@
 
 use super::{Field, Numeric, Reader, Types, Variant, save_text, shown};
 use crate::handle::intern;
-use crate::{Asset, AssetKind, Color, Component, Entity, Ref, Task, Timer, Topic, Transform};
+use crate::{Asset, AssetKind, Color, Entity, Ref, Task, Timer, Topic, Transform, UnscaledTimer};
 use glam::*;
 use rekindle_abi::*;
 use std::any::TypeId;
@@ -115,6 +115,12 @@ encoded_as!(
     |deadline| Timer { deadline }
 );
 encoded_as!(
+    UnscaledTimer,
+    |types| types.leaf(RK_KIND_TIMER, 0, "unscaled"),
+    |timer: UnscaledTimer| timer.deadline,
+    |deadline| UnscaledTimer { deadline }
+);
+encoded_as!(
     Entity,
     |types| types.leaf(RK_KIND_ENTITY, 0, ""),
     |entity: Entity| [entity.0.index, entity.0.generation],
@@ -182,7 +188,7 @@ impl Field for String {
     }
 }
 
-impl<T: Component> Field for Ref<T> {
+impl<T: ?Sized + 'static> Field for Ref<T> {
     fn describe(types: &mut Types) -> u32 {
         types.leaf(RK_KIND_ENTITY, 0, crate::entity::host_name::<T>())
     }

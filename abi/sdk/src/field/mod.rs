@@ -6,9 +6,11 @@ mod through_serde;
 mod types;
 mod write_floats;
 
+use crate::{Ref, Transform};
 pub use reader::Reader;
 pub use through_serde::Serde;
-pub use types::{Member, Types, Variant, hidden, shown};
+use types::shown;
+pub use types::{Member, Types, Variant, row};
 
 use std::marker::PhantomData;
 
@@ -18,12 +20,12 @@ use std::marker::PhantomData;
 /// |---|---|
 /// | Plain | `bool`, integers, floats, `String` |
 /// | Maths | glam's vectors, `Quat`, [`Transform`](crate::Transform), [`Color`](crate::Color) |
-/// | Time | `Duration`, [`Timer`](crate::Timer) |
+/// | Time | `Duration`, [`Timer`](crate::Timer), [`UnscaledTimer`](crate::UnscaledTimer), [`Ease`](crate::Ease) |
 /// | References | [`Entity`](crate::Entity), [`Ref`](crate::Ref), [`Asset`](crate::Asset), [`Topic`](crate::Topic), [`Task`](crate::Task) |
 /// | Containers | `Option`, `Box`, tuples, arrays, `Vec`, `VecDeque`, maps and sets |
 /// | Your own | structs and enums with [`#[derive(Field)]`](macro@crate::Field) |
 ///
-/// Derive it; the methods are not part of the API.
+/// Derive it. Of its functions, only [`defaults`](Self::defaults) is part of the API.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept in a field",
     label = "not a field type",
@@ -32,6 +34,23 @@ use std::marker::PhantomData;
             reset it on each reload"
 )]
 pub trait Field: 'static {
+    /// The value that the inspector starts with: each `#[field(default = …)]` is in it.
+    fn defaults() -> Self
+    where
+        Self: Sized,
+    {
+        Self::initial()
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn erased(&mut self) -> &mut dyn Field
+    where
+        Self: Sized,
+    {
+        self
+    }
+
     #[doc(hidden)]
     fn describe(types: &mut Types) -> u32
     where
@@ -107,6 +126,22 @@ pub trait NoDefault<T> {
 }
 
 impl<T> NoDefault<T> for DefaultOf<T> {}
+
+/// `TargetOf::<Ref<T>>::TARGET` names `T` unless that is a trait, in the way of [`DefaultOf`].
+pub struct TargetOf<R>(PhantomData<R>);
+
+impl<T> TargetOf<Ref<T>> {
+    /// What has to be a component.
+    pub const TARGET: PhantomData<T> = PhantomData;
+}
+
+/// The other half of [`TargetOf`].
+pub trait NoTarget {
+    /// Any component will do.
+    const TARGET: PhantomData<Transform> = PhantomData;
+}
+
+impl<R> NoTarget for TargetOf<R> {}
 
 fn save_count(count: usize, out: &mut Vec<u8>) {
     u32::try_from(count).expect("a field holds fewer than 2^32 items").save(out);

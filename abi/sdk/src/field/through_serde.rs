@@ -22,15 +22,15 @@ pub trait SerdeType: Serialize + DeserializeOwned + 'static {}
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned + 'static> SerdeType for T {}
 
-impl<T: SerdeType> Serde<T> {
+impl<T> Serde<T> {
     /// The value as a field to save.
-    pub fn wrap(value: &T) -> &dyn Field {
+    pub fn wrap(value: &T) -> &Self {
         // SAFETY: `Serde<T>` is a transparent `T`.
         unsafe { &*std::ptr::from_ref(value).cast::<Self>() }
     }
 
     /// The value as a field to load.
-    pub fn wrap_mut(value: &mut T) -> &mut dyn Field {
+    pub fn wrap_mut(value: &mut T) -> &mut Self {
         // SAFETY: `Serde<T>` is a transparent `T`.
         unsafe { &mut *std::ptr::from_mut(value).cast::<Self>() }
     }

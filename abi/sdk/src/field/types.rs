@@ -1,8 +1,10 @@
 use super::encode;
 use super::{Field, Numeric};
+use crate::Component;
 use rekindle_abi::*;
 use std::any::TypeId;
 use std::collections::HashMap;
+use std::marker::PhantomData;
 
 /// A row of the field table that the macros write. They leave out what is usual, as all that they
 /// write is compiled at each save.
@@ -17,14 +19,14 @@ pub struct Member {
     describe: fn(&mut Types) -> u32,
 }
 
-/// The row of a `pub` field.
-pub const fn shown<T: Field>(name: &'static str) -> Member {
-    Member { name, was: "", doc: "", group: "", public: true, range: None, describe: T::describe }
+/// The row of a field, `pub` or not.
+pub const fn row(name: &'static str, public: bool, describe: fn(&mut Types) -> u32) -> Member {
+    Member { name, was: "", doc: "", group: "", public, range: None, describe }
 }
 
-/// The row of a private field.
-pub const fn hidden<T: Field>(name: &'static str) -> Member {
-    Member { public: false, ..shown::<T>(name) }
+/// The row of a `pub` field.
+pub(super) const fn shown<T: Field>(name: &'static str) -> Member {
+    row(name, true, T::describe)
 }
 
 #[expect(missing_docs, reason = "each sets what `RkMember` has by that name")]
@@ -43,6 +45,10 @@ impl Member {
 
     pub const fn range<T: Numeric>(self, min: f64, max: f64) -> Self {
         Self { range: Some((min, max)), ..self }
+    }
+
+    pub const fn points_at<T: Component>(self, _: PhantomData<T>) -> Self {
+        self
     }
 
     fn to_abi(self, type_index: u32) -> RkMember {

@@ -73,6 +73,9 @@ impl SessionMirror {
                 entity: fault.entity,
                 frame: None,
             }),
+            Event::Quit(frame) => {
+                self.say(Level::Info, format!("The game has quit, in tick {frame}"))
+            }
             Event::Log(line) => self.log(line),
             Event::Traffic(Traffic { frame, messages, more }) => {
                 let lines = messages.into_iter().map(Ok).chain((more > 0).then_some(Err(more)));

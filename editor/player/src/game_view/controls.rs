@@ -3,9 +3,11 @@
 use crate::client::Client;
 use crate::gamepad::Gamepads;
 use crate::picture::to_glam;
-use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Ui};
+use egui::{
+    Event, ImeEvent, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Ui,
+};
 use glam::Vec2;
-use rekindle_model::input::InputEvent;
+use rekindle_model::input::{InputEvent, MOTION};
 use rekindle_session::{State, Status, command};
 use std::collections::BTreeMap;
 
@@ -16,8 +18,8 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 pub(super) struct Controls {
     /// What the session was last told of each key, button and stick.
     told: BTreeMap<String, Vec2>,
-    /// The same for `Screen` and `Pointer`, which nobody lets go of.
-    places: BTreeMap<&'static str, Vec2>,
+    /// The same for `Screen`, `Pointer` and whether each pad is there, which nobody lets go of.
+    places: BTreeMap<String, Vec2>,
     /// The state and the runner that `places` was told to.
     listener: (State, Option<u32>),
     unsent: Vec<InputEvent>,
@@ -47,7 +49,12 @@ impl Controls {
         let context = ui.ctx().clone();
         let gamepads =
             self.gamepads.get_or_insert_with(|| Gamepads::watch(move || context.request_repaint()));
-        gamepads.poll().into_iter().for_each(|(control, value)| self.set(control, value));
+        for (control, value) in gamepads.poll() {
+            match InputEvent::new(&control, value).is_ok_and(|it| it.is_a_place()) {
+                true => self.place(&control, value),
+                false => self.set(&control, value),
+            }
+        }
         self.send(client);
     }
 
@@ -69,6 +76,12 @@ impl Controls {
                 }
             }
             Event::ModifiersChanged(modifiers) => self.note_modifiers(modifiers),
+            Event::Text(ref text)
+            | Event::Paste(ref text)
+            | Event::Ime(ImeEvent::Commit(ref text)) => {
+                self.unsent.extend(InputEvent::typing(text));
+            }
+            Event::MouseMoved(by) => self.push(MOTION, Vec2::new(by.x, -by.y)),
             Event::PointerMoved(at) => self.point(at, view),
             Event::PointerButton { pos, button, pressed, .. }
                 if !pressed || is_hovered && view.contains(pos) =>
@@ -99,8 +112,8 @@ impl Controls {
         self.place("Pointer", to_glam((at - view.min) / view.size()));
     }
 
-    fn place(&mut self, control: &'static str, value: Vec2) {
-        if self.places.insert(control, value) != Some(value) {
+    fn place(&mut self, control: &str, value: Vec2) {
+        if self.places.insert(control.to_owned(), value) != Some(value) {
             self.push(control, value);
         }
     }

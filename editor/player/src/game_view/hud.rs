@@ -1,103 +1,129 @@
 //! Paints what behaviours draw over the game.
 
+use super::fonts::Fonts;
+use super::widgets::Brush;
 use crate::background::{Loaded, Loader};
-use crate::picture::WHOLE;
-use crate::render::{is_pixel_art, read_image};
-use crate::theme;
-use egui::text::LayoutJob;
-use egui::{
-    Align, Color32, ColorImage, Context, FontId, Galley, Painter, Rect, Stroke, StrokeKind,
-};
+use crate::picture::{WHOLE, to_glam};
+use crate::render::{Eye, is_pixel_art, read_image};
+use egui::{Align2, Color32, ColorImage, Context, Painter, Pos2, Rect};
 use egui::{TextureHandle, TextureOptions, Vec2, vec2};
+use glam::Vec3;
 use image::RgbaImage;
-use rekindle_model::presentation::{HudItem, HudKind};
+use rekindle_model::presentation::{HudItem, HudKind, Place};
+use rekindle_model::snapshot::Snapshot;
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
-
-/// Larger letters would not fit egui's atlas.
-const MAX_FONT_PIXELS: f32 = 600.0;
-/// In HUD units.
-const CORNER_RADIUS: f32 = 6.0;
-/// The offset of a text's shadow, as a share of the height of its letters.
-const SHADOW_SHARE: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Hud {
     images: Loader<(ColorImage, TextureOptions), TextureHandle>,
-    /// The project, and the revision of its assets that `images` is from.
+    fonts: Fonts,
+    /// The project, and the revision of its assets that those are from.
     source: (PathBuf, u64),
-    /// Whether it waits for its images, as a screenshot must.
+    /// Whether it waits for its files, as a screenshot must.
     pub waits: bool,
 }
 
 impl Hud {
-    /// Returns what is wrong with the images that it read.
-    pub(super) fn paint(
+    /// Takes in the images and fonts that `items` need, and returns what is wrong with those.
+    pub(super) fn prepare(
         &mut self,
-        painter: &Painter,
-        picture: Rect,
+        context: &Context,
         items: &[HudItem],
         source: (PathBuf, u64),
     ) -> Vec<String> {
         if self.source != source {
             self.images.refresh(&source.0);
+            self.fonts.0.refresh(&source.0);
             self.source = source;
         }
-        let (context, mut complaints) = (painter.ctx(), Vec::new());
-        for item in items {
-            if let HudKind::Image(path) = &item.kind
-                && self.waits
-            {
+        for item in items.iter().take(if self.waits { usize::MAX } else { 0 }) {
+            self.fonts.family(context, item.font.as_deref());
+            if let HudKind::Image(path) = &item.kind {
                 self.image(context, path);
             }
         }
         let upload = |path: &str, (image, options)| context.load_texture(path, image, options);
+        let mut complaints = Vec::new();
         self.images.collect(self.waits, &mut complaints, upload);
-        items.iter().for_each(|item| self.paint_item(painter, picture, item));
+        self.fonts.collect(context, self.waits, &mut complaints);
         complaints
     }
 
-    pub(super) fn pending_files(&self) -> impl Iterator<Item = &str> {
-        self.images.pending()
+    /// `eye` is the one that the picture was drawn with.
+    pub(super) fn paint(
+        &mut self,
+        painter: &Painter,
+        picture: Rect,
+        snapshot: &Snapshot,
+        eye: Option<Eye>,
+    ) {
+        let positions: LazyCell<HashMap<&str, Vec3>, _> = LazyCell::new(|| {
+            let rows =
+                snapshot.outline.iter().zip(&snapshot.transforms).filter(|it| it.0.is_active);
+            rows.map(|(row, at)| (row.id.as_str(), at.position)).collect()
+        });
+        let seen_at = |Place { entity, point }: &Place| {
+            let origin =
+                entity.as_deref().map_or(Some(Vec3::ZERO), |id| positions.get(id).copied())?;
+            eye?.project(origin + point, to_glam(picture.size()))
+        };
+        for item in &snapshot.overlay.hud {
+            let at =
+                item.place.as_ref().map_or(Some(item.anchor * to_glam(picture.size())), seen_at);
+            if let Some(at) = at.filter(|it| it.is_finite()) {
+                self.paint_item(
+                    painter,
+                    picture.min + vec2(at.x, at.y),
+                    picture.height() / HudItem::HEIGHT,
+                    item,
+                );
+            }
+        }
     }
 
-    fn paint_item(&mut self, painter: &Painter, picture: Rect, item: &HudItem) {
-        let scale = picture.height() / HudItem::HEIGHT;
+    pub(super) fn pending_files(&self) -> impl Iterator<Item = &str> {
+        self.images.pending().chain(self.fonts.0.pending())
+    }
+
+    /// `at` is the point that it is anchored to.
+    fn paint_item(&mut self, painter: &Painter, at: Pos2, scale: f32, item: &HudItem) {
         let [anchor, offset, size] =
             [item.anchor, item.offset * scale, item.size * scale].map(|it| vec2(it.x, it.y));
-        let place = |size: Vec2| {
-            Rect::from_min_size(picture.min + offset + anchor * (picture.size() - size), size)
-        };
+        let place = |size: Vec2| Rect::from_min_size(at + offset - anchor * size, size);
         let [r, g, b, a] = item.color.to_array().map(|part| (part * 255.0).round() as u8);
-        let (color, opacity) = (Color32::from_rgba_unmultiplied(r, g, b, a), f32::from(a) / 255.0);
-        let (shade, radius) = (theme::HUD_SHADE.gamma_multiply(opacity), CORNER_RADIUS * scale);
-        let write = |galley: Arc<Galley>, rect: Rect| {
-            let at = rect.center() - galley.rect.center().to_vec2();
-            let shadow = Vec2::splat(item.font_size * scale * SHADOW_SHARE);
-            painter.galley(at + shadow, Arc::clone(&galley), shade);
-            painter.galley(at, galley, color);
-        };
+        let (color, rect) = (Color32::from_rgba_unmultiplied(r, g, b, a), place(size));
+        let family = self.fonts.family(painter.ctx(), item.font.as_deref());
+        let brush = Brush { painter, scale, color, family, font_size: item.font_size * scale };
         match &item.kind {
             HudKind::Text(text) => {
-                let galley = lay_out(painter, text, item.font_size * scale, size.x, anchor.x);
+                let galley = brush.lay_out(text, size.x, anchor.x);
                 let rect = place(galley.size());
-                write(galley, rect);
+                brush.write(galley, rect);
             }
-            HudKind::Bar(share) => {
-                let rect = place(size);
-                painter.rect_filled(rect, radius / 2.0, shade);
-                let filled = rect.with_max_x(rect.min.x + size.x * share);
-                painter.with_clip_rect(filled).rect_filled(rect, radius / 2.0, color);
-            }
+            HudKind::Label(text) => brush.label(text, rect, Align2::CENTER_CENTER),
+            HudKind::Bar(share) => brush.bar(rect, *share),
+            HudKind::Panel => brush.panel(rect),
             HudKind::Image(path) => {
                 self.image(painter.ctx(), path)
-                    .map(|it| painter.image(it.id(), place(size), WHOLE, color));
+                    .map(|it| painter.image(it.id(), rect, WHOLE, color));
             }
-            HudKind::Button { label, is_hovered } => {
-                let fill = if *is_hovered { shade.lerp_to_gamma(color, 0.3) } else { shade };
-                let edge = Stroke::new(1.5 * scale, color.gamma_multiply(0.7));
-                painter.rect(place(size), radius, fill, edge, StrokeKind::Inside);
-                write(lay_out(painter, label, item.font_size * scale, size.x, 0.5), place(size));
+            HudKind::Button { label, .. } => {
+                brush.frame(rect, item.is_lit());
+                brush.label(label, rect, Align2::CENTER_CENTER);
+            }
+            HudKind::Slider { label, share, .. } => {
+                brush.frame(rect, item.is_lit());
+                brush.slider(rect, label, *share);
+            }
+            HudKind::Toggle { label, is_on, .. } => {
+                brush.frame(rect, item.is_lit());
+                brush.toggle(rect, label, *is_on);
+            }
+            HudKind::TextField { label, text, caret } => {
+                brush.frame(rect, item.is_lit());
+                brush.text_field(rect, label, text, *caret);
             }
         }
     }
@@ -112,18 +138,6 @@ impl Hud {
             Loaded::Pending | Loaded::Failed => None,
         }
     }
-}
-
-/// Lines wrap at `width` unless that is 0, and keep to the side that `anchor` is on.
-fn lay_out(painter: &Painter, text: &str, font_size: f32, width: f32, anchor: f32) -> Arc<Galley> {
-    // Whole pixels keep a size that changes in every tick from filling the atlas.
-    let density = painter.pixels_per_point();
-    let font_size = (font_size * density).round().clamp(1.0, MAX_FONT_PIXELS) / density;
-    let font = FontId::new(font_size, theme::strong_font().family);
-    let width = if width > 0.0 { width } else { f32::INFINITY };
-    let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
-    job.halign = [Align::Min, Align::Center, Align::Max][((anchor * 2.0).round() as usize).min(2)];
-    painter.layout_job(job)
 }
 
 fn prepare(image: RgbaImage, max_side: u32) -> (ColorImage, TextureOptions) {

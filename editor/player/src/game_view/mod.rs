@@ -1,7 +1,12 @@
 //! The game as a player has it: the picture, the HUD and the controls.
 
 mod controls;
+mod cursor;
+mod fonts;
 mod hud;
+mod widgets;
+
+pub use fonts::read_font;
 
 use crate::client::Client;
 use crate::picture::{Moment, Picture};
@@ -10,10 +15,12 @@ use crate::render;
 use crate::theme;
 use anyhow::{Result, bail};
 use controls::Controls;
+use cursor::CursorLock;
 use eframe::egui_wgpu::RenderState;
 use egui::{Context, EventFilter, Id, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use hud::Hud;
 use image::RgbaImage;
+use rekindle_model::presentation::Cursor;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_session::{State, Status, View};
 use std::path::Path;
@@ -27,6 +34,7 @@ pub struct GameView {
     picture: Picture,
     hud: Hud,
     controls: Controls,
+    cursor: CursorLock,
     /// Whether to take the keys when it is next shown during play.
     pub wants_focus: bool,
 }
@@ -37,6 +45,7 @@ impl GameView {
             picture: Picture::new(gpu),
             hud: Hud::default(),
             controls: Controls::default(),
+            cursor: CursorLock::default(),
             wants_focus: false,
         }
     }
@@ -68,17 +77,17 @@ impl GameView {
             self.controls = Controls::default();
         }
 
+        let (overlay, is_running) = (&view.snapshot.overlay, status.state == State::Playing);
+        self.cursor
+            .follow(&response, if is_running { overlay.window.cursor } else { Cursor::Visible });
+
         self.picture.follow_assets(client);
         let moment = Moment::now(ui, view);
-        if let Some(shot) = self.picture.game_shot(&moment.snapshot) {
-            self.picture.paint(ui, client, rect, &moment, shot);
-        }
-        let complaints = self.hud.paint(
-            &ui.painter_at(rect),
-            rect,
-            &view.snapshot.overlay.hud,
-            client.asset_source(),
-        );
+        let shot = self.picture.game_shot(&moment.snapshot);
+        let eye = shot.as_ref().map(|it| it.eye);
+        shot.into_iter().for_each(|shot| self.picture.paint(ui, client, rect, &moment, shot));
+        let complaints = self.hud.prepare(ui.ctx(), &overlay.hud, client.asset_source());
+        self.hud.paint(&ui.painter_at(rect), rect, &moment.snapshot, eye);
         complaints.into_iter().for_each(|it| client.report_asset(it));
         show_loading(ui, rect, self.picture.pending_files().chain(self.hud.pending_files()));
         response
@@ -87,6 +96,7 @@ impl GameView {
     /// Takes the place of [`Self::show`] while nobody sees the game.
     pub fn hide(&mut self, client: &Client) {
         self.wants_focus = false;
+        self.cursor.release();
         self.controls.let_go(client);
     }
 
@@ -113,14 +123,13 @@ pub fn screenshot(snapshot: &Snapshot, project: &Path) -> Result<RgbaImage> {
     hud.waits = true;
     theme::apply(&context, &[]);
     let input = egui::RawInput { screen_rect: Some(rect), ..Default::default() };
-    let output = context.run_ui(input, |ui| {
-        complaints.extend(hud.paint(
-            ui.painter(),
-            rect,
-            &snapshot.overlay.hud,
-            (project.to_owned(), 0),
-        ));
-    });
+    let mut paint = |ui: &mut Ui| {
+        complaints.extend(hud.prepare(ui.ctx(), &snapshot.overlay.hud, (project.to_owned(), 0)));
+        hud.paint(ui.painter(), rect, snapshot, render::Eye::of_camera(snapshot));
+    };
+    // The game's fonts take hold in the second pass.
+    let mut output = context.run_ui(input.clone(), &mut paint);
+    output.append(context.run_ui(input, &mut paint));
     let picture = render::screenshot(
         snapshot,
         project,

@@ -5,4 +5,5 @@ use glam::Vec2;
 /// A control's name, and its new value.
 pub(super) type Change = (&'static str, Vec2);
 
-pub(super) type Listener = dyn Fn(Change) + Send + Sync;
+/// It is given the pad's number too.
+pub(super) type Listener = dyn Fn(u32, Change) + Send + Sync;

@@ -6,16 +6,20 @@ mod devices;
 #[cfg(target_os = "linux")]
 mod mapping;
 
-use change::{Change, Listener};
+use change::Listener;
 use glam::Vec2;
+use rekindle_model::input::on_pad;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-/// All connected pads, as one. Dropping it ends the watch.
+/// A control's name with its pad's number, and its value.
+type Change = (String, Vec2);
+
+/// All connected pads. Dropping it ends the watch.
 pub(crate) struct Gamepads {
     changes: Receiver<Change>,
-    values: BTreeMap<&'static str, Vec2>,
+    values: BTreeMap<String, Vec2>,
     /// The threads hold it weakly.
     _listener: Arc<Listener>,
 }
@@ -24,8 +28,8 @@ impl Gamepads {
     /// `wake` is called whenever there is something to poll.
     pub(crate) fn watch(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, changes) = channel();
-        let listener: Arc<Listener> = Arc::new(move |change| {
-            if sender.send(change).is_ok() {
+        let listener: Arc<Listener> = Arc::new(move |number, (control, value)| {
+            if on_pad(number, control).is_some_and(|name| sender.send((name, value)).is_ok()) {
                 wake();
             }
         });
@@ -38,7 +42,7 @@ impl Gamepads {
     pub(crate) fn poll(&mut self) -> Vec<Change> {
         let all: Vec<Change> =
             self.values.clone().into_iter().chain(self.changes.try_iter()).collect();
-        self.values.extend(all.iter().copied());
+        self.values.extend(all.iter().cloned());
         all
     }
 

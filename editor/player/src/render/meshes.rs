@@ -3,11 +3,12 @@
 use super::gpu::buffer;
 use super::model::{Model, Piece, TextureKey};
 use super::textures::{Pixels, Textures};
-use super::{read_image, read_model, shapes};
+use super::{read_image, read_model};
 use crate::background::{Loaded, Loader};
 use eframe::wgpu;
 use glam::{Vec3, Vec4};
 use rekindle_model::component::{Mesh, Shape};
+use rekindle_model::geometry::shapes;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;

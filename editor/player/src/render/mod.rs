@@ -10,7 +10,7 @@ mod model;
 mod pipelines;
 mod renderer;
 mod screenshot;
-mod shapes;
+
 mod shot;
 mod textures;
 

@@ -1,10 +1,10 @@
 //! Reads glTF files: triangles, base colour and its texture. Animation and other materials are ignored.
 
-use super::shapes::Vertex;
 use anyhow::{Context, Result, ensure};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::image::Format;
 use image::RgbaImage;
+use rekindle_model::geometry::shapes::Vertex;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -94,6 +94,7 @@ fn import(path: &Path) -> Result<Model> {
         }
     }
     pieces.retain(|piece| !piece.vertices.is_empty());
+    ensure!(!pieces.is_empty(), "it has no triangles");
     Ok(Model { pieces, textures })
 }
 

@@ -1,6 +1,6 @@
 use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT, Instance, SAMPLES, Segment};
-use super::shapes::Vertex;
 use eframe::wgpu;
+use rekindle_model::geometry::shapes::Vertex;
 
 /// Not an sRGB format, because egui expects the shader to have encoded the colours.
 const SHAPE_BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [

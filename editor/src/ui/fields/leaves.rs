@@ -7,6 +7,7 @@ use egui::{
     DragValue, Response, RichText, Role, Slider, SliderClamping, TextEdit, Ui, WidgetInfo, vec2,
 };
 use rekindle::Color;
+use rekindle_model::component::built_in_schema;
 use rekindle_model::schema::{Schema, Type, color_from_value, color_to_value};
 use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::value::{FieldPath, Step, Value};
@@ -33,11 +34,26 @@ pub(super) fn leaf(
     let Slot { path, value, range, .. } = slot;
     let edited = match (&schema[slot.ty], *value) {
         (Type::Bool, &Value::Bool(is_on)) => switch(ui, label, is_on),
+        // A built-in component cannot hold a handle, so a joint has an id as plain text.
+        (Type::Text, Value::Text(id))
+            if path.field == "to" && std::ptr::eq(schema, built_in_schema()) =>
+        {
+            let fits =
+                |row: &OutlineRow| row.built_ins.body.is_some() || row.built_ins.collider.is_some();
+            let chosen = pickers::entity(
+                ui,
+                label,
+                Some(id.as_str()).filter(|it| !it.is_empty()),
+                fits,
+                outline,
+            );
+            chosen.map(|id| id.as_str().unwrap_or_default().into())
+        }
         (Type::Text | Type::Topic, Value::Text(text)) => text_box(ui, label, text).map(Value::Text),
         (ty @ Type::Int { .. }, &Value::Int(int)) if int.unsigned_abs() <= MAX_EXACT_INTEGER => {
             number(ui, label, value, ty, *range).map(Value::Float)
         }
-        (ty @ (Type::F32 | Type::F64 | Type::Duration | Type::Timer), _) => {
+        (ty @ (Type::F32 | Type::F64 | Type::Duration | Type::Timer { .. }), _) => {
             number(ui, label, value, ty, *range).map(Value::Float)
         }
         (ty @ (Type::Vector { .. } | Type::Rotation), _) => {
@@ -188,9 +204,10 @@ fn drag_value<'a>(number: &'a mut f64, ty: &Type, range: Range) -> DragValue<'a>
             let drag = drag.range(min.ceil().max(least)..=max.floor().min(limit - 1.0));
             drag.speed(speed.max(0.1)).max_decimals(0)
         }
-        Type::Duration | Type::Timer => {
+        Type::Duration | Type::Timer { .. } => {
             // A timer holds a moment of game time.
-            let drag = if *ty == Type::Timer { drag.prefix("ends at ") } else { drag };
+            let drag =
+                if matches!(ty, Type::Timer { .. }) { drag.prefix("ends at ") } else { drag };
             drag.range(min.max(0.0)..=max).speed(speed).suffix(" s").custom_formatter(short)
         }
         _ => drag.range(min..=max).speed(speed).custom_formatter(short),

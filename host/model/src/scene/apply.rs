@@ -126,7 +126,7 @@ impl Scene {
     ) -> Result<(), String> {
         let behaviour = edit::find_behaviour(schema, &script.behaviour)?;
         let (_, field) = edit::find_field(behaviour, &path.field)?;
-        schema.rename_fields(std::slice::from_ref(field), &mut script.fields);
+        schema.rename_fields(&behaviour.fields, &mut script.fields);
         let focus = Focus::Field(behaviour.name.clone(), field.name.clone());
         let view = ComponentView::stored(schema, &script.behaviour, true, &script.fields, &focus);
         let Some(current) = view.fields.iter().find(|known| known.name == field.name) else {
@@ -142,7 +142,7 @@ impl Scene {
 fn reset_field(script: &mut Script, schema: &Schema, path: &FieldPath) -> Result<(), String> {
     let fields = schema.behaviour(&script.behaviour).map_or(&[][..], |behaviour| &behaviour.fields);
     let field = fields.iter().find(|field| field.name == path.field);
-    schema.rename_fields(field.map_or(&[], std::slice::from_ref), &mut script.fields);
+    schema.rename_fields(field.map_or(&[], |_| fields), &mut script.fields);
     let is_whole_field = field.is_some() && path.steps.is_empty();
     if script.fields.remove_at(path).is_none() && !is_whole_field {
         return Err(format!("{}.{path} is not a member that is set", script.behaviour));

@@ -142,7 +142,9 @@ impl Entity {
     fn assets(&self, schema: &Schema) -> Vec<(String, AssetUse)> {
         let built_in = self.built_ins.views(&Focus::All).map(|view| (built_in_schema(), view));
         let scripts = self.script_views(schema, &Focus::All).map(|view| (schema, view));
-        let mut assets = Vec::new();
+        let solid = |path: &str| AssetUse { path: path.into(), kind: AssetUse::SOLID.into() };
+        let model = self.built_ins.solid_model().map(solid);
+        let mut assets = Vec::from_iter(model.map(|it| ("Collider.shape".into(), it)));
         for (schema, view) in built_in.chain(scripts) {
             for shown in &view.fields {
                 let member = schema.behaviour(&view.name).and_then(|it| it.field(&shown.name));

@@ -17,7 +17,9 @@ impl Scene {
             Filter { parent: Some(id), .. } => self.child_positions(id).collect(),
             Filter { tag: Some(tag), .. } => listed(Kind::Tag, tag).collect(),
             Filter { component: Some(name), .. } if schema.built_in(name) != Some(Pose::NAME) => {
-                let earlier = schema.behaviour(name).into_iter().flat_map(|it| &it.was);
+                let behaviours =
+                    schema.behaviour(name).into_iter().chain(schema.implementors(name));
+                let earlier = behaviours.flat_map(|it| it.was.iter().chain([&it.name]));
                 let names = earlier.chain([name]).map(String::as_str).chain(schema.built_in(name));
                 names.flat_map(|name| listed(Kind::Component, name)).collect()
             }
@@ -39,7 +41,7 @@ impl Scene {
 impl Entity {
     fn suits(&self, Filter { id, name, parent, tag, component }: &Filter, schema: &Schema) -> bool {
         let has = |wanted: &str| {
-            self.behaviours(schema).any(|name| name == wanted)
+            self.behaviours(schema).any(|name| schema.answers_to(name, wanted))
                 || schema.built_in(wanted).is_some_and(|name| self.built_ins.has(name))
         };
         id.as_ref().is_none_or(|id| self.id == *id)

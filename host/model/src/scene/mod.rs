@@ -40,6 +40,7 @@ pub use read::Share;
 use crate::built_ins::BuiltIns;
 use crate::component::Pose;
 use crate::schema::Schema;
+use crate::schema::is_trait;
 use crate::value::Table;
 use index::{Index, Key, Kind};
 use numbers::TakenNumbers;
@@ -177,6 +178,9 @@ impl Scene {
     fn has(&self, schema: &Schema, id: &str, component: Option<&str>) -> bool {
         let has = |entity: &Entity, name: &str| match entity.built_in(schema, name) {
             Some(built_in) => entity.built_ins.has(built_in),
+            None if is_trait(name) => {
+                entity.behaviours(schema).any(|it| schema.answers_to(it, name))
+            }
             None => entity.script_position(schema, name).is_some(),
         };
         self.entity(id).is_some_and(|entity| component.is_none_or(|name| has(entity, name)))

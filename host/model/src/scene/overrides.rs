@@ -10,6 +10,7 @@ use crate::edit::{Change, Edit};
 use crate::schema::{Member, Schema, Type, TypeRef};
 use crate::value::{FieldPath, Step, Table, Value};
 use crate::view::Focus;
+use std::borrow::Cow;
 
 pub(super) const FIELDS: &str = "fields";
 pub(super) const MEMBERS: &str = "members";
@@ -129,6 +130,10 @@ impl Entity {
                 .iter()
                 .flat_map(|it| it.was.iter().map(move |was| (was, &it.name)));
             aliases.for_each(|(was, name)| scripts.rename(was, name));
+            for (name, keys) in scripts.iter_mut() {
+                let script = schema.behaviour(name).zip(keys.as_table_mut());
+                script.into_iter().for_each(|(it, keys)| move_overridden(schema, &it.fields, keys));
+            }
         }
         for (name, fields) in self.stored_fields_mut() {
             let behaviour = schema.behaviour(name).filter(|behaviour| behaviour.name == name);
@@ -156,6 +161,23 @@ impl Entity {
         };
         keys.insert("script", Value::Table(self.scripts.iter().map(script).collect()));
         keys
+    }
+}
+
+/// A field that has moved into a struct overrides only its own member of that.
+fn move_overridden(schema: &Schema, fields: &[Member], keys: &mut Table) {
+    let Some(before) = keys.get(FIELDS).and_then(Value::as_table) else { return };
+    let Cow::Owned(after) = schema.with_moves(fields, before) else { return };
+    let is_new = |(key, value): &(String, Value)| {
+        value.as_table().is_some() && before.get(key).is_none_or(|it| it.as_table().is_none())
+    };
+    let (parts, wholes): (Vec<_>, Vec<_>) = after.into_iter().partition(is_new);
+    keys.remove(FIELDS);
+    wholes.into_iter().for_each(|(key, whole)| put(keys, &[FIELDS, &key], whole));
+    for (key, part) in parts {
+        let set = keys.get(MEMBERS).and_then(|it| it.entry(&key));
+        let part = set.map_or(part.clone(), |set| with_entries(Some(&part), set));
+        put(keys, &[MEMBERS, &key], part);
     }
 }
 

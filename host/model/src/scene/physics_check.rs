@@ -1,8 +1,8 @@
-//! Finds colliders whose collision hooks can never run. The running game warns in the same words.
+//! Finds colliders and joints that cannot do what they seem to. The running game warns in the same words.
 
 use super::lines::Lines;
 use super::{Block, Entity, Scene};
-use crate::component::{BodyKind, Collider};
+use crate::component::{BodyKind, Collider, ColliderShape};
 use crate::diagnostic::{Diagnostic, Level};
 use std::collections::{BTreeMap, HashMap};
 
@@ -23,10 +23,40 @@ pub fn no_body(moved: &str, other: &str) -> String {
     )
 }
 
+/// The warning for a collider of triangles on an entity that has none.
+pub fn no_mesh(entity: &str) -> String {
+    format!(
+        "the collider of `{entity}` is made from its mesh, and it has none, so a box stands in: \
+         give it a mesh, or put the collider on the entity with the model"
+    )
+}
+
+/// The warning for a mesh collider where only a solid will do.
+pub fn hollow_mesh(entity: &str) -> String {
+    format!(
+        "a `mesh` collider has no inside, which a trigger and a dynamic body need, so that of \
+         `{entity}` acts as `convex`: choose that shape"
+    )
+}
+
+/// The warning for a joint with nothing at its other end.
+pub fn loose_joint(entity: &str, to: &str) -> String {
+    format!(
+        "the joint of `{entity}` holds nothing: `to` must be the id of another entity with a body \
+         or a collider, or else be empty, and `{to}` is not"
+    )
+}
+
+/// The warning for a joint with nothing to move.
+pub fn idle_joint(entity: &str) -> String {
+    format!("the joint of `{entity}` does nothing: give it, or the other entity, a dynamic body")
+}
+
 impl Scene {
     /// Warnings about colliders. The arguments are those of [`Self::check`].
     pub fn check_physics(&self, name: &str, expanded: &Self) -> Vec<Diagnostic> {
         let mut findings = expanded.scripts_on_children();
+        findings.extend(expanded.entities().filter_map(|it| Some((it, expanded.misuse_on(it)?))));
         // A prefab is checked by itself, but has yet to meet the scene's triggers.
         findings.retain(|(entity, _)| !self.is_from_prefab_alone(entity, expanded));
         findings.extend(expanded.movers_without_bodies());
@@ -34,7 +64,11 @@ impl Scene {
             self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
         let warn = |(entity, message): (&Entity, String)| {
             let line = blocks.get(instance_of(entity)).map(|(lines_before, block)| {
-                let key = if block.entity.prefab.is_some() { "prefab" } else { "collider" };
+                let key = match &block.entity {
+                    Entity { prefab: Some(_), .. } => "prefab",
+                    _ if message.starts_with("the joint") => "joint",
+                    _ => "collider",
+                };
                 lines_before + Lines::of(block.text()).of_item(&[key])
             });
             Diagnostic::new(Level::Warning, message, Some(name), line)
@@ -47,6 +81,29 @@ impl Scene {
         let is_plain = |it: &Entity| it.prefab.is_some() && it.overrides.is_empty();
         self.entity(instance_of(entity)).is_some_and(is_plain)
             && expanded.body_above(entity).is_some_and(|it| instance_of(it) == instance_of(entity))
+    }
+
+    fn misuse_on(&self, entity: &Entity) -> Option<String> {
+        let Entity { id, built_ins, .. } = entity;
+        let is_dynamic = |it: &Entity| {
+            let body = self.body_above(it).and_then(|it| it.built_ins.body.as_deref());
+            body.is_some_and(|body| body.kind == BodyKind::Dynamic)
+        };
+        let mesh = built_ins.collider.as_ref().filter(|it| it.shape == ColliderShape::Mesh);
+        if built_ins.has_modelled_collider() && built_ins.mesh.is_none() {
+            return Some(no_mesh(id));
+        } else if mesh.is_some_and(|it| it.trigger || is_dynamic(entity)) {
+            return Some(hollow_mesh(id));
+        }
+        let to = &built_ins.joint.as_ref()?.to;
+        let is_physical =
+            |it: &&Entity| it.built_ins.collider.is_some() || self.body_above(it).is_some();
+        match self.entity(to).filter(|it| it.id != *id).filter(is_physical) {
+            None if !to.is_empty() => Some(loose_joint(id, to)),
+            other => {
+                (!is_dynamic(entity) && !other.is_some_and(is_dynamic)).then(|| idle_joint(id))
+            }
+        }
     }
 
     fn scripts_on_children(&self) -> Vec<(&Entity, String)> {

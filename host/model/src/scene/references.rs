@@ -15,6 +15,19 @@ impl Entity {
                 }
             });
         }
+        // A joint's is plain text, which is empty for none.
+        let mut visit_text = |id: &mut String| {
+            let mut value = Value::Text(std::mem::take(id));
+            visit(&mut value);
+            value.as_str().unwrap_or_default().clone_into(id);
+        };
+        self.built_ins.joint.iter_mut().for_each(|joint| visit_text(&mut joint.to));
+        for keys in self.overrides.values_mut().filter_map(Value::as_table_mut) {
+            let joint = keys.get_mut("joint").and_then(Value::as_table_mut);
+            if let Some(Value::Text(id)) = joint.and_then(|it| it.get_mut("to")) {
+                visit_text(id);
+            }
+        }
     }
 
     pub(super) fn redirect_references(&mut self, new_ids: &HashMap<&str, String>, schema: &Schema) {

@@ -2,6 +2,7 @@
 
 use super::leaves::{Integer, color_from_value, color_to_value, float, rotation_from_value};
 use super::{Member, NoHandles, Record, Schema, Type, TypeRef, pairs_of, variant_of};
+use super::{is_trait, without_module};
 use crate::value::{FieldPath, MAX_DEPTH, Packed, Plain, Step, Table, Value};
 
 use std::fmt;
@@ -23,6 +24,11 @@ pub struct AssetUse {
     pub path: String,
     /// As the SDK names it, such as `Sound`.
     pub kind: String,
+}
+
+impl AssetUse {
+    /// The `kind` of a model that a collider is made from.
+    pub const SOLID: &str = "Solid";
 }
 
 /// A value, or a part of one, that does not suit its place.
@@ -91,7 +97,7 @@ impl Schema {
             Type::Vector { length, .. } => format!("a list of {length} numbers"),
             Type::Rotation => "a list of 3 angles in degrees".into(),
             Type::Color => "a colour like \"#e8833a\"".into(),
-            Type::Duration | Type::Timer => "a number of seconds".into(),
+            Type::Duration | Type::Timer { .. } => "a number of seconds".into(),
             Type::Entity { .. } => "an entity's id".into(),
             Type::Option(_) => "an optional value".into(),
             Type::Array { length, .. } => format!("a list of {length}"),
@@ -312,7 +318,7 @@ impl<'a> Fitter<'a> {
         base: Option<&Value>,
     ) -> Value {
         let base = base.cloned().unwrap_or_else(|| self.schema.initial(ty));
-        let mut used = Vec::new();
+        let (table, mut used) = (self.schema.with_moves(&record.members, table), Vec::new());
         let mut fitted = Table::default();
         for member in &record.members {
             let base = base.entry(&member.name).unwrap_or(&Value::Null);
@@ -381,7 +387,7 @@ fn fit_leaf(ty: &Type, value: &Value) -> Option<Value> {
             };
             is_kept.then(|| narrow.into())
         }
-        (Type::F64 | Type::Timer, _) => float(value).map(Value::Float),
+        (Type::F64 | Type::Timer { .. }, _) => float(value).map(Value::Float),
         (Type::Duration, _) => float(value).filter(|seconds| *seconds >= 0.0).map(Value::Float),
         (Type::Color, _) => color_from_value(value).map(color_to_value),
         (Type::Rotation, Value::List(parts)) => {
@@ -400,6 +406,11 @@ impl Reference {
             return Some(format!("{path}: there is no entity `{id}`"));
         }
         let lacking = requires.as_deref().filter(|component| !exists(id, Some(component)))?;
-        Some(format!("{path}: `{id}` has no {lacking}"))
+        Some(match without_module(lacking) {
+            name if is_trait(lacking) => {
+                format!("{path}: `{id}` has no behaviour with `implements = {name}`")
+            }
+            name => format!("{path}: `{id}` has no {name}"),
+        })
     }
 }

@@ -57,7 +57,9 @@ impl Schema {
         let record = match &self[ty] {
             Type::Bool => return Value::Bool(false),
             Type::Int { .. } => return Value::Int(0),
-            Type::F32 | Type::F64 | Type::Duration | Type::Timer => return Value::Float(0.0),
+            Type::F32 | Type::F64 | Type::Duration | Type::Timer { .. } => {
+                return Value::Float(0.0);
+            }
             Type::Text | Type::Topic => return "".into(),
             Type::Rotation => return glam::Vec3::ZERO.into(),
             Type::Color => return color_to_value(rekindle::Color::WHITE),
@@ -170,7 +172,7 @@ impl<'a> Decoder<'a> {
                 Integer::from_le_bytes(self.take(usize::from(*bytes))?, *signed).to_value()
             }
             Type::F32 => f32::from_le_bytes(self.array()?).into(),
-            Type::F64 | Type::Timer => Value::Float(f64::from_le_bytes(self.array()?)),
+            Type::F64 | Type::Timer { .. } => Value::Float(f64::from_le_bytes(self.array()?)),
             Type::Text | Type::Topic => self.text()?.into(),
             Type::Asset { .. } => {
                 Some(self.text()?).filter(|path| !path.is_empty()).map_or(Value::Null, Value::from)

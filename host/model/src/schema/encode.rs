@@ -34,7 +34,7 @@ impl Encoder<'_> {
                 self.out.extend(&wide[..usize::from(*bytes)]);
             }
             Type::F32 => self.floats(&[number() as f32]),
-            Type::F64 | Type::Timer => self.out.extend(number().to_le_bytes()),
+            Type::F64 | Type::Timer { .. } => self.out.extend(number().to_le_bytes()),
             Type::Text | Type::Topic | Type::Asset { .. } => {
                 self.text(value.as_str().unwrap_or_default())
             }

@@ -56,7 +56,7 @@ impl Reader {
             RK_KIND_ROTATION => Type::Rotation,
             RK_KIND_COLOR => Type::Color,
             RK_KIND_DURATION => Type::Duration,
-            RK_KIND_TIMER => Type::Timer,
+            RK_KIND_TIMER => Type::Timer { is_unscaled: name == "unscaled" },
             RK_KIND_ENTITY => Type::Entity { requires: (!name.is_empty()).then_some(name) },
             RK_KIND_OPTION => Type::Option(element()?),
             RK_KIND_ARRAY => Type::Array { element: element()?, length },
@@ -89,6 +89,8 @@ impl Reader {
             fields: self.members(raw.fields, raw.field_count)?,
             buttons: self.names(raw.buttons),
             is_global: raw.flags & RK_BEHAVIOUR_GLOBAL != 0,
+            is_settings: raw.flags & RK_BEHAVIOUR_SETTINGS != 0,
+            traits: Vec::new(),
             defaults: Vec::new(),
         })
     }

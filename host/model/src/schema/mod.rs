@@ -11,12 +11,14 @@ mod encode;
 mod from_abi;
 mod leaves;
 mod members;
+mod moves;
 mod outline;
 mod plain;
 mod plan;
 mod rename;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod visit;
 
 pub use carry::reunite;
@@ -28,6 +30,7 @@ pub use leaves::{color_from_value, color_to_value};
 pub use leaves::{degrees_to_rotation, rotation_to_degrees};
 pub use plan::{Migration, MigrationKind};
 pub use plan::{Plan, Source};
+pub use traits::{is_trait, without_module};
 
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -71,7 +74,8 @@ pub enum Type {
     Rotation,
     Color,
     Duration,
-    Timer,
+    Timer { is_unscaled: bool },
+
     Entity { requires: Option<String> },
     Option(TypeRef),
     Array { element: TypeRef, length: usize },
@@ -134,6 +138,10 @@ pub struct Behaviour {
     pub buttons: Vec<String>,
     /// Whether the world has one of it, which no entity can have.
     pub is_global: bool,
+    /// Whether it is such a global that saved games leave alone.
+    pub is_settings: bool,
+    /// The traits that it can be reached by, each as `dyn module::Name`.
+    pub traits: Vec<String>,
     pub order: i32,
     /// The encoded default of each field.
     pub defaults: Vec<Vec<u8>>,

@@ -29,7 +29,7 @@ impl Schema {
             }
             Type::Bool => "bool".into(),
             Type::F32 => "f32".into(),
-            Type::F64 | Type::Timer => "f64".into(),
+            Type::F64 | Type::Timer { .. } => "f64".into(),
             Type::Text | Type::Json | Type::Asset { .. } | Type::Topic => "text".into(),
             Type::Rotation | Type::Color => "array4<f32>".into(),
             Type::Duration => "duration".into(),

@@ -148,7 +148,15 @@ impl Schema {
                     note(DefaultChanged, name, &format!("now defaults to {default}"));
                 }
             }
-            plan.dropped().for_each(|(_, field)| note(Removed, Some(&field.name), "is gone"));
+            for (_, Member { name, .. }) in plan.dropped() {
+                match self.moves(&new.fields).into_iter().find(|it| it.from == [name]) {
+                    Some(moved) => {
+                        let to: Vec<&str> = moved.to.iter().map(|it| it.name.as_str()).collect();
+                        note(Renamed, Some(name), &format!("has moved to {}", to.join(".")));
+                    }
+                    None => note(Removed, Some(name), "is gone"),
+                }
+            }
         }
         let added = self.behaviours.iter().zip(is_new).filter(|(_, is_new)| *is_new);
         changes.extend(added.map(|(new, _)| Migration::new(Added, &new.name, None, "is new")));

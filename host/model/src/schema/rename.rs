@@ -18,6 +18,7 @@ impl Schema {
     }
 
     fn rename_members(&self, members: &[Member], table: &mut Table, depth: usize) {
+        self.move_fields(members, table);
         for member in members {
             member.was.iter().for_each(|was| table.rename(was, &member.name));
             if let Some(value) = table.get_mut(&member.name) {

@@ -60,6 +60,7 @@ impl Schema {
     }
 
     fn visit_members(&self, members: &[Member], table: &mut Table, visit: Visit<'_>, depth: usize) {
+        self.move_fields(members, table);
         for (key, value) in table.iter_mut() {
             if let Some(member) = members.iter().find(|it| it.names().any(|name| name == key)) {
                 self.visit_at(member.ty, value, visit, depth);
@@ -130,7 +131,7 @@ impl Schema {
             (_, Value::List(items)) if items.len() == 1 => {
                 self.visit_at(ty, &mut items[0], visit, depth);
             }
-            (ty @ (Type::Entity { .. } | Type::Timer), value) => visit(ty, value),
+            (ty @ (Type::Entity { .. } | Type::Timer { .. }), value) => visit(ty, value),
             _ => {}
         }
     }

@@ -14,7 +14,7 @@ use crate::recording::verdict::Verdict;
 use glam::{Quat, Vec2, Vec3};
 use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::edit::Edit;
-use rekindle_model::input::InputEvent;
+use rekindle_model::input::{InputEvent, TYPED};
 use rekindle_model::presentation::Recipient;
 use rekindle_model::scene::Arrangement;
 
@@ -45,7 +45,7 @@ commands! {
         /// Throws the game away.
         fn stop(Stop) where Console;
         /// Moves a control, for the next tick.
-        fn input(Input { control: String, value: ControlValue }) => Input::event;
+        fn input(Input { control: String, value: ControlValue }) => Input::events;
         /// Moves several.
         @internal fn feed_input(FeedInput { events: Vec<InputEvent> });
         /// Sends a message, which arrives in the next tick. With no receiver it goes to all.
@@ -215,32 +215,46 @@ commands! {
         @internal fn await_first_build(AwaitFirstBuild) -> Status;
         /// Writes the play up to the tick that is shown, and replies with the file's path.
         fn record(Record { name: String, overwrite: bool = false }) -> String;
-        /// Plays a recording on a spare runner. With `bless`, it accepts what differs.
-        fn test_recording(TestRecording { path: String, bless: bool = false }) -> Verdict
+        /// Plays a recording on a spare runner. With `bless`, it accepts what differs. With
+        /// `current_scenes`, here and below, it has the project's files in place of its own.
+        fn test_recording(TestRecording {
+            path: String,
+            bless: bool = false,
+            current_scenes: bool = false,
+        }) -> Verdict
             where AwaitsBuild;
         /// Plays a recording, and pauses: at `frame`, the first tick that differs, or its last.
-        fn open_recording(OpenRecording { path: String, frame: Option<u64> = None }) -> Status
+        fn open_recording(OpenRecording {
+            path: String,
+            frame: Option<u64> = None,
+            current_scenes: bool = false,
+        }) -> Status
             where Editing, AwaitsBuild;
     }
 }
 
-/// Whether a button is down, how far a trigger is, or where a stick is.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(untagged, expecting = "it must be a bool, a number or `[x, y]`")]
+/// Whether a button is down, how far a trigger is, where a stick is, or what is typed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "it must be a bool, a number, `[x, y]` or a string")]
 pub enum ControlValue {
     Button(bool),
     Axis(f32),
     Stick(Vec2),
+    Text(String),
 }
 
 impl Input {
-    pub(crate) fn event(&self) -> Result<InputEvent, String> {
+    pub(crate) fn events(&self) -> Result<Vec<InputEvent>, String> {
         let value = match self.value {
             ControlValue::Button(is_down) => Vec2::X * f32::from(is_down),
             ControlValue::Axis(amount) => Vec2::X * amount,
             ControlValue::Stick(place) => place,
+            ControlValue::Text(ref text) if self.control.eq_ignore_ascii_case(TYPED) => {
+                return Ok(InputEvent::typing(text).collect());
+            }
+            ControlValue::Text(_) => return Err(format!("only `{TYPED}` takes a string")),
         };
-        InputEvent::new(&self.control, value)
+        Ok(vec![InputEvent::new(&self.control, value)?])
     }
 }
 

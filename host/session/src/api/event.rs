@@ -31,6 +31,8 @@ pub enum Event {
     Warnings(Vec<Diagnostic>),
     /// A behaviour faulted, and the world is back at the last good tick, paused.
     Fault(Fault),
+    /// The game has asked to end, in this tick.
+    Quit(u64),
     /// A line for the console.
     Log(LogLine),
     /// The game plays a sound once.
@@ -73,6 +75,8 @@ pub struct Status {
     pub runner_pid: Option<u32>,
     /// The fault that the game is paused at.
     pub fault: Option<Fault>,
+    /// Whether it is paused because it has quit.
+    pub has_quit: bool,
     /// What checkpoints and the tick log take.
     pub history_bytes: usize,
     /// What the newest checkpoint takes.

@@ -17,6 +17,7 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
         Event::BuildFailed(diagnostics) => ("build_failed", json!({"diagnostics": diagnostics})),
         Event::Warnings(warnings) => ("warnings", json!({"warnings": warnings})),
         Event::Fault(fault) => ("fault", json!(fault)),
+        Event::Quit(frame) => ("quit", json!({"frame": frame})),
         Event::Log(line) => ("log", json!(line)),
         Event::Sound(cue) => ("sound", json!(cue)),
         Event::Status(_) | Event::View(_) | Event::Traffic(_) | Event::Timeline(_) => return None,
@@ -55,11 +56,12 @@ pub(crate) fn status_to_json(status: &Status) -> Json {
     })
 }
 
-pub(crate) fn overlay_to_json(Overlay { hud, lines, loops }: &Overlay) -> Json {
+pub(crate) fn overlay_to_json(Overlay { hud, lines, loops, window }: &Overlay) -> Json {
     let line = |Line { ends, color }: &Line| json!({"ends": ends, "color": color.map(|it| f32::from(it) / 255.0)});
     let sound = |(entity, Cue { path, volume }): &(String, Cue)| json!({"entity": entity, "path": path, "volume": volume});
     json!({
         "hud": hud,
+        "window": window,
         "lines": lines.iter().map(line).collect::<Json>(),
         "loops": loops.iter().map(sound).collect::<Json>(),
     })

@@ -36,7 +36,10 @@ impl Handler for Coordinator {
     }
 
     fn play_through(&mut self, PlayThrough { seed, until, unpaced }: PlayThrough) -> Outcome {
-        self.start_play(seed, PlayOptions { until, unpaced, ..PlayOptions::default() })
+        self.start_play(
+            seed,
+            PlayOptions { until, unpaced, holds_at_quit: true, ..PlayOptions::default() },
+        )
     }
 
     fn pause(&mut self, _: Pause) -> Outcome {
@@ -67,7 +70,7 @@ impl Handler for Coordinator {
     }
 
     fn input(&mut self, input: Input) -> Outcome {
-        self.feed_input(FeedInput { events: vec![input.event()?] })
+        self.feed_input(FeedInput { events: input.events()? })
     }
 
     fn feed_input(&mut self, FeedInput { events }: FeedInput) -> Outcome {
@@ -425,14 +428,14 @@ impl Handler for Coordinator {
     }
 
     fn test_recording(&mut self, command: TestRecording, responder: Responder<Verdict>) {
-        let trial = self.trial_of_file(&command.path);
+        let trial = self.trial_of_file(&command.path, command.current_scenes);
         self.answer_from_trial(trial, responder, move |mut it, spare| {
             it.judge(spare, command.bless)
         });
     }
 
     fn open_recording(&mut self, command: OpenRecording, responder: Responder<Status>) {
-        match (self.trial_of_file(&command.path), command.frame) {
+        match (self.trial_of_file(&command.path, command.current_scenes), command.frame) {
             (Ok(trial), Some(frame)) => {
                 let outcome = self.play_recording(trial, frame);
                 (responder.0)(self.conclude(outcome.map(|()| None)));

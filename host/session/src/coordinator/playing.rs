@@ -3,11 +3,12 @@
 use super::Coordinator;
 use crate::api::command::AnyCommand;
 use crate::api::error::SessionError;
+use crate::api::event::Event;
 use crate::api::options::Role;
 use crate::author::Author;
 use crate::build::{Artifact, Build, BuildState};
 use crate::play::assets::Assets;
-use crate::play::game::{Context, Play, PlayOptions};
+use crate::play::game::{Context, Play, PlayOptions, Quit};
 use crate::recording::Origin;
 use crate::runtime::connection::Connection;
 use crate::scripting::mods::Mods;
@@ -144,7 +145,23 @@ impl Coordinator {
         let (time, overheard) =
             self.with_play(|play, cx| play.run_ticks(cx, count, is_drawn, alarm))?;
         self.with_mods(|mods, host| mods.wake(host, time, &overheard));
-        if self.play.is_some() { self.with_play(Play::checkpoint_if_due) } else { Ok(()) }
+        match self.play.as_ref().map(Play::quit) {
+            Some(None) => self.with_play(Play::checkpoint_if_due),
+            Some(Some(quit)) => self.follow_quit(quit),
+            None => Ok(()),
+        }
+    }
+
+    fn follow_quit(&mut self, quit: Quit) -> Result<(), SessionError> {
+        let play = self.play_mut()?;
+        play.pause();
+        let frame = play.frame();
+        self.frontend.events.emit(Event::Quit(frame));
+        if quit == Quit::Due {
+            self.end_play();
+            self.prepare_runner()?;
+        }
+        Ok(())
     }
 
     pub(super) fn tick_if_due(&mut self) {
@@ -205,7 +222,8 @@ impl Coordinator {
             self.play.as_ref().filter(|it| goes_on && it.frame() < target && it.fault().is_none())
         {
             let left = target - play.frame();
-            goes_on = self.or_pause(|session| session.advance(left));
+            goes_on = self.or_pause(|session| session.advance(left))
+                && self.play.as_ref().and_then(Play::quit).is_none();
             self.publish_status();
             self.frontend.report_progress(began);
             let ends_it =

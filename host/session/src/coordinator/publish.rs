@@ -47,6 +47,7 @@ impl Coordinator {
             frame: play.map_or(0, Play::frame),
             span: play.map(Play::span).unwrap_or_default(),
             fault: play.and_then(Play::fault).cloned(),
+            has_quit: play.and_then(Play::quit).is_some(),
             checkpoint_time: history.map(|it| it.cost).unwrap_or_default(),
             checkpoint_bytes: history.map_or(0, |it| it.newest().checkpoint.len()),
             history_bytes: history.map_or(0, History::bytes),

@@ -15,8 +15,22 @@ use crate::trial::Trial;
 use rekindle_model::diagnostic::Level;
 
 impl Coordinator {
-    pub(super) fn trial_of_file(&self, name: &str) -> Result<Trial, String> {
-        Trial::read(&self.options.project, name, self.build_to_play()?)
+    pub(super) fn trial_of_file(&self, name: &str, is_current: bool) -> Result<Trial, String> {
+        let project = &self.options.project;
+        let mut trial = Trial::read(project, name, self.build_to_play()?)?;
+        let changed = trial.changed_files(project).join(", ");
+        if is_current {
+            trial.take_current_files(project, &self.settings)?;
+        }
+        if !changed.is_empty() {
+            let advice = if is_current {
+                ""
+            } else {
+                "; it plays its own copy, unless it is given --current-scenes"
+            };
+            self.log(Level::Info, format!("Changed since {name} was recorded: {changed}{advice}"));
+        }
+        Ok(trial)
     }
 
     pub(super) fn trial_of_play(&self, name: &str, overwrite: bool) -> Result<Trial, String> {
@@ -67,7 +81,11 @@ impl Coordinator {
                 let frame = verdict.failed_at().or(Some(trial.recording.frames));
                 // Nobody listens once the session has ended.
                 let _ = resend.send(Envelope::forward(
-                    command::OpenRecording { path: trial.name, frame },
+                    command::OpenRecording {
+                        path: trial.name,
+                        frame,
+                        current_scenes: trial.is_current,
+                    },
                     responder,
                 ));
             })

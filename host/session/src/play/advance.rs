@@ -3,7 +3,7 @@
 use crate::api::error::SessionError;
 use crate::author::Author;
 use crate::history::{Entry, MarkKind, Segment};
-use crate::play::game::{Context, Play, PlayNews};
+use crate::play::game::{Context, Play, PlayNews, Quit};
 use crate::play::plan::Tuned;
 use crate::project::Project;
 use crate::runtime::connection::Connection;
@@ -118,7 +118,7 @@ impl Play {
             self.input.unsent.clear();
         }
         let count = count.min(self.ticks_to_next_stop());
-        let alarm = Alarm { scenes: !self.undo.done().is_empty(), ..alarm };
+        let alarm = Alarm { scenes: !self.undo.done().is_empty(), quit: true, ..alarm };
         let options = TickOptions { is_drawn, alarm, ..self.tick_options(cx) };
         let (done, report) = cx.runner.tick(count, BATCH, options).inspect_err(|error| {
             if let SessionError::Faulted(raw) = error {
@@ -129,6 +129,9 @@ impl Play {
             }
         })?;
         self.note_ticks(done, report.tick_hashes);
+        // Ending a replay would throw away the history that is being looked into.
+        let holds = self.holds_at_quit || self.is_replaying();
+        self.quit = report.has_quit.then_some(if holds { Quit::Held } else { Quit::Due });
         self.note_readings(report.readings);
         report.loaded_scene.map(|scene| self.tune_again(cx, &scene)).transpose()?;
         self.feed_replay(cx, false)?;

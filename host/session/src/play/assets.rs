@@ -6,6 +6,7 @@ use rekindle_model::catalog;
 use rekindle_model::catalog::{Catalog, Digest, Texts};
 use rekindle_model::settings::Settings;
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,8 @@ pub(crate) struct Assets {
     /// The files that stay as they were at Play: the scene, with its unsaved edits, and the saved
     /// games, which the world keeps track of itself. Absent if all are those of a recording.
     fixed: Option<BTreeMap<String, Result<Digest, String>>>,
+    /// Whether the saved games have yet to join those.
+    takes_saves: bool,
     seen: HashMap<String, (Option<FileStamp>, Result<Digest, String>)>,
     newest: Option<(Catalog, Digest)>,
     next_scan: Instant,
@@ -27,11 +30,20 @@ impl Assets {
     pub(crate) fn new(scene: &str, text: &str) -> Self {
         let mut texts = Texts::default();
         let fixed = Some([(scene.to_owned(), Ok(texts.add(text)))].into());
-        Self { fixed, ..Self::recorded(texts) }
+        Self { fixed, takes_saves: true, ..Self::recorded(texts) }
+    }
+
+    /// The project's files as they are now, but for these.
+    pub(crate) fn with_fixed(
+        texts: Texts,
+        fixed: BTreeMap<String, Result<Digest, String>>,
+    ) -> Self {
+        Self { fixed: Some(fixed), takes_saves: false, ..Self::recorded(texts) }
     }
 
     pub(crate) fn recorded(texts: Texts) -> Self {
-        Self { texts, fixed: None, seen: HashMap::new(), newest: None, next_scan: Instant::now() }
+        let (fixed, takes_saves, seen, newest) = Default::default();
+        Self { texts, fixed, takes_saves, seen, newest, next_scan: Instant::now() }
     }
 
     pub(crate) fn newest(&self) -> Option<Digest> {
@@ -55,7 +67,7 @@ impl Assets {
             let digest = self.seen[&name].1.clone();
             (name, digest)
         };
-        if self.newest.is_none() {
+        if std::mem::take(&mut self.takes_saves) {
             fixed.extend(project.files_in("saves").map(&mut look));
         }
         let paths = catalog::FOLDERS.into_iter().flat_map(|it| project.files_in(it));
@@ -63,11 +75,12 @@ impl Assets {
             .filter(|path| !fixed.contains_key(&project.display(path)))
             .map(look)
             .chain(fixed.clone());
-        let catalog = Catalog {
-            files: files.collect(),
-            actions: settings.actions.clone(),
-            gravity: settings.gravity,
+        let files = files.collect();
+        let stamp_of = |path: &str| {
+            let stamp = self.seen.get(path).map(|(stamp, _)| stamp);
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(stamp)
         };
+        let catalog = Catalog::new(files, settings, stamp_of);
         self.next_scan = Instant::now() + RESCAN.max(began.elapsed() * SCAN_DUTY).min(25 * RESCAN);
         if self.newest.as_ref().is_some_and(|(known, _)| *known == catalog) {
             return None;

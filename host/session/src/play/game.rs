@@ -50,6 +50,18 @@ pub(crate) struct Play {
     /// How many entities have been added from outside the game. This never rewinds.
     pub(super) added: usize,
     pub(super) news: Vec<PlayNews>,
+    pub(super) holds_at_quit: bool,
+    /// Whether the last tick that ran has asked to end the game.
+    pub(super) quit: Option<Quit>,
+}
+
+/// What comes of `ctx.quit()`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Quit {
+    /// The play is to stop.
+    Due,
+    /// It only pauses.
+    Held,
 }
 
 /// What a play works with.
@@ -107,6 +119,8 @@ pub(crate) struct PlayOptions {
     pub until: Option<u64>,
     /// Whether to tick as fast as possible, rather than in real time.
     pub unpaced: bool,
+    /// Whether a game that quits only pauses, so that its last world can be asked for.
+    pub holds_at_quit: bool,
     /// What the history may take. With 0, it keeps only what recovery needs.
     pub budget: usize,
 }
@@ -139,6 +153,8 @@ impl Play {
             history: History::new(first, began.elapsed(), options.budget),
             mod_phase: ModPhase::Running,
             needs_begin: true,
+            holds_at_quit: options.holds_at_quit,
+            quit: None,
             added: 0,
             step_count: 0,
             undone: HashSet::new(),
@@ -154,6 +170,10 @@ impl Play {
 
     pub(crate) fn frame(&self) -> u64 {
         self.frame
+    }
+
+    pub(crate) fn quit(&self) -> Option<Quit> {
+        self.quit
     }
 
     pub(crate) fn origin(&self) -> &Origin {

@@ -41,11 +41,12 @@ static PLAIN: Contents = Contents {
 };
 
 static ARENA: Contents = Contents {
-    scene: "scenes/arena.toml",
+    scene: "scenes/arena-title.toml",
     dependencies: &[("rekindle", "sdk"), ("rekindle-waves", "waves")],
     modules: &["arena", "breadcrumbs", "health"],
     files: &[
         sample!("assets/arena.waves"),
+        sample!("scenes/arena-title.toml"),
         sample!("scenes/arena.toml"),
         sample!("src/breadcrumbs.rs"),
         sample!("src/health.rs"),

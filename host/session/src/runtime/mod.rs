@@ -2,6 +2,7 @@
 
 pub(crate) mod connection;
 pub(crate) mod divergence;
+mod models;
 pub(crate) mod own;
 pub(crate) mod services;
 pub(crate) mod spare;

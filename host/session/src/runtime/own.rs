@@ -8,6 +8,7 @@ use crate::history::MarkKind;
 use crate::project::Project;
 use crate::project::write_atomically;
 use crate::runtime::connection::{Connection, error_of, garbled};
+use crate::runtime::models::Models;
 use crate::runtime::services::ServiceLog;
 use crate::runtime::spare::SpareSetup;
 use crossbeam_channel::Receiver;
@@ -37,6 +38,7 @@ pub(crate) struct Runtime {
     welcomes_debuggers: bool,
     /// All the texts of this play, which each runner is sent as far as it lacks them.
     texts: Vec<(Digest, KeptText)>,
+    models: Models,
     pub services: ServiceLog,
     staleness: Staleness,
 }
@@ -78,8 +80,17 @@ pub(crate) fn limits_of(settings: &Settings) -> Limits {
 
 impl Runtime {
     pub(crate) fn new(options: RunnerOptions, home: PathBuf, services: ServiceLog) -> Self {
-        let (process, texts, staleness) = Default::default();
-        Self { process, options, home, welcomes_debuggers: false, texts, services, staleness }
+        let (process, texts, models, staleness) = Default::default();
+        Self {
+            process,
+            options,
+            home,
+            welcomes_debuggers: false,
+            texts,
+            models,
+            services,
+            staleness,
+        }
     }
 
     /// Waiting for a runner means serving the front ends meanwhile.
@@ -89,7 +100,11 @@ impl Runtime {
 
     /// What a spare runner needs to play this game.
     pub(crate) fn spare_setup(&self) -> SpareSetup {
-        SpareSetup { options: self.options.clone(), texts: self.texts.clone() }
+        SpareSetup {
+            options: self.options.clone(),
+            texts: self.texts.clone(),
+            models: self.models.clone(),
+        }
     }
 
     /// To wait on while nothing is asked. It disconnects if the runner dies.
@@ -137,6 +152,7 @@ impl Runtime {
     pub(crate) fn forget_play(&mut self) {
         self.process.iter_mut().for_each(|process| process.text_count = 0);
         self.texts.clear();
+        self.models = Models::default();
         self.services.forget_before(u64::MAX);
         self.staleness = Staleness::Everything;
     }
@@ -254,14 +270,18 @@ impl OwnRunner<'_> {
             Message::Effect(Effect::Sound(cue)) => events.emit(Event::Sound(cue)),
             Message::Effect(Effect::Traffic(traffic)) => events.emit(Event::Traffic(traffic)),
             Message::Effect(Effect::Save { path, text }) => {
-                if let Err(error) =
-                    write_atomically(&self.runtime.home.join(&path), text.as_bytes())
-                {
-                    let message = format!("cannot write {path}, which is left as it was: {error}");
+                let file = self.runtime.home.join(&path);
+                let (verb, outcome) = match text {
+                    Some(text) => ("write", write_atomically(&file, text.as_bytes())),
+                    None if file.symlink_metadata().is_err() => return,
+                    None => ("delete", std::fs::remove_file(file)),
+                };
+                if let Err(error) = outcome {
+                    let message = format!("cannot {verb} {path}, which is left as it was: {error}");
                     events.log(Level::Error, message);
                 }
             }
-            Message::Reply(_) | Message::ServiceCall(_) => {}
+            Message::Reply(_) | Message::ServiceCall(_) | Message::ModelWanted(..) => {}
         }
     }
 
@@ -315,6 +335,9 @@ impl OwnRunner<'_> {
                                 Playback::Silent => self.runtime.services.answer_again(call),
                                 _ => self.runtime.services.answer(call),
                             }));
+                        }
+                        Ok(Message::ModelWanted(path, digest)) => {
+                            runner.send(&self.runtime.models.answer(&self.runtime.options.project, &path, digest));
                         }
                         Ok(aside) => self.pass_on(aside),
                         Err(_) => return Err(SessionError::Faulted(runner.raw_fault_of_death().into())),

@@ -5,6 +5,7 @@ use crate::build::Build;
 use crate::history::Segment;
 use crate::runtime::connection::{Connection, error_of};
 use crate::runtime::divergence::divergence;
+use crate::runtime::models::Models;
 use crate::runtime::services::no_service;
 use crossbeam_channel::select;
 use crossbeam_channel::{Receiver, Sender};
@@ -21,6 +22,7 @@ use std::time::Duration;
 pub(crate) struct SpareSetup {
     pub options: RunnerOptions,
     pub texts: Vec<(Digest, KeptText)>,
+    pub models: Models,
 }
 
 /// Work on a spare runner. Dropping it cancels the work, and ends the process.
@@ -64,6 +66,9 @@ impl Connection for SpareRunner {
                     Ok(Message::ServiceCall(call)) => {
                         runner.send(&Request::ServiceAnswer(no_service(&call.name)));
                     }
+                    Ok(Message::ModelWanted(path, digest)) => {
+                        runner.send(&self.setup.models.answer(&self.setup.options.project, &path, digest));
+                    }
                     Ok(_) => {}
                     Err(_) => return Err(SessionError::Faulted(runner.raw_fault_of_death().into())),
                 },
@@ -74,6 +79,11 @@ impl Connection for SpareRunner {
 }
 
 impl SpareRunner {
+    /// The text of a model that a runner has asked for.
+    pub(crate) fn model(&self, digest: Digest) -> Option<Arc<str>> {
+        self.setup.models.text(digest)
+    }
+
     /// Waits, and says whether the work is still wanted then.
     pub(crate) fn linger(&self, time: Duration) -> bool {
         self.cancelled.recv_timeout(time).is_err_and(|it| it.is_timeout())

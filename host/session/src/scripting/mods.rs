@@ -38,7 +38,7 @@ impl Mods {
         Alarm {
             time: alarms().filter_map(|alarm| alarm.time).reduce(f64::min),
             topics: alarms().flat_map(|alarm| alarm.topics.clone()).collect(),
-            scenes: false,
+            ..Alarm::default()
         }
     }
 
@@ -117,8 +117,11 @@ fn give_turn(
         Ok(wishes) => {
             let topics = wishes.entry("topics").and_then(Value::as_list).unwrap_or_default();
             let topics = topics.iter().filter_map(Value::as_str).map(str::to_owned).collect();
-            let alarm =
-                Alarm { time: wishes.entry("time").and_then(Value::as_f64), topics, scenes: false };
+            let alarm = Alarm {
+                time: wishes.entry("time").and_then(Value::as_f64),
+                topics,
+                ..Alarm::default()
+            };
             return (alarm != Alarm::default()).then_some((interpreter, alarm));
         }
         Err(Failed::Script(error)) if error.contains(".lua:") => error,

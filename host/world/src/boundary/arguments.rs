@@ -4,6 +4,7 @@ use crate::boundary::hooks::RUNNING;
 use crate::game::Game;
 use crate::state::layouts::LayoutId;
 use crate::state::tasks::Wait;
+use crate::systems::menus::widgets::Widget;
 use glam::Vec3;
 use rekindle_abi::*;
 use rekindle_model::schema::{self, TypeRef};
@@ -58,6 +59,8 @@ arguments! {
     (LayoutId, &'a [u8]) = |raw: RkValue, game| Some((layout(raw.of, game)?, raw.bytes.get()));
     (RkFilter, &'a str) = |raw: RkFilter, game| Some((raw, Argument::receive(raw.layer, game)?));
     (RkHudItem, String) = |raw: RkHudItem, _| Some((raw, text(raw.text)));
+    RkProbe = |raw: RkProbe, _| Some(raw);
+    Widget = |raw: RkWidget, _| Some(Widget { raw, text: text(raw.item.text), font: text(raw.font), value: String::from_utf8_lossy(raw.value.get()).into() });
     Wait = |raw: RkWait, _| Some(Wait::new(raw.until, raw.hears_messages, text(raw.description)));
 }
 
@@ -121,6 +124,10 @@ nothing! {
     RkControl = RkControl { value: [0.0; 2], is_held: false, was_pressed: false, was_released: false };
     RkHit = RkHit { entity: RkEntity::NOTHING, point: NOWHERE, normal: NOWHERE, distance: 0.0 };
     RkSlide = RkSlide { moved: NOWHERE, hit: RkHit::NOTHING, is_grounded: false };
+    RkColliderHit = RkColliderHit { hit: RkHit::NOTHING, collider: RkEntity::NOTHING };
+    RkColliderSlide = RkColliderSlide { slide: RkSlide::NOTHING, collider: RkEntity::NOTHING };
+    RkColliders = RkColliders { own: RkEntity::NOTHING, other: RkEntity::NOTHING };
+    RkResponse = RkResponse { group: 0, value: RkBytes::NOTHING, amount: 0.0, is_used: false };
 }
 
 impl<T> Nothing for *mut T {

@@ -8,6 +8,7 @@ use crate::state::entities::{Fate, GLOBAL_SLOT};
 use crate::state::layouts::LayoutId;
 use crate::state::mail::To;
 use crate::state::tasks::Wait;
+use crate::systems::menus::widgets::{Response, Widget};
 use glam::Vec3;
 use rekindle_abi::*;
 use rekindle_model::presentation::Line;
@@ -15,7 +16,7 @@ use rekindle_model::schema::Precision;
 use std::ffi::{CStr, c_void};
 
 pub(crate) fn by_name(name: &CStr) -> *const c_void {
-    let tables: [(&CStr, *const c_void); 10] = [
+    let tables: [(&CStr, *const c_void); 15] = [
         (RK_WORLD_TABLE, (&raw const WORLD).cast()),
         (RK_ENTITY_TABLE, (&raw const ENTITIES).cast()),
         (RK_FILE_TABLE, (&raw const FILES).cast()),
@@ -26,6 +27,11 @@ pub(crate) fn by_name(name: &CStr) -> *const c_void {
         (RK_PRESENTATION_TABLE, (&raw const PRESENTATION).cast()),
         (RK_SERVICE_TABLE, (&raw const SERVICES).cast()),
         (RK_TASK_TABLE, (&raw const TASKS).cast()),
+        (RK_COLLIDER_TABLE, (&raw const COLLIDERS).cast()),
+        (RK_IMPLEMENTOR_TABLE, (&raw const IMPLEMENTORS).cast()),
+        (RK_SAVE_TABLE, (&raw const SAVES).cast()),
+        (RK_SHELL_TABLE, (&raw const SHELL).cast()),
+        (RK_WIDGET_TABLE, (&raw const WIDGETS).cast()),
     ];
     tables
         .into_iter()
@@ -42,6 +48,15 @@ macro_rules! attempt {
 }
 
 impl Game {
+    /// For one that has found nothing.
+    fn check_key(&mut self, by: RkBy, key: &str) {
+        match by {
+            RK_BY_TAG => self.check_spelling("tag", key),
+            RK_BY_COMPONENT => self.check_findable(key),
+            _ => {}
+        }
+    }
+
     fn lend_bytes(&mut self, bytes: Vec<u8>) -> RkBytes {
         self.lent.0 = bytes;
         RkBytes::new(&self.lent.0)
@@ -132,15 +147,15 @@ table!(ENTITIES: RkEntityTable {
     }
     fn has(game, entity: Living, by: u32, key: &str) -> bool {
         let has_it = game.has_trait(entity.0, by, key);
-        if by == RK_BY_TAG && !has_it {
-            game.check_spelling("tag", key);
+        if !has_it {
+            game.check_key(by, key);
         }
         has_it
     }
     fn find(game, by: u32, key: &str, limit: u32) -> RkEntities {
         let found = game.find_all(by, key, true, limit as usize);
-        if by == RK_BY_TAG && found.is_empty() {
-            game.check_spelling("tag", key);
+        if found.is_empty() {
+            game.check_key(by, key);
         }
         game.lend_entities(found)
     }
@@ -226,17 +241,14 @@ table!(MESSAGES: RkMessageTable {
 
 table!(PHYSICS: RkPhysicsTable {
     fn raycast(game, origin: Vec3, direction: Vec3, max_distance: f32, filter: (RkFilter, &str)) -> RkHit {
-        attempt!(game, game.raycast(origin, direction, max_distance, filter))
+        attempt!(game, game.raycast(origin, direction, max_distance, filter)).hit
     }
     fn overlap(game, center: Vec3, size: Vec3, radius: f32, filter: (RkFilter, &str)) -> RkEntities {
         let owners = attempt!(game, game.overlap(center, size, radius, filter));
         game.lend_entities(owners)
     }
     fn slide(game, entity: Changed, motion: Vec3) -> RkSlide {
-        attempt!(game, game.slide(entity.0, motion)).unwrap_or_else(|| {
-            game.warn_once("`move_and_slide` needs a solid collider, and passes through everything without".into());
-            RkSlide { moved: RkVec3 { xyz: motion.into() }, ..RkSlide::NOTHING }
-        })
+        attempt!(game, game.slide(entity.0, motion)).slide
     }
 });
 
@@ -290,5 +302,94 @@ table!(TASKS: RkTaskTable {
 table!(LISTEN: RkListenTable {
     fn listen(game, task: u64, topic: &str) {
         game.state.tasks.listen(task, game.state.mail.name(topic)?)
+    }
+});
+
+table!(COLLIDERS: RkColliderTable {
+    fn cast(game, probe: RkProbe, origin: Vec3, direction: Vec3, max_distance: f32, filter: (RkFilter, &str)) -> RkColliderHit {
+        attempt!(game, game.cast(probe, (origin, direction), max_distance, filter))
+    }
+    fn slide(game, entity: Changed, motion: Vec3) -> RkColliderSlide {
+        attempt!(game, game.slide(entity.0, motion))
+    }
+    fn touching(game, entity: Living) -> RkEntities {
+        game.lend_entities(game.touching(entity.0))
+    }
+    fn colliders(game, entity: Living, other: RkEntity) -> RkColliders {
+        game.announced_colliders(entity.0, other.index as usize)?
+    }
+    fn join(game, entity: Changed, other: RkEntity) {
+        let other = if other.generation == 0 { None } else { Some(game.state.entities.slot(other)) };
+        attempt!(game, game.join(entity.0, other))
+    }
+});
+
+table!(IMPLEMENTORS: RkImplementorTable {
+    fn implementor(game, entity: RkEntity, name: &str) -> RkStr {
+        let behaviour = game.implementor(game.state.entities.slot(entity), name)?;
+        RkStr::text(&game.code.schema.behaviours[behaviour].name)
+    }
+});
+
+table!(SAVES: RkSaveTable {
+    fn has_slot(game, slot: &str) -> bool {
+        attempt!(game, game.has_slot(slot))
+    }
+    fn slots(game) -> RkStr {
+        game.lend_bytes(Vec::from_iter(game.slots()).join("\n").into())
+    }
+    fn delete_slot(game, slot: &str) {
+        attempt!(game, game.delete_slot(slot))
+    }
+    fn save_settings(game) {
+        attempt!(game, game.save_settings())
+    }
+});
+
+table!(SHELL: RkShellTable {
+    fn quit(game) {
+        game.state.is_quitting = true
+    }
+    fn set_window_title(game, title: &str) {
+        game.set_window_title(title)
+    }
+    fn set_window_size(game, width: u32, height: u32) {
+        attempt!(game, game.set_window_size((width, height).into()))
+    }
+    fn is_fullscreen(game) -> bool {
+        game.state.overlay.window.is_fullscreen
+    }
+    fn set_fullscreen(game, is_fullscreen: bool) {
+        game.state.overlay.window.is_fullscreen = is_fullscreen
+    }
+    fn cursor(game) -> RkCursor {
+        game.state.overlay.window.cursor as RkCursor
+    }
+    fn set_cursor(game, cursor: u32) {
+        game.set_cursor(cursor)
+    }
+    fn volume(game) -> f32 {
+        game.state.volume
+    }
+    fn set_volume(game, volume: f32) {
+        attempt!(game, game.set_volume(volume))
+    }
+    fn typed(game) -> RkStr {
+        let controls = &game.state.controls;
+        RkStr::text(if controls.is_text_taken { "" } else { &controls.typed })
+    }
+    fn pads(game) -> u32 {
+        game.state.controls.pads()
+    }
+    fn pad_control(game, pad: u32, name: &str) -> RkControl {
+        attempt!(game, game.pad_control(pad, name))
+    }
+});
+
+table!(WIDGETS: RkWidgetTable {
+    fn draw(game, widget: Widget) -> RkResponse {
+        let Response { group, value, amount, is_used } = attempt!(game, game.draw_widget(widget));
+        let value = value.map_or(RkBytes::NOTHING, |text| game.lend_bytes(text.into()));
+        RkResponse { group, value, amount, is_used }
     }
 });

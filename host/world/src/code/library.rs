@@ -6,6 +6,7 @@ use crate::failure::Failure;
 use rekindle::__private::Patching;
 use rekindle_abi::*;
 use rekindle_model::schema::{Schema, read_behaviours, read_types};
+use std::ffi::CStr;
 use std::ffi::c_void;
 
 /// The way into a library.
@@ -67,6 +68,15 @@ impl Library {
             let mut schema = read_types(array(raw.types, raw.type_count))?;
             schema.behaviours =
                 read_behaviours(&schema, array(raw.behaviours, raw.behaviour_count))?;
+            let named = |name: &CStr| entry.table.table.map(|table| table(name.as_ptr()));
+            // A library that knows of one table may give that for every name.
+            let traits = named(RK_TRAIT_TABLE).filter(|it| Some(*it) != named(RK_BEHAVIOUR_TABLE));
+            if let Some(traits) = traits.and_then(|it| it.cast::<RkTraitTable>().as_ref()) {
+                for (behaviour, index) in schema.behaviours.iter_mut().zip(0..) {
+                    let names = String::from_utf8_lossy((traits.implemented)(index).get());
+                    behaviour.traits = names.lines().map(str::to_owned).collect();
+                }
+            }
             schema
         };
         Ok((Self { entry, create, destroy, save, load, run }, schema))

@@ -3,6 +3,7 @@
 use crate::environment::Environment;
 use rekindle_model::catalog::{Catalog, Digest, out_of_reach};
 use rekindle_model::diagnostic::not_among;
+use rekindle_model::geometry::Geometry;
 use rekindle_model::scene::{Expander, Scene};
 use rekindle_model::schema::Schema;
 use std::cell::RefCell;
@@ -47,6 +48,23 @@ impl Files {
         let digest = self.entry(path)?.clone()?;
         self.used.borrow_mut().insert(digest);
         self.environment.text(digest).ok_or_else(|| format!("{path} is not at hand"))
+    }
+
+    /// What a model's triangles are known by.
+    pub(crate) fn model_digest(&self, path: &str) -> Result<Digest, String> {
+        self.entry(path)?;
+        let digest = self.catalog.models.get(path).copied();
+        let digest = digest
+            .ok_or_else(|| format!("cannot make a collider of {path}: it is no .glb or .gltf"))?;
+        self.used.borrow_mut().insert(digest);
+        Ok(digest)
+    }
+
+    pub(crate) fn geometry(&self, path: &str, digest: Digest) -> Result<Geometry, String> {
+        let environment = &self.environment;
+        Geometry::from_text(
+            &environment.text(digest).unwrap_or_else(|| environment.model(path, digest)),
+        )
     }
 
     /// As [`Self::text`], for a behaviour.

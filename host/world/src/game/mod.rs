@@ -23,9 +23,10 @@ use crate::game::shown::Shown;
 use crate::game::stopwatch::Stopwatch;
 use crate::report::Effect;
 use crate::state::State;
+use crate::state::physics::{ColliderId, Pair};
 use rekindle_abi::*;
 use rekindle_model::scene::Scene;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
 pub struct Game {
@@ -52,6 +53,8 @@ pub struct Game {
     /// Room for the instances of one call.
     pub(crate) batch: Vec<RkInstance>,
     pub(crate) hud_text_bytes: usize,
+    /// The colliders of the pairs whose collision hooks are running.
+    pub(crate) announced: BTreeMap<Pair, [ColliderId; 2]>,
     pub(crate) warned: HashSet<String>,
     /// What went wrong in a function that the running hook called.
     pub(crate) failure: Option<Failure>,

@@ -19,6 +19,11 @@ impl Clock {
         Self { frame: 0, time: 0.0, tick_seconds, dt: tick_seconds, scale: 1.0 }
     }
 
+    /// As the SDK has it.
+    pub(crate) fn unscaled_time(&self) -> f64 {
+        self.frame as f64 * self.tick_seconds
+    }
+
     pub(crate) fn advance(&mut self) {
         self.frame += 1;
         self.dt = self.tick_seconds * f64::from(self.scale);

@@ -1,18 +1,39 @@
 //! The keys, buttons and sticks, tick by tick.
 
 use glam::Vec2;
-use rekindle_abi::RkControl;
-use rekindle_model::input::{Binding, InputEvent, POINTER, SCREEN, WHEEL};
+use rekindle_abi::{RK_HUD_HEIGHT, RK_MAX_PADS, RkControl};
+use rekindle_model::input::{Binding, InputEvent, on_pad, split_pad};
+use rekindle_model::input::{MOTION, PAD, POINTER, SCREEN, TYPED, WHEEL};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Bound::{Included, Unbounded};
 
 /// Where a trigger or stick goes down, and up again. The gap keeps a tremble from pressing it.
 const DOWN_FROM: f32 = 0.5;
 const UP_BELOW: f32 = 0.4;
 
+const EDITING: [&str; 11] = [
+    "Backspace",
+    "Delete",
+    "Home",
+    "End",
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "Tab",
+    "Enter",
+    "MouseLeft",
+];
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Controls {
+    /// A gamepad's have its number. What comes without one is pad 1's.
     known: BTreeMap<String, Control>,
+    /// The text of this tick.
+    pub typed: String,
+    /// Whether a text field has taken that.
+    pub is_text_taken: bool,
     /// What has happened since the last tick, or did not fit into it.
     pub queue: VecDeque<InputEvent>,
     /// What has been asked in this tick. Every script of a behaviour asks the same.
@@ -27,12 +48,31 @@ struct Control {
     /// The value that it went down with in this tick.
     pressed: Option<Vec2>,
     was_released: bool,
+    /// Whether the HUD has taken its last press, which the game then sees nothing of.
+    is_taken: bool,
+}
+
+/// Who reads a control.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Game,
+    /// It sees what it has taken too.
+    Hud,
 }
 
 impl Control {
     /// A tap between two ticks has its value for one tick.
     fn felt(self) -> Vec2 {
         self.pressed.filter(|_| !self.is_down).unwrap_or(self.value)
+    }
+
+    fn reading(self) -> RkControl {
+        RkControl {
+            value: self.felt().into(),
+            is_held: self.is_down || self.pressed.is_some(),
+            was_pressed: self.pressed.is_some(),
+            was_released: self.was_released,
+        }
     }
 }
 
@@ -41,23 +81,50 @@ impl Default for Controls {
         let places = [(POINTER, Vec2::splat(0.5)), (SCREEN, Vec2::new(1280.0, 720.0))];
         let known =
             places.map(|(name, value)| (name.into(), Control { value, ..Control::default() }));
-        Self { known: known.into(), queue: VecDeque::new(), readings: Vec::new() }
+        let (typed, is_text_taken, queue, readings) = Default::default();
+        Self { known: known.into(), typed, is_text_taken, queue, readings }
     }
 }
 
 impl Controls {
     /// Takes the queue up to the second press or release of any control, so that each gets a tick.
-    pub(crate) fn begin_tick(&mut self) {
+    /// While the player `is_typing`, a key that edits waits for the tick after the text before it.
+    pub(crate) fn begin_tick(&mut self, is_typing: bool) {
         self.readings.clear();
+        self.typed.clear();
         self.known.remove(WHEEL);
-        self.known.values_mut().for_each(|it| (it.pressed, it.was_released) = (None, false));
-        let mut has_clicked = false;
+        self.known.remove(MOTION);
+        for control in self.known.values_mut() {
+            (control.pressed, control.was_released) = (None, false);
+            control.is_taken &= control.is_down;
+        }
+        let (mut has_clicked, mut has_edited) = (false, false);
         while let Some(event) = self.queue.front() {
             // A click is where the pointer was then.
             if has_clicked && event.control == POINTER {
                 return;
             }
-            let control = self.known.entry(event.control.clone()).or_default();
+            let edits =
+                is_typing && event.value != Vec2::ZERO && EDITING.contains(&&*event.control);
+            if edits && (has_edited || !self.typed.is_empty()) {
+                return;
+            }
+            has_edited |= edits;
+            if event.control == TYPED {
+                self.typed
+                    .extend(char::from_u32(event.value.x as u32).filter(|it| !it.is_control()));
+                self.queue.pop_front();
+                continue;
+            } else if event.control == MOTION {
+                self.known.entry(MOTION.into()).or_default().value += event.value;
+                self.queue.pop_front();
+                continue;
+            }
+            let name = on_pad(1, &event.control).unwrap_or_else(|| event.control.clone());
+            if let Some((number, _)) = split_pad(&name).filter(|_| event.value != Vec2::ZERO) {
+                self.known.entry(format!("{PAD}{number}")).or_default().value = Vec2::X;
+            }
+            let control = self.known.entry(name).or_default();
             let value =
                 if event.control == WHEEL { control.value + event.value } else { event.value };
             let is_down = value.length() >= if control.is_down { UP_BELOW } else { DOWN_FROM };
@@ -75,29 +142,70 @@ impl Controls {
         }
     }
 
-    pub(crate) fn read(&self, name: &str) -> RkControl {
-        let control = self.known.get(name).copied().unwrap_or_default();
-        RkControl {
-            value: control.felt().into(),
-            is_held: control.is_down || control.pressed.is_some(),
-            was_pressed: control.pressed.is_some(),
-            was_released: control.was_released,
+    /// A gamepad's control that has no number is that of any pad.
+    pub(crate) fn read(&self, name: &str, reader: Reader) -> RkControl {
+        let visible = |it: &&Control| reader == Reader::Hud || !it.is_taken;
+        let Some(rest) = name.strip_prefix(PAD).filter(|_| split_pad(name).is_none()) else {
+            return self.known.get(name).filter(visible).copied().unwrap_or_default().reading();
+        };
+        let pads = self.known.range::<str, _>((Included(PAD), Unbounded));
+        let pads = pads.map_while(|(name, it)| Some((name.strip_prefix(PAD)?.get(1..)?, it)));
+        let parts =
+            pads.filter(|it| it.0 == rest).map(|it| it.1).filter(visible).map(|it| it.reading());
+        combine(parts, |most, it| if it.length() > most.length() { it } else { most })
+    }
+
+    /// With a `pad`, only the bindings to that count.
+    pub(crate) fn read_action(&self, bindings: &[Binding], pad: Option<u32>) -> RkControl {
+        let read = |Binding { control, direction }: &Binding| {
+            let part = match pad {
+                Some(number) => self.read(&on_pad(number, control)?, Reader::Game),
+                None => self.read(control, Reader::Game),
+            };
+            let value =
+                direction.map_or(part.value, |direction| (direction * part.value[0]).into());
+            Some(RkControl { value, ..part })
+        };
+        let action = combine(bindings.iter().filter_map(read), |sum, it| sum + it);
+        RkControl { value: Vec2::from(action.value).clamp_length_max(1.0).into(), ..action }
+    }
+
+    /// Has the HUD take those of this tick's presses that it wants. A gamepad's come with no number.
+    pub(crate) fn take_presses(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        for (name, control) in self.known.iter_mut().filter(|(_, it)| it.pressed.is_some()) {
+            control.is_taken = is_wanted(split_pad(name).as_ref().map_or(name, |(_, plain)| plain));
         }
     }
 
-    pub(crate) fn read_action(&self, bindings: &[Binding]) -> RkControl {
-        let (mut action, mut sum, mut is_down) = (RkControl::default(), Vec2::ZERO, false);
-        for Binding { control, direction } in bindings {
-            let part = self.read(control);
-            sum += direction.map_or(part.value.into(), |direction| direction * part.value[0]);
-            action.is_held |= part.is_held;
-            action.was_pressed |= part.was_pressed;
-            action.was_released |= part.was_released;
-            is_down |= !part.was_released && part.is_held;
-        }
-        let was_released = action.was_released && !is_down;
-        RkControl { value: sum.clamp_length_max(1.0).into(), was_released, ..action }
+    /// A bit for each that is connected.
+    pub(crate) fn pads(&self) -> u32 {
+        let is_there =
+            |number: &u32| self.read(&format!("{PAD}{number}"), Reader::Hud).value[0] > 0.0;
+        (1..=RK_MAX_PADS).filter(is_there).map(|number| 1 << (number - 1)).sum()
     }
+
+    /// In HUD units, here and below.
+    pub(crate) fn screen(&self) -> Vec2 {
+        let pixels = Vec2::from(self.read(SCREEN, Reader::Hud).value).max(Vec2::ONE);
+        pixels * RK_HUD_HEIGHT / pixels.y
+    }
+
+    pub(crate) fn pointer(&self) -> Vec2 {
+        Vec2::from(self.read(POINTER, Reader::Hud).value) * self.screen()
+    }
+}
+
+/// Several controls as one, which comes up only with the last of them.
+fn combine(parts: impl Iterator<Item = RkControl>, join: fn(Vec2, Vec2) -> Vec2) -> RkControl {
+    let (mut whole, mut is_down) = (RkControl::default(), false);
+    for part in parts {
+        whole.value = join(whole.value.into(), part.value.into()).into();
+        whole.is_held |= part.is_held;
+        whole.was_pressed |= part.was_pressed;
+        whole.was_released |= part.was_released;
+        is_down |= !part.was_released && part.is_held;
+    }
+    RkControl { was_released: whole.was_released && !is_down, ..whole }
 }
 
 #[cfg(test)]
@@ -110,16 +218,19 @@ mod tests {
         let event = |(name, x): &(&str, f32)| InputEvent::new(name, Vec2::X * *x).unwrap();
         let mut controls =
             Controls { queue: events.iter().map(event).collect(), ..Controls::default() };
-        controls.begin_tick();
+        controls.begin_tick(false);
         controls
     }
 
     #[test]
     fn a_click_stays_where_it_was_and_a_tremble_is_one_press() {
         let click = [(POINTER, 0.1), ("MouseLeft", 1.0), ("MouseLeft", 0.0), (POINTER, 0.9)];
-        assert_eq!(after_a_tick(&click).read(POINTER).value, [0.1, 0.0]);
+        assert_eq!(after_a_tick(&click).read(POINTER, Reader::Game).value, [0.1, 0.0]);
         let trembling = after_a_tick(&[0.51, 0.49, 0.51, 0.49].map(|x| ("PadLeftStick", x)));
-        assert!(trembling.queue.is_empty() && !trembling.read("PadLeftStick").was_released);
+        assert!(
+            trembling.queue.is_empty()
+                && !trembling.read("PadLeftStick", Reader::Game).was_released
+        );
     }
 
     proptest! {
@@ -134,8 +245,8 @@ mod tests {
                     sent += 1;
                     controls.queue.push_back(InputEvent::new("A", Vec2::X * (sent % 2) as f32).unwrap());
                 }
-                controls.begin_tick();
-                let key = controls.read("A");
+                controls.begin_tick(false);
+                let key = controls.read("A", Reader::Game);
                 prop_assert!(key.is_held || !key.was_pressed);
                 seen[0] += usize::from(key.was_pressed);
                 seen[1] += usize::from(key.was_released);

@@ -6,6 +6,7 @@ pub(crate) mod controls;
 pub(crate) mod entities;
 pub(crate) mod layouts;
 pub(crate) mod mail;
+pub(crate) mod menus;
 pub(crate) mod physics;
 pub(crate) mod saved;
 pub(crate) mod script;
@@ -17,6 +18,7 @@ use crate::state::controls::Controls;
 use crate::state::entities::Entities;
 use crate::state::layouts::Layouts;
 use crate::state::mail::Mail;
+use crate::state::menus::Menus;
 use crate::state::physics::Physics;
 use crate::state::script::Script;
 use crate::state::tasks::Tasks;
@@ -41,12 +43,17 @@ pub(crate) struct State {
     /// The path of the scene that is playing.
     pub scene: String,
     pub catalog: Digest,
-    /// The games that were saved in this play, by slot. They hide the catalog's.
-    pub saves: BTreeMap<String, String>,
+    /// The games that were saved or deleted in this play, by path. They hide the catalog's.
+    pub saves: BTreeMap<String, Option<String>>,
     pub controls: Controls,
     /// Absent until there is a collider or a body.
     pub physics: Option<Box<Physics>>,
     pub overlay: Overlay,
+    pub menus: Menus,
+    /// The factor on every sound.
+    pub volume: f32,
+    /// Whether the game has asked to end, and no tick has told of that yet.
+    pub is_quitting: bool,
     pub layouts: Layouts,
     pub mail: Mail,
     pub tasks: Tasks,
@@ -61,6 +68,9 @@ impl State {
         Self {
             clock: Clock::new(setup.tick_rate),
             has_begun: false,
+            menus: Menus::default(),
+            volume: 1.0,
+            is_quitting: false,
             random: setup.seed,
             entities: Entities::default(),
             transforms: vec![Transform::IDENTITY],

@@ -13,7 +13,9 @@ use rekindle_model::value::{FieldPath, Value};
 impl Game {
     pub(crate) fn has(&self, entity: usize, component: &str) -> bool {
         let built_ins = &self.state.entities.nodes[entity].built_ins;
-        self.state.scripts[entity].iter().any(|script| script.behaviour == component)
+        self.state.scripts[entity]
+            .iter()
+            .any(|it| self.code.schema.answers_to(&it.behaviour, component))
             || self.code.schema.built_in(component).is_some_and(|name| built_ins.has(name))
     }
 
@@ -66,10 +68,15 @@ impl Game {
         };
         let built_ins = &mut self.state.entities.nodes[entity].built_ins;
         let collider = (component == Collider::NAME).then(|| built_ins.collider.clone());
-        let body = at_rest(built_ins);
+        let look = |built_ins: &BuiltIns| {
+            let mesh = built_ins.mesh.as_ref().filter(|_| built_ins.has_modelled_collider());
+            (mesh.map(|it| (it.model, it.shape)), built_ins.joint.is_some())
+        };
+        let (body, looked) = (at_rest(built_ins), look(built_ins));
         let result = change(built_ins);
         // A refused edit is in no log, so it must not disturb the physics.
-        let is_collider_new = collider.is_some_and(|before| before != built_ins.collider);
+        let is_collider_new = collider.is_some_and(|before| before != built_ins.collider)
+            || look(built_ins) != looked;
         let is_body_new = at_rest(built_ins) != body;
         built_ins.words().for_each(|word| self.files.learn_word(word));
         if component != Body::NAME || is_body_new {

@@ -10,7 +10,7 @@ use rekindle_model::schema::reunite;
 use rekindle_model::schema::{
     Behaviour, Member, Migration, MigrationKind, Plan, Precision, Schema, Source,
 };
-use rekindle_model::value::Value;
+use rekindle_model::value::{Table, Value};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
@@ -95,29 +95,59 @@ impl Binder<'_> {
     ) -> Result<(), Failure> {
         let old_field =
             |index| Some(OldField { behaviour: plan.old?, index, bytes: saved.get(index)? });
+        let mut dropped = Vec::new();
         for (old, field) in
             plan.dropped().filter_map(|(index, field)| Some((old_field(index)?, field)))
         {
             if let Some(value) = self.carry(script, old) {
                 script.orphans.insert(&field.name, value);
-                self.note(&old.behaviour.name, &field.name, "is kept as an orphan");
+                dropped.push((&old.behaviour.name, &field.name));
             }
         }
-        let Some(new) = plan.new else { return Ok(()) };
-        let instance = self.code.create(new, Some(self.entity))?;
-        let new = &self.code.schema.behaviours[new];
+        if let Some(new) = plan.new {
+            self.instantiate(script, new, plan, old_field)?;
+        }
+        for (behaviour, field) in dropped {
+            if script.orphans.get(field).is_some() {
+                self.note(behaviour, field, "is kept as an orphan");
+            }
+        }
+        Ok(())
+    }
+
+    fn instantiate<'a>(
+        &mut self,
+        script: &mut Script,
+        behaviour: usize,
+        plan: &Plan<'_>,
+        old_field: impl Fn(usize) -> Option<OldField<'a>>,
+    ) -> Result<(), Failure> {
+        let (instance, schema) =
+            (self.code.create(behaviour, Some(self.entity))?, &self.code.schema);
+        let (new, mut wanted) = (&schema.behaviours[behaviour], Table::default());
+        // An orphan may be on its way into any field.
+        let may_gain = !script.orphans.is_empty() && schema.has_moves(&new.fields);
         for (index, (field, source)) in new.fields.iter().zip(&plan.sources).enumerate() {
-            let wanted = match source.and_then(|source| Some((source, old_field(source.field)?))) {
-                Some((source, old)) => {
-                    self.continue_field(script, (&instance, index), source, old)?
-                }
-                None => script.adopt_orphan(field),
+            let Some((source, old)) = source.and_then(|it| Some((it, old_field(it.field)?))) else {
+                continue;
             };
-            if let Some(wanted) = wanted {
-                self.place(script, (&instance, index), wanted)?;
+            let source = Source { same_type: source.same_type && !may_gain, ..source };
+            let value = self.continue_field(script, (&instance, index), source, old)?;
+            value.into_iter().for_each(|value| wanted.insert(&field.name, value));
+        }
+        let may_gain = may_gain || !wanted.is_empty() && schema.has_moves(&new.fields);
+        if may_gain {
+            script.follow_moves(schema, &new.fields, &mut wanted);
+        }
+        for (index, field) in new.fields.iter().enumerate() {
+            let is_open =
+                may_gain || plan.sources[index].and_then(|it| old_field(it.field)).is_none();
+            let adopted = || is_open.then(|| script.adopt_orphan(field)).flatten();
+            if let Some(value) = wanted.remove(&field.name).or_else(adopted) {
+                self.place(script, (&instance, index), value)?;
             }
         }
-        self.code.schema.rename_fields(&new.fields, &mut script.given);
+        schema.rename_fields(&new.fields, &mut script.given);
         if script.behaviour != new.name {
             script.behaviour = SmolStr::new(&new.name);
         }
@@ -228,6 +258,22 @@ impl Binder<'_> {
 }
 
 impl Script {
+    /// Has the values that are `wanted` by fields, and the orphans, go where their `was` leads.
+    fn follow_moves(&mut self, schema: &Schema, fields: &[Member], wanted: &mut Table) {
+        let (mut all, mut shadowed) = (std::mem::take(&mut self.orphans), Vec::new());
+        for (name, value) in std::mem::take(wanted) {
+            shadowed.push((all.remove(&name), name.clone()));
+            all.insert(&name, value);
+        }
+        schema.move_fields(fields, &mut all);
+        schema.move_fields(fields, &mut self.given);
+        for (orphan, name) in shadowed {
+            all.remove(&name).into_iter().for_each(|value| wanted.insert(&name, value));
+            orphan.into_iter().for_each(|orphan| all.insert(&name, orphan));
+        }
+        self.orphans = all;
+    }
+
     /// Takes the orphan that has one of the field's names. A scene never sets private state, even
     /// of a field that was once public.
     fn adopt_orphan(&mut self, field: &Member) -> Option<Value> {

@@ -15,7 +15,8 @@ const HASH_BYTES: usize = size_of::<u64>();
 
 impl Game {
     pub fn checkpoint(&mut self) -> Result<Vec<u8>, Failure> {
-        let mut bytes = begin_checkpoint(&self.code.schema, &self.state, self.checkpoint_bytes);
+        let (schema, room) = (&self.code.schema, self.checkpoint_bytes);
+        let mut bytes = self.state.without_shapes(|state| begin_checkpoint(schema, state, room));
         self.save_instances(&mut bytes)?;
         self.checkpoint_bytes = bytes.len();
         Ok(seal(bytes))

@@ -4,6 +4,7 @@ use crate::game::Game;
 use crate::game::finder::Finder;
 use rekindle_abi::*;
 use rekindle_model::filter::Filter;
+use rekindle_model::schema::is_trait;
 
 impl Game {
     pub(crate) fn has_trait(&self, entity: usize, by: RkBy, key: &str) -> bool {
@@ -24,6 +25,9 @@ impl Game {
         are_active: bool,
         limit: usize,
     ) -> Vec<usize> {
+        if by == RK_BY_COMPONENT && is_trait(key) {
+            return self.find_implementors(key, are_active, limit);
+        }
         let Some(finder) = self.finders.get_mut(by as usize).map(Option::take) else {
             return Vec::new();
         };

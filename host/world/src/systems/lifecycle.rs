@@ -24,6 +24,7 @@ impl Game {
     ) -> Result<Self, Failure> {
         let (mut game, _) =
             Self::bound(code, environment, State::empty(&setup), Stored::default())?;
+        game.load_settings()?;
         match setup.entities {
             Some(entities) => drop(game.populate(entities.iter(), entities.len())?),
             None => game.load_scene(&setup.scene)?,
@@ -73,7 +74,8 @@ impl Game {
     pub(crate) fn around(code: Rc<Code>, environment: Rc<dyn Environment>, state: State) -> Self {
         let (finders, shown, hash_costs, tried_values) = Default::default();
         let (unsettled, motion, effects, warned, failure, lent) = Default::default();
-        Self {
+        let mut game = Self {
+            announced: Default::default(),
             schedule: Schedule::new(&code.schema, &state),
             files: Files::new(environment, state.catalog),
             stopwatch: Stopwatch::default(),
@@ -94,7 +96,9 @@ impl Game {
             shown,
             hash_costs,
             tried_values,
-        }
+        };
+        game.refill_shapes();
+        game
     }
 
     /// What the game has done to the outside since this was last asked. A replay makes no sound

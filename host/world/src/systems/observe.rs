@@ -33,6 +33,7 @@ impl Game {
             report.readings.push((frame, readings.collect()));
         }
         report.time = self.time();
+        report.has_quit |= std::mem::take(&mut self.state.is_quitting);
         report.loaded_scene =
             std::mem::take(&mut self.has_loaded_scene).then(|| self.state.scene.clone());
         if !options.alarm.topics.is_empty() {

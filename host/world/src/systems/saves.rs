@@ -1,4 +1,4 @@
-//! Saved games: the globals, as TOML.
+//! Saved games and the player's settings: the globals, as TOML.
 
 use crate::code::Instance;
 use crate::failure::Failure;
@@ -13,37 +13,96 @@ use rekindle_model::diagnostic::line_at;
 use rekindle_model::scene;
 use rekindle_model::schema::Precision;
 use rekindle_model::value::{Table, Value, with_plain_line_ends};
+use std::collections::BTreeSet;
 use toml_edit::{Document, Item, Key};
 
 const FORMAT: i64 = 1;
 const MAX_SLOT_BYTES: usize = 64;
+/// No slot can have its name.
+const SETTINGS: &str = "saves/player.settings.toml";
+
+/// The fields of each, after its name.
+type Globals = Vec<(String, Table)>;
 
 impl Game {
-    /// Refuses what would not load again, so that the older save stays.
     pub(crate) fn save_game(&mut self, slot: &str) -> Result<(), Failure> {
+        self.save_globals(path_of(slot)?, false, Vec::new())
+    }
+
+    pub(crate) fn save_settings(&mut self) -> Result<(), Failure> {
+        if !self.code.schema.behaviours.iter().any(|it| it.is_settings) {
+            return Err("there are no settings to save: mark a global `#[global(settings)]`"
+                .to_owned()
+                .into());
+        }
+        // Those that another build has saved stay. A damaged file has had its warning.
+        let mut others = self.read_globals(SETTINGS).ok().flatten().unwrap_or_default();
+        others.retain(|(name, _)| !self.is_settings(name));
+        self.save_globals(SETTINGS.into(), true, others)
+    }
+
+    pub(crate) fn has_slot(&self, slot: &str) -> Result<bool, String> {
         let path = path_of(slot)?;
-        let text = self.text_to_save().map_err(|failure| match failure {
+        Ok(self
+            .state
+            .saves
+            .get(&path)
+            .map_or(self.files.catalog.files.contains_key(&path), Option::is_some))
+    }
+
+    pub(crate) fn slots(&self) -> BTreeSet<&str> {
+        let stored = self.files.catalog.files.range("saves/".to_owned().."saves0".to_owned());
+        let paths = stored.map(|it| it.0).chain(self.state.saves.keys());
+        let slots = paths.filter_map(|it| it.strip_prefix("saves/")?.strip_suffix(".toml"));
+        slots.filter(|slot| self.has_slot(slot) == Ok(true)).collect()
+    }
+
+    pub(crate) fn delete_slot(&mut self, slot: &str) -> Result<(), String> {
+        path_of(slot).map(|path| self.store(path, None))
+    }
+
+    fn store(&mut self, path: String, text: Option<String>) {
+        self.state.saves.insert(path.clone(), text.clone());
+        self.effects
+            .retain(|it| !matches!(it, Effect::Save { path: earlier, .. } if *earlier == path));
+        self.effects.push(Effect::Save { path, text });
+    }
+
+    fn is_settings(&self, global: &str) -> bool {
+        self.code.schema.behaviour(global).is_some_and(|it| it.is_settings)
+    }
+
+    /// Saves the settings or else the rest, after `others`. It refuses what would not load again, so
+    /// that the older file stays.
+    fn save_globals(
+        &mut self,
+        path: String,
+        are_settings: bool,
+        others: Globals,
+    ) -> Result<(), Failure> {
+        let text = self.text_to_save(are_settings, others).map_err(|failure| match failure {
             Failure::Refused(why) => {
                 format!("cannot save {path}, which is left as it was: {why}").into()
             }
             fault => fault,
         })?;
-        self.state.saves.insert(slot.to_owned(), text.clone());
-        self.effects
-            .retain(|it| !matches!(it, Effect::Save { path: earlier, .. } if *earlier == path));
-        self.effects.push(Effect::Save { path, text });
+        self.store(path, Some(text));
         Ok(())
     }
 
-    fn text_to_save(&self) -> Result<String, Failure> {
+    fn text_to_save(&self, are_settings: bool, mut globals: Globals) -> Result<String, Failure> {
+        let scripts = self.state.scripts[GLOBAL_SLOT].iter();
+        for script in scripts.filter(|it| self.is_settings(&it.behaviour) == are_settings) {
+            globals.push((script.behaviour.to_string(), self.fields_to_save(script)?));
+        }
         let mut text = format!("format = {FORMAT}\n");
-        for script in &self.state.scripts[GLOBAL_SLOT] {
-            text += &format!("\n[global.{}]\n", Key::new(script.behaviour.as_str()));
-            for (name, value) in self.fields_to_save(script)?.iter_mut() {
+        for (global, mut fields) in globals {
+            text += &format!("\n[global.{}]\n", Key::new(global.as_str()));
+            for (name, value) in fields.iter_mut() {
                 value.write_packed_lists();
                 // An orphan or a saved timer may be past our limit, and yet within the parser's.
                 if !value.can_be_stored(0) && value.try_to_toml().is_none() {
-                    return Err(format!("{}.{name}: it nests too deep", script.behaviour).into());
+                    return Err(format!("{global}.{name}: it nests too deep").into());
                 }
                 text += &format!("{} = {value}\n", Key::new(name));
             }
@@ -104,13 +163,36 @@ impl Game {
 
     /// False if there is no such saved game.
     pub(crate) fn load_game(&mut self, slot: &str) -> Result<bool, Failure> {
-        let path = path_of(slot)?;
-        let mut globals = match self.state.saves.get(slot) {
-            Some(text) => parse(text, &path)?,
-            None if self.files.entry(&path).is_err() => return Ok(false),
-            None => parse(&self.files.text(&path)?, &path)?,
-        };
-        let mut warnings = self.resolve_stamps(&mut globals, self.state.saves.contains_key(slot));
+        self.load_globals(&path_of(slot)?, false)
+    }
+
+    /// For a new game.
+    pub(crate) fn load_settings(&mut self) -> Result<(), Failure> {
+        if !self.code.schema.behaviours.iter().any(|it| it.is_settings) {
+            return Ok(());
+        }
+        match self.load_globals(SETTINGS, true) {
+            Err(Failure::Refused(why)) => {
+                self.warn_once(format!("{why}; the settings keep their defaults"))
+            }
+            outcome => drop(outcome?),
+        }
+        Ok(())
+    }
+
+    fn read_globals(&self, path: &str) -> Result<Option<Globals>, String> {
+        match self.state.saves.get(path) {
+            Some(text) => text.as_ref().map(|text| parse(text, path)).transpose(),
+            None if !self.files.catalog.files.contains_key(path) => Ok(None),
+            None => parse(&self.files.text(path)?, path).map(Some),
+        }
+    }
+
+    /// Replaces the settings, or else the rest.
+    fn load_globals(&mut self, path: &str, are_settings: bool) -> Result<bool, Failure> {
+        let Some(mut globals) = self.read_globals(path)? else { return Ok(false) };
+        globals.retain(|(name, _)| self.is_settings(name) == are_settings);
+        let mut warnings = self.resolve_stamps(&mut globals, self.state.saves.contains_key(path));
         let script = |(behaviour, orphans): (String, Table)| Script {
             orphans,
             ..self.state.new_script(&scene::Script {
@@ -120,7 +202,10 @@ impl Game {
             })
         };
         let loaded = globals.into_iter().map(script).collect();
-        let replaced = std::mem::replace(&mut self.state.scripts[GLOBAL_SLOT], loaded);
+        let before = std::mem::replace(&mut self.state.scripts[GLOBAL_SLOT], loaded);
+        let (replaced, kept): (Vec<Script>, Vec<Script>) =
+            before.into_iter().partition(|it| self.is_settings(&it.behaviour) == are_settings);
+        self.state.scripts[GLOBAL_SLOT].extend(kept);
         replaced.into_iter().try_for_each(|script| script.free(&self.code, GLOBAL_SLOT))?;
         let unbound = bind_all(&mut self.state, [GLOBAL_SLOT], &mut Stored::default(), &self.code)?;
         warnings.extend(unbound.orphaned.into_iter().map(|orphan| orphan.message));
@@ -140,6 +225,7 @@ impl Game {
         let (schema, mut warnings) = (&self.code.schema, Vec::new());
         let mut arrival = Arrival::new(Moment::of(&self.state), is_of_this_play);
         for (global, fields) in globals {
+            schema.move_fields(schema.behaviour(global).map_or(&[], |it| &it.fields), fields);
             for (name, value) in fields.iter_mut() {
                 if let Some((_, field)) = schema.behaviour(global).and_then(|it| it.field(name)) {
                     schema.visit(field.ty, value, &mut |ty, it| arrival.resolve(ty, it));
@@ -163,8 +249,7 @@ fn path_of(slot: &str) -> Result<String, String> {
     Ok(format!("saves/{slot}.toml"))
 }
 
-/// The fields of each global, after its name.
-fn parse(text: &str, path: &str) -> Result<Vec<(String, Table)>, String> {
+fn parse(text: &str, path: &str) -> Result<Globals, String> {
     let text = with_plain_line_ends(text);
     let document = Document::parse(&*text).map_err(|error| {
         let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));

@@ -11,12 +11,14 @@ impl Game {
         self.state.controls.readings.clear();
         let fresh = Files::new(Rc::clone(&self.files.environment), catalog);
         self.files.words.retain(|_, is_known| *is_known);
+        let models = std::mem::take(&mut self.files.catalog.models);
         self.files = Files {
             words: std::mem::take(&mut self.files.words),
             used: self.files.used.take().into(),
             ..fresh
         };
         self.state.catalog = catalog;
+        self.follow_models(&models);
         // A file that is still wrong after a save deserves its warning again.
         self.warned.clear();
     }

@@ -80,8 +80,11 @@ impl Game {
         }
         self.part_from_absent_colliders()?;
         self.remove_scripts(&family, |_| true)?;
-        let nodes = &self.state.entities.nodes;
-        self.state.overlay.loops.retain(|(id, _)| family.iter().all(|&it| nodes[it].id != id));
+        let entities = &self.state.entities;
+        let is_living = |id: &str| {
+            entities.index_of(id).is_some_and(|it| entities.nodes[it].fate < Fate::Leaving)
+        };
+        self.state.overlay.loops.retain(|(id, _)| is_living(id));
         family.iter().for_each(|&entity| self.state.transforms[entity] = Default::default());
         self.state.entities.remove(&family);
         Ok(())

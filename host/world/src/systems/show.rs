@@ -18,10 +18,23 @@ fn has_room(count: usize, limit: usize, what: &str) -> Result<(), String> {
 
 impl Game {
     pub(crate) fn draw_hud(&mut self, item: RkHudItem, text: String) -> Result<(), String> {
-        has_room(self.state.overlay.hud.len(), MAX_HUD_ITEMS, "HUD items in one tick")?;
-        self.hud_text_bytes += text.len();
+        let blank = self.admit_hud_item(&item, text.len())?;
+        let kind = self.plain_hud_kind(&item, text)?;
+        self.state.overlay.hud.push(HudItem { kind, ..blank });
+        Ok(())
+    }
+
+    /// Counts an item against the limits of a tick, and returns it as a panel.
+    pub(crate) fn admit_hud_item(
+        &mut self,
+        item: &RkHudItem,
+        text_bytes: usize,
+    ) -> Result<HudItem, String> {
+        let count = self.state.overlay.hud.len() + self.state.menus.draft.nodes.len();
+        has_room(count, MAX_HUD_ITEMS, "HUD items in one tick")?;
+        self.hud_text_bytes += text_bytes;
         has_room(self.hud_text_bytes, MAX_HUD_TEXT_BYTES, "bytes of HUD text in one tick")?;
-        let RkHudItem { anchor, offset, size, color, font_size, amount, .. } = item;
+        let RkHudItem { anchor, offset, size, color, font_size, amount, .. } = *item;
         if ![anchor, offset, size, [font_size, amount]]
             .as_flattened()
             .iter()
@@ -29,21 +42,33 @@ impl Game {
         {
             return Err("a HUD item holds NaN or infinity, so it is not drawn".into());
         }
-        let kind = match item.kind {
-            RK_HUD_TEXT => HudKind::Text(text),
-            RK_HUD_BAR => HudKind::Bar(amount.clamp(0.0, 1.0)),
-            RK_HUD_IMAGE => self.files.entry(&text).map(|_| HudKind::Image(text))?,
-            RK_HUD_BUTTON => HudKind::Button { label: text, is_hovered: amount > 0.0 },
-            kind => return Err(format!("there is no HUD item of kind {kind}")),
-        };
-        self.state.overlay.hud.push(HudItem {
-            kind,
+        Ok(HudItem {
+            kind: HudKind::Panel,
             anchor: anchor.into(),
             offset: offset.into(),
             size: glam::Vec2::from(size).abs(),
             color: color.into(),
             font_size: font_size.clamp(1.0, MAX_FONT_SIZE),
-        });
+            font: None,
+            place: None,
+        })
+    }
+
+    pub(crate) fn plain_hud_kind(&self, item: &RkHudItem, text: String) -> Result<HudKind, String> {
+        Ok(match item.kind {
+            RK_HUD_TEXT => HudKind::Text(text),
+            RK_HUD_BAR => HudKind::Bar(item.amount.clamp(0.0, 1.0)),
+            RK_HUD_IMAGE => self.files.entry(&text).map(|_| HudKind::Image(text))?,
+            RK_HUD_BUTTON => HudKind::Button { label: text, is_hovered: item.amount > 0.0 },
+            kind => return Err(format!("there is no HUD item of kind {kind}")),
+        })
+    }
+
+    pub(crate) fn set_volume(&mut self, volume: f32) -> Result<(), String> {
+        if !(0.0..=MAX_VOLUME).contains(&volume) {
+            return Err(format!("the volume is from 0 to {MAX_VOLUME}, so it stays as it was"));
+        }
+        self.state.volume = volume;
         Ok(())
     }
 
@@ -58,7 +83,7 @@ impl Game {
 
     pub(crate) fn play_sound(&mut self, path: &str, volume: f32) -> Result<(), String> {
         has_room(self.effects.len(), MAX_SOUNDS, "sounds in one tick")?;
-        let cue = self.cue(path, volume)?;
+        let cue = self.cue(path, volume.clamp(0.0, MAX_VOLUME) * self.state.volume)?;
         self.effects.extend(cue.map(Effect::Sound));
         Ok(())
     }

@@ -49,7 +49,9 @@ impl Game {
         let transforms = Moves::between(&shown.transforms, &now);
         shown.transforms = now;
         self.shown = Some(shown);
-        SnapshotUpdate { removed, rows, transforms, previous, overlay: self.state.overlay.clone() }
+        let mut overlay = self.state.overlay.clone();
+        overlay.loops.iter_mut().for_each(|(_, cue)| cue.volume *= self.state.volume);
+        SnapshotUpdate { removed, rows, transforms, previous, overlay }
     }
 
     fn outline_row(&self, slot: usize, row_of: impl Fn(usize) -> Option<usize>) -> OutlineRow {

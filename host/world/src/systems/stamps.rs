@@ -23,21 +23,31 @@ const SLACK_SECONDS: f64 = 1e-4;
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     time: f64,
+    unscaled_time: f64,
     scene: &'a str,
 }
 
 impl<'a> Moment<'a> {
     pub(crate) fn of(state: &'a State) -> Self {
-        Self { time: state.clock.time, scene: &state.scene }
+        Self {
+            time: state.clock.time,
+            unscaled_time: state.clock.unscaled_time(),
+            scene: &state.scene,
+        }
+    }
+
+    fn now(self, is_unscaled: bool) -> f64 {
+        if is_unscaled { self.unscaled_time } else { self.time }
     }
 
     /// Turns a timer or a reference into its saved form.
     pub(crate) fn stamp(self, ty: &Type, value: &mut Value) {
         let entries = match (ty, &*value) {
             // One that was never started is done on every clock.
-            (Type::Timer, Value::Float(deadline)) if *deadline != 0.0 => {
-                [(TIME_LEFT, Value::Float(deadline - self.time)), (DEADLINE, value.clone())]
-            }
+            (&Type::Timer { is_unscaled }, Value::Float(deadline)) if *deadline != 0.0 => [
+                (TIME_LEFT, Value::Float(deadline - self.now(is_unscaled))),
+                (DEADLINE, value.clone()),
+            ],
             (Type::Entity { .. }, Value::Text(id)) if !id.starts_with(NOBODY) => {
                 [(ID, value.clone()), (SCENE, self.scene.into())]
             }
@@ -47,12 +57,13 @@ impl<'a> Moment<'a> {
     }
 
     /// The saved deadline stays where it will do, since recordings hold the hash of its bytes.
-    fn deadline(self, left: f64, saved: Option<f64>) -> f64 {
+    fn deadline(self, left: f64, saved: Option<f64>, is_unscaled: bool) -> f64 {
+        let now = self.now(is_unscaled);
         let will_do = |deadline: &f64| {
-            let left_now = deadline - self.time;
+            let left_now = deadline - now;
             left_now == left || left_now.max(left) <= SLACK_SECONDS
         };
-        saved.filter(will_do).unwrap_or(self.time + left)
+        saved.filter(will_do).unwrap_or(now + left)
     }
 }
 
@@ -72,10 +83,10 @@ impl<'a> Arrival<'a> {
 
     /// A plain number or id says no more, and is taken as it is wherever it can be right.
     pub(crate) fn resolve(&mut self, ty: &Type, value: &mut Value) {
-        if let Type::Timer = ty {
+        if let Type::Timer { is_unscaled } = *ty {
             let number = |key| value.entry(key).and_then(Value::as_f64);
             if let Some(left) = number(TIME_LEFT) {
-                *value = Value::Float(self.moment.deadline(left, number(DEADLINE)));
+                *value = Value::Float(self.moment.deadline(left, number(DEADLINE), is_unscaled));
             }
             return;
         }

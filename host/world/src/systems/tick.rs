@@ -29,7 +29,8 @@ impl Game {
         self.state.overlay.hud.clear();
         self.hud_text_bytes = 0;
         self.state.overlay.lines.clear();
-        self.state.controls.begin_tick();
+        self.state.controls.begin_tick(self.state.menus.is_typing());
+        self.state.menus.begin_tick(&mut self.state.controls, self.state.clock.tick_seconds);
         self.state.mail.begin_tick();
 
         self.start_pending()?;
@@ -39,6 +40,7 @@ impl Game {
         self.step_physics()?;
         self.run_on_all(Hook::LateUpdate)?;
         self.settle()?;
+        self.state.menus.end_tick(self.state.controls.screen(), &mut self.state.overlay.hud);
 
         self.check_some_transforms();
 

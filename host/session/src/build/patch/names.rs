@@ -104,6 +104,11 @@ impl Mentions {
                     let after = mark(Some(at + 1));
                     let is_macro = after == Some('!')
                         && matches!(tokens.get(at + 2), Some(TokenTree::Group(_)));
+                    // A `Ref<dyn Trait>` is a handle, and holds no code.
+                    let is_in_ref = before == Some('<')
+                        && at > 1
+                        && matches!(&tokens[at - 2], TokenTree::Ident(it) if it == "Ref");
+                    self.has_code_pointer |= word == "dyn" && !is_in_ref || word == "fn";
                     self.note(&word, within, is_macro);
                     if PROCESS_WIDE.contains(&word.as_str()) && before != Some('.') && !is_named(at)
                     {
@@ -141,7 +146,7 @@ impl Mentions {
         self.names.push(Name::of(word));
         let is_attribute = within == Within::Attribute;
         self.has_static |= word == "static";
-        self.has_code_pointer |= word == "dyn" || word == "fn";
+
         self.registers |= is_attribute && ["behaviour", "global", "routine"].contains(&word);
         if is_attribute && UNNAMED_EFFECTS.contains(&word) {
             self.obstacle = Some(format!("`#[{word}]`"));

@@ -85,6 +85,9 @@ impl Reader<'_> {
                     });
                     self.items[index].defines.extend(members.map(name_of));
                 }
+                (syn::Item::Struct(it), Kind::Behaviour(_)) => {
+                    self.items[index].implements = traits_in(&it.attrs)
+                }
                 (syn::Item::Macro(it), Kind::Value) => {
                     self.items[index].defines = statics_in(&it.mac)
                 }
@@ -159,6 +162,7 @@ impl Reader<'_> {
             range: whole.unwrap_or(range.clone()),
             is_private: *is_private,
             defines: binding.into_iter().collect(),
+            implements: Vec::new(),
             mentions: Mentions {
                 names: path.iter().copied().chain(target).collect(),
                 obstacle,
@@ -200,6 +204,7 @@ impl Reader<'_> {
             parent,
             is_private: matches!(visibility, Some(Visibility::Inherited)),
             defines: name.filter(|_| !is_holder).map(name_of).into_iter().collect(),
+            implements: Vec::new(),
             revision: if is_holder || matches!(kind, Kind::Export) {
                 0
             } else {
@@ -343,6 +348,23 @@ fn signature(signature: &syn::Signature) -> TokenStream {
     }
     bare.inputs.pop_punct();
     bare.to_token_stream()
+}
+
+/// The last name of each `implements = …`.
+fn traits_in(attributes: &[Attribute]) -> Vec<Name> {
+    let mut traits = Vec::new();
+    // The macro refuses what cannot be read here.
+    let _ = attribute(attributes, "behaviour").map(|found| {
+        found.parse_nested_meta(|option| {
+            if !option.path.is_ident("implements") {
+                return option.value()?.parse::<syn::Expr>().map(drop);
+            }
+            let path: syn::Path = option.value()?.parse()?;
+            traits.extend(path.segments.last().map(|last| name_of(&last.ident)));
+            Ok(())
+        })
+    });
+    traits
 }
 
 fn statics_in(call: &syn::Macro) -> Vec<Name> {

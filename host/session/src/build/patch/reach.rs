@@ -24,6 +24,8 @@ pub(super) struct Graph {
     attached: HashMap<Id, Vec<Id>>,
     /// For a behaviour, the hooks and routines that the host calls.
     entries: HashMap<Id, Vec<Id>>,
+    /// For a trait, the behaviours that a call through it may run.
+    implementors: HashMap<Id, Vec<Id>>,
     /// What every slice has.
     always: Vec<Id>,
     /// The behaviours and globals that need each item.
@@ -48,6 +50,7 @@ impl Graph {
             .collect();
         graph.index_names(&ids);
         ids.iter().for_each(|&id| graph.attach(id));
+        ids.iter().for_each(|&id| graph.offer_by_traits(id));
         let (none, mut users) = (Edited::new(), HashMap::<Id, Vec<Id>>::new());
         for &root in ids
             .iter()
@@ -201,6 +204,21 @@ impl Graph {
         }
     }
 
+    /// Has the users of a behaviour's traits need it. Another crate's trait may have users that are
+    /// linked whole, or whose sources are not here.
+    fn offer_by_traits(&mut self, id: Id) {
+        for name in self.item(id).implements.clone() {
+            let named = self.originals(name).into_iter().flat_map(|it| self.named(it));
+            let traits: Vec<Id> =
+                named.copied().filter(|it| matches!(self.item(*it).kind, Kind::Trait)).collect();
+            let unit = |(file, _): Id| self.tree.files[file].unit;
+            if traits.is_empty() || traits.iter().any(|it| unit(*it) != unit(id)) {
+                self.always.push(id);
+            }
+            traits.into_iter().for_each(|it| self.implementors.entry(it).or_default().push(id));
+        }
+    }
+
     /// All that these behaviours and these other items need.
     fn needs(&self, behaviours: &BTreeSet<Id>, others: &[Id], edited: &Edited) -> HashSet<Id> {
         let entries = behaviours.iter().filter_map(|it| self.entries.get(it)).flatten();
@@ -218,6 +236,7 @@ impl Graph {
             }
             let item = edited.get(&id.0).map_or(self.item(id), |source| &source.items[id.1]);
             pending.extend(self.parent(id));
+            pending.extend(self.implementors.get(&id).into_iter().flatten());
             for &member in self.attached.get(&id).into_iter().flatten() {
                 let names = &self.item(member).defines;
                 let mut places = names.iter().filter_map(|name| seen.get(name)).flatten();

@@ -22,6 +22,8 @@ pub(super) struct Item {
     pub is_private: bool,
     /// The names that lead to it.
     pub defines: Vec<Name>,
+    /// For a behaviour, the traits that it can be reached by.
+    pub implements: Vec<Name>,
     pub mentions: Mentions,
     /// A hash of what no patch can change, such as a function's signature.
     pub shape: u64,

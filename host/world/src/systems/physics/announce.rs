@@ -41,8 +41,13 @@ impl Game {
 
     pub(super) fn announce_exits(&mut self, parted: Parted) -> Result<(), Failure> {
         let mut notices = Vec::new();
+        self.announced.clear();
         for (pair, touch) in parted {
-            let contact = Contact { is_trigger: touch.is_trigger, ..Contact::default() };
+            let contact = Contact {
+                is_trigger: touch.is_trigger,
+                colliders: touch.colliders,
+                ..Contact::default()
+            };
             self.add_notices(pair, contact, &touch.untold_scripts, &mut notices);
         }
         self.sort_notices(&mut notices);
@@ -54,6 +59,7 @@ impl Game {
     /// One by one, because a hook may switch off an entity that has more coming.
     pub(super) fn announce_enters(&mut self, met: Met) -> Result<(), Failure> {
         let (mut notices, mut told) = (Vec::new(), BTreeSet::new());
+        self.announced.clear();
         met.into_iter().for_each(|(pair, it)| self.add_notices(pair, it, &[], &mut notices));
         self.sort_notices(&mut notices);
         for Notice { target, pair, own, other, event } in notices {
@@ -65,7 +71,7 @@ impl Game {
                 told.insert(pair);
                 self.run_collisions(CollisionHook::Enter, &[target], &[event])?;
             } else if let Some(touch) =
-                self.state.physics.as_mut().and_then(|it| it.touching.get_mut(&pair))
+                self.state.physics.as_mut().and_then(|it| it.touching.get_mut(pair))
             {
                 touch.untold_scripts.push(serial);
             }
@@ -74,7 +80,8 @@ impl Game {
     }
 
     fn add_notices(&mut self, pair: Pair, contact: Contact, except: &[u64], to: &mut Vec<Notice>) {
-        let Contact { point, normal, is_trigger } = contact;
+        let Contact { point, normal, is_trigger, colliders } = contact;
+        self.announced.insert(pair, colliders);
         for (own, other, normal) in
             [(pair.0, pair.1, Vec3::ZERO - normal), (pair.1, pair.0, normal + 0.0)]
         {
@@ -84,6 +91,22 @@ impl Game {
             let targets = self.select([own], |it, _| it.is_running && !except.contains(&it.serial));
             to.extend(targets.into_iter().map(|target| Notice { target, pair, own, other, event }));
         }
+    }
+
+    pub(crate) fn announced_colliders(&self, own: usize, other: usize) -> Option<RkColliders> {
+        let mut colliders =
+            self.announced.get(&(own.min(other), own.max(other)))?.map(|it| it.entity());
+        colliders.rotate_left(usize::from(own > other));
+        Some(RkColliders { own: colliders[0], other: colliders[1] })
+    }
+
+    /// The owners that touch the entity's, oldest first.
+    pub(crate) fn touching(&self, entity: usize) -> Vec<usize> {
+        let owner = self.state.owner_of(entity);
+        let mut others: Vec<usize> =
+            self.state.physics.iter().flat_map(|it| it.touching.of(owner)).collect();
+        others.sort_unstable_by_key(|&other| self.state.entities.nodes[other].serial);
+        others
     }
 
     fn sort_notices(&self, notices: &mut [Notice]) {

@@ -4,8 +4,8 @@
 //! collider can be made anew without anyone noticing. rapier says which colliders are near, but
 //! the distances that it keeps for them may be centimetres out of date.
 
-use super::gap::{SKIN_METRES, Volume};
-use crate::state::physics::{Contact, Pair, Physics, Touch};
+use super::gap::{Gap, SKIN_METRES};
+use crate::state::physics::{ColliderId, Contact, Pair, Physics, Touch};
 use rapier3d::prelude::{ColliderHandle, ContactPair, Pose};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const MEETING_METRES: f32 = 1.5 * SKIN_METRES;
 /// They part at a wider one, so that trembling at the limit is one touch.
 const PARTING_METRES: f32 = 2.5 * SKIN_METRES;
+
+const PUSHING_METRES: f32 = 0.5;
 
 pub(super) type Parted = Vec<(Pair, Touch)>;
 pub(super) type Met = Vec<(Pair, Contact)>;
@@ -29,19 +31,25 @@ impl Physics {
         poses
     }
 
+    /// The meeting of a pair that `is_swept` is left to the sweep.
     pub(super) fn update_contacts(
         &mut self,
         poses: &[Pose],
         is_about_to_run: impl Fn(usize) -> bool,
+        is_swept: impl Fn(Pair) -> bool,
     ) -> (Parted, Met) {
         let owner = |handle: ColliderHandle| self.rapier.colliders[handle].user_data as usize;
         let mut now: BTreeMap<Pair, Contact> = std::mem::take(&mut self.untold);
         let mut note = |first: usize, second: usize, contact: Contact| {
-            let normal = if first < second { contact.normal } else { -contact.normal };
-            now.insert((first.min(second), first.max(second)), Contact { normal, ..contact });
+            now.extend([contact.between(first, second)]);
         };
         for (first, _, second, ..) in self.rapier.intersection_pairs().filter(|pair| pair.4) {
-            note(owner(first), owner(second), Contact { is_trigger: true, ..Contact::default() });
+            let colliders = [first, second].map(|it| ColliderId::of(&self.rapier.colliders[it]));
+            note(
+                owner(first),
+                owner(second),
+                Contact { is_trigger: true, colliders, ..Contact::default() },
+            );
         }
         for pair in self.rapier.contact_pairs() {
             if let Some((first, second, contact)) = self.measure(pair, poses) {
@@ -59,17 +67,16 @@ impl Physics {
                 }
             }
         }
-        let parted = self.touching.extract_if(.., |pair, _| !now.contains_key(pair)).collect();
+        let parted = self.touching.end(|pair| !now.contains_key(&pair));
         let mut met = Vec::new();
         for (pair, contact) in now {
-            if let Some(touch) = self.touching.get_mut(&pair) {
-                touch.is_trigger = contact.is_trigger;
+            if let Some(touch) = self.touching.get_mut(pair) {
+                (touch.is_trigger, touch.colliders) = (contact.is_trigger, contact.colliders);
             } else if is_about_to_run(pair.0) || is_about_to_run(pair.1) {
                 // A bullet that is spawned inside its target would otherwise miss the hit.
                 self.untold.insert(pair, contact);
-            } else {
-                let touch = Touch { is_trigger: contact.is_trigger, untold_scripts: Vec::new() };
-                self.touching.insert(pair, touch);
+            } else if !is_swept(pair) {
+                self.touching.begin(pair, contact);
                 met.push((pair, contact));
             }
         }
@@ -90,19 +97,23 @@ impl Physics {
         // The point lies on the first, and the other may have sunk into a floor.
         sides.rotate_left(usize::from(is_fixed[1]));
         let [first, second] = sides.map(|it| it.user_data as usize);
-        let was_touching = self.touching.contains_key(&(first.min(second), first.max(second)));
+        let was_touching = self.touching.contains((first.min(second), first.max(second)));
+        let colliders = sides.map(ColliderId::of);
         // A bounce can begin and end within one step.
         let has_pushed = pair.has_any_active_contact() && pair.total_impulse_magnitude() > 0.0;
         if was_touching && has_pushed {
-            return Some((first, second, Contact::default()));
+            return Some((first, second, Contact { colliders, ..Contact::default() }));
         }
-        let [first_volume, second_volume] = sides.map(|it| {
+        let [first_side, second_side] = sides.map(|it| {
             let body = poses.get(it.parent()?.into_raw_parts().0 as usize)?;
-            Some(Volume::new(it, *body * *it.position_wrt_parent()?))
+            Some((it.shape(), *body * *it.position_wrt_parent()?))
         });
-        let gap = second_volume?.gap_to(&first_volume?);
         let limit = if was_touching { PARTING_METRES } else { MEETING_METRES };
-        let contact = Contact { point: gap.point, normal: gap.normal, is_trigger: false };
+        // What has pushed may have been a whole step's way off.
+        let reach = if has_pushed { PUSHING_METRES } else { limit };
+        let gap = Gap::between(second_side?, first_side?, reach)?;
+        let contact =
+            Contact { point: gap.point, normal: gap.normal, is_trigger: false, colliders };
         (has_pushed || gap.distance <= limit).then_some((first, second, contact))
     }
 
@@ -115,6 +126,6 @@ impl Physics {
             slid.footing.take_if(|ground| !self.owners.contains_key(&ground.entity));
             self.proxies.contains_key(&owner)
         });
-        self.touching.extract_if(.., |pair, _| is_absent(pair.0) || is_absent(pair.1)).collect()
+        self.touching.end(|pair| is_absent(pair.0) || is_absent(pair.1))
     }
 }

@@ -1,6 +1,6 @@
 //! Warns of set-ups whose collision hooks can never run.
 
-use super::gap::Volume;
+use super::gap::Gap;
 use crate::game::Game;
 use crate::state::physics::Physics;
 use rapier3d::prelude::{Collider, QueryFilter};
@@ -29,8 +29,9 @@ impl Game {
             let query = rapier.query_pipeline_with_filter(filter.groups(own.collision_groups()));
             let has_entered = |other: &&Collider| {
                 let overlaps = |at| {
-                    let other = Volume::new(other, *other.position());
-                    Volume::new(own, at).gap_to(&other).distance < 0.0
+                    let gap =
+                        Gap::between((own.shape(), at), (other.shape(), *other.position()), 0.0);
+                    gap.is_some_and(|it| it.distance < 0.0)
                 };
                 // Those that move together are where they were, to each other.
                 let stands_still = || {

@@ -1,11 +1,15 @@
-//! Rays and overlaps.
+//! Rays, casts and overlaps.
 
+use super::gap::{Gap, SKIN_METRES};
 use crate::game::Game;
-use crate::systems::physics::numbers::{MAX_MAGNITUDE, check_query, within};
-use glam::Vec3;
+use crate::state::physics::ColliderId;
+use crate::systems::physics::numbers::{MAX_MAGNITUDE, check_query, pose_of, within};
+use glam::{Quat, Vec3};
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{
     Collider, ColliderHandle, Pose, QueryFilter, QueryPipeline, Ray, SharedShape,
 };
+use rekindle::Transform;
 use rekindle_abi::*;
 
 /// An `RkFilter` whose layer has been read.
@@ -22,7 +26,7 @@ impl Game {
         direction: Vec3,
         max_distance: f32,
         filter: Filter<'_>,
-    ) -> Result<RkHit, String> {
+    ) -> Result<RkColliderHit, String> {
         check_query(&[origin, direction])?;
         let ray = Ray::new(origin, direction);
         let found = self.ask(filter, |query| {
@@ -34,6 +38,38 @@ impl Game {
         Ok(hit.unwrap_or_default())
     }
 
+    pub(crate) fn cast(
+        &mut self,
+        probe: RkProbe,
+        (origin, direction): (Vec3, Vec3),
+        max_distance: f32,
+        filter: Filter<'_>,
+    ) -> Result<RkColliderHit, String> {
+        let (size, rotation) = (Vec3::from(probe.size.xyz), Quat::from_array(probe.rotation));
+        if size == Vec3::ZERO && probe.radius == 0.0 {
+            return self.raycast(origin, direction, max_distance, filter);
+        }
+        check_query(&[origin, direction, size, Vec3::splat(probe.radius), rotation.xyz()])?;
+        let start = pose_of(Transform { rotation, ..Transform::at(origin) });
+        let start = start.ok_or("a cast's rotation is none, so it finds nothing")?;
+        let (shape, most) =
+            (grown_box(size, probe.radius), within(max_distance, 0.0, MAX_MAGNITUDE));
+        let options = ShapeCastOptions::with_max_time_of_impact(most);
+        let found = self.ask(filter, |query| {
+            let (handle, hit) = query.cast_shape(&start, direction, &*shape, options)?;
+            let (other, distance) = (&query.colliders[handle], hit.time_of_impact);
+            let at = Pose::from_parts(origin + direction * distance, start.rotation);
+            let gap = Gap::between((&*shape, at), (other.shape(), *other.position()), SKIN_METRES);
+            let (point, normal) =
+                gap.map_or((hit.witness1, hit.normal1), |it| (it.point, it.normal));
+            Some((handle, point, normal, distance))
+        });
+        let found = found.flatten().filter(|_| direction != Vec3::ZERO);
+        Ok(found
+            .map(|(collider, point, normal, distance)| self.hit(collider, point, normal, distance))
+            .unwrap_or_default())
+    }
+
     /// Returns owners, oldest first.
     pub(crate) fn overlap(
         &mut self,
@@ -43,12 +79,7 @@ impl Game {
         filter: Filter<'_>,
     ) -> Result<Vec<usize>, String> {
         check_query(&[center, size, Vec3::splat(radius)])?;
-        let (half, radius) = (size.abs() / 2.0, radius.abs());
-        let shape = match (half == Vec3::ZERO, radius == 0.0) {
-            (true, _) => SharedShape::ball(radius),
-            (_, true) => SharedShape::cuboid(half.x, half.y, half.z),
-            _ => SharedShape::round_cuboid(half.x, half.y, half.z, radius),
-        };
+        let shape = grown_box(size, radius);
         let found = self.ask(filter, |query| {
             let found = query.intersect_shape(Pose::from_translation(center), &*shape);
             found.map(|(_, collider)| collider.user_data as usize).collect()
@@ -89,10 +120,36 @@ impl Game {
             .query_pipeline_with_filter(QueryFilter::new().predicate(&is_seen))))
     }
 
-    fn hit(&self, collider: ColliderHandle, point: Vec3, normal: Vec3, distance: f32) -> RkHit {
-        let owner =
-            self.state.physics.as_ref().map(|it| it.rapier.colliders[collider].user_data as usize);
-        let entity = owner.map(|owner| self.state.entities.handle(owner)).unwrap_or_default();
-        RkHit { entity, point: to_abi(point), normal: to_abi(normal), distance }
+    fn hit(
+        &self,
+        collider: ColliderHandle,
+        point: Vec3,
+        normal: Vec3,
+        distance: f32,
+    ) -> RkColliderHit {
+        let collider = self.state.physics.as_ref().map(|it| &it.rapier.colliders[collider]);
+        collider.map(|it| self.hit_on(it, point, normal, distance)).unwrap_or_default()
+    }
+
+    pub(super) fn hit_on(
+        &self,
+        collider: &Collider,
+        point: Vec3,
+        normal: Vec3,
+        distance: f32,
+    ) -> RkColliderHit {
+        let entity = self.state.entities.handle(collider.user_data as usize);
+        let hit = RkHit { entity, point: to_abi(point), normal: to_abi(normal), distance };
+        RkColliderHit { hit, collider: ColliderId::of(collider).entity() }
+    }
+}
+
+fn grown_box(size: Vec3, radius: f32) -> SharedShape {
+    let (half, radius) = (size.abs() / 2.0, radius.abs());
+    match half.to_array() {
+        [0.0, 0.0, 0.0] => SharedShape::ball(radius),
+        _ if radius == 0.0 => SharedShape::cuboid(half.x, half.y, half.z),
+        [0.0, half_height, 0.0] => SharedShape::capsule_y(half_height, radius),
+        _ => SharedShape::round_cuboid(half.x, half.y, half.z, radius),
     }
 }

@@ -1,10 +1,11 @@
 //! The character controller: `move_and_slide`, and riding on moving platforms.
 
-use super::gap::{SKIN_METRES, Volume};
-use super::mover::{Bump, Mover, Obstacle};
+use super::gap::SKIN_METRES;
+use super::mover::{Bump, Gait, Mover, Obstacle};
 use super::numbers::{check_query, is_usable, pose_of};
+use super::volume::Volume;
 use crate::game::Game;
-use crate::state::physics::{Contact, Footing, Physics, Slid};
+use crate::state::physics::{ColliderId, Contact, Footing, Physics, Slid};
 use glam::Vec3;
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Pose, QueryFilter};
 use rekindle::Transform;
@@ -40,28 +41,32 @@ impl Physics {
 
     /// `own` at `pose`, among the solids within `reach`. `see` gives the pose of each and whether it
     /// can push, or leaves it out.
-    fn mover(
-        &self,
-        (own, pose): (&Collider, Pose),
-        reach: Vec3,
+    fn mover<'a>(
+        &'a self,
+        (own, pose): (&'a Collider, Pose),
+        (reach, gait): (Vec3, Gait),
         see: impl Fn(ColliderHandle, &Collider) -> Option<(Pose, bool)>,
-    ) -> Mover {
-        let volume = |collider, at| Volume::new(collider, at).shifted(-pose.translation);
+    ) -> Mover<'a> {
         let (Aabb { mins, maxs }, reach) =
             (own.shape().compute_aabb(&pose), reach + 2.0 * SKIN_METRES);
+        let (region, mut obstacles) = (Aabb::new(mins - reach, maxs + reach), Vec::new());
         let filter = QueryFilter::new().exclude_sensors().groups(own.collision_groups());
         let query = self.rapier.query_pipeline_with_filter(filter);
-        let near = query.intersect_aabb_conservative(Aabb::new(mins - reach, maxs + reach));
-        let mut obstacles: Vec<Obstacle> = near
-            .filter(|(_, other)| other.parent() != own.parent())
-            .filter_map(|(handle, other)| {
-                let (at, can_push) = see(handle, other)?;
-                Some(Obstacle { handle, volume: volume(other, at), can_push })
-            })
-            .collect();
+        for (handle, _) in query.intersect_aabb_conservative(region) {
+            let other = &self.rapier.colliders[handle];
+            let seen = see(handle, other).filter(|_| other.parent() != own.parent());
+            let Some((at, can_push)) = seen else { continue };
+            let parts = Volume::parts(other.shape(), at, region).into_iter();
+            obstacles.extend(parts.map(|it| Obstacle {
+                handle,
+                volume: it.shifted(-pose.translation),
+                can_push,
+            }));
+        }
         // Ties must not depend on the shape of rapier's tree.
-        obstacles.sort_unstable_by_key(|it| it.handle.into_raw_parts());
-        Mover { own: volume(own, pose), obstacles, bumps: Vec::new() }
+        obstacles.sort_by_key(|it| it.handle.into_raw_parts());
+        let own = Volume::new(own.shape(), pose).shifted(-pose.translation);
+        Mover { own, gait, obstacles, bumps: Vec::new() }
     }
 
     fn footing_on(&self, handle: ColliderHandle, pose: Pose) -> Option<Footing> {
@@ -72,29 +77,51 @@ impl Physics {
 
     /// Keeps what `owner` ran into for the next step to tell of. `origin` is that of the mover.
     fn note_bumps(&mut self, owner: usize, bumps: impl Iterator<Item = Bump>, origin: Vec3) {
+        let own = self.first_solid(owner).map(ColliderId::of).unwrap_or_default();
         let Some(slid) = self.slides.get_mut(&owner) else { return };
         for Bump { handle, gap, .. } in bumps {
             let other = self.rapier.colliders[handle].user_data as usize;
             if slid.bumps.iter().all(|(known, _)| *known != other) {
                 let (point, normal) = (origin + gap.point, gap.normal);
-                slid.bumps.push((other, Contact { point, normal, is_trigger: false }));
+                let colliders = [ColliderId::of(&self.rapier.colliders[handle]), own];
+                slid.bumps.push((other, Contact { point, normal, is_trigger: false, colliders }));
             }
         }
     }
 }
 
 impl Game {
-    /// `None` if the entity has no solid collider.
-    pub(crate) fn slide(&mut self, entity: usize, motion: Vec3) -> Result<Option<RkSlide>, String> {
+    pub(crate) fn slide(&mut self, entity: usize, motion: Vec3) -> Result<RkColliderSlide, String> {
         check_query(&[motion])?;
         self.sync_physics();
-        let Some(mut physics) = self.state.physics.take() else { return Ok(None) };
-        let slide = self.slide_in(&mut physics, entity, motion);
-        self.state.physics = Some(physics);
-        Ok(slide)
+        let mut physics = self.state.physics.take();
+        let slide = physics.as_mut().and_then(|physics| self.slide_in(physics, entity, motion));
+        let is_mesh = |it: &Collider| it.shape().as_trimesh().is_some();
+        if physics.as_ref().and_then(|it| it.first_solid(entity)).is_some_and(is_mesh) {
+            self.warn_once("`move_and_slide` takes a `mesh` collider for the box around it: use a capsule or `convex`".into());
+        }
+        self.state.physics = physics;
+        Ok(slide.unwrap_or_else(|| {
+            self.warn_once(
+                "`move_and_slide` needs a solid collider, and passes through everything without"
+                    .into(),
+            );
+            let slide = RkSlide { moved: RkVec3 { xyz: motion.into() }, ..RkSlide::default() };
+            RkColliderSlide { slide, ..RkColliderSlide::default() }
+        }))
     }
 
-    fn slide_in(&self, physics: &mut Physics, entity: usize, motion: Vec3) -> Option<RkSlide> {
+    fn gait_of(&self, entity: usize) -> Gait {
+        Gait::of(self.state.entities.nodes[entity].built_ins.character.as_deref())
+    }
+
+    /// `None` if the entity has no solid collider.
+    fn slide_in(
+        &self,
+        physics: &mut Physics,
+        entity: usize,
+        motion: Vec3,
+    ) -> Option<RkColliderSlide> {
         let (own, at) = (physics.first_solid(entity)?, self.state.world_transform(entity));
         let pose = pose_of(at)? * *own.position_wrt_parent()?;
         let footing = physics.slides.get(&entity).and_then(|slid| slid.footing);
@@ -110,11 +137,15 @@ impl Game {
         let see = |handle, other: &Collider| {
             Some((pose_now(handle, other), Some(handle) == stood_on || !physics.is_dynamic(other)))
         };
-        let snap = Mover::snap_length(&Volume::new(own, pose), motion);
-        let reach = Vec3::splat(motion.length() + physics.longest_slide) + Vec3::Y * snap;
-        let mut mover = physics.mover((own, pose), reach, see);
+        let gait = self.gait_of(entity);
+        let snap = gait.snap_length(&Volume::new(own.shape(), pose), motion);
+        let climb =
+            if gait.step_height > 0.0 { Vec3::new(0.1, gait.step_height, 0.1) } else { Vec3::ZERO };
+        let reach = Vec3::splat(motion.length() + physics.longest_slide) + Vec3::Y * snap + climb;
+        let mut mover = physics.mover((own, pose), (reach, gait), see);
+        let start = mover.own.center;
         if let Some(depth) = mover.depth() {
-            mover = physics.mover((own, pose), reach + 2.0 * depth, see);
+            mover = physics.mover((own, pose), (reach + 2.0 * depth, gait), see);
             mover.get_clear();
         }
         let pushes = mover.bumps.len();
@@ -122,24 +153,23 @@ impl Game {
         let footing = ground.and_then(|Bump { handle, .. }| {
             physics.footing_on(handle, pose_now(handle, &physics.rapier.colliders[handle]))
         });
-        let hit = mover.bumps[pushes..].last().map(|Bump { handle, gap, travelled }| RkHit {
-            entity: self
-                .state
-                .entities
-                .handle(physics.rapier.colliders[*handle].user_data as usize),
-            point: RkVec3 { xyz: (pose.translation + gap.point).into() },
-            normal: RkVec3 { xyz: gap.normal.into() },
-            distance: *travelled,
+        let hit = mover.bumps[pushes..].last().map(|Bump { handle, gap, travelled }| {
+            let collider = &physics.rapier.colliders[*handle];
+            self.hit_on(collider, pose.translation + gap.point, gap.normal, *travelled)
         });
-        let moved = mover.own.center;
+        let (moved, bumps) = (mover.own.center - start, mover.bumps);
         let since_step = (pose.translation + moved).distance(own.translation());
         physics.longest_slide = physics.longest_slide.max(since_step);
         let slid = physics.slides.entry(entity).or_default();
         (slid.arrival, slid.footing) = (at.position + moved, footing);
         slid.parent = slid.parent.or_else(|| self.placed_parent(entity));
-        physics.note_bumps(entity, mover.bumps.into_iter().chain(ground), pose.translation);
+        physics.note_bumps(entity, bumps.into_iter().chain(ground), pose.translation);
         let moved = RkVec3 { xyz: moved.into() };
-        Some(RkSlide { moved, hit: hit.unwrap_or_default(), is_grounded: ground.is_some() })
+        let RkColliderHit { hit, collider } = hit.unwrap_or_default();
+        Some(RkColliderSlide {
+            slide: RkSlide { moved, hit, is_grounded: ground.is_some() },
+            collider,
+        })
     }
 
     /// Forgets the slides of entities that are no longer where those took them.
@@ -199,7 +229,7 @@ impl Game {
             return None;
         }
         let pose = physics.next_pose(own, dt)?;
-        let foot = pose.translation - Vec3::Y * Volume::new(own, pose).extent(Vec3::Y);
+        let foot = pose.translation - Vec3::Y * Volume::new(own.shape(), pose).extent(Vec3::NEG_Y);
         // A parent that it shares with the ground has done a part of the carrying.
         let done = self.moved_by_parent(rider, physics.slides.get(&rider)?, foot);
         let arm = foot - done - footing.pose.translation;
@@ -211,17 +241,24 @@ impl Game {
         if !is_usable(shift) || shift.length() < 1e-6 {
             return None;
         }
-        let mut mover = physics.mover((own, pose), Vec3::splat(shift.length()), |_, other| {
-            // These may be riding along.
-            let slid = physics.slides.get(&(other.user_data as usize));
-            let is_cargo = physics.is_dynamic(other) || slid.is_some_and(|it| it.footing.is_some());
-            let is_in_the_way = other.parent() != ground.parent() && !is_cargo;
-            physics.next_pose(other, dt).filter(|_| is_in_the_way).map(|at| (at, false))
-        });
-        mover.glide(shift, |_| false);
+        let mut mover = physics.mover(
+            (own, pose),
+            (Vec3::splat(shift.length()), self.gait_of(rider)),
+            |_, other| {
+                // These may be riding along.
+                let slid = physics.slides.get(&(other.user_data as usize));
+                let is_cargo =
+                    physics.is_dynamic(other) || slid.is_some_and(|it| it.footing.is_some());
+                let is_in_the_way = other.parent() != ground.parent() && !is_cargo;
+                physics.next_pose(other, dt).filter(|_| is_in_the_way).map(|at| (at, false))
+            },
+        );
+        let start = mover.own.center;
+        mover.glide(shift, false);
+        let (moved, bumps) = (mover.own.center - start, mover.bumps);
 
         let mut at = self.state.world_transform(rider);
-        at.position += mover.own.center;
+        at.position += moved;
         let at = self.state.place_in_world(rider, at);
         let proxy = physics.proxies.get_mut(&rider)?;
         proxy.place = (at.position, at.rotation);
@@ -231,7 +268,7 @@ impl Game {
         }
         let slid = physics.slides.get_mut(&rider)?;
         (slid.arrival, slid.footing) = (at.position, Some(Footing { pose: next, ..footing }));
-        physics.note_bumps(rider, mover.bumps.into_iter(), pose.translation);
+        physics.note_bumps(rider, bumps.into_iter(), pose.translation);
         Some(())
     }
 }

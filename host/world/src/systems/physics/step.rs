@@ -1,15 +1,16 @@
 //! One step of the simulation: from the transforms to rapier, and back.
 
+use super::sweep::Sweep;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::state::clock::Clock;
-use crate::state::physics::{BodyProxy, Piece};
+use crate::state::physics::{BodyProxy, Pair, Piece};
 use crate::systems::physics::numbers::{is_usable, pose_of};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose};
 use rekindle::Transform;
 use rekindle_model::component::BodyKind;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 impl Game {
     /// Fast-forward takes several steps, because a longer one would let bodies through each other.
@@ -27,6 +28,7 @@ impl Game {
         let Some(mut physics) = self.state.physics.take() else { return Ok(()) };
         self.unsettled.physical.append(&mut physics.suspended);
         self.forget_overruled_slides(&mut physics);
+        self.sync_joints(&mut physics);
         let mut moved_though_fixed = Vec::new();
         for (owner, proxy) in self.parents_first(&mut physics.proxies) {
             let before = proxy.place;
@@ -36,7 +38,10 @@ impl Game {
             }
         }
         moved_though_fixed.into_iter().for_each(|it| self.check_for_missed_trigger(it, &physics));
-        self.rebuild_changed(&mut physics);
+        if !self.unsettled.physical.is_empty() {
+            self.rebuild_changed(&mut physics);
+            self.sync_joints(&mut physics);
+        }
         self.carry_riders(&mut physics, dt);
         let poses = physics.poses();
         physics.rapier.gravity = self.files.catalog.gravity;
@@ -47,10 +52,15 @@ impl Game {
             self.pull_from_rapier(owner, proxy, &physics.rapier);
             keep_drifting(proxy, &mut physics.rapier);
         }
-        let (parted, met) = physics.update_contacts(&poses, |it| self.state.is_about_to_run(it));
+        let sweeps = self.find_sweeps(&physics, &poses, dt);
+        let swept: BTreeSet<Pair> = sweeps.iter().flat_map(Sweep::pairs).collect();
+        let is_about_to_run = |entity| self.state.is_about_to_run(entity);
+        let (parted, met) =
+            physics.update_contacts(&poses, is_about_to_run, |it| swept.contains(&it));
         self.state.physics = Some(physics);
         self.announce_exits(parted)?;
-        self.announce_enters(met)
+        self.announce_enters(met)?;
+        sweeps.into_iter().try_for_each(|sweep| self.announce_sweep(sweep))
     }
 
     /// A child's place is relative to its parent's, so the parent must have moved already.
@@ -94,9 +104,20 @@ impl Game {
                 (_, body) => body.set_position(pose, true),
             }
         }
-        if kind == Some(BodyKind::Dynamic) && std::mem::replace(&mut proxy.speed, speed) != speed {
+        let is_steered = std::mem::replace(&mut proxy.speed, speed) != speed;
+        if kind != Some(BodyKind::Dynamic) {
+            return;
+        } else if is_steered {
             rapier.bodies[proxy.handle].set_linvel(velocity, true);
             rapier.bodies[proxy.handle].set_angvel(spin, true);
+        }
+        // By itself, rapier stops a fast body only at fixed ones.
+        let is_thin = |it: &Piece| {
+            rapier.colliders[it.handle].shape().ccd_thickness() < velocity.length() * dt
+        };
+        let is_bullet = proxy.pieces.iter().any(is_thin);
+        if rapier.bodies[proxy.handle].is_ccd_enabled() != is_bullet {
+            rapier.bodies[proxy.handle].enable_ccd(is_bullet);
         }
     }
 

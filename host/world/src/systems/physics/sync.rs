@@ -3,7 +3,7 @@
 use crate::game::Game;
 use crate::state::State;
 use crate::state::entities::Fate;
-use crate::state::physics::{BodyProxy, Physics, Piece};
+use crate::state::physics::{BodyProxy, ColliderId, Physics, Piece};
 use crate::systems::physics::numbers::{pose_of, within};
 use glam::Vec3;
 use rapier3d::prelude::{ActiveCollisionTypes, ColliderBuilder, Group, InteractionGroups};
@@ -57,6 +57,7 @@ impl Game {
             let built_ins = &entities.nodes[*entity].built_ins;
             built_ins.collider.is_some()
                 || built_ins.body.is_some()
+                || built_ins.joint.is_some()
                 || physics.as_ref().is_some_and(|it| it.owners.contains_key(entity))
         };
         self.unsettled.physical.extend(entities.family(root).into_iter().filter(is_physical));
@@ -86,6 +87,11 @@ impl Game {
 
     pub(crate) fn rebuild_changed(&mut self, physics: &mut Physics) {
         let changed = std::mem::take(&mut self.unsettled.physical);
+        for &entity in
+            changed.iter().filter(|it| self.state.entities.nodes[**it].built_ins.joint.is_some())
+        {
+            physics.joints.entry(entity).or_default();
+        }
         let owners = |&entity: &usize| {
             [physics.owners.get(&entity).copied(), Some(self.state.owner_of(entity)), Some(entity)]
         };
@@ -139,11 +145,15 @@ impl Game {
         let handle = physics.rapier.insert_body(rigid);
         let mut pieces = Vec::new();
         for (entity, collider, on_owner, offset) in colliders {
-            let built = collider_of(&collider, on_owner.scale)
-                .position(offset)
-                .mass(if collider.trigger { 0.0 } else { mass / solid_count as f32 })
-                .collision_groups(self.groups_of(&collider, &mut physics.layers))
-                .user_data(owner as u128);
+            let (mould, shape) = self.mould(entity, owner, on_owner.scale).unzip();
+            let built = collider_of(
+                &collider,
+                shape.unwrap_or_else(|| primitive(&collider, on_owner.scale)),
+            )
+            .position(offset)
+            .mass(if collider.trigger { 0.0 } else { mass / solid_count as f32 })
+            .collision_groups(self.groups_of(&collider, &mut physics.layers))
+            .user_data(ColliderId::user_data(owner, self.state.entities.handle(entity)));
             let rapier = &mut physics.rapier;
             let handle = rapier.insert_collider(built, Some(handle));
             // Otherwise no query would see it before the next step.
@@ -154,7 +164,7 @@ impl Game {
             );
             self.check_for_script_on_child(entity);
             physics.owners.insert(entity, owner);
-            pieces.push(Piece { entity, handle, on_owner });
+            pieces.push(Piece { entity, handle, on_owner, mould: mould.map(Box::new) });
         }
         physics.owners.insert(owner, owner);
         physics
@@ -214,14 +224,18 @@ fn rigid_body(body: Option<Body>, (velocity, spin): (Vec3, Vec3)) -> RigidBodyBu
     }
 }
 
-fn collider_of(collider: &Collider, scale: Vec3) -> ColliderBuilder {
-    let shape = match Solid::of(collider, scale) {
+fn primitive(collider: &Collider, scale: Vec3) -> SharedShape {
+    match Solid::of(collider, scale) {
         Solid::Box { half_size: half } => SharedShape::cuboid(half.x, half.y, half.z),
         Solid::Sphere { radius } | Solid::Capsule { radius, half_height: 0.0 } => {
             SharedShape::ball(radius)
         }
         Solid::Capsule { radius, half_height } => SharedShape::capsule_y(half_height, radius),
-    };
+        Solid::Cylinder { radius, half_height } => SharedShape::cylinder(half_height, radius),
+    }
+}
+
+fn collider_of(collider: &Collider, shape: SharedShape) -> ColliderBuilder {
     ColliderBuilder::new(shape)
         .sensor(collider.trigger)
         .friction(within(collider.friction, 0.0, 100.0))

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, vec2};
-use rekindle_model::component::Shape;
+use rekindle::Shape;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 const SEGMENTS: usize = 40;
@@ -11,7 +11,7 @@ const BORE: f32 = 0.35;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Vertex {
+pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
@@ -20,7 +20,7 @@ pub(super) struct Vertex {
 /// A point of an outline to spin about Y: its radius and height, and its normal.
 type Point = (Vec2, Vec2);
 
-pub(super) fn triangles(shape: Shape) -> Vec<Vertex> {
+pub fn triangles(shape: Shape) -> Vec<Vertex> {
     let (low, high) = (vec2(RADIUS, -0.5), vec2(RADIUS, 0.5));
     match shape {
         Shape::Plane => face(Vec3::Y, 0.0).to_vec(),

@@ -1,9 +1,13 @@
 //! The built-in components. Their doc comments are the inspector's tooltips.
 
+mod physical;
+
+pub use physical::*;
+
 use crate::sealed::Sealed;
 use crate::tags::Tags;
 use crate::{Asset, Color, Component, Field, Image, Model, Ray, Transform};
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 /// A component that is part of Rekindle, for [`Ctx::component`](crate::Ctx::component).
 pub trait BuiltIn: Sealed + Component + Field + Default {}
@@ -20,6 +24,9 @@ macro_rules! __built_ins {
             light: Light,
             collider: Collider,
             body: Body,
+            character: Character,
+            joint: Joint,
+
             tags: Tags,
         }
     };
@@ -29,8 +36,7 @@ macro_rules! implement {
     ($($key:ident: $component:ident,)*) => {$(
         impl Component for $component {
             const NAME: &'static str = stringify!($component);
-            const QUALIFIED_NAME: Option<&'static str> =
-                Some(concat!("rekindle::", stringify!($component)));
+
         }
 
         impl Sealed for $component {}
@@ -182,124 +188,5 @@ pub enum LightKind {
 impl Default for Light {
     fn default() -> Self {
         Self { kind: LightKind::Point, color: Color::WHITE, intensity: 1.0, reach: 8.0 }
-    }
-}
-
-/// The room that an entity takes up. It is part of the nearest [`Body`] on it or above it, and
-/// with none it is fixed.
-#[derive(Field, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Collider {
-    /// As large as the mesh of that shape.
-    pub shape: ColliderShape,
-    /// A factor per axis, on top of the entity's scale.
-    pub size: Vec3,
-    /// Where its middle is on the entity.
-    pub center: Vec3,
-    /// A trigger notices what enters it, and stops nothing.
-    pub trigger: bool,
-    /// A name for its sort, for others to ignore and queries to ask for.
-    pub layer: String,
-    /// The layers that it neither touches nor notices.
-    pub ignores: Vec<String>,
-    /// 0 is ice.
-    #[field(range = 0.0..=1.0)]
-    pub friction: f32,
-    /// 1 loses no speed in a bounce.
-    #[field(range = 0.0..=1.0)]
-    pub bounce: f32,
-}
-
-/// The form of a [`Collider`].
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "a doc comment would be a tooltip that repeats the name")]
-#[non_exhaustive]
-pub enum ColliderShape {
-    Box,
-    Sphere,
-    Capsule,
-}
-
-impl Collider {
-    /// A solid one that fits the mesh of that shape.
-    pub fn new(shape: ColliderShape) -> Self {
-        Self {
-            shape,
-            size: Vec3::ONE,
-            center: Vec3::ZERO,
-            trigger: false,
-            layer: "default".into(),
-            ignores: Vec::new(),
-            friction: 0.5,
-            bounce: 0.0,
-        }
-    }
-
-    /// The same as a trigger.
-    pub fn trigger(shape: ColliderShape) -> Self {
-        Self { trigger: true, ..Self::new(shape) }
-    }
-}
-
-impl Default for Collider {
-    fn default() -> Self {
-        Self::new(ColliderShape::Box)
-    }
-}
-
-/// Lets an entity move among colliders.
-#[derive(Field, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Body {
-    /// Physics moves a dynamic body. A kinematic one goes where code or its velocity takes it,
-    /// and pushes dynamic ones aside. A fixed one stays.
-    pub kind: BodyKind,
-    /// Kilograms.
-    #[field(range = 0.001..)]
-    pub mass: f32,
-    /// A factor on gravity.
-    pub gravity_scale: f32,
-    /// How fast it slows down by itself.
-    #[field(range = 0.0..)]
-    pub damping: f32,
-    /// The world's axes, X, Y and Z, that physics does not move it along.
-    pub lock_position: [bool; 3],
-    /// The axes that physics does not turn it about.
-    pub lock_rotation: [bool; 3],
-    /// Metres per second.
-    pub velocity: Vec3,
-    /// Radians per second about each axis.
-    pub spin: Vec3,
-}
-
-/// What moves a [`Body`].
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "`Body::kind` describes them")]
-#[non_exhaustive]
-pub enum BodyKind {
-    Dynamic,
-    Kinematic,
-    Fixed,
-}
-
-impl Body {
-    /// One kilogram, at rest.
-    pub fn new(kind: BodyKind) -> Self {
-        Self {
-            kind,
-            mass: 1.0,
-            gravity_scale: 1.0,
-            damping: 0.0,
-            lock_position: [false; 3],
-            lock_rotation: [false; 3],
-            velocity: Vec3::ZERO,
-            spin: Vec3::ZERO,
-        }
-    }
-}
-
-impl Default for Body {
-    fn default() -> Self {
-        Self::new(BodyKind::Dynamic)
     }
 }
