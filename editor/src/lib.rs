@@ -13,6 +13,8 @@ pub use ui::Editor;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/behaviours.md")]
+#[doc = include_str!("../../docs/traits.md")]
+#[doc = include_str!("../../docs/menus.md")]
 #[doc = include_str!("../../docs/input.md")]
 #[doc = include_str!("../../docs/presentation.md")]
 #[doc = include_str!("../../docs/coroutines.md")]

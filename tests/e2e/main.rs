@@ -20,6 +20,7 @@ mod export;
 mod faults;
 mod fields;
 mod game_view;
+mod gameplay;
 mod input;
 mod inspector;
 mod keeping;
