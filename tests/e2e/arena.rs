@@ -313,7 +313,7 @@ fn the_samples_recordings_pass_until_a_bullet_does_more_damage() {
 #[test]
 fn a_broken_prefab_fails_a_recording_only_against_the_current_scenes() {
     let project = Project::sample("arena");
-    let test = |flags: &str| outcome(&project.root, &format!("test {flags}"));
+    let test = |flags: &str| outcome(&project.root, format!("test {flags}").trim());
     assert_eq!(test("--current-scenes").0, 0);
     project.replace("prefabs/bullet.toml", "trigger = true", "trigger = true, center = [0, 99, 0]");
     assert_eq!(test("").0, 0);

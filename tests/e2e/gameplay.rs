@@ -19,11 +19,14 @@ fn a_trait_of_another_crate_is_called_through_patches_reloads_a_fault_and_a_seek
     let update = "fn update(&mut self, ctx: &mut Ctx, _: f32) { self.answer = 0; for &it in &self.guns {
         self.answer += ctx.with(it, |gun: &mut dyn kit::Gun, _| gun.harm() + gun.bonus()).unwrap(); } }";
     let source = probe("answer: i64, pub guns: Vec<Ref<dyn kit::Gun>>,", update) + RIFLE;
-    let gun = |name: &str| format!("[[entity]]\nid = '{name}'\nscript = [{{ behaviour = '{name}' }}]\n");
+    let gun =
+        |name: &str| format!("[[entity]]\nid = '{name}'\nscript = [{{ behaviour = '{name}' }}]\n");
     let scene = scene_with("guns = ['Pistol', 'Rifle']") + &gun("Pistol") + &gun("Rifle");
     let project = Project::new(&source, &scene);
     let sdk = checkout().join("abi/sdk");
-    let manifest = format!("[package]\nname = 'kit'\nedition = '2024'\n[dependencies]\nrekindle.path = {sdk:?}\n");
+    let manifest = format!(
+        "[package]\nname = 'kit'\nedition = '2024'\n[dependencies]\nrekindle.path = {sdk:?}\n"
+    );
     project.write("kit/Cargo.toml", &manifest);
     project.write("kit/src/lib.rs", KIT);
     project.replace("Cargo.toml", "[dependencies]\n", "[dependencies]\nkit = { path = 'kit' }\n");
@@ -38,7 +41,11 @@ fn a_trait_of_another_crate_is_called_through_patches_reloads_a_fault_and_a_seek
     ] {
         project.replace(file, old, new);
         let reloaded = server.reloaded();
-        assert_eq!((&reloaded["patch"], server.answer()), (&json!(is_patch), json!(answer)), "{reloaded}");
+        assert_eq!(
+            (&reloaded["patch"], server.answer()),
+            (&json!(is_patch), json!(answer)),
+            "{reloaded}"
+        );
     }
     project.replace("src/lib.rs", "1; 20 }", "1; panic!() }");
     server.reloaded();
@@ -46,7 +53,10 @@ fn a_trait_of_another_crate_is_called_through_patches_reloads_a_fault_and_a_seek
     assert_eq!(server.fault()["line"], project.line_of("panic!()"));
     project.replace("src/lib.rs", "panic!()", "30");
     server.reloaded();
-    assert_eq!((server.answer(), server.get_of("Rifle", "Rifle", "shots")), (json!(2132), json!(7)));
+    assert_eq!(
+        (server.answer(), server.get_of("Rifle", "Rifle", "shots")),
+        (json!(2132), json!(7))
+    );
     server.seek(2);
     assert_eq!(server.get("answer"), 21);
 
@@ -59,7 +69,8 @@ fn a_trait_of_another_crate_is_called_through_patches_reloads_a_fault_and_a_seek
 #[test]
 fn a_field_keeps_its_value_on_the_way_into_a_struct_and_out_again() {
     let update = "fn update(&mut self, _: &mut Ctx, _: f32) { self.ticks += 1; }";
-    let project = Project::new(&probe("pub speed: f32, ticks: u32,", update), &scene_with("speed = 4.0"));
+    let project =
+        Project::new(&probe("pub speed: f32, ticks: u32,", update), &scene_with("speed = 4.0"));
     let server = &mut project.play_paused();
     server.step(3);
     let legs = "#[derive(Field)] pub struct Legs { #[field(was = \"speed\")] pub pace: f32, #[field(was = \"ticks\")] steps: u32 }";
@@ -83,7 +94,10 @@ fn quit_ends_a_run_well_after_its_tick_and_stops_a_session() {
     let update = "fn update(&mut self, ctx: &mut Ctx, _: f32) { if ctx.frame() == 7 { ctx.quit(); ctx.save_game(\"last\"); } }";
     let project = Project::new(&probe("", update), &scene_with(""));
     for flags in ["", "--frames 100", "--watch"] {
-        assert_eq!(final_world(&project.root, &format!("run --headless --json {flags}"))["frame"], 7);
+        assert_eq!(
+            final_world(&project.root, format!("run --headless --json {flags}").trim())["frame"],
+            7
+        );
     }
     assert!(project.path("saves/last.toml").exists());
     let server = &mut project.play_paused();
@@ -95,7 +109,9 @@ fn quit_ends_a_run_well_after_its_tick_and_stops_a_session() {
 #[test]
 fn check_names_a_damaged_font_and_a_model_with_no_triangles() {
     let font = std::fs::read_dir(checkout().join("editor/player/fonts")).unwrap();
-    let font = font.map(|it| it.unwrap().path()).find(|it| it.extension().is_some_and(|it| it == "ttf" || it == "otf"));
+    let font = font
+        .map(|it| it.unwrap().path())
+        .find(|it| it.extension().is_some_and(|it| it == "ttf" || it == "otf"));
     let whole = std::fs::read(font.unwrap()).unwrap();
     let source = probe("pub font: Asset<rekindle::Font>,", "");
     let project = Project::new(&source, &scene_with("font = 'assets/a.ttf'"));
@@ -115,5 +131,8 @@ fn check_names_a_damaged_font_and_a_model_with_no_triangles() {
     let level = "[[entity]]\nid = 'a'\nmesh.model = 'assets/empty.gltf'\ncollider.shape = 'mesh'\n";
     project.write("scenes/level.toml", level);
     let (status, said) = check(&whole);
-    assert!(status == 1 && said.contains("scenes/level.toml:") && said.contains("no triangles"), "{said}");
+    assert!(
+        status == 1 && said.contains("scenes/level.toml:") && said.contains("no triangles"),
+        "{said}"
+    );
 }

@@ -6,7 +6,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value as Json, json};
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 const GAME: &str = include_str!("../fixtures/patchwork.txt");
 const BEHAVIOURS: [&str; 9] =
@@ -336,4 +336,27 @@ fn a_second_project_starts_with_the_sdk_compiled_and_none_of_the_firsts_code() {
     assert_says!(first, "compiled glam");
     assert!(second.lines().all(|it| !it.contains("compiled") || it.contains("game")), "{second}");
     assert_eq!(projects[1].play_paused().answer(), 2);
+}
+
+#[test]
+fn a_build_without_cargo_waits_its_turn_behind_a_cargo() {
+    let project = Project::new(&answering("1"), &scene_with(""));
+    let mut server = project.play_paused();
+    let cargos =
+        || project.path("target/rekindle/debug/libgame.so").metadata().unwrap().modified().unwrap();
+    let (before, lock) =
+        (cargos(), fs::File::open(project.path("target/rekindle/debug/.cargo-lock")).unwrap());
+    lock.lock().unwrap();
+    project.write("src/lib.rs", &answering("2"));
+    assert_eq!((server.reloaded()["patch"].take(), server.answer()), (json!(true), json!(2)));
+
+    let is_waiting = || {
+        fs::read_to_string("/proc/locks").unwrap().lines().any(|it| {
+            it.contains("->") && it.contains(&format!(":{} ", lock.metadata().unwrap().ino()))
+        })
+    };
+    eventually("cargo waits for the lock", is_waiting);
+    drop(lock);
+    server.ask("await_build");
+    assert_ne!(cargos(), before);
 }

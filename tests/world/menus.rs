@@ -100,6 +100,40 @@ fn a_stick_that_is_held_goes_on_after_a_while() {
 }
 
 #[test]
+fn presses_between_two_ticks_work_a_menu_in_their_order() {
+    let mut world = open("");
+    ["Down", "Right", "PadDown"].into_iter().for_each(|it| world.tap(it));
+    world.type_text("ab");
+    ["Enter", "Down", "Right", "Space"].into_iter().for_each(|it| world.tap(it));
+    assert_eq!(
+        (world.hear(9), form(&world).level),
+        (vec!["6 named ab".into(), "9 No".into()], 5.5)
+    );
+}
+
+#[behaviour]
+pub struct Switches {
+    are_on: [bool; 2],
+}
+
+impl Behaviour for Switches {
+    fn update(&mut self, ctx: &mut Ctx, _: f32) {
+        let menu = ctx.hud().menu("switches");
+        for is_on in &mut self.are_on {
+            *is_on ^= menu.button(ctx, if *is_on { "On" } else { "Off" });
+        }
+    }
+}
+
+#[test]
+fn the_focus_stays_on_a_button_whose_label_changes() {
+    let mut world = play(&[&format!("it: {}", script("Switches", ""))]);
+    world.step(1);
+    tap(&mut world, "Enter Enter Enter");
+    assert_eq!(world.hud_texts(), ["On", "Off"]);
+}
+
+#[test]
 fn the_mouse_clicks_and_drags_and_fires_only_beside_the_menu() {
     let mut world = open("");
     for label in ["Hard", "Locked", "Heading", "No"] {

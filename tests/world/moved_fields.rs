@@ -58,3 +58,24 @@ fn rust_has_the_defaults_that_an_attached_script_has() {
     assert_eq!([&Beast::defaults(), &Beast::default()], [attached; 2]);
     assert_eq!((&Legs::defaults(), attached.weight, attached.cache), (&attached.legs, 70.0, 3));
 }
+
+#[derive(Field)]
+pub struct Saddle {
+    #[field(was = "mount")]
+    pub legs: Legs,
+}
+
+#[behaviour]
+pub struct Rider {
+    pub mount: Saddle,
+}
+
+impl Behaviour for Rider {}
+
+#[test]
+fn a_struct_moves_into_a_wrapper_that_takes_its_name() {
+    for fields in ["mount = { speed = 5.0 }", "mount = { legs = { speed = 5.0 } }"] {
+        let world = play(&[&format!("it: {}", script("Rider", fields))]);
+        assert_eq!(world.get::<Rider>(world.find("it")).mount.legs.speed, 5.0, "{fields}");
+    }
+}

@@ -42,11 +42,11 @@ impl Behaviour for Referee {
         corner.font_size(18.0).color(GOLD).text(format!("Best {best}"));
 
         let gun = ctx.get::<Shooter>(self.player).and_then(|it| ctx.name_of(*it.guns.first()?));
-        ctx.hud().at(Anchor::BottomLeft, 24.0, -20.0).text(gun.unwrap_or_default());
+        ctx.hud().at(Anchor::TopLeft, 66.0, 50.0).font_size(18.0).text(gun.unwrap_or_default());
 
         if self.is_over {
-            let menu = ctx.hud().at(Anchor::Center, 0.0, 0.0).menu("game over");
-            menu.font_size(56.0).label(ctx, "Game over");
+            ctx.hud().at(Anchor::Center, 0.0, -90.0).font_size(72.0).text("Game over");
+            let menu = ctx.hud().at(Anchor::Center, 0.0, 40.0).menu("game over");
             if menu.button(ctx, "Play again") {
                 ctx.restart_scene();
             }

@@ -34,6 +34,8 @@ pub(crate) fn play_in_window(
 }
 
 impl<F: FnMut() -> bool> Windowed for Player<'_, F> {
+    const IS_REMEMBERED: bool = false;
+
     fn move_to(&mut self, context: &eframe::CreationContext<'_>) {
         theme::apply(&context.egui_ctx, &[]);
         let egui = context.egui_ctx.clone();

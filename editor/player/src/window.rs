@@ -14,6 +14,9 @@ const HOPELESS: (u32, Duration) = (3, Duration::from_secs(5));
 
 /// An app that can outlive its window.
 pub trait Windowed: App {
+    /// Whether its window opens as it was left. A game sizes its own, which the editor must not inherit.
+    const IS_REMEMBERED: bool;
+
     /// Makes again all that it had on the graphics device or in egui's memory.
     fn move_to(&mut self, context: &CreationContext<'_>);
 }
@@ -30,7 +33,7 @@ pub fn open_window<A: Windowed>(
     loop {
         let (loss, opened) = (Loss::default(), Instant::now());
         let (slot, create, watched) = (&mut app, create.take(), loss.clone());
-        run(
+        run::<A>(
             title,
             Box::new(move |context| {
                 watched.watch(context);
@@ -53,13 +56,15 @@ pub fn open_window<A: Windowed>(
     }
 }
 
-fn run(title: &str, create: eframe::AppCreator<'_>) -> Result<()> {
+fn run<A: Windowed>(title: &str, create: eframe::AppCreator<'_>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title(title)
         .with_inner_size(theme::WINDOW_SIZE)
         .with_min_inner_size(theme::MIN_WINDOW_SIZE);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("rekindle", options, create).map_err(|error| match error {
+    let options =
+        eframe::NativeOptions { viewport, persist_window: A::IS_REMEMBERED, ..Default::default() };
+    let name = if A::IS_REMEMBERED { "rekindle" } else { "rekindle-game" };
+    eframe::run_native(name, options, create).map_err(|error| match error {
         eframe::Error::Wgpu(error) => anyhow!("{NO_ADAPTER} ({error})"),
         error => anyhow!("{error}"),
     })

@@ -161,6 +161,8 @@ impl Editor {
 }
 
 impl Windowed for Editor {
+    const IS_REMEMBERED: bool = true;
+
     fn move_to(&mut self, context: &eframe::CreationContext<'_>) {
         theme::apply_with_icons(&context.egui_ctx);
         self.panels.move_to(context.wgpu_render_state.as_ref());

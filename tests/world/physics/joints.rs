@@ -88,6 +88,7 @@ fn a_joint_that_holds_nothing_says_why() {
     for (entity, advice) in [
         (arm("to = 'nobody'"), "`nobody` is not"),
         (arm("kind = 'hinge', axis = [0, 0, 0]"), "`axis` is zero"),
+        (arm("kind = 'hinge', limits = [0, 270]"), "end at -180 and 180"),
         ("post: collider = {}; joint = {}".to_owned(), "a dynamic body"),
     ] {
         let mut world = play(&[&entity]);

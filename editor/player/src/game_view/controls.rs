@@ -23,6 +23,8 @@ pub(super) struct Controls {
     /// The state and the runner that `places` was told to.
     listener: (State, Option<u32>),
     unsent: Vec<InputEvent>,
+    /// Whether each move of the mouse comes twice.
+    pub is_echoing: bool,
     /// Absent until a game has had the focus.
     gamepads: Option<Gamepads>,
 }
@@ -81,7 +83,9 @@ impl Controls {
             | Event::Ime(ImeEvent::Commit(ref text)) => {
                 self.unsent.extend(InputEvent::typing(text));
             }
-            Event::MouseMoved(by) => self.push(MOTION, Vec2::new(by.x, -by.y)),
+            Event::MouseMoved(by) => {
+                self.push(MOTION, Vec2::new(by.x, -by.y) * if self.is_echoing { 0.5 } else { 1.0 })
+            }
             Event::PointerMoved(at) => self.point(at, view),
             Event::PointerButton { pos, button, pressed, .. }
                 if !pressed || is_hovered && view.contains(pos) =>

@@ -37,6 +37,12 @@ impl CursorLock {
         }
     }
 
+    /// Whether each move of the mouse is reported twice, as X11 does to a window that holds the pointer.
+    pub(super) fn is_echoing(&self) -> bool {
+        let is_wayland = || std::env::var_os("WAYLAND_DISPLAY").is_some_and(|it| !it.is_empty());
+        self.holder.is_some() && cfg!(target_os = "linux") && !is_wayland()
+    }
+
     pub(super) fn release(&mut self) {
         if let Some(context) = self.holder.take() {
             context.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));

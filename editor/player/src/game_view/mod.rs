@@ -71,6 +71,7 @@ impl GameView {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game view"));
         if is_in_play {
             self.hold_focus(ui, &response);
+            self.controls.is_echoing = self.cursor.is_echoing();
             self.controls.forward(ui, &response, client, status);
         } else {
             response.surrender_focus();

@@ -2,6 +2,7 @@
 
 use super::lines::Lines;
 use super::{Block, Entity, Scene};
+use crate::component::Joint;
 use crate::component::{BodyKind, Collider, ColliderShape};
 use crate::diagnostic::{Diagnostic, Level};
 use std::collections::{BTreeMap, HashMap};
@@ -52,6 +53,14 @@ pub fn idle_joint(entity: &str) -> String {
     format!("the joint of `{entity}` does nothing: give it, or the other entity, a dynamic body")
 }
 
+pub fn wide_limits(entity: &str, joint: &Joint) -> Option<String> {
+    joint.limits.filter(|it| it.abs().max_element() > 180.0).map(|_| {
+        format!(
+            "the `limits` of the joint of `{entity}` end at -180 and 180: begin with it turned half way"
+        )
+    })
+}
+
 impl Scene {
     /// Warnings about colliders. The arguments are those of [`Self::check`].
     pub fn check_physics(&self, name: &str, expanded: &Self) -> Vec<Diagnostic> {
@@ -95,7 +104,11 @@ impl Scene {
         } else if mesh.is_some_and(|it| it.trigger || is_dynamic(entity)) {
             return Some(hollow_mesh(id));
         }
-        let to = &built_ins.joint.as_ref()?.to;
+        let joint = built_ins.joint.as_ref()?;
+        if let Some(warning) = wide_limits(id, joint) {
+            return Some(warning);
+        }
+        let to = &joint.to;
         let is_physical =
             |it: &&Entity| it.built_ins.collider.is_some() || self.body_above(it).is_some();
         match self.entity(to).filter(|it| it.id != *id).filter(is_physical) {

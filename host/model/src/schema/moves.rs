@@ -24,7 +24,8 @@ impl Schema {
     pub fn move_fields(&self, fields: &[Member], table: &mut Table) {
         for Move { from, to, is_wrapped } in self.moves(fields) {
             let Some(value) = value_at(table, &from) else { continue };
-            if if is_wrapped { value.as_table().is_none() } else { is_vacant(table, &to) } {
+            let wrapper = is_wrapped.then(|| self.members_of(to[from.len() - 1]));
+            if wrapper.map_or_else(|| is_vacant(table, &to), |it| !is_table_of(it, value)) {
                 take(table, &from).into_iter().for_each(|value| put(table, &to, value));
             }
         }
@@ -96,6 +97,12 @@ impl Schema {
 fn value_at<'t>(table: &'t Table, path: &[&str]) -> Option<&'t Value> {
     let (first, rest) = path.split_first()?;
     rest.iter().try_fold(table.get(first)?, |value, key| value.as_table()?.get(key))
+}
+
+/// Whether a value is one of a struct with these members, and not of what that now wraps.
+fn is_table_of(members: &[Member], value: &Value) -> bool {
+    let is_known = |key: &str| members.iter().any(|it| it.name == key);
+    value.as_table().is_some_and(|it| it.is_empty() || it.iter().any(|(key, _)| is_known(key)))
 }
 
 /// The key that `table` has for a member, or is to have.

@@ -15,6 +15,7 @@ use super::{cargo, diagnostics, stale};
 use cargo_metadata::PackageId;
 use crossbeam_channel::{Receiver, Sender, never};
 use rekindle_model::diagnostic::Diagnostic;
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
@@ -65,7 +66,8 @@ struct Attempt {
 enum Stage {
     /// One of the cut's commands, after those that gave these outputs.
     Patch(Box<(Cut, Artifact)>, Vec<Output>),
-    Rustc,
+    /// With cargo's lock.
+    Rustc(File),
     Metadata,
     Compile,
     Clean,
@@ -188,8 +190,8 @@ impl Pipeline {
         if rustc.is_some() {
             self.note_compiling(&attempt.contents);
         }
-        match rustc.and_then(|mut command| process::start(&mut command, |_| {}).ok()) {
-            Some(run) => self.await_run(attempt, Stage::Rustc, Ok(run)),
+        match rustc.and_then(|(mut it, lock)| Some((process::start(&mut it, |_| {}).ok()?, lock))) {
+            Some((run, lock)) => self.await_run(attempt, Stage::Rustc(lock), Ok(run)),
             None => self.launch_cargo(attempt),
         }
     }
@@ -242,7 +244,7 @@ impl Pipeline {
         }
         match stage {
             Stage::Patch(parts, outputs) => self.advance_patch(attempt, parts, outputs, output),
-            Stage::Rustc => self.collect_rustc(attempt, &output),
+            Stage::Rustc(lock) => self.collect_rustc(attempt, &output, lock),
             Stage::Metadata => match self.files.read_layout(&output) {
                 Ok(contents) => {
                     attempt.contents = contents;
@@ -305,10 +307,12 @@ impl Pipeline {
         }
     }
 
-    fn collect_rustc(&mut self, mut attempt: Attempt, output: &Output) {
+    fn collect_rustc(&mut self, mut attempt: Attempt, output: &Output, lock: File) {
         let parts = self.shortcuts.as_mut().ok().zip(self.files.layout());
-        match parts.and_then(|(it, layout)| it.collect_rustc(output, layout, self.files.sources()))
-        {
+        let collected =
+            parts.and_then(|(it, layout)| it.collect_rustc(output, layout, self.files.sources()));
+        drop(lock);
+        match collected {
             Some(Ok((artifact, inputs))) => {
                 self.files.inputs.listed.extend(inputs);
                 let is_outdated = self.review(&mut attempt, &[]);

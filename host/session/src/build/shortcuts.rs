@@ -12,6 +12,7 @@ use crate::project::Project;
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -48,13 +49,18 @@ impl Shortcuts {
         patcher.start_early(&self.recipe, &self.scratch.join("patch"));
     }
 
-    /// `None` if more than the library's own crate has to be compiled.
+    /// `None` if more than the library's own crate has to be compiled, or a cargo is at work.
     ///
-    /// It writes over cargo's library, because rustc reuses no machine code in another folder.
-    pub(super) fn rustc(&mut self, now: &Contents) -> Option<Command> {
+    /// It writes over cargo's library, because rustc reuses no machine code in another folder. So it
+    /// comes with cargo's lock, which keeps a `rekindle check` beside the editor waiting meanwhile.
+    pub(super) fn rustc(&mut self, now: &Contents) -> Option<(Command, File)> {
         let outdated = self.recipe.outdated(&self.recipe.changes(now));
         let is_enough = outdated.iter().filter(|is| **is).count() == 1;
-        is_enough.then(|| self.recipe.root().invocation.clone().command())
+        let invocation = is_enough.then(|| self.recipe.root().invocation.clone())?;
+        let lock = File::open(invocation.out_dir()?.with_file_name(".cargo-lock")).ok()?;
+        // Where the file system has no locks, cargo does without too.
+        let is_taken = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        (!is_taken).then(|| (invocation.command(), lock))
     }
 
     /// What came of that. `None` if only cargo can tell.

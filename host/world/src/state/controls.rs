@@ -88,8 +88,8 @@ impl Default for Controls {
 
 impl Controls {
     /// Takes the queue up to the second press or release of any control, so that each gets a tick.
-    /// While the player `is_typing`, a key that edits waits for the tick after the text before it.
-    pub(crate) fn begin_tick(&mut self, is_typing: bool) {
+    /// While a menu is open, each press that works it gets a tick too, after the text before it.
+    pub(crate) fn begin_tick(&mut self, has_menu: bool) {
         self.readings.clear();
         self.typed.clear();
         self.known.remove(WHEEL);
@@ -104,9 +104,8 @@ impl Controls {
             if has_clicked && event.control == POINTER {
                 return;
             }
-            let edits =
-                is_typing && event.value != Vec2::ZERO && EDITING.contains(&&*event.control);
-            if edits && (has_edited || !self.typed.is_empty()) {
+            let edits = has_menu && event.value != Vec2::ZERO && works_a_menu(&event.control);
+            if has_edited && (edits || event.control == TYPED) || edits && !self.typed.is_empty() {
                 return;
             }
             has_edited |= edits;
@@ -206,6 +205,13 @@ fn combine(parts: impl Iterator<Item = RkControl>, join: fn(Vec2, Vec2) -> Vec2)
         is_down |= !part.was_released && part.is_held;
     }
     RkControl { was_released: whole.was_released && !is_down, ..whole }
+}
+
+fn works_a_menu(control: &str) -> bool {
+    let on_any_pad = split_pad(control).map(|it| it.1);
+    let control = on_any_pad.as_deref().unwrap_or(control);
+    EDITING.contains(&control)
+        || ["Space", "PadSouth", "PadUp", "PadDown", "PadLeft", "PadRight"].contains(&control)
 }
 
 #[cfg(test)]

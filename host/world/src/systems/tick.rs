@@ -29,7 +29,7 @@ impl Game {
         self.state.overlay.hud.clear();
         self.hud_text_bytes = 0;
         self.state.overlay.lines.clear();
-        self.state.controls.begin_tick(self.state.menus.is_typing());
+        self.state.controls.begin_tick(self.state.menus.focused().is_some());
         self.state.menus.begin_tick(&mut self.state.controls, self.state.clock.tick_seconds);
         self.state.mail.begin_tick();
 

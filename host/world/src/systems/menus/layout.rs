@@ -53,7 +53,7 @@ impl Menus {
         }
     }
 
-    /// A menu that has just opened takes the keys, and the focus stays with its label.
+    /// A menu that has just opened takes the keys, and where items come or go the focus stays with its label.
     fn keep_focus(&mut self, before: &[OpenMenu]) {
         if self.open.is_empty() || self.focus.len() > MAX_REMEMBERED {
             self.focus.clear();
@@ -61,7 +61,8 @@ impl Menus {
         let earlier = |menu: &OpenMenu| before.iter().find(|it| it.id == menu.id);
         for menu in &self.open {
             let index = &mut self.focus.entry(menu.id).or_default().index;
-            let label = earlier(menu).and_then(|it| it.targets.get(*index)).map(|it| it.label);
+            let changed = earlier(menu).filter(|it| it.targets.len() != menu.targets.len());
+            let label = changed.and_then(|it| it.targets.get(*index)).map(|it| it.label);
             let alike = (0..menu.targets.len()).filter(|&it| Some(menu.targets[it].label) == label);
             *index = alike.min_by_key(|it| it.abs_diff(*index)).unwrap_or(*index);
             *index = menu.targets.len().saturating_sub(1).min(*index);

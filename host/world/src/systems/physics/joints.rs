@@ -8,7 +8,7 @@ use rapier3d::prelude::{GenericJoint, GenericJointBuilder, JointAxesMask, JointA
 use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle, SpringJoint};
 use rekindle::{Component, Field, Transform};
 use rekindle_model::component::{Joint, JointKind};
-use rekindle_model::scene::physics_check::{idle_joint, loose_joint};
+use rekindle_model::scene::physics_check::{idle_joint, loose_joint, wide_limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// How hard a motor makes for its speed, within its torque.
@@ -77,6 +77,9 @@ impl Game {
         };
         let mut link = link.or_else(|| self.measure_link(entity, other, joint, setup))?;
         link.built.take().map(|(handle, _)| physics.rapier.remove_impulse_joint(handle));
+        if let Some(warning) = wide_limits(self.state.entities.nodes[entity].label(), joint) {
+            self.warn_once_about(Some(entity), warning);
+        }
         let made = rapier_joint(joint, &link);
         link.built = Some((physics.rapier.insert_impulse_joint(bodies[0], bodies[1], made), whole));
         Some(link)
