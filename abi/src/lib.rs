@@ -25,6 +25,7 @@
 #![no_std]
 #![warn(missing_docs)]
 
+mod art;
 mod behaviours;
 mod entities;
 mod entry;
@@ -43,6 +44,7 @@ mod value;
 mod widgets;
 mod world;
 
+pub use art::*;
 pub use behaviours::*;
 pub use entities::*;
 pub use entry::*;

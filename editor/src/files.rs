@@ -24,7 +24,7 @@ impl FileKind {
             "toml" if !path.starts_with("assets/") => Self::Scene,
             "gltf" | "glb" => Self::Model,
             "png" | "jpg" | "jpeg" => Self::Image,
-            "wav" | "ogg" => Self::Sound,
+            "wav" | "ogg" | "mp3" | "flac" => Self::Sound,
             "ttf" | "otf" => Self::Font,
             "bin" => return None,
             _ => Self::Text,

@@ -5,6 +5,7 @@ use rekindle::prelude::*;
 use rekindle_abi::*;
 use rekindle_model::catalog::Digest;
 use rekindle_model::diagnostic::LogLine;
+use rekindle_model::extract::Extract;
 use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::Focus;
 use rekindle_test::TestWorld;
@@ -170,7 +171,7 @@ impl Environment for Plain {
         None
     }
 
-    fn model(&self, _: &str, _: Digest) -> Arc<str> {
+    fn model(&self, _: &str, _: Extract, _: Digest) -> Arc<str> {
         unreachable!("there are no files")
     }
 

@@ -8,7 +8,8 @@ use syn::ext::IdentExt;
 use syn::{Error, FnArg, Ident, ItemFn, Lit, Pat, PatType, Result, ReturnType};
 
 /// The steps that have no label of their own.
-const PLAIN_STEPS: [&str; 5] = ["run", "wait", "until", "each_frame", "message"];
+const PLAIN_STEPS: [&str; 7] =
+    ["run", "wait", "until", "each_frame", "message", "play_clip", "clip_end"];
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let was = attributes::spaced(&BehaviourOptions::parse(arguments, Role::Routine)?.was);

@@ -65,7 +65,7 @@ kinds! {
     Image
     /// A glTF file in `assets/`.
     Model
-    /// A WAV or Ogg Vorbis file in `assets/`.
+    /// A WAV, Ogg Vorbis, MP3 or FLAC file in `assets/`.
     Sound
     /// A TrueType or OpenType file in `assets/`.
     Font

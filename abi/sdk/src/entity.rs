@@ -13,6 +13,15 @@ use std::marker::PhantomData;
 pub struct Entity(pub(crate) RkEntity);
 
 impl Entity {
+    /// For calls in which an unset entity would stand for the world's origin.
+    pub(crate) fn or_gone(self) -> Self {
+        if self == Self::NONE {
+            Self(RkEntity { index: u32::MAX, generation: u32::MAX })
+        } else {
+            self
+        }
+    }
+
     /// The unset handle.
     pub const NONE: Self = Self(RkEntity { index: 0, generation: 0 });
 

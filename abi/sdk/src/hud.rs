@@ -111,10 +111,10 @@ impl Hud<'_> {
 
     /// The same for the point `height` metres above an entity, which it follows without lag.
     pub fn above(self, entity: impl Into<Entity>, height: f32) -> Self {
-        // One that is unset must not stand for the origin: like one that is gone, it draws nothing.
-        let nobody = Entity(RkEntity { index: u32::MAX, generation: u32::MAX });
-        let entity = Some(entity.into()).filter(|it| *it != Entity::NONE).unwrap_or(nobody);
-        Self { place: Some((entity, Vec3::Y * height)), ..self.in_world(Vec3::ZERO) }
+        Self {
+            place: Some((entity.into().or_gone(), Vec3::Y * height)),
+            ..self.in_world(Vec3::ZERO)
+        }
     }
 
     /// Sets the size of a bar, image, panel or button. Text wraps at this width, and a menu has it.

@@ -26,6 +26,7 @@
 // The built-in components derive `Field` as a user's structs do.
 extern crate self as rekindle;
 
+mod animation;
 mod asset;
 mod behaviour;
 mod color;
@@ -47,10 +48,12 @@ mod registry;
 mod rng;
 mod sealed;
 mod shell;
+mod sound;
 mod tags;
 mod timer;
 mod transform;
 
+pub use animation::Animation;
 pub use asset::{Asset, AssetKind, Font, Image, Model, Prefab, Scene, Sound, Text};
 pub use behaviour::{Behaviour, Global};
 pub use color::Color;
@@ -69,6 +72,7 @@ pub use physics::{Collision, Hit, Query, Ray, Slide};
 pub use rekindle_derive::{Field, behaviour, global, routine};
 pub use rng::{RandomRange, Rng};
 pub use shell::Cursor;
+pub use sound::Voice;
 pub use timer::{Timer, UnscaledTimer};
 pub use transform::Transform;
 

@@ -1,11 +1,12 @@
 //! Decodes a project's files on other threads, so that the window never waits for one.
 
 use rekindle_session::project::FileStamp;
+use rekindle_session::read_art;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 const MAX_THREADS: usize = 4;
 
@@ -31,6 +32,39 @@ pub(crate) enum Loaded<T> {
     Failed,
 }
 
+impl<T> Loaded<T> {
+    pub(crate) fn ready(self) -> Option<T> {
+        if let Self::Ready(it) = self { Some(it) } else { None }
+    }
+}
+
+/// A file that is being decoded, or has been.
+pub(crate) struct Source {
+    pub project: PathBuf,
+    pub path: String,
+    /// It and the files that it draws on, each as it was before it was read.
+    stamps: Mutex<Vec<(PathBuf, Option<FileStamp>)>>,
+}
+
+impl Source {
+    /// Reads a file of the project. Once that changes, this is decoded again.
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.note(path);
+        read_art(&self.project, path)
+    }
+
+    fn note(&self, path: &str) {
+        let file = self.project.join(path);
+        let stamp = FileStamp::of(&file);
+        self.stamps.lock().unwrap_or_else(PoisonError::into_inner).push((file, stamp));
+    }
+
+    fn has_changed(&self) -> bool {
+        let stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        stamps.iter().any(|(file, known)| *known != FileStamp::of(file))
+    }
+}
+
 /// Files that are decoded to a `D` elsewhere, and then made a `T` on the window's thread.
 pub(crate) struct Loader<D, T> {
     project: PathBuf,
@@ -41,7 +75,7 @@ pub(crate) struct Loader<D, T> {
 
 struct File<T> {
     /// Absent once it must be read again.
-    read_at: Option<Option<FileStamp>>,
+    source: Option<Arc<Source>>,
     state: Loaded<T>,
 }
 
@@ -59,36 +93,39 @@ impl<D, T> Default for Loader<D, T> {
 }
 
 impl<D: Send + 'static, T: Clone> Loader<D, T> {
-    /// Has the files read again that have changed, or that may have: a `.gltf` draws on others.
+    /// Has the files read again that have changed.
     pub(crate) fn refresh(&mut self, project: &Path) {
         if self.project != project {
             *self = Self { project: project.into(), ..Self::default() };
         }
-        for (path, file) in &mut self.files {
-            file.read_at.take_if(|known| {
-                *known != FileStamp::of(&project.join(path)) || path.ends_with(".gltf")
-            });
+        for file in self.files.values_mut() {
+            file.source.take_if(|source| source.has_changed());
         }
     }
 
-    /// `decode` is given the project's folder and the path, once for each version of the file.
+    /// `decode` runs once for each version of the file.
     pub(crate) fn get(
         &mut self,
         path: &str,
-        decode: impl FnOnce(&Path, &str) -> Result<D, String> + Send + 'static,
+        decode: impl FnOnce(&Source) -> Result<D, String> + Send + 'static,
     ) -> Loaded<T> {
-        if let Some(file) = self.files.get(path).filter(|file| file.read_at.is_some()) {
+        if let Some(file) = self.files.get(path).filter(|file| file.source.is_some()) {
             return file.state.clone();
         }
         let file =
-            self.files.entry(path.into()).or_insert(File { read_at: None, state: Loaded::Pending });
-        file.read_at = Some(FileStamp::of(&self.project.join(path)));
+            self.files.entry(path.into()).or_insert(File { source: None, state: Loaded::Pending });
+        let source = Arc::new(Source {
+            project: self.project.clone(),
+            path: path.into(),
+            stamps: Mutex::default(),
+        });
+        source.note(path);
+        file.source = Some(Arc::clone(&source));
         let ((sender, result), wanted) = (mpsc::channel(), Arc::new(()));
-        let (project, name, is_wanted) =
-            (self.project.clone(), path.to_owned(), Arc::downgrade(&wanted));
+        let is_wanted = Arc::downgrade(&wanted);
         let job = move || {
             // A decoder that panics, like a queue that is gone, shows as a closed channel.
-            let decode = AssertUnwindSafe(|| sender.send(decode(&project, &name)));
+            let decode = AssertUnwindSafe(|| sender.send(decode(&source)));
             if is_wanted.strong_count() > 0 {
                 let _ = catch_unwind(decode);
             }
@@ -105,7 +142,7 @@ impl<D: Send + 'static, T: Clone> Loader<D, T> {
         &mut self,
         waits: bool,
         complaints: &mut Vec<String>,
-        finish: impl Fn(&str, D) -> T,
+        mut finish: impl FnMut(&str, D) -> T,
     ) -> bool {
         let count = self.pending.len();
         self.pending.retain(|Pending { path, result, .. }| {
@@ -137,18 +174,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_waits_for_a_decoder_and_the_last_version_stays_meanwhile() {
+    fn nothing_waits_for_a_decoder_and_the_last_version_stays_while_what_it_draws_on_is_read() {
         let (folder, mut complaints) = (tempfile::tempdir().unwrap(), Vec::new());
         let mut loader = Loader::<String, String>::default();
         for (text, meanwhile) in
             [("one", Loaded::Pending), ("second", Loaded::Ready("one!".into()))]
         {
-            std::fs::write(folder.path().join("a"), text).unwrap();
+            std::fs::write(folder.path().join("b"), text).unwrap();
             loader.refresh(folder.path());
             let (open, gate) = mpsc::channel();
-            let slow = move |project: &Path, path: &str| {
+            let slow = move |source: &Source| {
                 gate.recv()
-                    .map(|()| std::fs::read_to_string(project.join(path)).unwrap())
+                    .map(|()| String::from_utf8(source.read("b").unwrap()).unwrap())
                     .map_err(|it| it.to_string())
             };
             assert_eq!(loader.get("a", slow), meanwhile);
@@ -156,13 +193,13 @@ mod tests {
             assert!(loader.pending().eq(["a"]));
             open.send(()).unwrap();
             assert!(loader.collect(true, &mut complaints, |_, it| it + "!"));
-            assert_eq!(loader.get("a", |_, _| unreachable!()), Loaded::Ready(format!("{text}!")));
+            assert_eq!(loader.get("a", |_| unreachable!()), Loaded::Ready(format!("{text}!")));
         }
 
-        loader.get("b", |_, _| Err("no b".into()));
-        loader.get("c", |_, _| panic!("a decoder's own fault"));
+        loader.get("b", |_| Err("no b".into()));
+        loader.get("c", |_| panic!("a decoder's own fault"));
         loader.collect(true, &mut complaints, |_, it| it);
         assert_eq!(complaints, ["no b", "cannot show c: it is damaged"]);
-        assert_eq!(loader.get("c", |_, _| unreachable!()), Loaded::Failed);
+        assert_eq!(loader.get("c", |_| unreachable!()), Loaded::Failed);
     }
 }

@@ -12,6 +12,7 @@ pub mod outlines;
 pub mod picture;
 pub mod progress;
 pub mod render;
+pub mod rigs;
 pub mod run;
 pub mod sound;
 pub mod terminal;

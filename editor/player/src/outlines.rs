@@ -1,13 +1,13 @@
 //! The edges of colliders that are made of triangles, for an editor to draw.
 
-use crate::background::{Loaded, Loader};
+use crate::background::{Loaded, Loader, Source};
 use glam::Vec3;
 use rekindle_model::component::Mesh;
+use rekindle_model::extract::triangles_of;
 use rekindle_model::geometry::Geometry;
-use rekindle_session::read_geometry;
 use rekindle_world::collider_edges;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Of more than this, only some are drawn.
@@ -40,8 +40,8 @@ impl Outlines {
 
     /// In the mesh's own space. There are none while its model is being read.
     pub fn of(&mut self, mesh: &Mesh, is_convex: bool) -> Edges {
-        let read = move |project: &Path, path: &str| {
-            Ok(edges_of(read_geometry(project, path)?, is_convex))
+        let read = move |source: &Source| {
+            Ok(edges_of(triangles_of(&source.path, &|it| source.read(it))?, is_convex))
         };
         let models = &mut self.models[usize::from(is_convex)];
         match mesh.model.is_set().then(|| models.get(mesh.model.path(), read)) {

@@ -19,24 +19,26 @@ pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 pub struct Moment<'a> {
     pub snapshot: Cow<'a, Snapshot>,
     view: &'a Arc<View>,
-    /// How much of the way it has come.
-    share: f32,
+    /// Tells it from other moments of the same view.
+    phase: f64,
 }
 
 impl<'a> Moment<'a> {
     /// Asks for another frame until it has arrived.
-    pub fn now(ui: &Ui, view: &'a Arc<View>) -> Self {
+    fn now(ui: &Ui, view: &'a Arc<View>) -> Self {
         let snapshot = &view.snapshot;
-        let pace = view
-            .pace
-            .filter(|_| !snapshot.previous.is_empty() && snapshot.previous != snapshot.transforms);
+        let has_moved =
+            || !snapshot.previous.is_empty() && snapshot.previous != snapshot.transforms;
+        let pace = view.pace.filter(|_| {
+            snapshot.animation.as_ref().is_some_and(|it| it.is_moving()) || has_moved()
+        });
         let share =
             pace.map_or(1.0, |(due, period)| due.elapsed().div_duration_f32(period).min(1.0));
         if share == 1.0 {
-            return Self { snapshot: Cow::Borrowed(snapshot), view, share };
+            return Self { snapshot: Cow::Borrowed(snapshot), view, phase: 1.0 };
         }
         ui.ctx().request_repaint();
-        Self { snapshot: Cow::Owned(snapshot.interpolated(share)), view, share }
+        Self { snapshot: Cow::Owned(snapshot.interpolated(share)), view, phase: share.into() }
     }
 }
 
@@ -45,7 +47,7 @@ pub struct Picture {
     /// Absent without a graphics adapter, as in tests.
     gpu: Option<(RenderState, Renderer)>,
     texture: Option<TextureId>,
-    drawn: Option<(Arc<View>, f32, Shot)>,
+    drawn: Option<(Arc<View>, f64, Shot)>,
     /// The project, and the revision of its assets.
     source: (PathBuf, u64),
 }
@@ -67,6 +69,27 @@ impl Picture {
         }
     }
 
+    /// While editing, the clips and particles of the entities at these ascending indices play.
+    pub fn moment<'a>(&mut self, ui: &Ui, view: &'a Arc<View>, playing: &[usize]) -> Moment<'a> {
+        let moves = |&index: &usize| {
+            let row = &view.snapshot.outline[index];
+            row.is_active && (row.built_ins.animator.is_some() || row.built_ins.emitter.is_some())
+        };
+        let seconds = if playing.iter().any(moves) { ui.input(|input| input.time) } else { 0.0 };
+        let previewed = self.gpu.as_mut().and_then(|(_, renderer)| {
+            view.snapshot.previewed(
+                seconds,
+                |it| playing.binary_search(&it).is_ok(),
+                |path| renderer.rig(path),
+            )
+        });
+        let Some(snapshot) = previewed else { return Moment::now(ui, view) };
+        if seconds > 0.0 {
+            ui.ctx().request_repaint();
+        }
+        Moment { snapshot: Cow::Owned(snapshot), view, phase: seconds }
+    }
+
     /// The paths of the models and textures that are being read.
     pub fn pending_files(&self) -> impl Iterator<Item = &str> {
         self.gpu.iter().flat_map(|(_, renderer)| renderer.pending_files())
@@ -84,8 +107,8 @@ impl Picture {
         let Some((gpu, renderer)) = &mut self.gpu else { return };
         let size = (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2();
         let shot = Shot { size, ..shot };
-        let is_drawn = self.drawn.as_ref().is_some_and(|(view, share, drawn)| {
-            Arc::ptr_eq(view, moment.view) && *share == moment.share && *drawn == shot
+        let is_drawn = self.drawn.as_ref().is_some_and(|(view, phase, drawn)| {
+            Arc::ptr_eq(view, moment.view) && *phase == moment.phase && *drawn == shot
         });
         if !is_drawn {
             let (picture, mut egui) =
@@ -97,7 +120,7 @@ impl Picture {
                 }
                 None => self.texture = Some(egui.register_native_texture(device, &picture, filter)),
             }
-            self.drawn = Some((Arc::clone(moment.view), moment.share, shot));
+            self.drawn = Some((Arc::clone(moment.view), moment.phase, shot));
         }
         renderer.take_complaints().into_iter().for_each(|it| client.report_asset(it));
         self.texture.map(|texture| ui.painter().image(texture, rect, WHOLE, Color32::WHITE));

@@ -5,8 +5,9 @@ use crate::game_view::screenshot;
 use crate::game_window::play_in_window;
 use crate::terminal;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 use clap::Args;
+use rekindle_model::diagnostic::Level;
 use rekindle_session::project::Project;
 use rekindle_session::world_to_json;
 use rekindle_session::{BuildState, Options, State, command};
@@ -137,9 +138,13 @@ fn report_final_world(arguments: &PlayArgs, client: &Client) -> Result<()> {
     }
     if let Some(path) = &arguments.screenshot {
         let view = client.call(command::GetView).map_err(Error::msg)?;
-        let picture = screenshot(&view.snapshot, client.options().project.root())?;
+        let (picture, complaints) = screenshot(&view.snapshot, client.options().project.root())?;
         let saved = picture.save_with_format(path, image::ImageFormat::Png);
         saved.with_context(|| format!("cannot write {}", path.display()))?;
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            complaints.into_iter().partition(|it| it.0 == Level::Error);
+        warnings.into_iter().for_each(|warning| client.report_asset(warning));
+        ensure!(errors.is_empty(), Vec::from_iter(errors.into_iter().map(|it| it.1)).join("\n"));
     }
     Ok(())
 }

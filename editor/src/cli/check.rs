@@ -6,7 +6,7 @@ use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_model::schema::AssetUse;
 use rekindle_player::client::Client;
 use rekindle_player::game_view::read_font;
-use rekindle_player::render::{read_image, read_model};
+use rekindle_player::render::{Complaint, check_model, read_image};
 use rekindle_player::sound::read_sound;
 use rekindle_player::terminal::{self, counted};
 use rekindle_session::check::{Checked, check_scenes};
@@ -33,8 +33,10 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
 
     let project = &client.options().project;
     let mut checked = check_scenes(project, &view.schema);
-    let damage = checked.used.iter().filter_map(|asset| damage_of(project.root(), asset));
-    checked.findings.extend(damage.map(Diagnostic::error));
+    let damage = checked.used.iter().flat_map(|asset| damage_of(project.root(), asset));
+    checked
+        .findings
+        .extend(damage.map(|(level, message)| Diagnostic::new(level, message, None, None)));
     terminal::say_all(&checked.findings);
     let errors = checked.findings.iter().filter(|finding| finding.level == Level::Error).count();
     ensure!(
@@ -47,13 +49,14 @@ pub(super) fn build_and_check(options: Options) -> Result<(Client, Checked)> {
 }
 
 /// Why an asset cannot be shown or played. One that is missing has been reported with its scene.
-fn damage_of(project: &Path, AssetUse { path, kind }: &AssetUse) -> Option<String> {
-    match kind.as_str() {
+fn damage_of(project: &Path, AssetUse { path, kind }: &AssetUse) -> Vec<Complaint> {
+    let error = match kind.as_str() {
         _ if !project.join(path).is_file() => None,
         "Image" => read_image(project, path).err(),
-        "Model" => read_model(project, path).err(),
+        "Model" => return check_model(project, path),
         "Font" => read_font(project, path).err(),
         "Sound" => read_sound(project, path).err(),
         _ => None,
-    }
+    };
+    Vec::from_iter(error.map(|it| (Level::Error, it)))
 }

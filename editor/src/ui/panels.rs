@@ -14,6 +14,7 @@ use egui_dock::{DockArea, DockState, TabViewer};
 use rekindle_model::snapshot::Outline;
 use rekindle_player::game_view::GameView;
 use rekindle_player::render::Eye;
+use rekindle_player::rigs::Rigs;
 use rekindle_session::{BuildState, State};
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub(super) struct Panels {
     pub console: Console,
     messages: Messages,
     project_search: String,
+    rigs: Rigs,
     /// Kept through play, as the world knows nothing of prefabs.
     document_outline: Arc<Outline>,
     was_build_failed: bool,
@@ -41,6 +43,7 @@ impl Panels {
             console: Console::default(),
             messages: Messages::default(),
             project_search: String::new(),
+            rigs: Rigs::default(),
             document_outline: Arc::default(),
             was_build_failed: false,
             last_state: State::Editing,
@@ -148,7 +151,9 @@ impl TabViewer for Viewer<'_, '_> {
             Tab::Project => project::show(ui, shell, &mut panels.project_search),
             Tab::Scene => panels.scene.show(ui, shell, preferences),
             Tab::Game => panels.show_game(ui, shell),
-            Tab::Inspector => inspector::show(ui, shell, &panels.document_outline),
+            Tab::Inspector => {
+                inspector::show(ui, shell, &panels.document_outline, &mut panels.rigs)
+            }
             Tab::Console => panels.console.show(ui, shell),
             Tab::Messages => panels.messages.show(ui, shell),
             Tab::Plots => timeline::plots::show(ui, shell),

@@ -14,7 +14,7 @@ use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};
 use rekindle_model::built_ins::BuiltIns;
-use rekindle_model::component::{Mesh, Pose};
+use rekindle_model::component::{Mesh, Pose, Sprite};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Arrangement;
 use rekindle_model::view::GLOBALS;
@@ -217,7 +217,8 @@ impl Editor {
 
     fn place(&self, path: String, position: Vec3) {
         let interned = rekindle::__private::intern(&path);
-        let mesh = match FileKind::of(&path) {
+        let mut built_ins = BuiltIns::default();
+        match FileKind::of(&path) {
             Some(FileKind::Prefab) => {
                 return self.client.arrange(command::PlacePrefab {
                     prefab: path,
@@ -225,11 +226,11 @@ impl Editor {
                     unique: true,
                 });
             }
-            Some(FileKind::Image) => Mesh::sprite(interned),
+            Some(FileKind::Image) => built_ins.sprite = Some(Sprite::new(interned).into()),
             Some(FileKind::Model) => {
                 let mut mesh = Mesh::new(rekindle::Shape::Cube, rekindle::Color::WHITE);
                 mesh.model = interned.into();
-                mesh
+                built_ins.mesh = Some(mesh.into());
             }
             _ => {
                 return self.client.complain(format!(
@@ -238,10 +239,7 @@ impl Editor {
             }
         };
         let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let (pose, built_ins) = (
-            Pose { position, ..Pose::initial() },
-            BuiltIns { mesh: Some(mesh.into()), ..BuiltIns::default() }.into(),
-        );
+        let (pose, built_ins) = (Pose { position, ..Pose::initial() }, built_ins.into());
         self.client.arrange(command::Arrange {
             arrangement: Arrangement::Create { name, pose, built_ins, parent: None },
         });

@@ -8,6 +8,8 @@ use rekindle_model::component::{Camera, Light, Mesh, Shape};
 pub(super) enum Preset {
     Empty,
     Shape(Shape),
+    Sprite,
+    Particles,
     Camera,
     Light,
 }
@@ -17,8 +19,10 @@ impl Preset {
     pub(super) fn nearest(built_ins: &BuiltIns) -> Self {
         match &built_ins.mesh {
             Some(mesh) => Self::Shape(mesh.shape),
+            None if built_ins.sprite.is_some() => Self::Sprite,
             None if built_ins.camera.is_some() => Self::Camera,
             None if built_ins.light.is_some() => Self::Light,
+            None if built_ins.emitter.is_some() => Self::Particles,
             None => Self::Empty,
         }
     }
@@ -27,8 +31,7 @@ impl Preset {
         match self {
             Self::Empty => "Entity".into(),
             Self::Shape(shape) => format!("{shape:?}"),
-            Self::Camera => "Camera".into(),
-            Self::Light => "Light".into(),
+            _ => format!("{self:?}"),
         }
     }
 
@@ -37,6 +40,8 @@ impl Preset {
         match self {
             Self::Empty => {}
             Self::Shape(shape) => built_ins.mesh = Some(Mesh::from(shape).into()),
+            Self::Sprite => built_ins.sprite = Some(Field::initial()),
+            Self::Particles => built_ins.emitter = Some(Field::initial()),
             Self::Camera => built_ins.camera = Some(Camera::initial().into()),
             Self::Light => built_ins.light = Some(Light::initial().into()),
         }

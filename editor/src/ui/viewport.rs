@@ -12,7 +12,7 @@ use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::GLOBALS;
 use rekindle_player::outlines::Outlines;
-use rekindle_player::picture::{Moment, Picture, to_glam};
+use rekindle_player::picture::{Picture, to_glam};
 use rekindle_player::progress::show_loading;
 use rekindle_player::render::{Extent, Eye, Orbit, Shot};
 use std::collections::HashSet;
@@ -62,14 +62,14 @@ impl SceneView {
         let mut orbit =
             self.orbit.unwrap_or_else(|| Orbit::around(&self.picture.extents(snapshot)));
         let (eye, selected) = (orbit.eye(), indices_of(snapshot, &shell.selection.0));
-        let moment = Moment::now(ui, shell.view);
         let family = with_descendants(snapshot, &selected);
+        let moment = self.picture.moment(ui, shell.view, &family);
         let is_shown = |index| preferences.shows_colliders || family.binary_search(&index).is_ok();
         let shot = Shot {
             lines: wireframes::colliders(&moment.snapshot, &mut self.outlines, is_shown),
             eye,
             selected: family,
-            has_grid: true,
+            is_for_editing: true,
             size: glam::UVec2::ONE,
         };
         self.picture.paint(ui, shell.client, rect, &moment, shot);
@@ -83,7 +83,7 @@ impl SceneView {
             let pointer = ui.input(|input| input.pointer.interact_pos())?;
             let index = marked.or_else(|| {
                 eye.pick(
-                    &self.picture.extents(snapshot),
+                    &self.picture.extents(&moment.snapshot),
                     to_glam(pointer - rect.min),
                     to_glam(rect.size()),
                 )
@@ -156,7 +156,7 @@ fn with_descendants(snapshot: &Snapshot, selected: &[usize]) -> Vec<usize> {
     (0..snapshot.outline.len()).filter(is_in).collect()
 }
 
-/// Icons for cameras and lights, which have no shape. Returns the one under the pointer.
+/// Icons for cameras, lights and emitters, which have no shape. Returns the one under the pointer.
 fn show_markers(
     ui: &Ui,
     response: &Response,
@@ -166,8 +166,11 @@ fn show_markers(
 ) -> Option<usize> {
     let (rect, mut pointed) = (response.rect, None);
     let unseen = snapshot.with(|built_ins| {
-        (built_ins.mesh.is_none() && (built_ins.camera.is_some() || built_ins.light.is_some()))
-            .then_some(())
+        (built_ins.mesh.is_none()
+            && (built_ins.camera.is_some()
+                || built_ins.light.is_some()
+                || built_ins.emitter.is_some()))
+        .then_some(())
     });
     for (index, (), transform) in unseen.take(MAX_MARKERS) {
         let Some(at) = eye.project(transform.position, to_glam(rect.size())) else { continue };

@@ -9,22 +9,25 @@ use crate::view::{ComponentKind, ComponentView, FieldView, Focus};
 use rekindle::__private::Reader;
 use rekindle::{ColliderShape, Component, Field, Transform};
 use serde::{Deserialize, Serialize};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 macro_rules! store {
     ($($key:ident: $component:ident,)*) => {
-        /// An entity's optional built-in components. They are boxed, as most entities lack most.
+        /// They are boxed, as most entities lack most.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        #[serde(remote = "Self")]
-        pub struct BuiltIns {
-            $(#[serde(with = "as_field")]
+        pub struct Components {
+            $(#[serde(with = "crate::as_field::optional")]
             pub $key: Option<Box<declared::$component>>,)*
             /// Named values of any type.
             pub properties: Option<Table>,
         }
 
+        static NO_COMPONENTS: Components = Components { $($key: None,)* properties: None };
+
         const SLOT_COUNT: usize = [$(stringify!($key),)* PROPERTIES].len();
 
-        impl BuiltIns {
+        impl Components {
             pub fn slots(&self) -> [&dyn Slot; SLOT_COUNT] {
                 [$(&self.$key,)* &self.properties]
             }
@@ -38,6 +41,38 @@ macro_rules! store {
 
 rekindle::__built_ins!(store);
 
+/// An entity's optional built-in components. Copies share them until one is changed, and so do all
+/// entities that have none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct BuiltIns(Option<Arc<Components>>);
+
+impl Deref for BuiltIns {
+    type Target = Components;
+
+    fn deref(&self) -> &Components {
+        self.0.as_deref().unwrap_or(&NO_COMPONENTS)
+    }
+}
+
+impl DerefMut for BuiltIns {
+    fn deref_mut(&mut self) -> &mut Components {
+        Arc::make_mut(self.0.get_or_insert_default())
+    }
+}
+
+impl PartialEq for BuiltIns {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl From<Components> for BuiltIns {
+    fn from(components: Components) -> Self {
+        Self((components != NO_COMPONENTS).then(|| components.into()))
+    }
+}
+
 legible!(BuiltIns as Value: |built_ins: &BuiltIns| built_ins.to_value(), |value: Value| BuiltIns::from_value(&value));
 
 /// Why a stored value does not suit a component: the key that is at fault, if one is, and the cause.
@@ -48,6 +83,8 @@ pub trait Slot {
     fn name(&self) -> &'static str;
     /// The keys that its table may have, unless any will do.
     fn members(&self) -> Option<&'static [Member]>;
+    /// What those are when they are left out.
+    fn defaults(&self) -> Option<&'static Table>;
     fn is_filled(&self) -> bool;
     /// All of it, as a scene file has it.
     fn stored(&self) -> Option<Value>;
@@ -99,10 +136,24 @@ impl BuiltIns {
         matches!(shape, Some(ColliderShape::Mesh | ColliderShape::Convex))
     }
 
-    /// The path of the model that such a collider is made from.
+    /// The path of its mesh's model.
+    pub fn model(&self) -> Option<&'static str> {
+        Some(self.mesh.as_ref()?.model.path()).filter(|path| !path.is_empty())
+    }
+
+    /// The same if such a collider is made from it.
     pub fn solid_model(&self) -> Option<&str> {
-        let model = self.mesh.as_ref().filter(|_| self.has_modelled_collider())?.model;
-        model.is_set().then(|| model.path())
+        self.model().filter(|_| self.has_modelled_collider())
+    }
+
+    /// Whether it has any of the components that are about animation or particles.
+    pub fn has_art(&self) -> bool {
+        let Components { sprite, animator, parts, socket, emitter, .. } = &**self;
+        sprite.is_some()
+            || animator.is_some()
+            || parts.is_some()
+            || socket.is_some()
+            || emitter.is_some()
     }
 
     /// Its tags, and its collider's layer.
@@ -186,6 +237,10 @@ impl<T: BuiltIn> Slot for Option<Box<T>> {
         Some(&T::described().fields)
     }
 
+    fn defaults(&self) -> Option<&'static Table> {
+        Some(T::default_table())
+    }
+
     fn is_filled(&self) -> bool {
         self.is_some()
     }
@@ -240,6 +295,10 @@ impl Slot for Option<Table> {
         None
     }
 
+    fn defaults(&self) -> Option<&'static Table> {
+        None
+    }
+
     fn is_filled(&self) -> bool {
         self.is_some()
     }
@@ -288,34 +347,4 @@ impl Slot for Option<Table> {
     fn encode(&self, _: &mut Vec<u8>) {}
 
     fn decode(&mut self, _: &[u8]) {}
-}
-
-/// Serialises a component through the ABI's encoding, so that the SDK needs no serde derive.
-mod as_field {
-    use super::{Field, Reader};
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-    use std::cell::RefCell;
-
-    pub(super) fn serialize<S: Serializer>(
-        part: &Option<impl Field>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        let Some(part) = part else { return to.serialize_bytes(&[]) };
-        BUFFER.with_borrow_mut(|bytes| {
-            bytes.clear();
-            part.save(bytes);
-            to.serialize_bytes(bytes)
-        })
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>, T: Field>(
-        from: D,
-    ) -> Result<Option<T>, D::Error> {
-        let bytes = Some(<&[u8]>::deserialize(from)?).filter(|bytes| !bytes.is_empty());
-        let decode =
-            |bytes| Reader::decode(bytes).ok_or_else(|| Error::custom("a damaged component"));
-        bytes.map(decode).transpose()
-    }
 }

@@ -83,7 +83,7 @@ pub struct Catalog {
     pub files: BTreeMap<String, Result<Digest, String>>,
     pub actions: Actions,
     pub gravity: Vec3,
-    /// For each model among the files, the digest of its triangles' text.
+    /// For each model among the files, a digest that changes with it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub models: BTreeMap<String, Digest>,
 }

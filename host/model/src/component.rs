@@ -2,6 +2,7 @@
 //! protocol and the inspector treat them like any behaviour.
 
 pub use rekindle::__private::Tags;
+pub use rekindle::{Animator, Blend, Emitter, Parts, Socket, Sprite};
 pub use rekindle::{Body, BodyKind, Camera, Collider, ColliderShape, Light, LightKind};
 pub use rekindle::{Character, Joint, JointKind, Mesh, Projection, Shape};
 

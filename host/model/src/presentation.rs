@@ -163,6 +163,10 @@ pub struct Cue {
     pub path: String,
     /// A factor on its amplitude.
     pub volume: f32,
+    /// A factor on its speed.
+    pub pitch: f32,
+    /// From -1 at the left to 1 at the right.
+    pub pan: f32,
 }
 
 /// The messages that arrived in one tick.

@@ -1,5 +1,6 @@
 //! All entities at a glance, as the hierarchy and the viewport show them.
 
+use crate::animation::Animation;
 use crate::built_ins::BuiltIns;
 use crate::edit::Change;
 use crate::presentation::Overlay;
@@ -19,6 +20,10 @@ pub struct Snapshot {
     pub previous: Vec<Transform>,
     /// The HUD, debug lines and looping sounds.
     pub overlay: Arc<Overlay>,
+    /// Absent while editing.
+    pub animation: Option<Arc<Animation>>,
+    /// How far that is to be shown back towards the tick before, from 0 to 1.
+    pub lag: f32,
 }
 
 /// One snapshot shares with the next the rows that have not changed.
@@ -110,6 +115,8 @@ impl Snapshot {
             transforms: from.iter().zip(&self.transforms).map(between).collect(),
             previous: Vec::new(),
             overlay: Arc::clone(&self.overlay),
+            animation: self.animation.clone(),
+            lag: 1.0 - share,
         }
     }
 

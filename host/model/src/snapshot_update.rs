@@ -1,5 +1,6 @@
 //! How a game's snapshot differs from the last that it has sent.
 
+use crate::animation::Animation;
 use crate::presentation::Overlay;
 use crate::snapshot::{OutlineRow, Snapshot};
 use rekindle::Transform;
@@ -17,6 +18,7 @@ pub struct SnapshotUpdate {
     /// Against the new transforms. Absent if it is not known where they came from.
     pub previous: Option<Moves>,
     pub overlay: Overlay,
+    pub animation: Animation,
 }
 
 /// The stretches in which some transforms differ from others, each after its first index.
@@ -82,6 +84,7 @@ impl SnapshotUpdate {
         }
         let transforms = self.transforms.apply(transforms);
         let previous = self.previous.map(|it| it.apply(transforms.clone())).unwrap_or_default();
-        Snapshot { outline, transforms, previous, overlay: self.overlay.into() }
+        let (overlay, animation) = (self.overlay.into(), Some(self.animation.into()));
+        Snapshot { outline, transforms, previous, overlay, animation, lag: 0.0 }
     }
 }

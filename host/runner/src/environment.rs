@@ -6,6 +6,7 @@ use crate::{black_box, os, uplink};
 use crossbeam_channel::{Receiver, Sender};
 use rekindle_model::catalog::{Digest, KeptText};
 use rekindle_model::diagnostic::LogLine;
+use rekindle_model::extract::Extract;
 use rekindle_model::value::Value;
 use rekindle_world::{Activity, Environment, Failure, Monitor, ServiceCall};
 use std::collections::HashMap;
@@ -97,8 +98,8 @@ impl Environment for RunnerEnvironment {
         self.shared.is_replaying.load(Relaxed)
     }
 
-    fn model(&self, path: &str, digest: Digest) -> Arc<str> {
-        let answer = self.ask(Message::ModelWanted(path.to_owned(), digest));
+    fn model(&self, path: &str, extract: Extract, digest: Digest) -> Arc<str> {
+        let answer = self.ask(Message::ModelWanted(path.to_owned(), extract, digest));
         let text: Arc<str> =
             answer.as_ref().ok().and_then(Value::as_str).unwrap_or_default().into();
         self.shared.texts().insert(digest, KeptText::Plain(Arc::clone(&text)));

@@ -4,6 +4,7 @@
 use rekindle_model::catalog::{Digest, KeptText};
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::edit::{Change, Edit};
+use rekindle_model::extract::Extract;
 use rekindle_model::filter::Filter;
 use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::snapshot_update::SnapshotUpdate;
@@ -158,5 +159,5 @@ pub enum Message {
     /// A hook waits for the answer.
     ServiceCall(ServiceCall),
     /// The game waits for the text of a model's triangles, by its path and digest.
-    ModelWanted(String, Digest),
+    ModelWanted(String, Extract, Digest),
 }

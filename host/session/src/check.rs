@@ -1,7 +1,7 @@
 //! Checks all of a project's scenes and prefabs against its behaviours.
 
 use crate::project::Project;
-use crate::text_file::{read_for_catalog, read_geometry, read_scene};
+use crate::text_file::{read_for_catalog, read_geometry, read_rig, read_scene};
 use rekindle_model::catalog::out_of_reach;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Expander;
@@ -9,6 +9,7 @@ use rekindle_model::schema::{AssetUse, Schema};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// What [`check_scenes`] saw.
 pub struct Checked {
@@ -49,6 +50,11 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
             _ => None,
         }
     };
+    let mut rigs = BTreeMap::new();
+    let mut rig_of = |path: &str| {
+        let read = || read_rig(project.root(), path).ok().map(Arc::new);
+        rigs.entry(path.to_owned()).or_insert_with(read).clone()
+    };
     let (mut findings, mut done, mut pending) = (Vec::new(), BTreeSet::new(), files);
     while !pending.is_empty() {
         for path in &pending {
@@ -61,6 +67,7 @@ pub fn check_scenes(project: &Project, schema: &Schema) -> Checked {
             findings.extend(scene.unknown_keys(&name).chain(scene.check(&name, schema, &expanded)));
             findings.extend(scene.check_assets(&name, schema, &expanded, fault_of));
             findings.extend(scene.check_physics(&name, &expanded));
+            findings.extend(scene.check_art(&name, &expanded, &mut rig_of));
             let problems = expander.problems.into_iter();
             findings.extend(problems.map(|it| Diagnostic::error_in(&name, None, it)));
         }

@@ -44,4 +44,4 @@ pub use rekindle_world::{Cost, Pin};
 pub use runtime::services::ServiceHandler;
 pub use session::{Remote, Session, serve_if_child};
 
-pub use text_file::read_geometry;
+pub use text_file::read_art;

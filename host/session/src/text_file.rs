@@ -1,9 +1,12 @@
 //! Reads a scene, a recording, a script or another text of the project.
 
+use rekindle_model::animation::Rig;
 use rekindle_model::catalog::MAX_FILE_BYTES;
 use rekindle_model::catalog::{check_size, out_of_reach};
 use rekindle_model::diagnostic::{Diagnostic, line_at};
-use rekindle_model::geometry::{Geometry, MAX_MODEL_BYTES};
+use rekindle_model::extract::{rig_of, triangles_of};
+use rekindle_model::geometry::Geometry;
+use rekindle_model::gltf::MAX_MODEL_BYTES;
 use rekindle_model::scene::Scene;
 use std::io::Read;
 use std::path::Path;
@@ -40,14 +43,22 @@ pub(crate) fn read_scene(path: &Path, name: &str) -> Result<Scene, Diagnostic> {
     Scene::parse(&read_text(path, name)?, name)
 }
 
+/// The bytes of a model or of a file that it refers to, by its path in the project. The error is a
+/// cause.
+pub fn read_art(project: &Path, path: &str) -> Result<Vec<u8>, String> {
+    let file = project.join(path);
+    if file.metadata().is_ok_and(|it| !it.is_file() || it.len() > MAX_MODEL_BYTES) {
+        return Err(format!("it is no file of up to {} MiB", MAX_MODEL_BYTES >> 20));
+    }
+    std::fs::read(file).map_err(|error| error.to_string())
+}
+
 /// The triangles of a model, by its path in the project.
-pub fn read_geometry(project: &Path, path: &str) -> Result<Geometry, String> {
-    let read = |path: &str| {
-        let file = project.join(path);
-        if file.metadata().is_ok_and(|it| !it.is_file() || it.len() > MAX_MODEL_BYTES) {
-            return Err(format!("it is no file of up to {} MiB", MAX_MODEL_BYTES >> 20));
-        }
-        std::fs::read(file).map_err(|error| error.to_string())
-    };
-    out_of_reach(path).map_or_else(|| Geometry::of_model(path, &read), Err)
+pub(crate) fn read_geometry(project: &Path, path: &str) -> Result<Geometry, String> {
+    out_of_reach(path).map_or_else(|| triangles_of(path, &|path| read_art(project, path)), Err)
+}
+
+/// Its nodes and clips.
+pub(crate) fn read_rig(project: &Path, path: &str) -> Result<Rig, String> {
+    rig_of(path, &|path| read_art(project, path))
 }

@@ -3,7 +3,7 @@
 use crate::project::Project;
 use rekindle_model::catalog::Digest;
 use rekindle_model::diagnostic::LogLine;
-use rekindle_model::geometry::Geometry;
+use rekindle_model::extract::Extract;
 use rekindle_model::service::Services;
 use rekindle_model::value::Value;
 use rekindle_world::{Activity, Environment, Monitor, ServiceCall};
@@ -45,7 +45,7 @@ impl Environment for TestHost {
         self.project.texts.get(digest)
     }
 
-    fn model(&self, path: &str, digest: Digest) -> Arc<str> {
+    fn model(&self, path: &str, extract: Extract, digest: Digest) -> Arc<str> {
         let read = |path: &str| match self
             .project
             .files
@@ -55,7 +55,7 @@ impl Environment for TestHost {
             Some(text) => Ok(text.as_bytes().to_vec()),
             None => std::fs::read(self.project.root.join(path)).map_err(|error| error.to_string()),
         };
-        Geometry::to_text(&Geometry::of_model(path, &read), digest).into()
+        extract.text(path, digest, &read).into()
     }
 
     fn is_replaying(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a game can ask of the program around it.
 
 use rekindle_model::catalog::Digest;
+use rekindle_model::extract::Extract;
 use rekindle_model::value::Value;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -9,9 +10,9 @@ pub trait Environment {
     /// A text that a catalog lists, or a catalog.
     fn text(&self, digest: Digest) -> Option<Arc<str>>;
 
-    /// The text of a model's triangles, for one that [`Self::text`] lacks. It is made when it is first
+    /// The text of an extract of a model, for one that [`Self::text`] lacks. It is made when it is first
     /// asked for, and is the same for this digest from then on.
-    fn model(&self, path: &str, digest: Digest) -> Arc<str>;
+    fn model(&self, path: &str, extract: Extract, digest: Digest) -> Arc<str>;
 
     /// Whether the ticks have been played before, and so must make no sound and save no game.
     fn is_replaying(&self) -> bool;

@@ -1,8 +1,14 @@
 //! The built-in components. Their doc comments are the inspector's tooltips.
 
+mod animated;
+mod emitter;
 mod physical;
+mod sprite;
 
+pub use animated::*;
+pub use emitter::*;
 pub use physical::*;
+pub use sprite::*;
 
 use crate::sealed::Sealed;
 use crate::tags::Tags;
@@ -20,6 +26,11 @@ macro_rules! __built_ins {
     ($then:ident) => {
         $then! {
             mesh: Mesh,
+            sprite: Sprite,
+            animator: Animator,
+            parts: Parts,
+            socket: Socket,
+            emitter: Emitter,
             camera: Camera,
             light: Light,
             collider: Collider,
@@ -55,12 +66,16 @@ pub struct Mesh {
     pub shape: Shape,
     /// The colour of its surface. It tints a texture or a model.
     pub color: Color,
-    /// A picture for its surface. Clear pixels are cut out.
+    /// A picture for its surface.
     pub texture: Asset<Image>,
     /// A model to show instead of the shape.
     pub model: Asset<Model>,
     /// Whether it ignores lights and casts no shadow, as in 2D.
     pub unlit: bool,
+    /// How it covers what is behind it. Only `alpha` and `add` use the opacity of its colour.
+    pub blend: Blend,
+    /// How its texture is enlarged.
+    pub filter: Filter,
 }
 
 /// The primitive shapes.
@@ -94,7 +109,8 @@ impl Shape {
 impl Mesh {
     /// A shape in one colour.
     pub fn new(shape: Shape, color: Color) -> Self {
-        Self { shape, color, texture: Asset::default(), model: Asset::default(), unlit: false }
+        let (texture, model, blend, filter) = Default::default();
+        Self { shape, color, texture, model, unlit: false, blend, filter }
     }
 
     /// An unlit quad that shows `texture`.
@@ -127,6 +143,19 @@ pub struct Camera {
     /// If orthographic, the metres from the bottom of the picture to its top.
     #[field(range = 0.1..)]
     pub height: f32,
+    /// The colour behind everything.
+    pub background: Color,
+    /// The colour overhead, which fades to the background at the horizon.
+    pub sky: Option<Color>,
+    /// A panorama of 360 by 180 degrees, in place of those two.
+    pub sky_image: Asset<Image>,
+    /// The light from all around. Without it, that is a dim blue.
+    pub ambient: Option<Color>,
+    /// The metres at which fog hides things, or 0 for no fog.
+    #[field(range = 0.0..)]
+    pub fog: f32,
+    /// Without it, fog has the background's colour.
+    pub fog_color: Option<Color>,
 }
 
 /// How a [`Camera`] flattens the world.
@@ -140,7 +169,17 @@ pub enum Projection {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { projection: Projection::Perspective, field_of_view: 45.0, height: 10.0 }
+        Self {
+            projection: Projection::Perspective,
+            field_of_view: 45.0,
+            height: 10.0,
+            background: Color::hex(0x1b1e25),
+            sky: None,
+            sky_image: Asset::default(),
+            ambient: None,
+            fog: 0.0,
+            fog_color: None,
+        }
     }
 }
 

@@ -2,7 +2,7 @@ use super::journal::{Key, Kind, hash};
 use super::run::{Attempt, Mode, step, with_turn};
 use crate::export::{Of, borrow};
 use crate::timer::SLACK_SECONDS;
-use crate::{Ctx, Field, Topic};
+use crate::{Ctx, Entity, Field, Topic};
 use std::marker::PhantomData;
 use std::panic::Location;
 
@@ -109,6 +109,35 @@ impl<B: 'static> Co<B> {
         step(self.key::<()>(Kind::Until), move |_| {
             let holds = act(|owner, ctx| condition(owner, ctx)).unwrap_or(false);
             holds.then_some(()).or_else(|| note_poll("until", place))
+        })
+    }
+
+    /// Plays a clip on this entity from its start, once, and waits for its end.
+    #[track_caller]
+    #[inline]
+    pub fn play_clip(self, clip: &str) -> impl Future<Output = ()> {
+        let place = Location::caller();
+        step(self.key::<()>(Kind::Until), move |attempt| {
+            let has_ended = act(|_: &mut B, ctx| {
+                let entity = ctx.entity();
+                if attempt.is_new {
+                    ctx.animate(entity, clip).once().restart();
+                }
+                ctx.clip_has_ended(entity)
+            });
+            (has_ended == Some(true)).then_some(()).or_else(|| note_poll("play_clip", place))
+        })
+    }
+
+    /// Waits for the end of an entity's clip, or of a loop's round: see [`Ctx::clip_has_ended`].
+    #[track_caller]
+    #[inline]
+    pub fn clip_end(self, entity: impl Into<Entity>) -> impl Future<Output = ()> {
+        let (place, entity) = (Location::caller(), entity.into());
+        step(self.key::<()>(Kind::Until), move |attempt| {
+            // A round that ended before this step began is not the one that it waits for.
+            let has_ended = act(|_: &mut B, ctx| !attempt.is_new && ctx.clip_has_ended(entity));
+            (has_ended == Some(true)).then_some(()).or_else(|| note_poll("clip_end", place))
         })
     }
 

@@ -1,11 +1,11 @@
 use crate::entity::host_name;
 use crate::sealed::Sealed;
 use crate::tags::Tags;
-use crate::{Asset, Ctx, Entity, Mesh, Prefab, Shape};
+use crate::{Asset, Ctx, Entity, Mesh, Prefab, Shape, Sprite};
 use glam::Vec3;
 use rekindle_abi::{RK_BY_COMPONENT, RK_BY_NAME, RK_BY_TAG};
 
-/// What [`Ctx::spawn`] takes: a prefab or its path, a [`Shape`] or a [`Mesh`].
+/// What [`Ctx::spawn`] takes: a prefab or its path, a [`Shape`], a [`Mesh`] or a [`Sprite`].
 pub trait Spawnable: Sealed {
     #[doc(hidden)]
     fn spawn(self, ctx: &mut Ctx, position: Vec3) -> Entity;
@@ -29,6 +29,14 @@ impl Spawnable for Asset<Prefab> {
 impl Spawnable for Mesh {
     fn spawn(self, ctx: &mut Ctx, position: Vec3) -> Entity {
         let entity = ctx.spawn_empty(&format!("{:?}", self.shape), position);
+        ctx.set_component(entity, self);
+        entity
+    }
+}
+
+impl Spawnable for Sprite {
+    fn spawn(self, ctx: &mut Ctx, position: Vec3) -> Entity {
+        let entity = ctx.spawn_empty("Sprite", position);
         ctx.set_component(entity, self);
         entity
     }

@@ -1,6 +1,6 @@
 use crate::entity::host_name;
 use crate::export::{Encoded, Frame, Of, index_of};
-use crate::{Behaviour, BuiltIn, Color, Component, Ctx, Entity, Field, Global, Mesh};
+use crate::{Behaviour, BuiltIn, Color, Component, Ctx, Entity, Field, Global, Mesh, Sprite};
 use rekindle_abi::RK_BY_COMPONENT;
 use std::any::TypeId;
 
@@ -67,7 +67,7 @@ impl Ctx {
         }
     }
 
-    /// A copy of an entity's mesh, camera, light, collider or body.
+    /// A copy of an entity's built-in component, such as its mesh or its body.
     pub fn component<T: BuiltIn>(&self, entity: impl Into<Entity>) -> Option<T> {
         self.link().component(entity.into(), T::NAME, Of::field::<T>()).0
     }
@@ -90,9 +90,11 @@ impl Ctx {
         Some(result)
     }
 
-    /// Sets the colour of an entity's mesh.
+    /// Sets the colour of an entity's mesh, or else of its sprite.
     pub fn set_color(&mut self, entity: impl Into<Entity>, color: Color) {
-        self.edit(entity, |mesh: &mut Mesh| mesh.color = color);
+        let entity = entity.into();
+        self.edit(entity, |mesh: &mut Mesh| mesh.color = color)
+            .or_else(|| self.edit(entity, |sprite: &mut Sprite| sprite.color = color));
     }
 
     /// A named value on an entity. One that is not a `T` warns once, and gives `None`.

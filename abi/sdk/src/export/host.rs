@@ -26,6 +26,7 @@ pub(crate) struct Host {
     pub(super) saves: &'static RkSaveTable,
     pub(super) widgets: &'static RkWidgetTable,
     pub(super) colliders: &'static RkColliderTable,
+    pub(super) art: &'static RkArtTable,
 
     linkage: Linkage,
 }
@@ -99,6 +100,7 @@ impl Host {
                 saves: table(core, RK_SAVE_TABLE)?,
                 widgets: table(core, RK_WIDGET_TABLE)?,
                 colliders: table(core, RK_COLLIDER_TABLE)?,
+                art: table(core, RK_ART_TABLE)?,
 
                 linkage,
             })

@@ -222,6 +222,16 @@ methods! {
         fn delete_slot(&, slot: &str);
         fn save_settings(&mut,);
     }
+    art {
+        fn animate(&, entity: Entity, clip: RkAnimation);
+        fn clip_state(&, entity: Entity) -> RkClipState;
+        fn bone(&, entity: Entity, name: &str) -> RkBone;
+        fn emit(&, entity: Entity, count: u32);
+        fn play(&, sound: RkSound);
+        fn repeat(&, owner: Entity, sound: RkSound);
+        fn channel_volume(&, is_music: bool) -> f32;
+        fn set_channel_volume(&, is_music: bool, volume: f32);
+    }
     widgets {
         fn draw(&, widget: RkWidget) -> Response;
     }

@@ -4,6 +4,7 @@ mod mirror;
 
 pub use mirror::{ConsoleLine, SessionMirror, TrafficLine};
 
+use crate::render::Complaint;
 use crate::sound::Speaker;
 use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
 use rekindle_session::control::{Audience, Listener};
@@ -109,11 +110,11 @@ impl Client {
         self.shared.complain(reason);
     }
 
-    /// Logs why an asset cannot be shown: once, however many views come upon it.
-    pub fn report_asset(&self, complaint: String) {
+    /// Logs what is wrong with an asset: once, however many views come upon it.
+    pub fn report_asset(&self, (level, complaint): Complaint) {
         let is_new = self.mirror().reported.insert(complaint.clone());
         if is_new {
-            self.shared.announce(Level::Error, complaint);
+            self.shared.announce(level, complaint);
         }
     }
 

@@ -75,7 +75,7 @@ impl Fonts {
 
     /// Rekindle's own stands in for one that is damaged, or not there yet.
     pub(super) fn family(&mut self, context: &Context, path: Option<&str>) -> FontFamily {
-        match path.map(|path| self.0.get(path, read_font)) {
+        match path.map(|path| self.0.get(path, |it| read_font(&it.project, &it.path))) {
             Some(Loaded::Ready(family))
                 if context.fonts(|it| it.definitions().families.contains_key(&family)) =>
             {

@@ -132,7 +132,7 @@ impl Hud {
         let max_side = context.input(|input| input.max_texture_side) as u32;
         match self
             .images
-            .get(path, move |project, path| Ok(prepare(read_image(project, path)?, max_side)))
+            .get(path, move |it| Ok(prepare(read_image(&it.project, &it.path)?, max_side)))
         {
             Loaded::Ready(texture) => Some(texture),
             Loaded::Pending | Loaded::Failed => None,

@@ -9,17 +9,18 @@ mod widgets;
 pub use fonts::read_font;
 
 use crate::client::Client;
-use crate::picture::{Moment, Picture};
+use crate::picture::Picture;
 use crate::progress::show_loading;
-use crate::render;
+use crate::render::{self, Complaint};
 use crate::theme;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use controls::Controls;
 use cursor::CursorLock;
 use eframe::egui_wgpu::RenderState;
 use egui::{Context, EventFilter, Id, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use hud::Hud;
 use image::RgbaImage;
+use rekindle_model::diagnostic::Level;
 use rekindle_model::presentation::Cursor;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_session::{State, Status, View};
@@ -83,13 +84,13 @@ impl GameView {
             .follow(&response, if is_running { overlay.window.cursor } else { Cursor::Visible });
 
         self.picture.follow_assets(client);
-        let moment = Moment::now(ui, view);
+        let moment = self.picture.moment(ui, view, &[]);
         let shot = self.picture.game_shot(&moment.snapshot);
         let eye = shot.as_ref().map(|it| it.eye);
         shot.into_iter().for_each(|shot| self.picture.paint(ui, client, rect, &moment, shot));
         let complaints = self.hud.prepare(ui.ctx(), &overlay.hud, client.asset_source());
         self.hud.paint(&ui.painter_at(rect), rect, &moment.snapshot, eye);
-        complaints.into_iter().for_each(|it| client.report_asset(it));
+        complaints.into_iter().for_each(|it| client.report_asset((Level::Error, it)));
         show_loading(ui, rect, self.picture.pending_files().chain(self.hud.pending_files()));
         response
     }
@@ -117,7 +118,7 @@ fn id() -> Id {
 }
 
 /// Draws the game with no window.
-pub fn screenshot(snapshot: &Snapshot, project: &Path) -> Result<RgbaImage> {
+pub fn screenshot(snapshot: &Snapshot, project: &Path) -> Result<(RgbaImage, Vec<Complaint>)> {
     let size = render::SCREENSHOT_SIZE.as_vec2();
     let rect = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x, size.y));
     let (context, mut hud, mut complaints) = (Context::default(), Hud::default(), Vec::new());
@@ -131,14 +132,12 @@ pub fn screenshot(snapshot: &Snapshot, project: &Path) -> Result<RgbaImage> {
     // The game's fonts take hold in the second pass.
     let mut output = context.run_ui(input.clone(), &mut paint);
     output.append(context.run_ui(input, &mut paint));
-    let picture = render::screenshot(
+    let (picture, mut all) = render::screenshot(
         snapshot,
         project,
         &context.tessellate(output.shapes, 1.0),
         output.textures_delta,
     )?;
-    if let Some(complaint) = complaints.pop() {
-        bail!(complaint);
-    }
-    Ok(picture)
+    all.extend(complaints.into_iter().map(|it| (Level::Error, it)));
+    Ok((picture, all))
 }

@@ -55,6 +55,21 @@ impl Eye {
         Some(Self { position: at.position, rotation: at.rotation, focus, lens })
     }
 
+    /// How far ahead a point is.
+    pub(super) fn depth_of(&self, point: Vec3) -> f32 {
+        // Adding zero turns -0 into 0.
+        (point - self.position).dot(self.rotation * Vec3::NEG_Z) + 0.0
+    }
+
+    /// With perspective, half the picture's height one metre ahead.
+    pub(super) fn opening(&self) -> Option<f32> {
+        if let Lens::Perspective { radians } = self.lens {
+            Some((radians / 2.0).tan())
+        } else {
+            None
+        }
+    }
+
     /// How far from the middle of the view shadows are drawn.
     pub(super) fn shadow_reach(&self) -> f32 {
         match self.lens {

@@ -1,7 +1,8 @@
 //! Reads PNG and JPEG files.
 
-use anyhow::{Result, anyhow, ensure};
 use image::{ImageDecoder, ImageReader, RgbaImage};
+use rekindle_session::read_art;
+use std::io::Cursor;
 use std::path::Path;
 
 /// In pixels.
@@ -9,19 +10,20 @@ const MAX_SIDE: u32 = 4096;
 
 /// The error names the file.
 pub fn read_image(project: &Path, path: &str) -> Result<RgbaImage, String> {
-    decode(&project.join(path)).map_err(|cause| format!("cannot show {path}: {cause:#}"))
+    let image = read_art(project, path).and_then(|bytes| decode(&bytes));
+    image.map_err(|cause| format!("cannot show {path}: {cause}"))
 }
 
-fn decode(file: &Path) -> Result<RgbaImage> {
-    // The error's own text includes its source, which a chain would repeat.
-    let damaged = |error| anyhow!("it is damaged, or neither PNG nor JPEG: {error}");
-    let decoder =
-        ImageReader::open(file)?.with_guessed_format()?.into_decoder().map_err(damaged)?;
+/// The error is a cause.
+pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let damaged = |error| format!("it is damaged, or neither PNG nor JPEG: {error}");
+    let reader =
+        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|it| it.to_string())?;
+    let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
-    ensure!(
-        width.max(height) <= MAX_SIDE,
-        "it has {width}×{height} pixels, and the limit is {MAX_SIDE} a side"
-    );
+    if width.max(height) > MAX_SIDE {
+        return Err(format!("it has {width}×{height} pixels, and the limit is {MAX_SIDE} a side"));
+    }
     Ok(image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8())
 }
 

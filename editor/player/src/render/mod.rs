@@ -1,24 +1,28 @@
-//! Draws a stage with wgpu: instanced shapes, a sun with shadows, a grid and lines. It stays within
-//! WebGL 2's limits, which are all that a software adapter may offer.
+//! Draws a stage with wgpu: shapes and models, sprites and particles, a sun with shadows, a grid and
+//! lines. It stays within WebGL 2's limits.
 
-mod batches;
 mod camera;
+mod figure;
 mod gpu;
 mod images;
+mod library;
+mod lighting;
 mod meshes;
 mod model;
 mod pipelines;
+mod pixels;
+mod plan;
+mod quads;
 mod renderer;
 mod screenshot;
-
 mod shot;
 mod textures;
 
 pub use camera::{Extent, Eye, Orbit};
 pub use gpu::NO_ADAPTER;
 pub use images::{fitted, read_image};
-pub use model::read_model;
+pub use model::{Complaint, check_model};
+pub use pixels::is_pixel_art;
 pub use renderer::Renderer;
-pub use screenshot::screenshot;
+pub use screenshot::{headless_device, screenshot};
 pub use shot::{SCREENSHOT_SIZE, Shot};
-pub use textures::is_pixel_art;

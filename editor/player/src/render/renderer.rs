@@ -1,51 +1,35 @@
-//! The passes of one picture: shadows, and then shapes, grid and lines.
+//! The passes of one picture: shadows, and then sky, solids, grid, blended things and lines.
 
-use super::batches::batches;
 use super::camera::{Extent, Eye, Orbit};
-use super::gpu::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES, Segment, buffer, texture};
-use super::meshes::Meshes;
-use super::pipelines::Pipelines;
+use super::gpu::{
+    COLOR_FORMAT, DEPTH_FORMAT, Instance, Quad, SAMPLES, Segment, bind, buffer, table, texture,
+};
+use super::library::Library;
+use super::lighting::{Globals, SHADOW_MAP_SIZE, camera_of};
+use super::meshes::plan_meshes;
+use super::model::Complaint;
+use super::pipelines::{MeshPipeline, Pipeline, Pipelines, Shading};
+use super::plan::{Draw, Plan};
+use super::quads::{Cell, plan_particles, plan_sprites};
 use super::shot::{SCREENSHOT_SIZE, Shot};
-use bytemuck::{Pod, Zeroable};
-use eframe::wgpu;
-use glam::{Mat4, UVec2, Vec3, Vec4};
-use rekindle_model::component::LightKind;
+use crate::background::Loaded;
+use eframe::wgpu::{self, BindingResource, BufferUsages};
+use glam::{UVec2, Vec3};
+use rekindle::{Camera, Color, Filter};
+use rekindle_model::animation::Rig;
 use rekindle_model::presentation::Line;
 use rekindle_model::snapshot::Snapshot;
 use std::path::Path;
-
-const SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);
-const SUNLIGHT: Vec4 = Vec4::new(0.95, 0.88, 0.78, 0.0);
-const SKY: wgpu::Color = wgpu::Color { r: 0.106, g: 0.118, b: 0.145, a: 1.0 };
-const SHADOW_MAP_SIZE: u32 = 2048;
-
-const MAX_POINT_LIGHTS: usize = 8;
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Globals {
-    world_to_clip: Mat4,
-    world_to_shadow: Mat4,
-    /// With the camera's distance in w.
-    eye: Vec4,
-    /// With the size of a shadow texel in w.
-    sun: Vec4,
-    sunlight: Vec4,
-    /// Its width and height in pixels.
-    picture: Vec4,
-    /// Of each point light: its position and reach, and its colour.
-    points: [[Vec4; 2]; MAX_POINT_LIGHTS],
-}
+use std::sync::Arc;
 
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipelines: Pipelines,
-    globals: wgpu::Buffer,
     shadow_map: wgpu::TextureView,
-    shadow_bindings: wgpu::BindGroup,
-    scene_bindings: wgpu::BindGroup,
-    meshes: Meshes,
+    shadow_sampler: wgpu::Sampler,
+    library: Library,
+    plan: Plan,
     target: Option<Target>,
 }
 
@@ -56,60 +40,80 @@ struct Target {
     picture: wgpu::TextureView,
 }
 
+/// A plan's instances and quads on the graphics card.
+struct Buffers {
+    instances: wgpu::Buffer,
+    quads: wgpu::Buffer,
+}
+
 impl Renderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let pipelines = Pipelines::new(device);
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let globals = buffer(device, &[Globals::zeroed()], usage);
-        let shadow_map = texture(device, UVec2::splat(SHADOW_MAP_SIZE), DEPTH_FORMAT, 1);
-        let (shadow_bindings, scene_bindings) = pipelines.bind(device, &globals, &shadow_map);
         Self {
-            meshes: Meshes::new(device, queue, pipelines.shapes.get_bind_group_layout(1)),
             device: device.clone(),
             queue: queue.clone(),
-            target: None,
+            shadow_map: texture(device, UVec2::splat(SHADOW_MAP_SIZE), DEPTH_FORMAT, 1),
+            shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::LessEqual),
+                ..Default::default()
+            }),
+            library: Library::new(device, queue, &pipelines.layouts),
             pipelines,
-            globals,
-            shadow_map,
-            shadow_bindings,
-            scene_bindings,
+            plan: Plan::default(),
+            target: None,
         }
     }
 
     /// Sets the project's folder, for models and textures. Those that have changed are read again.
     pub fn read_from(&mut self, project: &Path) {
-        self.meshes.read_from(project);
+        self.library.read_from(project);
     }
 
     /// Takes in the models and textures that have been read, and says whether there were any.
     pub fn collect_files(&mut self) -> bool {
-        self.meshes.collect(false)
+        self.library.collect(false)
     }
 
     /// Reads all that a snapshot needs, however long that takes.
     pub fn wait_for_files(&mut self, snapshot: &Snapshot) {
-        for (_, mesh, _) in snapshot.with(|built_ins| built_ins.mesh.as_deref()) {
-            let _ = (self.meshes.geometry(mesh), self.meshes.texture(mesh));
-        }
-        self.meshes.collect(true);
+        let shot = self.game_shot(snapshot);
+        self.prepare(snapshot, &shot);
+        self.library.image(camera_of(snapshot).sky_image, false);
+        self.library.collect(true);
     }
 
-    /// The paths of those that are being read. Their meshes are not drawn meanwhile.
+    /// The paths of those that are being read. What needs them is not drawn meanwhile.
     pub fn pending_files(&self) -> impl Iterator<Item = &str> {
-        self.meshes.pending()
+        self.library.pending()
     }
 
-    pub fn take_complaints(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.meshes.complaints)
+    pub fn take_complaints(&mut self) -> Vec<Complaint> {
+        std::mem::take(&mut self.library.complaints)
+    }
+
+    /// That of a model that has been read.
+    pub fn rig(&mut self, path: &str) -> Option<Arc<Rig>> {
+        self.library.model(path).ready().map(|it| Arc::clone(&it.rig))
     }
 
     pub fn extents(&mut self, snapshot: &Snapshot) -> Vec<Extent> {
-        let extent = |(index, mesh, transform)| Extent {
-            index,
-            transform,
-            corners: self.meshes.geometry(&mesh).map_or([Vec3::ZERO; 2], |it| it.bounds),
-        };
-        snapshot.with(|built_ins| built_ins.mesh.as_deref().copied()).map(extent).collect()
+        let mut extents = Vec::new();
+        for (index, built_ins, transform) in snapshot.with(Some) {
+            let mesh =
+                built_ins.mesh.as_ref().map(|mesh| self.library.figure(mesh).map(|it| it.bounds));
+            let sprite = built_ins
+                .sprite
+                .as_ref()
+                .map(|sprite| Cell::of(&mut self.library, sprite).map(|it| it.bounds()));
+            extents.extend(mesh.into_iter().chain(sprite).map(|corners| Extent {
+                index,
+                transform,
+                corners: corners.unwrap_or([Vec3::ZERO; 2]),
+            }));
+        }
+        extents
     }
 
     /// What a player sees.
@@ -120,9 +124,18 @@ impl Renderer {
             eye,
             size: SCREENSHOT_SIZE,
             selected: Vec::new(),
-            has_grid: false,
+            is_for_editing: false,
             lines: Vec::new(),
         }
+    }
+
+    /// The part of [`Self::draw`] that the graphics card has no hand in: posing, particles and sorting.
+    pub fn prepare(&mut self, snapshot: &Snapshot, shot: &Shot) {
+        self.plan.clear();
+        for add in [plan_meshes, plan_sprites, plan_particles] {
+            add(&mut self.plan, &mut self.library, snapshot, shot);
+        }
+        self.plan.sort_blended();
     }
 
     /// Returns the picture, in sRGB.
@@ -130,6 +143,7 @@ impl Renderer {
         let size = shot
             .size
             .clamp(UVec2::ONE, UVec2::splat(self.device.limits().max_texture_dimension_2d));
+        let (shot, camera) = (&Shot { size, ..shot.clone() }, camera_of(snapshot));
         let target =
             self.target.take().filter(|target| target.size == size).unwrap_or_else(|| Target {
                 size,
@@ -137,82 +151,134 @@ impl Renderer {
                 depth: texture(&self.device, size, DEPTH_FORMAT, SAMPLES),
                 picture: texture(&self.device, size, COLOR_FORMAT, 1),
             });
-        self.queue.write_buffer(
-            &self.globals,
-            0,
-            bytemuck::bytes_of(&globals(snapshot, &shot.eye, size)),
-        );
-        let batches = batches(&self.device, &mut self.meshes, snapshot, shot, size);
+        self.prepare(snapshot, shot);
+        let [shadow_bindings, scene_bindings] =
+            self.bindings(&Globals::new(snapshot, shot, &camera, &self.plan.lamps));
+        let buffers = Buffers {
+            instances: buffer(&self.device, &self.plan.instances, BufferUsages::VERTEX),
+            quads: buffer(&self.device, &self.plan.quads, BufferUsages::VERTEX),
+        };
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(&mut encoder, &[], &self.shadow_map);
-        pass.set_pipeline(&self.pipelines.shadows);
-        pass.set_bind_group(0, &self.shadow_bindings, &[]);
-        batches.iter().filter(|it| it.casts_shadows()).for_each(|it| it.draw(&mut pass));
+        pass.set_bind_group(0, &shadow_bindings, &[]);
+        for draw in &self.plan.solid {
+            if let Some((
+                _,
+                lit @ MeshPipeline { shading: Shading::Plain | Shading::Material, .. },
+            )) = draw.mesh
+            {
+                pass.set_pipeline(
+                    self.pipelines
+                        .get(Pipeline::Mesh(MeshPipeline { shading: Shading::Shadow, ..lit })),
+                );
+                buffers.draw(&mut pass, draw);
+            }
+        }
         drop(pass);
 
+        let Color { r, g, b, .. } = camera.background;
+        let load =
+            wgpu::LoadOp::Clear(wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 });
         let color = wgpu::RenderPassColorAttachment {
             view: &target.samples,
             resolve_target: Some(&target.picture),
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(SKY), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
             depth_slice: None,
         };
         let mut pass = begin_pass(&mut encoder, &[Some(color)], &target.depth);
-        pass.set_bind_group(0, &self.scene_bindings, &[]);
-        for batch in &batches {
-            pass.set_pipeline(batch.pipeline(&self.pipelines));
-            batch.draw(&mut pass);
-        }
-        if shot.has_grid {
-            pass.set_pipeline(&self.pipelines.grid);
+        pass.set_bind_group(0, &scene_bindings, &[]);
+        self.draw_sky(&mut pass, &camera);
+        buffers.draw_all(&mut pass, &mut self.pipelines, &self.plan.solid);
+        if shot.is_for_editing {
+            pass.set_pipeline(self.pipelines.get(Pipeline::Grid));
             pass.draw(0..6, 0..1);
         }
-        let lines = shot.lines.iter().chain(&snapshot.overlay.lines);
-        let lines: Vec<_> = lines.map(|&Line { ends, color }| Segment { ends, color }).collect();
-        if !lines.is_empty() {
-            pass.set_pipeline(&self.pipelines.lines);
-            pass.set_vertex_buffer(
-                0,
-                buffer(&self.device, &lines, wgpu::BufferUsages::VERTEX).slice(..),
-            );
-            pass.draw(0..6, 0..lines.len() as u32);
-        }
+        buffers.draw_all(&mut pass, &mut self.pipelines, &self.plan.blended);
+        self.draw_lines(&mut pass, shot.lines.iter().chain(&snapshot.overlay.lines));
         drop(pass);
         self.queue.submit([encoder.finish()]);
         self.target.insert(target).picture.clone()
     }
+
+    /// Those of the shadow pass, and of the other.
+    fn bindings(&self, globals: &Globals) -> [wgpu::BindGroup; 2] {
+        let (device, layouts) = (&self.device, &self.pipelines.layouts);
+        let [from_sun, from_eye] = [globals.seen_from_the_sun(), *globals]
+            .map(|it| buffer(device, &[it], BufferUsages::UNIFORM));
+        let poses = table(device, &self.queue, self.plan.poses.clone());
+        let (poses, shadow_map) =
+            (BindingResource::TextureView(&poses), BindingResource::TextureView(&self.shadow_map));
+        [
+            bind(device, &layouts.shadows, [from_sun.as_entire_binding(), poses.clone()]),
+            bind(
+                device,
+                &layouts.scene,
+                [
+                    from_eye.as_entire_binding(),
+                    poses,
+                    shadow_map,
+                    BindingResource::Sampler(&self.shadow_sampler),
+                ],
+            ),
+        ]
+    }
+
+    fn draw_sky(&mut self, pass: &mut wgpu::RenderPass<'_>, camera: &Camera) {
+        if let Loaded::Ready(image) = self.library.image(camera.sky_image, false) {
+            pass.set_pipeline(self.pipelines.get(Pipeline::Panorama));
+            pass.set_bind_group(1, image.with(Filter::Smooth), &[]);
+        } else if camera.sky.is_some() {
+            pass.set_pipeline(self.pipelines.get(Pipeline::Gradient));
+        } else {
+            return;
+        }
+        pass.draw(0..6, 0..1);
+    }
+
+    fn draw_lines<'a>(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        lines: impl Iterator<Item = &'a Line>,
+    ) {
+        let lines = lines.copied().chain(self.plan.lines.iter().copied());
+        let segments: Vec<_> = lines.map(|Line { ends, color }| Segment { ends, color }).collect();
+        if !segments.is_empty() {
+            pass.set_pipeline(self.pipelines.get(Pipeline::Lines));
+            pass.set_vertex_buffer(
+                0,
+                buffer(&self.device, &segments, BufferUsages::VERTEX).slice(..),
+            );
+            pass.draw(0..6, 0..segments.len() as u32);
+        }
+    }
 }
 
-fn globals(snapshot: &Snapshot, eye: &Eye, size: UVec2) -> Globals {
-    use glam::camera::rh::{proj::directx, view};
-    let lights = |kind: LightKind| {
-        let found = snapshot
-            .with(|built_ins| built_ins.light.as_deref().copied())
-            .filter(move |(_, light, _)| light.kind == kind);
-        found.map(|(_, light, at)| {
-            (Vec4::from(light.color.to_array()).abs().powf(2.2) * light.intensity, light.reach, at)
-        })
-    };
-    let (sun, sunlight) = lights(LightKind::Sun)
-        .next()
-        .map_or((SUN.normalize(), SUNLIGHT), |(color, _, at)| (-at.forward(), color));
-    let mut points = [[Vec4::ZERO; 2]; MAX_POINT_LIGHTS];
-    for (slot, (color, reach, at)) in points.iter_mut().zip(lights(LightKind::Point)) {
-        *slot = [at.position.extend(reach), color];
+impl Buffers {
+    fn draw_all(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &mut Pipelines, draws: &[Draw]) {
+        for draw in draws {
+            pass.set_pipeline(
+                pipelines
+                    .get(draw.mesh.as_ref().map_or(Pipeline::Quads, |it| Pipeline::Mesh(it.1))),
+            );
+            self.draw(pass, draw);
+        }
     }
-    // Shadows cover what is near the middle of the view.
-    let (middle, reach) = (eye.target(), eye.shadow_reach());
-    let sun_view =
-        view::look_at_mat4(middle + sun * reach * 2.0, middle, sun.any_orthonormal_vector());
-    Globals {
-        world_to_clip: eye.projection(size.x as f32 / size.y as f32) * eye.view(),
-        world_to_shadow: directx::orthographic(-reach, reach, -reach, reach, 0.0, reach * 4.0)
-            * sun_view,
-        eye: eye.position.extend(eye.focus),
-        sun: sun.extend(2.0 * reach / SHADOW_MAP_SIZE as f32),
-        sunlight,
-        picture: size.as_vec2().extend(0.0).extend(0.0),
-        points,
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, Draw { mesh, base, range }: &Draw) {
+        // WebGL 2 cannot begin at any instance but the first.
+        let (from, count) = (|size: usize| (range.start * size) as u64.., range.len() as u32);
+        pass.set_bind_group(1, base, &[]);
+        let Some((surface, _)) = mesh else {
+            pass.set_vertex_buffer(0, self.quads.slice(from(size_of::<Quad>())));
+            return pass.draw(0..6, 0..count);
+        };
+        pass.set_bind_group(2, &surface.material, &[]);
+        pass.set_vertex_buffer(0, surface.vertices.slice(..));
+        pass.set_vertex_buffer(1, self.instances.slice(from(size_of::<Instance>())));
+        surface.influences.iter().for_each(|it| pass.set_vertex_buffer(2, it.slice(..)));
+        pass.set_index_buffer(surface.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..surface.index_count, 0, 0..count);
     }
 }
 

@@ -1,6 +1,6 @@
-use super::Renderer;
 use super::gpu::NO_ADAPTER;
 use super::shot::SCREENSHOT_SIZE;
+use super::{Complaint, Renderer};
 use anyhow::{Context, Result};
 use eframe::{egui_wgpu, wgpu};
 use egui::{ClippedPrimitive, TexturesDelta};
@@ -8,29 +8,35 @@ use image::RgbaImage;
 use rekindle_model::snapshot::Snapshot;
 use std::path::Path;
 
+/// A device with WebGL 2's limits, so that what is drawn without a window can be drawn anywhere.
+pub fn headless_device() -> Result<(wgpu::Device, wgpu::Queue)> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).context(NO_ADAPTER)?;
+    let required_limits =
+        wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+    Ok(pollster::block_on(
+        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+    )?)
+}
+
 /// Draws the stage with no window, and what egui has painted over it.
 pub fn screenshot(
     snapshot: &Snapshot,
     project: &Path,
     painted: &[ClippedPrimitive],
     mut textures: TexturesDelta,
-) -> Result<RgbaImage> {
+) -> Result<(RgbaImage, Vec<Complaint>)> {
     // egui asserts that a delta is emptied, also on the way out with an error.
     let uploads = std::mem::take(&mut textures.set);
     textures.clear();
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter =
-        pollster::block_on(instance.request_adapter(&Default::default())).context(NO_ADAPTER)?;
-    let limits = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&limits))?;
-
+    let (device, queue) = headless_device()?;
     let mut renderer = Renderer::new(&device, &queue);
     renderer.read_from(project);
     renderer.wait_for_files(snapshot);
     let shot = renderer.game_shot(snapshot);
     let picture = renderer.draw(snapshot, &shot);
-    renderer.take_complaints().pop().map_or(Ok(()), |complaint| Err(anyhow::anyhow!(complaint)))?;
     let mut egui = egui_wgpu::Renderer::new(
         &device,
         picture.texture().format(),
@@ -40,7 +46,7 @@ pub fn screenshot(
         deltas.iter().for_each(|delta| egui.update_texture(&device, &queue, id, delta));
     }
     paint_over(&picture, &mut egui, painted, &device, &queue);
-    read_back(&picture, &device, &queue)
+    Ok((read_back(&picture, &device, &queue)?, renderer.take_complaints()))
 }
 
 fn paint_over(

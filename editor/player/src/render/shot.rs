@@ -8,13 +8,14 @@ use rekindle_model::presentation::Line;
 pub const SCREENSHOT_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// How to draw a stage.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Shot {
     pub eye: Eye,
     pub size: UVec2,
     /// Ascending indices into the outline.
     pub selected: Vec<usize>,
-    pub has_grid: bool,
+    /// It then has a grid, and no fog.
+    pub is_for_editing: bool,
     /// Drawn in front of everything, as the stage's own debug lines are.
     pub lines: Vec<Line>,
 }

@@ -1,144 +1,156 @@
-//! Pictures on the graphics card.
+//! Pictures on the graphics card, and the samplers that read them.
 
-use super::gpu::{COLOR_FORMAT, describe_texture};
-use eframe::wgpu::{self, AddressMode, FilterMode, util::DeviceExt};
-use glam::UVec2;
+use super::gpu::{COLOR_FORMAT, bind, describe_texture};
+use super::pipelines::Layouts;
+use super::pixels::{Pixels, Usage};
+use eframe::wgpu::{self, AddressMode, BindingResource, FilterMode, util::DeviceExt};
+use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
+use rekindle::Filter;
+use rekindle_model::gltf::{Sampler, Wrap};
+use std::collections::HashMap;
 
-/// An image with no longer side than this is pixel art, and keeps its edges when it is enlarged.
-const PIXEL_ART_SIDE: u32 = 64;
 /// Keeps a floor sharp when it is seen at a slant.
 const ANISOTROPY: u16 = 4;
-
-pub fn is_pixel_art(image: &RgbaImage) -> bool {
-    image.width().max(image.height()) <= PIXEL_ART_SIDE
-}
+const DOT_SIDE: u32 = 64;
 
 pub(super) struct Textures {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub layout: wgpu::BindGroupLayout,
+    pub layouts: Layouts,
+    pub white: wgpu::TextureView,
+    samplers: HashMap<Sampler, wgpu::Sampler>,
 }
 
-/// An image with its mipmaps, ready for the graphics card.
-pub(super) struct Pixels {
-    size: UVec2,
-    level_count: u32,
-    levels: Vec<u8>,
-    is_pixel_art: bool,
+/// A texture that gives a surface its colour.
+#[derive(Clone)]
+pub(super) struct Base {
+    /// In the file's pixels.
+    pub size: UVec2,
+    auto: wgpu::BindGroup,
+    sharp: wgpu::BindGroup,
+    smooth: wgpu::BindGroup,
 }
 
-impl Pixels {
-    /// No side stays longer than `limit`.
-    pub(super) fn new(image: RgbaImage, limit: u32) -> Self {
-        let (is_pixel_art, mut image) = (is_pixel_art(&image), super::images::fitted(image, limit));
-        // The shader divides by alpha, so the colour of a clear pixel never bleeds into an edge.
-        for pixel in image.as_chunks_mut().0 {
-            let [r, g, b, a] = *pixel;
-            *pixel = if a < 128 { [0; 4] } else { [r, g, b, 255] };
+impl Base {
+    pub(super) fn with(&self, filter: Filter) -> &wgpu::BindGroup {
+        match filter {
+            Filter::Sharp => &self.sharp,
+            Filter::Smooth => &self.smooth,
+            _ => &self.auto,
         }
-        let size = image.dimensions().into();
-        let levels: Vec<_> =
-            std::iter::successors(Some(image), halved).map(RgbaImage::into_raw).collect();
-        Self { size, level_count: levels.len() as u32, levels: levels.concat(), is_pixel_art }
+    }
+}
+
+pub(super) fn white_pixel() -> Pixels {
+    Pixels::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])), Usage::Data, 1)
+}
+
+/// The picture of a particle that has none.
+pub(super) fn soft_dot() -> Pixels {
+    let pixel = |x: u32, y: u32| {
+        let way = (UVec2::new(x, y).as_vec2() + 0.5) * 2.0 / DOT_SIDE as f32 - Vec2::ONE;
+        Rgba([255, 255, 255, ((1.0 - way.length_squared()).max(0.0).powi(2) * 255.0) as u8])
+    };
+    Pixels {
+        is_pixel_art: false,
+        ..Pixels::new(RgbaImage::from_fn(DOT_SIDE, DOT_SIDE, pixel), Usage::Blended, DOT_SIDE)
     }
 }
 
 impl Textures {
-    /// A model's own texture, which may repeat. Without one, the surface is white.
-    pub(super) fn of_model(&self, pixels: Option<Pixels>) -> wgpu::BindGroup {
-        let white = || Pixels::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])), 1);
-        self.upload(pixels.unwrap_or_else(white), AddressMode::Repeat, FilterMode::Linear)
-    }
-
-    /// The texture that a mesh names.
-    pub(super) fn of_mesh(&self, pixels: Pixels) -> wgpu::BindGroup {
-        let filter = if pixels.is_pixel_art { FilterMode::Nearest } else { FilterMode::Linear };
-        self.upload(pixels, AddressMode::ClampToEdge, filter)
-    }
-
-    fn upload(
-        &self,
-        pixels: Pixels,
-        edges: AddressMode,
-        mag_filter: FilterMode,
-    ) -> wgpu::BindGroup {
-        let (format, usage) =
-            (COLOR_FORMAT.add_srgb_suffix(), wgpu::TextureUsages::TEXTURE_BINDING);
-        let descriptor = wgpu::TextureDescriptor {
-            mip_level_count: pixels.level_count,
-            ..describe_texture(pixels.size, format, 1, usage)
-        };
-        let texture = self.device.create_texture_with_data(
-            &self.queue,
-            &descriptor,
-            Default::default(),
-            &pixels.levels,
-        );
-        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: edges,
-            address_mode_v: edges,
-            mag_filter,
-            min_filter: FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            // wgpu allows it only where every filter is linear.
-            anisotropy_clamp: if mag_filter == FilterMode::Linear { ANISOTROPY } else { 1 },
-            ..Default::default()
-        });
-        let view = texture.create_view(&Default::default());
-        let entries = [
-            (0, wgpu::BindingResource::TextureView(&view)),
-            (1, wgpu::BindingResource::Sampler(&sampler)),
-        ];
-        let entries =
-            &entries.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.layout,
-            entries,
-        })
-    }
-}
-
-/// The next mipmap level of an image whose pixels are opaque, or clear and black. So are its own.
-fn halved(image: &RgbaImage) -> Option<RgbaImage> {
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let pixels: &[[u8; 4]] = image.as_chunks().0;
-    let average = |x: u32, y: u32| {
-        let (left, top) = (2 * x as usize, 2 * y as usize * width);
-        let (right, bottom) =
-            (left + usize::from(width > 1), top + if height > 1 { width } else { 0 });
-        let (a, b, c, d) = (
-            pixels[top + left],
-            pixels[top + right],
-            pixels[bottom + left],
-            pixels[bottom + right],
-        );
-        let sum = |part: usize| a[part] as u32 + b[part] as u32 + c[part] as u32 + d[part] as u32;
-        match sum(3) / 255 {
-            0 | 1 => Rgba([0; 4]),
-            opaque => Rgba([
-                (sum(0) / opaque) as u8,
-                (sum(1) / opaque) as u8,
-                (sum(2) / opaque) as u8,
-                255,
-            ]),
+    pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts) -> Self {
+        let white = upload(device, queue, &white_pixel());
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            layouts: layouts.clone(),
+            white,
+            samplers: HashMap::new(),
         }
-    };
-    let half = |side: usize| (side as u32 / 2).max(1);
-    (pixels.len() > 1).then(|| RgbaImage::from_fn(half(width), half(height), average))
+    }
+
+    pub(super) fn upload(&self, pixels: &Pixels) -> wgpu::TextureView {
+        upload(&self.device, &self.queue, pixels)
+    }
+
+    /// An image that a component names.
+    pub(super) fn of_image(&mut self, pixels: &Pixels) -> Base {
+        let sampler = Sampler {
+            wrap: [Wrap::Clamp; 2],
+            enlarges_sharply: pixels.is_pixel_art,
+            ..Sampler::default()
+        };
+        Base { size: pixels.full_size, ..self.base(&self.upload(pixels), sampler) }
+    }
+
+    pub(super) fn base(&mut self, view: &wgpu::TextureView, sampler: Sampler) -> Base {
+        let [auto, sharp, smooth] =
+            [sampler.enlarges_sharply, true, false].map(|enlarges_sharply| {
+                let sampler = self.sampler(Sampler { enlarges_sharply, ..sampler });
+                bind(
+                    &self.device,
+                    &self.layouts.base,
+                    [BindingResource::TextureView(view), BindingResource::Sampler(&sampler)],
+                )
+            });
+        Base {
+            size: UVec2::new(view.texture().width(), view.texture().height()),
+            auto,
+            sharp,
+            smooth,
+        }
+    }
+
+    pub(super) fn sampler(&mut self, wanted: Sampler) -> wgpu::Sampler {
+        let Sampler {
+            wrap,
+            enlarges_sharply,
+            shrinks_sharply,
+            steps_between_mipmaps,
+            lacks_mipmaps,
+        } = wanted;
+        let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => AddressMode::Repeat,
+            Wrap::Mirror => AddressMode::MirrorRepeat,
+            Wrap::Clamp => AddressMode::ClampToEdge,
+        });
+        let filter = |is_sharp| if is_sharp { FilterMode::Nearest } else { FilterMode::Linear };
+        let descriptor = wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: filter(enlarges_sharply),
+            min_filter: filter(shrinks_sharply),
+            mipmap_filter: if steps_between_mipmaps || lacks_mipmaps {
+                wgpu::MipmapFilterMode::Nearest
+            } else {
+                wgpu::MipmapFilterMode::Linear
+            },
+            // At 0, the card could not tell enlarging from shrinking.
+            lod_max_clamp: if lacks_mipmaps { 0.25 } else { 32.0 },
+            // wgpu allows it only where every filter is linear.
+            anisotropy_clamp: if wanted == (Sampler { wrap, ..Sampler::default() }) {
+                ANISOTROPY
+            } else {
+                1
+            },
+            ..Default::default()
+        };
+        self.samplers
+            .entry(wanted)
+            .or_insert_with(|| self.device.create_sampler(&descriptor))
+            .clone()
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn mipmaps_halve_down_to_one_pixel_and_clear_pixels_do_not_darken_them() {
-        let row = [[200, 0, 0, 255], [100, 0, 0, 255], [90, 0, 0, 255], [0; 4], [0; 4]];
-        let image = RgbaImage::from_fn(5, 3, |x, _| Rgba(row[x as usize]));
-        let levels: Vec<_> =
-            std::iter::successors(halved(&image), halved).map(RgbaImage::into_raw).collect();
-        assert_eq!(levels, [vec![150, 0, 0, 255, 90, 0, 0, 255], vec![120, 0, 0, 255]]);
-    }
+fn upload(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &Pixels) -> wgpu::TextureView {
+    let format =
+        if pixels.usage == Usage::Data { COLOR_FORMAT } else { COLOR_FORMAT.add_srgb_suffix() };
+    let descriptor = wgpu::TextureDescriptor {
+        mip_level_count: pixels.level_count,
+        ..describe_texture(pixels.size, format, 1, wgpu::TextureUsages::TEXTURE_BINDING)
+    };
+    device
+        .create_texture_with_data(queue, &descriptor, Default::default(), &pixels.levels)
+        .create_view(&Default::default())
 }

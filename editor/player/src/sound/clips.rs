@@ -35,7 +35,7 @@ pub fn read_sound(project: &Path, path: &str) -> Result<StaticSoundData, String>
 }
 
 fn decode(file: &Path) -> Result<StaticSoundData> {
-    const DAMAGED: &str = "it is damaged, or neither WAV nor Ogg Vorbis";
+    const DAMAGED: &str = "it is damaged, or not WAV, Ogg Vorbis, MP3 or FLAC";
     ensure!(
         file.metadata()?.len() <= MAX_FILE_BYTES,
         "it is larger than {} MiB",

@@ -4,6 +4,7 @@ use kira::backend::{Backend, Renderer};
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
+use rekindle_model::presentation::Cue;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -35,27 +36,29 @@ impl Mixer {
     }
 
     /// With too many playing, the oldest gives way.
-    pub(super) fn play(&mut self, clip: &StaticSoundData, volume: f32) {
+    pub(super) fn play(&mut self, clip: &StaticSoundData, cue: &Cue) {
         self.one_shots.retain(|sound| sound.state().is_advancing());
         if self.one_shots.len() == MAX_ONE_SHOTS {
             self.one_shots.remove(0).stop(Tween::default());
         }
-        self.one_shots.extend(self.manager.play(clip.volume(decibels(volume))).ok());
+        self.one_shots.extend(self.manager.play(tuned(clip, cue)).ok());
     }
 
     /// Makes these the loops that are heard. One that was there before goes on from where it is.
-    pub(super) fn set_loops(&mut self, wanted: Vec<(LoopId, StaticSoundData, f32)>) {
+    pub(super) fn set_loops(&mut self, wanted: Vec<(LoopId, StaticSoundData, Cue)>) {
         let mut before = std::mem::take(&mut self.loops);
-        for (id, clip, volume) in wanted {
+        for (id, clip, cue) in wanted {
             let is_same =
                 before.get(&id).is_some_and(|(_, frames)| Arc::ptr_eq(frames, &clip.frames));
             let sound = match is_same.then(|| before.remove(&id)).flatten() {
                 Some((mut sound, _)) => {
-                    sound.set_volume(decibels(volume), Tween::default());
+                    sound.set_volume(decibels(cue.volume), Tween::default());
+                    sound.set_playback_rate(f64::from(cue.pitch), Tween::default());
+                    sound.set_panning(cue.pan, Tween::default());
                     sound.resume(Tween::default());
                     Some(sound)
                 }
-                None => self.manager.play(clip.loop_region(..).volume(decibels(volume))).ok(),
+                None => self.manager.play(tuned(&clip, &cue).loop_region(..)).ok(),
             };
             self.loops.extend(sound.map(|sound| (id, (sound, clip.frames))));
         }
@@ -72,6 +75,10 @@ impl Mixer {
 pub(super) fn mix(renderer: &mut Renderer, samples: &mut [f32]) {
     renderer.on_start_processing();
     renderer.process(samples, 2);
+}
+
+fn tuned(clip: &StaticSoundData, cue: &Cue) -> StaticSoundData {
+    clip.volume(decibels(cue.volume)).playback_rate(f64::from(cue.pitch)).panning(cue.pan)
 }
 
 fn decibels(amplitude: f32) -> Decibels {
@@ -124,11 +131,24 @@ mod tests {
         assert_eq!(frames.iter().find(is_off), None, "expected {expected:?}");
     }
 
+    fn cue(volume: f32) -> Cue {
+        Cue { path: String::new(), volume, pitch: 1.0, pan: 0.0 }
+    }
+
+    #[test]
+    fn an_octave_up_is_half_as_long_and_a_pan_takes_a_side() {
+        let (mut mixer, mut renderer) = Mixer::new();
+        mixer.play(&clip(0.5, 0.5), &Cue { pitch: 2.0, pan: 1.0, ..cue(1.0) });
+        let frames = next_frames(&mut renderer);
+        assert_all(&frames[5..CLIP_FRAMES / 2 - 5], [0.0, 0.5_f32.sqrt()]);
+        assert_all(&frames[CLIP_FRAMES / 2 + 5..], [0.0; 2]);
+    }
+
     #[test]
     fn one_shots_add_up_at_their_volumes_and_end() {
         let (mut mixer, mut renderer) = Mixer::new();
-        mixer.play(&clip(0.5, -0.25), 0.5);
-        mixer.play(&clip(0.1, 0.1), 2.0);
+        mixer.play(&clip(0.5, -0.25), &cue(0.5));
+        mixer.play(&clip(0.1, 0.1), &cue(2.0));
         let frames = next_frames(&mut renderer);
         assert_all(&frames[5..CLIP_FRAMES - 5], [0.45, 0.075]);
         assert_all(&frames[CLIP_FRAMES + 5..], [0.0; 2]);
@@ -138,7 +158,8 @@ mod tests {
     fn a_loop_goes_on_without_a_gap_and_follows_its_volume_its_file_and_pauses() {
         let (mut mixer, mut renderer) = Mixer::new();
         let (hum, changed) = (clip(0.5, 0.5), clip(0.1, 0.1));
-        let only = |clip: &StaticSoundData, volume| vec![(LoopId::default(), clip.clone(), volume)];
+        let only =
+            |clip: &StaticSoundData, volume| vec![(LoopId::default(), clip.clone(), cue(volume))];
         // The first length of a clip is left for fades.
         let mut assert_level =
             |level| assert_all(&next_frames(&mut renderer)[CLIP_FRAMES..], [level; 2]);
@@ -159,8 +180,8 @@ mod tests {
     #[test]
     fn the_oldest_one_shots_give_way_to_new_ones() {
         let (mut mixer, mut renderer) = Mixer::new();
-        (0..10).for_each(|_| mixer.play(&clip(0.05, 0.0), 1.0));
-        (0..MAX_ONE_SHOTS).for_each(|_| mixer.play(&clip(0.0, 0.01), 1.0));
+        (0..10).for_each(|_| mixer.play(&clip(0.05, 0.0), &cue(1.0)));
+        (0..MAX_ONE_SHOTS).for_each(|_| mixer.play(&clip(0.0, 0.01), &cue(1.0)));
         assert_all(&next_frames(&mut renderer)[800..900], [0.0, 0.64]);
     }
 }

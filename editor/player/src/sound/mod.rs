@@ -105,10 +105,10 @@ impl Player {
         }
         let warn = |complaint| (self.say)(Level::Warning, complaint);
         match order {
-            Order::Play(Cue { path, volume }, asked_at) => {
+            Order::Play(cue, asked_at) => {
                 let is_in_time = asked_at.elapsed() < MAX_DELAY;
-                if let Some(clip) = self.clips.get(&path, warn).filter(|_| is_in_time) {
-                    self.open().into_iter().for_each(|mixer| mixer.play(&clip, volume));
+                if let Some(clip) = self.clips.get(&cue.path, warn).filter(|_| is_in_time) {
+                    self.open().into_iter().for_each(|mixer| mixer.play(&clip, &cue));
                 }
             }
             Order::Follow(Ambience { state: State::Editing, .. }) => self.device = Device::Closed,
@@ -116,9 +116,9 @@ impl Player {
                 self.mixer().into_iter().for_each(Mixer::pause_loops);
             }
             Order::Follow(Ambience { loops, .. }) => {
-                let load = |(entity, Cue { path, volume }): (String, Cue)| {
-                    let clip = self.clips.get(&path, warn)?;
-                    Some(((entity, path), clip, volume))
+                let load = |(entity, cue): (String, Cue)| {
+                    let clip = self.clips.get(&cue.path, warn)?;
+                    Some(((entity, cue.path.clone()), clip, cue))
                 };
                 let loops: Vec<_> = loops.into_iter().filter_map(load).collect();
                 if let Some(mixer) = if loops.is_empty() { self.mixer() } else { self.open() } {

@@ -1,7 +1,7 @@
 //! The rows of a value, and of the values in it.
 
 use super::leaves;
-use super::pickers::PAGE;
+use super::pickers::{self, PAGE};
 use super::slot::Slot;
 use crate::ui::{theme, widgets};
 use egui::{Response, RichText, Ui};
@@ -16,6 +16,8 @@ pub(in crate::ui) struct Form<'a> {
     pub schema: &'a Schema,
     pub outline: &'a Outline,
     pub files: &'a [String],
+    /// What its texts can be, if that is known.
+    pub names: &'a [String],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
     /// The number that the user asked to plot.
@@ -172,6 +174,12 @@ impl Form<'_> {
             }
             Type::Array { element, length: 3 } if schema[*element] == Type::Bool => {
                 self.edits.extend(leaves::axis_switches(ui, slot));
+                None
+            }
+            Type::Text if !self.names.is_empty() => {
+                let chosen =
+                    pickers::name(ui, label, slot.value.as_str().unwrap_or_default(), self.names);
+                self.edits.extend(chosen.map(|name| (slot.path.clone(), name)));
                 None
             }
             Type::Tuple(_) | Type::Struct(_) | Type::Array { .. } => Some(slot.clone()),

@@ -52,6 +52,30 @@ pub(super) fn asset(
     chosen
 }
 
+/// One of a model's or sprite's clips, bones or parts.
+pub(super) fn name(
+    ui: &mut Ui,
+    label: &Response,
+    current: &str,
+    names: &[String],
+) -> Option<Value> {
+    let shown = match current {
+        "" => widgets::faint("None"),
+        _ if names.iter().any(|it| it == current) => current.into(),
+        _ => RichText::new(format!("{current} (missing)")).color(theme::WARNING),
+    };
+    let menu = ComboBox::from_id_salt("name").width(ui.available_width()).truncate();
+    let menu = menu.selected_text(shown).show_ui(ui, |ui| {
+        let choices =
+            std::iter::once(("", "None")).chain(names.iter().map(|it| (it.as_str(), it.as_str())));
+        choices
+            .filter(|(value, name)| ui.selectable_label(*value == current, *name).clicked())
+            .fold(None, |_, (value, _)| Some(value.into()))
+    });
+    menu.response.labelled_by(label.id);
+    menu.inner.flatten()
+}
+
 /// `choices` are values with their names, and `source` is where the rest of a long list is found.
 fn menu<'a>(
     ui: &mut Ui,

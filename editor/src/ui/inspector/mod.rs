@@ -1,5 +1,6 @@
 //! The selected entity's components and scripts.
 
+mod names;
 mod properties;
 mod tasks;
 
@@ -15,11 +16,17 @@ use rekindle_model::schema::{Behaviour, Schema};
 use rekindle_model::snapshot::Outline;
 use rekindle_model::value::FieldPath;
 use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
+use rekindle_player::rigs::Rigs;
 use rekindle_session::Pin;
 use rekindle_session::{View, command};
 use std::collections::HashSet;
 
-pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &Outline) {
+pub(super) fn show(
+    ui: &mut Ui,
+    shell: &mut Shell<'_>,
+    document_outline: &Outline,
+    rigs: &mut Rigs,
+) {
     let (view, is_in_play) = (&**shell.view, shell.is_in_play());
     let Some(entity) = &view.selected else {
         return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
@@ -29,9 +36,11 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &Outlin
     show_prefab(ui, shell, document_outline, &entity.id);
     let changes =
         shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
+    rigs.follow_assets(shell.client.asset_source());
     let mut inspector = Inspector {
         view,
         files: &shell.status.files,
+        rigs,
         is_in_play,
         changes: changes.collect(),
         wants_new: false,
@@ -42,6 +51,9 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, document_outline: &Outlin
     ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
+    if inspector.rigs.follow_assets(shell.client.asset_source()) {
+        ui.ctx().request_repaint();
+    }
     shell.actions.extend(inspector.wants_new.then_some(Action::NewBehaviour));
     let pin = |(component, path)| Action::Plot(Pin { entity: entity.id.clone(), component, path });
     shell.actions.extend(inspector.to_plot.take().map(pin));
@@ -102,6 +114,7 @@ fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &Outline, id: &str) 
 struct Inspector<'a> {
     view: &'a View,
     files: &'a [String],
+    rigs: &'a mut Rigs,
     is_in_play: bool,
     changes: Vec<Change>,
     /// Whether the user asked to write a new behaviour.
@@ -230,9 +243,15 @@ impl Inspector<'_> {
         described: &Behaviour,
         component: &ComponentView,
     ) {
+        let entity =
+            self.view.selected.as_ref().filter(|_| component.kind == ComponentKind::BuiltIn);
+        let names = entity.and_then(|it| {
+            names::names_for(&described.name, &it.id, &self.view.snapshot.outline, self.rigs)
+        });
         let mut form = Form {
             schema,
             files: self.files,
+            names: names.as_deref().unwrap_or_default(),
             outline: &self.view.snapshot.outline,
             edits: Vec::new(),
             to_plot: None,

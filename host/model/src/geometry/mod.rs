@@ -1,17 +1,15 @@
-//! The triangles that a collider is made from, and the text in which a model's reach the world.
+//! The triangles that a collider is made from.
 
-mod model;
 pub mod shapes;
 
-use crate::catalog::Digest;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use bytemuck::pod_read_unaligned;
+use crate::gltf::{Model, Topology};
 use glam::Vec3;
 use rekindle::Shape;
+use serde::{Deserialize, Serialize};
 
-pub use model::MAX_MODEL_BYTES;
+const MAX_TRIANGLES: usize = 1_000_000;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Geometry {
     pub points: Vec<Vec3>,
     /// Indices into `points`, anticlockwise from outside.
@@ -26,36 +24,37 @@ impl Geometry {
         Self { triangles: triangles.collect(), points }
     }
 
-    /// The text for a catalog's `digest` of a model: its triangles, or why there are none.
-    pub fn to_text(outcome: &Result<Self, String>, digest: Digest) -> String {
-        let body = match outcome {
-            Ok(Self { points, triangles }) => [
-                BASE64_STANDARD.encode(bytemuck::cast_slice::<_, u8>(points)),
-                BASE64_STANDARD.encode(bytemuck::cast_slice::<_, u8>(triangles)),
-            ]
-            .join("\n"),
-            Err(why) => format!("!{why}"),
-        };
-        digest.declared_in(&body)
-    }
-
-    pub fn from_text(text: &str) -> Result<Self, String> {
-        let body = text.split_once('\n').unwrap_or_default().1;
-        if let Some(why) = body.strip_prefix('!') {
-            return Err(why.to_owned());
+    pub(crate) fn of_model(model: &Model) -> Result<Self, String> {
+        let (mut geometry, rest) = (Self::default(), model.rig.at_rest());
+        for piece in &model.pieces {
+            let primitive = &model.primitives[piece.primitive];
+            if primitive.topology != Topology::Triangles {
+                continue;
+            }
+            if geometry.triangles.len() + primitive.indices.len() / 3 > MAX_TRIANGLES {
+                return Err(format!(
+                    "it has more than {MAX_TRIANGLES} triangles: use a simpler model"
+                ));
+            }
+            let first = geometry.points.len() as u32;
+            let is_mirrored = piece.place(&rest).matrix3.determinant() < 0.0;
+            geometry.points.extend(model.points(piece, &rest));
+            let outward = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+            let triangles = primitive.indices.as_chunks().0.iter().map(outward);
+            geometry.triangles.extend(triangles.map(|it| it.map(|corner| first + corner)));
         }
-        let read = || {
-            let (points, triangles) = body.split_once('\n')?;
-            let [points, triangles] = [points, triangles].map(|it| BASE64_STANDARD.decode(it).ok());
-            Some(Self {
-                points: points?.chunks_exact(12).map(pod_read_unaligned).collect(),
-                triangles: triangles?.chunks_exact(12).map(pod_read_unaligned).collect(),
-            })
-        };
-        read().filter(Self::is_sound).ok_or_else(|| "its recorded triangles are damaged".into())
+        geometry.triangles.retain(|triangle| {
+            let [a, b, c] = triangle.map(|corner| geometry.points[corner as usize]);
+            (b - a).cross(c - a) != Vec3::ZERO
+        });
+        match geometry {
+            _ if geometry.triangles.is_empty() => Err("it has no triangles".into()),
+            _ if !geometry.is_sound() => Err("it is damaged".into()),
+            _ => Ok(geometry),
+        }
     }
 
-    fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.points.iter().all(|point| point.is_finite())
             && self.triangles.as_flattened().iter().all(|&it| (it as usize) < self.points.len())
     }

@@ -20,6 +20,12 @@ pub(super) const ENTITY_KEYS: &[&str] = &[
 ];
 pub(super) const SCRIPT_KEYS: &[&str] = &["behaviour", "enabled", "fields"];
 
+/// Whether a component's key is written only once it differs from its default.
+fn is_seldom_set(component: &str, key: &str) -> bool {
+    matches!(component, "sprite" | "animator" | "socket" | "emitter")
+        || matches!(key, "blend" | "filter" | "background" | "fog")
+}
+
 impl Entity {
     /// The keys of its table, but for the scripts.
     pub(super) fn keys(&self) -> Table {
@@ -36,10 +42,12 @@ impl Entity {
         self.pose.to_table().into_iter().for_each(|(key, value)| keys.insert(&key, value));
         for slot in self.built_ins.slots() {
             let Some(mut stored) = slot.stored() else { continue };
-            if let (Value::Table(table), Some(_)) = (&mut stored, slot.members()) {
+            if let (Value::Table(table), Some(defaults)) = (&mut stored, slot.defaults()) {
                 // What is unset or off is so by default, and not worth writing.
-                let is_telling =
-                    |(_, value): &(String, Value)| ![Value::Null, false.into()].contains(value);
+                let is_telling = |(key, value): &(String, Value)| {
+                    ![Value::Null, false.into()].contains(value)
+                        && !(is_seldom_set(slot.key(), key) && defaults.get(key) == Some(value))
+                };
                 *table = std::mem::take(table).into_iter().filter(is_telling).collect();
             }
             keys.insert(slot.key(), stored);

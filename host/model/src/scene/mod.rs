@@ -7,6 +7,7 @@ mod afresh;
 mod apply;
 mod arrange;
 mod check;
+mod component_check;
 mod expansion;
 mod find;
 mod hierarchy;

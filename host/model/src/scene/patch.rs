@@ -12,14 +12,14 @@ pub(super) fn patch(source: &str, old: &Entity, new: &Entity) -> Option<String> 
     let table = document["entity"][0].as_table_mut()?;
     let (before, mut after) = (old.keys(), new.keys());
     for slot in new.built_ins.slots() {
-        // A switch that is turned off keeps its line, and so its place and its comment.
+        // A key that goes back to its default keeps its line, and so its place and its comment.
         let (key, whole) = (slot.key(), slot.stored());
         let (Some(before), Some(Value::Table(after))) = (before.get(key), after.get_mut(key))
         else {
             continue;
         };
         for (name, value) in whole.iter().filter_map(Value::as_table).flat_map(Table::iter) {
-            if *value == Value::Bool(false) && before.entry(name).is_some() {
+            if *value != Value::Null && before.entry(name).is_some() {
                 after.insert(name, value.clone());
             }
         }

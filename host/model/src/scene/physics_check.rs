@@ -1,11 +1,11 @@
 //! Finds colliders and joints that cannot do what they seem to. The running game warns in the same words.
 
-use super::lines::Lines;
-use super::{Block, Entity, Scene};
+use super::references::owner_of;
+use super::{Entity, Scene};
 use crate::component::Joint;
 use crate::component::{BodyKind, Collider, ColliderShape};
-use crate::diagnostic::{Diagnostic, Level};
-use std::collections::{BTreeMap, HashMap};
+use crate::diagnostic::Diagnostic;
+use std::collections::BTreeMap;
 
 /// The warning for a script on a collider that belongs to a parent's body.
 pub fn script_on_child(behaviour: &str, child: &str, body: &str) -> String {
@@ -69,27 +69,19 @@ impl Scene {
         // A prefab is checked by itself, but has yet to meet the scene's triggers.
         findings.retain(|(entity, _)| !self.is_from_prefab_alone(entity, expanded));
         findings.extend(expanded.movers_without_bodies());
-        let blocks: HashMap<&str, (u32, &Block)> =
-            self.blocks_with_lines().map(|it| (it.1.entity.id.as_str(), it)).collect();
-        let warn = |(entity, message): (&Entity, String)| {
-            let line = blocks.get(instance_of(entity)).map(|(lines_before, block)| {
-                let key = match &block.entity {
-                    Entity { prefab: Some(_), .. } => "prefab",
-                    _ if message.starts_with("the joint") => "joint",
-                    _ => "collider",
-                };
-                lines_before + Lines::of(block.text()).of_item(&[key])
-            });
-            Diagnostic::new(Level::Warning, message, Some(name), line)
-        };
-        findings.into_iter().map(warn).collect()
+        let keyed = findings.into_iter().map(|(entity, message)| {
+            (entity, if message.starts_with("the joint") { "joint" } else { "collider" }, message)
+        });
+        self.warnings_at_keys(name, keyed)
     }
 
     /// Whether an entity and its body are in an instance that changes nothing of its prefab.
     fn is_from_prefab_alone(&self, entity: &Entity, expanded: &Self) -> bool {
         let is_plain = |it: &Entity| it.prefab.is_some() && it.overrides.is_empty();
-        self.entity(instance_of(entity)).is_some_and(is_plain)
-            && expanded.body_above(entity).is_some_and(|it| instance_of(it) == instance_of(entity))
+        self.entity(owner_of(&entity.id)).is_some_and(is_plain)
+            && expanded
+                .body_above(entity)
+                .is_some_and(|it| owner_of(&it.id) == owner_of(&entity.id))
     }
 
     fn misuse_on(&self, entity: &Entity) -> Option<String> {
@@ -170,11 +162,6 @@ impl Scene {
     fn body_above<'a>(&'a self, entity: &'a Entity) -> Option<&'a Entity> {
         self.parents_from(entity).find(|it| it.built_ins.body.is_some())
     }
-}
-
-/// The id of the block that an entity of an expanded scene comes from.
-fn instance_of(entity: &Entity) -> &str {
-    entity.id.split('/').next().unwrap_or_default()
 }
 
 fn can_meet(first: &Collider, second: &Collider) -> bool {

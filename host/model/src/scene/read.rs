@@ -3,7 +3,7 @@
 use super::keys::{ENTITY_KEYS, SCENE_KEYS, SCRIPT_KEYS};
 use super::slots::Slots;
 use super::{Block, Entity, FORMAT, MAX_ENTITIES, Scene, Script, split};
-use crate::built_ins::{BuiltIns, Slot};
+use crate::built_ins::{BuiltIns, Components, Slot};
 use crate::component::{BuiltIn, Pose};
 use crate::diagnostic::{Diagnostic, line_at, not_among};
 use crate::value::{Table, Value, with_plain_line_ends};
@@ -137,7 +137,7 @@ fn read_entity(document: &Document<&str>) -> Result<Entity, Flaw> {
     if id.is_empty() || id.contains(['#', '/']) {
         return Err(flaw(&item["id"], "an `id` cannot be empty, or hold `#` or `/`"));
     }
-    let mut built_ins = BuiltIns::default();
+    let mut built_ins = Components::default();
     for slot in built_ins.slots_mut() {
         let Some(part) = item.get(slot.key()) else { continue };
         let at_fault =
@@ -153,7 +153,7 @@ fn read_entity(document: &Document<&str>) -> Result<Entity, Flaw> {
         parent: keys.text("parent")?,
         active: keys.switch("active")?,
         pose: keys.pose()?,
-        built_ins,
+        built_ins: built_ins.into(),
         prefab: keys.text("prefab")?,
         overrides: keys.table("overrides")?,
         scripts: item.get("script").map_or(Ok(Vec::new()), read_scripts)?,

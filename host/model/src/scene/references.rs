@@ -21,7 +21,10 @@ impl Entity {
             visit(&mut value);
             value.as_str().unwrap_or_default().clone_into(id);
         };
-        self.built_ins.joint.iter_mut().for_each(|joint| visit_text(&mut joint.to));
+        // Only a change unshares the components.
+        if self.built_ins.joint.is_some() {
+            self.built_ins.joint.iter_mut().for_each(|joint| visit_text(&mut joint.to));
+        }
         for keys in self.overrides.values_mut().filter_map(Value::as_table_mut) {
             let joint = keys.get_mut("joint").and_then(Value::as_table_mut);
             if let Some(Value::Text(id)) = joint.and_then(|it| it.get_mut("to")) {

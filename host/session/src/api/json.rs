@@ -19,7 +19,7 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
         Event::Fault(fault) => ("fault", json!(fault)),
         Event::Quit(frame) => ("quit", json!({"frame": frame})),
         Event::Log(line) => ("log", json!(line)),
-        Event::Sound(cue) => ("sound", json!(cue)),
+        Event::Sound(cue) => ("sound", cue_to_json(json!({}), cue)),
         Event::Status(_) | Event::View(_) | Event::Traffic(_) | Event::Timeline(_) => return None,
     })
 }
@@ -56,9 +56,20 @@ pub(crate) fn status_to_json(status: &Status) -> Json {
     })
 }
 
+/// Adds a sound to an object. A pitch of 1 and a pan of 0 go without saying.
+fn cue_to_json(mut object: Json, cue: &Cue) -> Json {
+    (object["path"], object["volume"]) = (json!(cue.path), json!(cue.volume));
+    for (key, value, usual) in [("pitch", cue.pitch, 1.0), ("pan", cue.pan, 0.0)] {
+        if value != usual {
+            object[key] = json!(value);
+        }
+    }
+    object
+}
+
 pub(crate) fn overlay_to_json(Overlay { hud, lines, loops, window }: &Overlay) -> Json {
     let line = |Line { ends, color }: &Line| json!({"ends": ends, "color": color.map(|it| f32::from(it) / 255.0)});
-    let sound = |(entity, Cue { path, volume }): &(String, Cue)| json!({"entity": entity, "path": path, "volume": volume});
+    let sound = |(entity, cue): &(String, Cue)| cue_to_json(json!({"entity": entity}), cue);
     json!({
         "hud": hud,
         "window": window,

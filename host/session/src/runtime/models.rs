@@ -1,11 +1,11 @@
-//! The triangles of the models that a play has asked for.
+//! The triangles and rigs of the models that a play has asked for.
 //!
-//! Few models are colliders, so each is read only when a runner wants it. From then on its digest
+//! Few models are colliders or move, so each is read only when a runner wants it. From then on its digest
 //! means that text, whatever becomes of the file.
 
-use crate::text_file::read_geometry;
+use crate::text_file::read_art;
 use rekindle_model::catalog::{Digest, Texts};
-use rekindle_model::geometry::Geometry;
+use rekindle_model::extract::Extract;
 use rekindle_runner::Request;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,9 +15,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) struct Models(Arc<Mutex<Texts>>);
 
 impl Models {
-    pub(super) fn answer(&self, project: &Path, path: &str, digest: Digest) -> Request {
+    pub(super) fn answer(
+        &self,
+        project: &Path,
+        path: &str,
+        extract: Extract,
+        digest: Digest,
+    ) -> Request {
         let text = self.text(digest).unwrap_or_else(|| {
-            let text = Geometry::to_text(&read_geometry(project, path), digest);
+            let text = extract.text(path, digest, &|path| read_art(project, path));
             self.texts().add(&text);
             text.into()
         });

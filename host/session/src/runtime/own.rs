@@ -336,8 +336,8 @@ impl OwnRunner<'_> {
                                 _ => self.runtime.services.answer(call),
                             }));
                         }
-                        Ok(Message::ModelWanted(path, digest)) => {
-                            runner.send(&self.runtime.models.answer(&self.runtime.options.project, &path, digest));
+                        Ok(Message::ModelWanted(path, extract, digest)) => {
+                            runner.send(&self.runtime.models.answer(&self.runtime.options.project, &path, extract, digest));
                         }
                         Ok(aside) => self.pass_on(aside),
                         Err(_) => return Err(SessionError::Faulted(runner.raw_fault_of_death().into())),

@@ -66,8 +66,8 @@ impl Connection for SpareRunner {
                     Ok(Message::ServiceCall(call)) => {
                         runner.send(&Request::ServiceAnswer(no_service(&call.name)));
                     }
-                    Ok(Message::ModelWanted(path, digest)) => {
-                        runner.send(&self.setup.models.answer(&self.setup.options.project, &path, digest));
+                    Ok(Message::ModelWanted(path, extract, digest)) => {
+                        runner.send(&self.setup.models.answer(&self.setup.options.project, &path, extract, digest));
                     }
                     Ok(_) => {}
                     Err(_) => return Err(SessionError::Faulted(runner.raw_fault_of_death().into())),

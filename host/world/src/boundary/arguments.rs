@@ -3,10 +3,12 @@
 use crate::boundary::hooks::RUNNING;
 use crate::game::Game;
 use crate::state::layouts::LayoutId;
+use crate::state::sounds::Voice;
 use crate::state::tasks::Wait;
 use crate::systems::menus::widgets::Widget;
 use glam::Vec3;
 use rekindle_abi::*;
+use rekindle_model::animation::Request;
 use rekindle_model::schema::{self, TypeRef};
 
 pub(crate) trait Argument: Sized {
@@ -60,6 +62,11 @@ arguments! {
     (RkFilter, &'a str) = |raw: RkFilter, game| Some((raw, Argument::receive(raw.layer, game)?));
     (RkHudItem, String) = |raw: RkHudItem, _| Some((raw, text(raw.text)));
     RkProbe = |raw: RkProbe, _| Some(raw);
+    Voice = |raw: RkSound, game| Some(Voice::new(Argument::receive(raw.path, game)?, raw));
+    Request<'a> = |raw: RkAnimation, game| {
+        let RkAnimation { clip, fade, speed, is_once, restarts } = raw;
+        Some(Request { clip: Argument::receive(clip, game)?, fade, speed, is_once, restarts })
+    };
     Widget = |raw: RkWidget, _| Some(Widget { raw, text: text(raw.item.text), font: text(raw.font), value: String::from_utf8_lossy(raw.value.get()).into() });
     Wait = |raw: RkWait, _| Some(Wait::new(raw.until, raw.hears_messages, text(raw.description)));
 }
@@ -127,6 +134,8 @@ nothing! {
     RkColliderHit = RkColliderHit { hit: RkHit::NOTHING, collider: RkEntity::NOTHING };
     RkColliderSlide = RkColliderSlide { slide: RkSlide::NOTHING, collider: RkEntity::NOTHING };
     RkColliders = RkColliders { own: RkEntity::NOTHING, other: RkEntity::NOTHING };
+    RkClipState = RkClipState { progress: 1.0, has_ended: true };
+    RkBone = RkBone { position: NOWHERE, rotation: [0.0, 0.0, 0.0, 1.0], is_found: false };
     RkResponse = RkResponse { group: 0, value: RkBytes::NOTHING, amount: 0.0, is_used: false };
 }
 

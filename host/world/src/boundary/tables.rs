@@ -7,16 +7,19 @@ use crate::game::Game;
 use crate::state::entities::{Fate, GLOBAL_SLOT};
 use crate::state::layouts::LayoutId;
 use crate::state::mail::To;
+use crate::state::sounds::Voice;
 use crate::state::tasks::Wait;
 use crate::systems::menus::widgets::{Response, Widget};
+use crate::systems::sound::checked_volume;
 use glam::Vec3;
 use rekindle_abi::*;
+use rekindle_model::animation::Request;
 use rekindle_model::presentation::Line;
 use rekindle_model::schema::Precision;
 use std::ffi::{CStr, c_void};
 
 pub(crate) fn by_name(name: &CStr) -> *const c_void {
-    let tables: [(&CStr, *const c_void); 15] = [
+    let tables: [(&CStr, *const c_void); 16] = [
         (RK_WORLD_TABLE, (&raw const WORLD).cast()),
         (RK_ENTITY_TABLE, (&raw const ENTITIES).cast()),
         (RK_FILE_TABLE, (&raw const FILES).cast()),
@@ -32,6 +35,7 @@ pub(crate) fn by_name(name: &CStr) -> *const c_void {
         (RK_SAVE_TABLE, (&raw const SAVES).cast()),
         (RK_SHELL_TABLE, (&raw const SHELL).cast()),
         (RK_WIDGET_TABLE, (&raw const WIDGETS).cast()),
+        (RK_ART_TABLE, (&raw const ART).cast()),
     ];
     tables
         .into_iter()
@@ -260,10 +264,10 @@ table!(PRESENTATION: RkPresentationTable {
         attempt!(game, game.draw_line(Line { ends: [from, to], color: color.to_be_bytes() }))
     }
     fn play_sound(game, path: &str, volume: f32) {
-        attempt!(game, game.play_sound(path, volume))
+        attempt!(game, game.play_sound(Voice::plain(path, volume)))
     }
     fn loop_sound(game, entity: Changed, path: &str, volume: f32) {
-        attempt!(game, game.loop_sound(entity.0, path, volume))
+        attempt!(game, game.loop_sound(entity.0, Voice::plain(path, volume)))
     }
 });
 
@@ -369,10 +373,10 @@ table!(SHELL: RkShellTable {
         game.set_cursor(cursor)
     }
     fn volume(game) -> f32 {
-        game.state.volume
+        game.state.sounds.volume
     }
     fn set_volume(game, volume: f32) {
-        attempt!(game, game.set_volume(volume))
+        game.state.sounds.volume = attempt!(game, checked_volume(volume))
     }
     fn typed(game) -> RkStr {
         let controls = &game.state.controls;
@@ -391,5 +395,21 @@ table!(WIDGETS: RkWidgetTable {
         let Response { group, value, amount, is_used } = attempt!(game, game.draw_widget(widget));
         let value = value.map_or(RkBytes::NOTHING, |text| game.lend_bytes(text.into()));
         RkResponse { group, value, amount, is_used }
+    }
+});
+
+table!(ART: RkArtTable {
+    fn animate(game, entity: Changed, request: Request<'_>) { attempt!(game, game.animate(entity.0, request)) }
+    fn clip_state(game, entity: Living) -> RkClipState { game.clip_state(entity.0)? }
+    fn bone(game, entity: Living, name: &str) -> RkBone {
+        let bone = attempt!(game, game.bone(entity.0, name));
+        RkBone { position: RkVec3 { xyz: bone.position.into() }, rotation: bone.rotation.into(), is_found: true }
+    }
+    fn emit(game, entity: Changed, count: u32) { attempt!(game, game.emit(entity.0, count)) }
+    fn play(game, voice: Voice) { attempt!(game, game.play_sound(voice)) }
+    fn repeat(game, owner: Changed, voice: Voice) { attempt!(game, game.loop_sound(owner.0, voice)) }
+    fn channel_volume(game, is_music: bool) -> f32 { game.state.sounds.channels[usize::from(is_music)] }
+    fn set_channel_volume(game, is_music: bool, volume: f32) {
+        game.state.sounds.channels[usize::from(is_music)] = attempt!(game, checked_volume(volume))
     }
 });

@@ -1,8 +1,10 @@
 //! The project's files, as far as the catalog has them.
 
 use crate::environment::Environment;
+use rekindle_model::animation::Rig;
 use rekindle_model::catalog::{Catalog, Digest, out_of_reach};
 use rekindle_model::diagnostic::not_among;
+use rekindle_model::extract::{Extract, rig_in, triangles_in};
 use rekindle_model::geometry::Geometry;
 use rekindle_model::scene::{Expander, Scene};
 use rekindle_model::schema::Schema;
@@ -17,6 +19,8 @@ pub(crate) struct Files {
     pub catalog: Catalog,
     /// Each is read when it is first spawned.
     pub prefabs: HashMap<String, Result<Rc<Scene>, String>>,
+    /// Each is read when its model is first posed.
+    pub rigs: RefCell<HashMap<String, Result<Arc<Rig>, String>>>,
     /// Whether a tag or layer is one that exists.
     pub words: HashMap<String, bool>,
     /// The texts that behaviours have been given, which they may hold until their hook returns.
@@ -28,8 +32,8 @@ pub(crate) struct Files {
 impl Files {
     pub(crate) fn new(environment: Rc<dyn Environment>, catalog: Digest) -> Self {
         let catalog = environment.text(catalog).and_then(|it| serde_json::from_str(&it).ok());
-        let (prefabs, words, lent, used) = Default::default();
-        Self { environment, catalog: catalog.unwrap_or_default(), prefabs, words, lent, used }
+        let (prefabs, rigs, words, lent, used) = Default::default();
+        Self { environment, catalog: catalog.unwrap_or_default(), prefabs, rigs, words, lent, used }
     }
 
     /// The inner error says why the file is no text.
@@ -50,21 +54,34 @@ impl Files {
         self.environment.text(digest).ok_or_else(|| format!("{path} is not at hand"))
     }
 
-    /// What a model's triangles are known by.
-    pub(crate) fn model_digest(&self, path: &str) -> Result<Digest, String> {
+    /// What an extract of a model is known by.
+    pub(crate) fn model_digest(&self, path: &str, extract: Extract) -> Result<Digest, String> {
         self.entry(path)?;
-        let digest = self.catalog.models.get(path).copied();
-        let digest = digest
-            .ok_or_else(|| format!("cannot make a collider of {path}: it is no .glb or .gltf"))?;
+        let model = self.catalog.models.get(path).copied();
+        let digest =
+            extract.digest(model.ok_or_else(|| extract.refusal(path, "it is no .glb or .gltf"))?);
         self.used.borrow_mut().insert(digest);
         Ok(digest)
     }
 
     pub(crate) fn geometry(&self, path: &str, digest: Digest) -> Result<Geometry, String> {
-        let environment = &self.environment;
-        Geometry::from_text(
-            &environment.text(digest).unwrap_or_else(|| environment.model(path, digest)),
-        )
+        triangles_in(&self.extract(path, Extract::Triangles, digest))
+    }
+
+    pub(crate) fn rig(&self, path: &str) -> Result<Arc<Rig>, String> {
+        if let Some(known) = self.rigs.borrow().get(path) {
+            return known.clone();
+        }
+        let read = |digest| rig_in(&self.extract(path, Extract::Rig, digest)).map(Arc::new);
+        let rig = self.model_digest(path, Extract::Rig).and_then(read);
+        self.rigs.borrow_mut().insert(path.to_owned(), rig.clone());
+        rig
+    }
+
+    fn extract(&self, path: &str, extract: Extract, digest: Digest) -> Arc<str> {
+        self.environment
+            .text(digest)
+            .unwrap_or_else(|| self.environment.model(path, extract, digest))
     }
 
     /// As [`Self::text`], for a behaviour.

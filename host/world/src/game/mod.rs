@@ -80,6 +80,8 @@ pub(crate) struct Unsettled {
     pub doomed: Vec<usize>,
     /// The entities whose colliders or bodies must be made anew.
     pub physical: BTreeSet<usize>,
+    /// The entities whose clips, sockets or emitters may be out of step with their components.
+    pub art: BTreeSet<usize>,
     /// The owners that have been switched off, even if they are on again: their touches end.
     pub switched_off: BTreeSet<usize>,
     pub next_scene: Option<(String, Scene)>,

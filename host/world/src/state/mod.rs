@@ -1,5 +1,6 @@
 //! All of a game that is not in a behaviour's kept fields. A checkpoint holds both.
 
+pub(crate) mod art;
 pub(crate) mod children;
 pub(crate) mod clock;
 pub(crate) mod controls;
@@ -10,9 +11,11 @@ pub(crate) mod menus;
 pub(crate) mod physics;
 pub(crate) mod saved;
 pub(crate) mod script;
+pub(crate) mod sounds;
 pub(crate) mod tasks;
 
 use crate::setup::GameSetup;
+use crate::state::art::Art;
 use crate::state::clock::Clock;
 use crate::state::controls::Controls;
 use crate::state::entities::Entities;
@@ -21,6 +24,7 @@ use crate::state::mail::Mail;
 use crate::state::menus::Menus;
 use crate::state::physics::Physics;
 use crate::state::script::Script;
+use crate::state::sounds::Sounds;
 use crate::state::tasks::Tasks;
 use rekindle::Transform;
 use rekindle_model::catalog::Digest;
@@ -50,8 +54,8 @@ pub(crate) struct State {
     pub physics: Option<Box<Physics>>,
     pub overlay: Overlay,
     pub menus: Menus,
-    /// The factor on every sound.
-    pub volume: f32,
+    pub art: Art,
+    pub sounds: Sounds,
     /// Whether the game has asked to end, and no tick has told of that yet.
     pub is_quitting: bool,
     pub layouts: Layouts,
@@ -69,7 +73,8 @@ impl State {
             clock: Clock::new(setup.tick_rate),
             has_begun: false,
             menus: Menus::default(),
-            volume: 1.0,
+            art: Art::default(),
+            sounds: Sounds::default(),
             is_quitting: false,
             random: setup.seed,
             entities: Entities::default(),

@@ -73,11 +73,16 @@ impl Game {
             (mesh.map(|it| (it.model, it.shape)), built_ins.joint.is_some())
         };
         let (body, looked) = (at_rest(built_ins), look(built_ins));
+        let (had_art, model) = (built_ins.has_art(), built_ins.model());
         let result = change(built_ins);
         // A refused edit is in no log, so it must not disturb the physics.
         let is_collider_new = collider.is_some_and(|before| before != built_ins.collider)
             || look(built_ins) != looked;
         let is_body_new = at_rest(built_ins) != body;
+        if (had_art || built_ins.has_art()) && component != Body::NAME || built_ins.model() != model
+        {
+            self.unsettled.art.insert(entity);
+        }
         built_ins.words().for_each(|word| self.files.learn_word(word));
         if component != Body::NAME || is_body_new {
             self.touch(entity);

@@ -1,11 +1,13 @@
 //! What a [`Game`](crate::Game) does. Each file adds the methods for one job.
 
 mod access;
+mod animate;
 mod apply;
 mod bind;
 mod checkpoint;
 mod deliver;
 mod edits;
+mod emit;
 mod find;
 mod input;
 mod inspect;
@@ -21,6 +23,7 @@ mod settle;
 mod shell;
 mod show;
 mod snapshot;
+pub(crate) mod sound;
 mod spawn;
 mod stamps;
 mod subscribe;

@@ -19,6 +19,8 @@ impl Game {
         };
         self.state.catalog = catalog;
         self.follow_models(&models);
+        let art = &self.state.art;
+        self.unsettled.art.extend(art.animators.keys().chain(&art.sockets));
         // A file that is still wrong after a save deserves its warning again.
         self.warned.clear();
     }

@@ -16,6 +16,7 @@ impl Game {
         let mut has_buried = false;
         for _ in 0..MAX_ROUNDS {
             self.part_from_absent_colliders()?;
+            self.follow_art();
             let Unsettled {
                 switched, detached, doomed, physical, switched_off, next_scene, ..
             } = &mut self.unsettled;
@@ -33,6 +34,7 @@ impl Game {
                     self.state.entities.sweep();
                 }
                 self.unsettled.spawn_count = 0;
+                self.mix_loops();
                 return Ok(());
             }
         }
@@ -80,11 +82,10 @@ impl Game {
         }
         self.part_from_absent_colliders()?;
         self.remove_scripts(&family, |_| true)?;
-        let entities = &self.state.entities;
-        let is_living = |id: &str| {
-            entities.index_of(id).is_some_and(|it| entities.nodes[it].fate < Fate::Leaving)
-        };
-        self.state.overlay.loops.retain(|(id, _)| is_living(id));
+        self.follow_art();
+        family.iter().for_each(|&entity| self.state.art.forget(entity));
+        let nodes = &self.state.entities.nodes;
+        self.state.sounds.loops.retain(|(owner, _)| nodes[*owner].fate < Fate::Leaving);
         family.iter().for_each(|&entity| self.state.transforms[entity] = Default::default());
         self.state.entities.remove(&family);
         Ok(())
@@ -120,6 +121,7 @@ impl Game {
         };
         (self.state.scene, self.state.clock.scale, self.state.physics) = (path, 1.0, None);
         self.has_loaded_scene = true;
+        self.state.art = Default::default();
         self.populate(scene.entities(), scene.entity_count()).map(drop)
     }
 }

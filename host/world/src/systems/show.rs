@@ -1,18 +1,17 @@
-//! Takes what behaviours draw and play.
+//! Takes what behaviours draw.
 
 use crate::game::Game;
-use crate::report::Effect;
+
 use rekindle_abi::*;
-use rekindle_model::presentation::{Cue, HudItem, HudKind, Line};
+use rekindle_model::presentation::{HudItem, HudKind, Line};
 
 const MAX_HUD_ITEMS: usize = 10_000;
 const MAX_HUD_TEXT_BYTES: usize = 256 << 10;
 const MAX_LINES: usize = 100_000;
-const MAX_SOUNDS: usize = 64;
-const MAX_FONT_SIZE: f32 = 400.0;
-const MAX_VOLUME: f32 = 4.0;
 
-fn has_room(count: usize, limit: usize, what: &str) -> Result<(), String> {
+const MAX_FONT_SIZE: f32 = 400.0;
+
+pub(super) fn has_room(count: usize, limit: usize, what: &str) -> Result<(), String> {
     if count < limit { Ok(()) } else { Err(format!("over {limit} {what}: the rest are dropped")) }
 }
 
@@ -64,14 +63,6 @@ impl Game {
         })
     }
 
-    pub(crate) fn set_volume(&mut self, volume: f32) -> Result<(), String> {
-        if !(0.0..=MAX_VOLUME).contains(&volume) {
-            return Err(format!("the volume is from 0 to {MAX_VOLUME}, so it stays as it was"));
-        }
-        self.state.volume = volume;
-        Ok(())
-    }
-
     pub(crate) fn draw_line(&mut self, line: Line) -> Result<(), String> {
         has_room(self.state.overlay.lines.len(), MAX_LINES, "debug lines in one tick")?;
         self.state
@@ -79,33 +70,5 @@ impl Game {
             .lines
             .extend(line.ends.iter().all(|end| end.is_finite()).then_some(line));
         Ok(())
-    }
-
-    pub(crate) fn play_sound(&mut self, path: &str, volume: f32) -> Result<(), String> {
-        has_room(self.effects.len(), MAX_SOUNDS, "sounds in one tick")?;
-        let cue = self.cue(path, volume.clamp(0.0, MAX_VOLUME) * self.state.volume)?;
-        self.effects.extend(cue.map(Effect::Sound));
-        Ok(())
-    }
-
-    pub(crate) fn loop_sound(
-        &mut self,
-        entity: usize,
-        path: &str,
-        volume: f32,
-    ) -> Result<(), String> {
-        let (cue, id) = (self.cue(path, volume)?, &self.state.entities.nodes[entity].id);
-        let loops = &mut self.state.overlay.loops;
-        loops.retain(|(owner, known)| owner != id || known.path != path);
-        has_room(loops.len(), MAX_SOUNDS, "looping sounds")?;
-        loops.extend(cue.map(|cue| (id.to_string(), cue)));
-        Ok(())
-    }
-
-    /// `None` if it would be silent.
-    fn cue(&self, path: &str, volume: f32) -> Result<Option<Cue>, String> {
-        self.files.entry(path).map(|_| {
-            (volume > 0.0).then(|| Cue { path: path.to_owned(), volume: volume.min(MAX_VOLUME) })
-        })
     }
 }

@@ -1,8 +1,10 @@
 //! What there is to draw, as far as the front end does not have it yet.
 
 use crate::game::Game;
+use crate::state::State;
 use crate::state::entities::GLOBAL_SLOT;
 use rekindle::Transform;
+use rekindle_model::animation::Animation;
 use rekindle_model::snapshot::{OutlineRow, inherit};
 use rekindle_model::snapshot_update::{Moves, SnapshotUpdate, remove_all};
 
@@ -46,12 +48,36 @@ impl Game {
         let now = by_row(&by_slot);
         let previous =
             self.transforms_before(&by_slot).map(|it| Moves::between(&now, &by_row(&it)));
+        let animation = self.animation(row_of);
         let transforms = Moves::between(&shown.transforms, &now);
         shown.transforms = now;
         self.shown = Some(shown);
-        let mut overlay = self.state.overlay.clone();
-        overlay.loops.iter_mut().for_each(|(_, cue)| cue.volume *= self.state.volume);
-        SnapshotUpdate { removed, rows, transforms, previous, overlay }
+        SnapshotUpdate {
+            removed,
+            rows,
+            transforms,
+            previous,
+            overlay: self.state.overlay.clone(),
+            animation,
+        }
+    }
+
+    fn animation(&self, row_of: impl Fn(usize) -> Option<usize>) -> Animation {
+        let State { art, clock, entities, .. } = &self.state;
+        // A sprite's frame is in its row.
+        let posed = art
+            .animators
+            .iter()
+            .filter(|(slot, _)| entities.nodes[**slot].built_ins.model().is_some());
+        let mut layers: Vec<_> =
+            posed.filter_map(|(&slot, it)| Some((row_of(slot)?, it.clone()))).collect();
+        layers.sort_by_key(|it| it.0);
+        Animation {
+            time: clock.time,
+            dt: clock.dt,
+            layers,
+            plumes: art.plumes.values().cloned().collect(),
+        }
     }
 
     fn outline_row(&self, slot: usize, row_of: impl Fn(usize) -> Option<usize>) -> OutlineRow {

@@ -166,6 +166,7 @@ impl Game {
     pub(crate) fn note_jump(&mut self, entity: usize) {
         self.motion.note_jump(entity);
         self.drop_riders_of(entity);
+        self.note_emitters_jump(entity);
         self.note_physical_change(entity);
     }
 
@@ -174,6 +175,8 @@ impl Game {
         let family = self.state.entities.inherit_activity(entity);
         self.note_switched_off(&family);
         family.iter().for_each(|&member| self.touch(member));
+        let nodes = &self.state.entities.nodes;
+        self.unsettled.art.extend(family.iter().filter(|&&it| nodes[it].built_ins.has_art()));
         self.unsettled.switched.extend(family);
         self.note_physical_change(entity);
     }

@@ -37,8 +37,10 @@ impl Game {
         self.deliver_messages()?;
         self.run_on_all(Hook::Update)?;
         self.resume_tasks()?;
+        self.advance_clips();
         self.step_physics()?;
         self.run_on_all(Hook::LateUpdate)?;
+        self.advance_emitters();
         self.settle()?;
         self.state.menus.end_tick(self.state.controls.screen(), &mut self.state.overlay.hud);
 

@@ -187,7 +187,7 @@ prop_compose! {
             parent: None, prefab: None, overrides: Table::default(),
             active,
             pose: Pose { position, rotation, scale },
-            built_ins: BuiltIns { mesh: mesh.map(|(shape, color)| crate::component::Mesh::new(shape, color.into()).into()), ..BuiltIns::default() },
+            built_ins: BuiltIns::from(crate::built_ins::Components { mesh: mesh.map(|(shape, color)| crate::component::Mesh::new(shape, color.into()).into()), ..Default::default() }),
             scripts: scripts.into_iter().rev().map(script).collect(),
         }
     }

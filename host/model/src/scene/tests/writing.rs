@@ -243,6 +243,9 @@ fn line_ends_are_no_part_of_a_long_string() {
     for text in [text, &crlf, &saved] {
         let entity = parse(text).entity("a").unwrap().clone();
         assert_eq!(entity.name.unwrap(), "x\ny");
-        assert_eq!(entity.built_ins.properties.unwrap().get("p"), Some(&"x\n\r\ny".into()));
+        assert_eq!(
+            entity.built_ins.properties.as_ref().unwrap().get("p"),
+            Some(&"x\n\r\ny".into())
+        );
     }
 }

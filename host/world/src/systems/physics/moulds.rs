@@ -12,6 +12,7 @@ use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::SharedShape;
 use rekindle_model::catalog::Digest;
 use rekindle_model::component::{BodyKind, ColliderShape, Shape};
+use rekindle_model::extract::Extract;
 use rekindle_model::geometry::Geometry;
 use rekindle_model::scene::physics_check::{hollow_mesh, no_mesh};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -121,8 +122,9 @@ impl Game {
         let mut warnings = Vec::from_iter((is_hollow && is_convex).then(|| hollow_mesh(name)));
         warnings.extend(built_ins.mesh.is_none().then(|| no_mesh(name)));
 
-        let model =
-            |path: &str| Ok(MouldSource::Model(path.into(), self.files.model_digest(path)?));
+        let model = |path: &str| {
+            Ok(MouldSource::Model(path.into(), self.files.model_digest(path, Extract::Triangles)?))
+        };
         let shape = built_ins.mesh.as_ref().map(|mesh| Ok(MouldSource::Shape(mesh.shape as usize)));
         let make = |source: Result<MouldSource, String>| {
             let mould = Mould { source: source?, scale: collider.size * scale, is_convex };
