@@ -10,6 +10,7 @@ mod wave;
 mod arena;
 mod gap;
 mod guard;
+mod platformer;
 
 // Parts for any game, which speak only in messages.
 mod breadcrumbs;

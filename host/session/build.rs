@@ -4,7 +4,7 @@ fn main() {
     for folder in ["../../abi", "../model", "../test", "../world"] {
         println!("cargo::rerun-if-changed={folder}");
     }
-    for folder in ["src/arena", "prefabs", "assets/sounds", "assets/sprites"] {
+    for folder in ["src/arena", "src/platformer", "prefabs", "assets"] {
         println!("cargo::rerun-if-changed=../../behaviours/{folder}");
     }
 }

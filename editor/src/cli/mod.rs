@@ -108,6 +108,8 @@ enum Template {
     Plain,
     /// A twin-stick shooter, with prefabs, sounds and a wave script
     Arena,
+    /// A 3D platformer, with an animated character, moving platforms and particles
+    Platformer,
 }
 
 /// Runs the `rekindle` executable.
@@ -166,6 +168,7 @@ fn new(folder: &Path, template: Template) -> Result<()> {
     let template = match template {
         Template::Plain => project::Template::Plain,
         Template::Arena => project::Template::Arena,
+        Template::Platformer => project::Template::Platformer,
     };
     let project = project::create(folder, template)?;
     let (name, folder) = (project.name(), folder.display());

@@ -69,6 +69,7 @@ struct Uploader<'a> {
     views: HashMap<(usize, Usage), wgpu::TextureView>,
     bases: HashMap<(wgpu::TextureView, Sampler), Base>,
     no_targets: wgpu::TextureView,
+    anisotropy: u16,
 }
 
 impl Figure {
@@ -80,7 +81,13 @@ impl Figure {
             .filter_map(|(key, it)| Some((key, textures.upload(&it?))))
             .collect();
         let no_targets = table(&textures.device, &textures.queue, Vec::new());
-        let mut uploader = Uploader { textures, views, bases: HashMap::new(), no_targets };
+        let mut uploader = Uploader {
+            anisotropy: textures.anisotropy_for_models(),
+            textures,
+            views,
+            bases: HashMap::new(),
+            no_targets,
+        };
         let surface = |it: Primitive| {
             let material = it.material.map(|it| &materials[it]);
             Arc::new(uploader.surface(it, material))
@@ -119,9 +126,12 @@ impl Uploader<'_> {
         let base = self
             .bases
             .entry(color)
-            .or_insert_with_key(|(view, sampler)| self.textures.base(view, *sampler))
+            .or_insert_with_key(|(view, sampler)| {
+                self.textures.base(view, *sampler, self.anisotropy)
+            })
             .clone();
-        let others = others.map(|(view, sampler)| (view, self.textures.sampler(sampler)));
+        let others =
+            others.map(|(view, sampler)| (view, self.textures.sampler(sampler, self.anisotropy)));
 
         let Textures { device, queue, layouts, .. } = &*self.textures;
         let targets = match &primitive.targets[..] {

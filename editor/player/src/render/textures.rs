@@ -19,7 +19,8 @@ pub(super) struct Textures {
     pub queue: wgpu::Queue,
     pub layouts: Layouts,
     pub white: wgpu::TextureView,
-    samplers: HashMap<Sampler, wgpu::Sampler>,
+    /// By what is wanted, and the anisotropy.
+    samplers: HashMap<(Sampler, u16), wgpu::Sampler>,
 }
 
 /// A texture that gives a surface its colour.
@@ -81,13 +82,25 @@ impl Textures {
             enlarges_sharply: pixels.is_pixel_art,
             ..Sampler::default()
         };
-        Base { size: pixels.full_size, ..self.base(&self.upload(pixels), sampler) }
+        // It would reach into the next cell of a sheet.
+        let anisotropy = if pixels.usage == Usage::Cutout { ANISOTROPY } else { 1 };
+        Base { size: pixels.full_size, ..self.base(&self.upload(pixels), sampler, anisotropy) }
     }
 
-    pub(super) fn base(&mut self, view: &wgpu::TextureView, sampler: Sampler) -> Base {
+    /// Mesa's software renderer blurs with it, and so mixes the swatches of a model's palette.
+    pub(super) fn anisotropy_for_models(&self) -> u16 {
+        if self.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { ANISOTROPY }
+    }
+
+    pub(super) fn base(
+        &mut self,
+        view: &wgpu::TextureView,
+        sampler: Sampler,
+        anisotropy: u16,
+    ) -> Base {
         let [auto, sharp, smooth] =
             [sampler.enlarges_sharply, true, false].map(|enlarges_sharply| {
-                let sampler = self.sampler(Sampler { enlarges_sharply, ..sampler });
+                let sampler = self.sampler(Sampler { enlarges_sharply, ..sampler }, anisotropy);
                 bind(
                     &self.device,
                     &self.layouts.base,
@@ -102,7 +115,7 @@ impl Textures {
         }
     }
 
-    pub(super) fn sampler(&mut self, wanted: Sampler) -> wgpu::Sampler {
+    pub(super) fn sampler(&mut self, wanted: Sampler, anisotropy: u16) -> wgpu::Sampler {
         let Sampler {
             wrap,
             enlarges_sharply,
@@ -130,14 +143,14 @@ impl Textures {
             lod_max_clamp: if lacks_mipmaps { 0.25 } else { 32.0 },
             // wgpu allows it only where every filter is linear.
             anisotropy_clamp: if wanted == (Sampler { wrap, ..Sampler::default() }) {
-                ANISOTROPY
+                anisotropy
             } else {
                 1
             },
             ..Default::default()
         };
         self.samplers
-            .entry(wanted)
+            .entry((wanted, anisotropy))
             .or_insert_with(|| self.device.create_sampler(&descriptor))
             .clone()
     }

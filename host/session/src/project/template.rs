@@ -11,6 +11,8 @@ pub enum Template {
     Plain,
     /// The twin-stick shooter.
     Arena,
+    /// The 3D platformer.
+    Platformer,
 }
 
 pub(super) struct Contents {
@@ -19,7 +21,7 @@ pub(super) struct Contents {
     pub dependencies: &'static [(&'static str, &'static str)],
     modules: &'static [&'static str],
     files: &'static [(&'static str, &'static str)],
-    /// `build.rs` lists them too.
+    /// Without the folders in them. `build.rs` lists them too.
     folders: &'static [(&'static str, Dir<'static>)],
 }
 
@@ -59,6 +61,26 @@ static ARENA: Contents = Contents {
     ],
 };
 
+static PLATFORMER: Contents = Contents {
+    scene: "scenes/platformer-title.toml",
+    dependencies: &[("rekindle", "sdk")],
+    modules: &["follower", "platformer"],
+    files: &[
+        sample!("prefabs/platformer/coin.toml"),
+        sample!("scenes/platformer-title.toml"),
+        sample!("scenes/platformer.toml"),
+        sample!("src/follower.rs"),
+        sample!("tools/platformer_assets.py"),
+    ],
+    folders: &[
+        (
+            "assets/platformer",
+            include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/assets/platformer"),
+        ),
+        ("src/platformer", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/src/platformer")),
+    ],
+};
+
 static IN_EVERY_PROJECT: [(&str, &str); 2] = [
     (".vscode/launch.json", include_str!("../../template/.vscode/launch.json")),
     (".vscode/tasks.json", include_str!("../../template/.vscode/tasks.json")),
@@ -69,6 +91,7 @@ impl Template {
         match self {
             Self::Plain => &PLAIN,
             Self::Arena => &ARENA,
+            Self::Platformer => &PLATFORMER,
         }
     }
 }
@@ -78,12 +101,17 @@ impl Contents {
         for folder in [".vscode", "assets", "prefabs", "scenes", "src"] {
             fs::create_dir_all(root.join(folder))?;
         }
-        for (folder, files) in self.folders {
-            fs::create_dir_all(root.join(folder))?;
-            files.extract(root.join(folder))?;
-        }
-        for (path, text) in self.files.iter().chain(&IN_EVERY_PROJECT) {
-            fs::write(root.join(path), text)?;
+        let texts = self
+            .files
+            .iter()
+            .chain(&IN_EVERY_PROJECT)
+            .map(|(path, text)| (root.join(path), text.as_bytes()));
+        let others = self.folders.iter().flat_map(|(folder, files)| {
+            files.files().map(move |it| (root.join(folder).join(it.path()), it.contents()))
+        });
+        for (path, bytes) in texts.chain(others) {
+            fs::create_dir_all(path.parent().unwrap_or(root))?;
+            fs::write(path, bytes)?;
         }
         let modules: String = self.modules.iter().map(|name| format!("mod {name};\n")).collect();
         fs::write(root.join("src/lib.rs"), format!("{modules}\nrekindle::export!();\n"))

@@ -178,5 +178,5 @@ fn material_fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @loc
     for (var index = 0u; index < globals.lamp_count; index++) {
         color += reflected(finish, ray_from(globals.lamps[index], in.position));
     }
-    return laid_on(vec4f(pow(max(color, vec3f(0.0)), 1.0 / GAMMA), base.a), in.position, in.flags);
+    return laid_on(vec4f(to_srgb(max(color, vec3f(0.0))), base.a), in.position, in.flags);
 }
