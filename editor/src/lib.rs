@@ -17,6 +17,8 @@ pub use ui::Editor;
 #[doc = include_str!("../../docs/menus.md")]
 #[doc = include_str!("../../docs/input.md")]
 #[doc = include_str!("../../docs/presentation.md")]
+#[doc = include_str!("../../docs/models.md")]
+#[doc = include_str!("../../docs/effects.md")]
 #[doc = include_str!("../../docs/coroutines.md")]
 #[doc = include_str!("../../docs/entities.md")]
 #[doc = include_str!("../../docs/messages.md")]
