@@ -11,6 +11,7 @@
 #define RK_STR(literal) { (const uint8_t *)(literal), sizeof(literal) - 1 }
 
 // The names of the tables. cbindgen cannot translate C strings, so they are repeated here.
+#define RK_ART_TABLE "rekindle.art/1"
 #define RK_BEHAVIOUR_TABLE "rekindle.behaviours/1"
 #define RK_COLLIDER_TABLE "rekindle.colliders/1"
 #define RK_ENTITY_TABLE "rekindle.entities/1"
@@ -778,6 +779,76 @@ typedef struct RkWidgetTable {
   // Draws over the game, for this tick.
   struct RkResponse (*draw)(struct RkWorld *world, struct RkWidget widget);
 } RkWidgetTable;
+
+// A clip to play.
+typedef struct RkAnimation {
+  // Its name in the entity's model or sprite. Empty for the rest pose.
+  RkStr clip;
+  // The seconds in which it takes over. Below 0, the animator's own `fade`.
+  float fade;
+  // A factor on the animator's speed. Below 0, it plays backwards.
+  float speed;
+  // Whether it stays at its end, and does not loop.
+  bool is_once;
+  // Whether it begins again if it is playing already.
+  bool restarts;
+} RkAnimation;
+
+// How far an entity's clip has come.
+typedef struct RkClipState {
+  // From 0 to 1.
+  float progress;
+  // True at the end of a clip, for one tick after each round of a loop, and if nothing plays.
+  bool has_ended;
+} RkClipState;
+
+// Where a bone is in the world.
+typedef struct RkBone {
+  // In metres.
+  struct RkVec3 position;
+  // A unit quaternion: x, y, z and w.
+  float rotation[4];
+  // Whether there is such a bone.
+  bool is_found;
+} RkBone;
+
+// A sound to play.
+typedef struct RkSound {
+  // Its file in the project.
+  RkStr path;
+  // 1 is as recorded.
+  float volume;
+  // A factor on its speed: 2 is an octave higher.
+  float pitch;
+  // The metres from the camera at which it has faded out. With 0 it has no place.
+  float reach;
+  // What it comes from, or none.
+  struct RkEntity source;
+  // Where it comes from in the world, without a `source`.
+  struct RkVec3 point;
+  // Whether the music's volume applies, or that of the effects.
+  bool is_music;
+} RkSound;
+
+// Animation, particles, and sounds with a pitch or a place.
+typedef struct RkArtTable {
+  // Plays a clip, and gives the entity an animator if it has none.
+  void (*animate)(struct RkWorld *world, struct RkEntity entity, struct RkAnimation clip);
+  // How far the newest clip has come.
+  struct RkClipState (*clip_state)(struct RkWorld *world, struct RkEntity entity);
+  // A node of the entity's model, as it is posed now.
+  struct RkBone (*bone)(struct RkWorld *world, struct RkEntity entity, RkStr name);
+  // Has the entity's emitter give off particles at once.
+  void (*emit)(struct RkWorld *world, struct RkEntity entity, uint32_t count);
+  // Plays a sound once.
+  void (*play)(struct RkWorld *world, struct RkSound sound);
+  // Loops a sound while `owner` lives, or changes that loop. A volume of 0 stops it.
+  void (*repeat)(struct RkWorld *world, struct RkEntity owner, struct RkSound sound);
+  // The factor on music, or else on effects.
+  float (*channel_volume)(struct RkWorld *world, bool is_music);
+  // Sets that.
+  void (*set_channel_volume)(struct RkWorld *world, bool is_music, float volume);
+} RkArtTable;
 
 // Once per instance, before any other hook.
 #define RK_HOOK_START 0

@@ -7,6 +7,7 @@
 mod support;
 
 mod arena;
+mod art;
 mod builds;
 mod c_abi;
 mod cli;
@@ -34,6 +35,7 @@ mod manual;
 mod messages;
 mod no_loss;
 mod patches;
+mod pictures;
 mod play;
 mod prefabs;
 mod protocol;

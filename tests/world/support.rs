@@ -63,7 +63,8 @@ fn assert_restoring_changes_nothing(
         worlds.iter_mut().for_each(|world| act(world, tick));
         worlds[1].restore(way(tick));
         let [expected, found] = worlds.each_mut().map(|world| {
-            (world.hear(1), world.game().inspect_all().unwrap(), world.game().overlay().clone())
+            let (log, view) = (world.hear(1), world.game_mut().view(true));
+            (log, world.game().inspect_all().unwrap(), view.overlay, view.animation)
         });
         assert_eq!(found, expected, "at tick {tick}");
         log.extend(expected.0);

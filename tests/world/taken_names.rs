@@ -21,7 +21,7 @@ macro_rules! own {
     )*};
 }
 
-own!(Transform Mesh Camera Light Collider Tags Properties);
+own!(Animator Emitter Parts Socket Sprite Transform Mesh Camera Light Collider Tags Properties);
 
 #[behaviour(was = "Body")]
 pub struct Corpse {
@@ -113,4 +113,17 @@ fn a_reference_asks_for_the_one_that_its_type_names() {
     change(set("Corpse", "own", "both")).unwrap();
     assert!(change(set("Corpse", "own", "lamp")).unwrap_err().contains("Light"));
     assert_eq!(columns(&schema).filter(|it| *it == ("Transform", "position")).count(), 1);
+}
+
+#[test]
+fn a_behaviour_named_animator_leaves_the_component_to_play() {
+    let mut world = TestWorld::from_scene(
+        "[[entity]]\nid = 'a'\nsprite = { grid = [2, 1], clips = { on = { from = 1, to = 1 } } }\n\
+        script = [{ behaviour = 'Animator', fields = { position = 3 } }, { behaviour = 'Sprite' }]\n",
+    );
+    let entity = world.find("a");
+    world.run(|ctx| drop(ctx.animate(entity, "on")));
+    world.reload();
+    assert_eq!(world.component::<rekindle::Sprite>(entity).frame, 1);
+    assert_eq!((world.get::<Animator>(entity).position, world.warnings()), (3.0, vec![]));
 }

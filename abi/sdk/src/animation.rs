@@ -81,16 +81,20 @@ impl Ctx {
         is_found.then_some(Transform { position, rotation, scale: Vec3::ONE })
     }
 
-    /// Makes `item` a child of `holder` that follows a bone of its model. `ctx.detach::<Socket>(item)`
-    /// lets it go.
+    /// Makes `item` a child of `holder` that follows a bone of its model, and keeps its size.
+    /// `ctx.detach::<Socket>(item)` lets it go.
     pub fn attach_to_bone(
         &mut self,
         item: impl Into<Entity>,
         holder: impl Into<Entity>,
         bone: &str,
     ) {
-        let item = item.into();
+        let (item, holder) = (item.into(), holder.into());
+        let scales =
+            [item, holder].map(|it| self.world_transform_of(it).map_or(Vec3::ONE, |it| it.scale));
+        let scale = Some(scales[0] / scales[1]).filter(|it| it.is_finite());
         self.set_parent(item, holder);
+        self.transform_of_mut(item).zip(scale).into_iter().for_each(|(it, scale)| it.scale = scale);
         let socket = self.component(item).unwrap_or_default();
         self.set_component(item, Socket { bone: bone.to_owned(), ..socket });
     }

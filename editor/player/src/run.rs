@@ -144,7 +144,10 @@ fn report_final_world(arguments: &PlayArgs, client: &Client) -> Result<()> {
         let (errors, warnings): (Vec<_>, Vec<_>) =
             complaints.into_iter().partition(|it| it.0 == Level::Error);
         warnings.into_iter().for_each(|warning| client.report_asset(warning));
-        ensure!(errors.is_empty(), Vec::from_iter(errors.into_iter().map(|it| it.1)).join("\n"));
+        ensure!(
+            errors.is_empty(),
+            Vec::from_iter(errors.into_iter().map(|it| it.1)).join("\nerror: ")
+        );
     }
     Ok(())
 }

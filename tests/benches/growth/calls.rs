@@ -2,6 +2,7 @@
 
 use crate::support::checkout;
 use rekindle::prelude::*;
+use rekindle_model::gltf::sketch::Sketch;
 use rekindle_test::TestSetup;
 use std::hint::black_box;
 use syn::visit::Visit;
@@ -20,6 +21,8 @@ enum By {
     EachBody,
     /// Each has a coroutine that waits for `PING`.
     EachListener,
+    /// Each has a model with an animator, and an emitter.
+    EachCharacter,
     /// It is about the whole world, so only the first entity makes it.
     First,
 }
@@ -106,6 +109,10 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
         // A tick takes only so many that can be heard.
         "play_sound" => ctx.play_sound("assets/a.txt", 0.0);
         "loop_sound stop_sound" => (ctx.loop_sound("assets/a.txt", 1.0), ctx.stop_sound("assets/a.txt"));
+        "sound" => ctx.sound("assets/a.txt").from(me).volume(0.0).play();
+        "music_volume set_music_volume effects_volume set_effects_volume" => {
+            (ctx.set_music_volume(ctx.music_volume()), ctx.set_effects_volume(ctx.effects_volume()))
+        };
         "service" => ctx.service::<u32>("double", 2);
         "notify" => ctx.notify(PING, 1);
         "send: all to one" => ctx.send(ctx.parent().unwrap(), PING, 1);
@@ -142,6 +149,16 @@ const CALLS: &[(&str, By, Call)] = calls! { it, ctx, me;
         };
         "destroy: a body" => ctx.destroy(me);
         "set_active: a body" => ctx.set_active(me, false);
+    }
+    EachCharacter {
+        "animate" => drop(ctx.animate(me, "b").fade(0.2));
+        "clip_progress clip_has_ended bone" => (ctx.clip_progress(me), ctx.clip_has_ended(me), ctx.bone(me, "square"));
+        "attach_to_bone" => {
+            let item = ctx.spawn_empty("item", Vec3::ZERO);
+            ctx.attach_to_bone(item, me, "square")
+        };
+        "show_part" => ctx.show_part(me, "square", false);
+        "emit" => ctx.emit(me, 3);
     }
     First {
         "all: everyone" => ctx.all::<Actor>();
@@ -224,13 +241,19 @@ impl Behaviour for Actor {
 }
 
 fn scene(count: usize, by: By) -> String {
-    let body = if by == By::EachBody { "collider = {}\nbody = { kind = 'kinematic' }" } else { "" };
+    let body = match by {
+        By::EachBody => "mesh = {}\ncollider = {}\nbody = { kind = 'kinematic' }",
+        By::EachCharacter => {
+            "mesh = { model = 'assets/a.gltf' }\nanimator = { clip = 'a' }\nemitter = {}"
+        }
+        _ => "mesh = {}",
+    };
     let actor = |n: usize| {
         let (x, z, next, is_first) = (n % 100 * 2, n / 100 * 2, (n + 1) % count, n == 0);
         let (tag, rare) =
             if next == 0 { ("rare", ", { behaviour = 'Rare' }") } else { ("crowd", "") };
         format!(
-            "[[entity]]\nid = 'e{n}'\nparent = 'root'\nposition = [{x}, 0, {z}]\nmesh = {{}}\n{body}\n\
+            "[[entity]]\nid = 'e{n}'\nparent = 'root'\nposition = [{x}, 0, {z}]\n{body}\n\
              tags = ['{tag}']\nproperties = {{ hp = 1 }}\n\
              script = [{{ behaviour = 'Actor', fields = {{ next = 'e{next}', is_first = {is_first} }} }}{rare}]\n"
         )
@@ -271,11 +294,17 @@ fn assert_every_call_has_a_row() {
 
 pub fn measure() {
     assert_every_call_has_a_row();
+    let clip = |sketch: Sketch, name| {
+        sketch.keys(name, (0, "scale"), "LINEAR", &[0.0, 1.0], &[[1.0; 3]; 2])
+    };
+    let model = ["a", "b"].into_iter().fold(Sketch::square(), clip).to_string();
     let mut flushed = vec![0u8; FLUSHED_BYTES];
     for (row, &(name, by, _)) in CALLS.iter().enumerate() {
         crate::measure("calls", &format!("`{name}`"), (SIZE, ROUNDS), |count, samples| {
-            let setup =
-                TestSetup::new().file("assets/a.txt", "a").service("double", |it: u32| 2 * it);
+            let setup = TestSetup::new()
+                .file("assets/a.txt", "a")
+                .file("assets/a.gltf", &model)
+                .service("double", |it: u32| 2 * it);
             let prefab = "[[entity]]\nid = 'p'\nscript = [{ behaviour = 'Rare' }]\n";
             let mut world = setup.file("prefabs/p.toml", prefab).scene(&scene(count, by));
             world.run(|ctx| ctx.global_mut::<Tally>().row = row);

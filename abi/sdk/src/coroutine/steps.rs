@@ -2,7 +2,7 @@ use super::journal::{Key, Kind, hash};
 use super::run::{Attempt, Mode, step, with_turn};
 use crate::export::{Of, borrow};
 use crate::timer::SLACK_SECONDS;
-use crate::{Ctx, Entity, Field, Topic};
+use crate::{Animator, Ctx, Entity, Field, Topic};
 use std::marker::PhantomData;
 use std::panic::Location;
 
@@ -112,7 +112,7 @@ impl<B: 'static> Co<B> {
         })
     }
 
-    /// Plays a clip on this entity from its start, once, and waits for its end.
+    /// Plays a clip on this entity from its start, once, and waits until it ends or another takes over.
     #[track_caller]
     #[inline]
     pub fn play_clip(self, clip: &str) -> impl Future<Output = ()> {
@@ -124,6 +124,7 @@ impl<B: 'static> Co<B> {
                     ctx.animate(entity, clip).once().restart();
                 }
                 ctx.clip_has_ended(entity)
+                    || ctx.component::<Animator>(entity).is_none_or(|it| it.clip != clip)
             });
             (has_ended == Some(true)).then_some(()).or_else(|| note_poll("play_clip", place))
         })

@@ -62,11 +62,11 @@ impl Prepared {
                     _ if pixel_count >= MAX_PIXELS => Err(format!(
                         "its textures have more than {MAX_PIXELS} pixels: make them smaller"
                     )),
-                    Image::Bytes(bytes) => decode(bytes).map_err(|cause| {
+                    Image::Bytes(bytes) => decode(bytes, false).map_err(|cause| {
                         format!("its image {} cannot be read: {cause}", map.image)
                     }),
                     Image::File(file) => read(file)
-                        .and_then(|it| decode(&it))
+                        .and_then(|it| decode(&it, false))
                         .map_err(|cause| format!("its image {file} cannot be read: {cause}")),
                     Image::Unreadable(cause) => Err(cause.clone()),
                 };

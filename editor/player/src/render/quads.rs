@@ -34,6 +34,9 @@ impl Cell {
         if start.saturating_add(size).cmpgt(base.size).any() || size.min_element() == 0 {
             let (path, UVec2 { x, y }) = (sprite.image.path(), base.size);
             library.complain(Level::Warning, format!("a sprite's `region` is empty or reaches outside {path}, which has {x}×{y} pixels"));
+        } else if size % grid != UVec2::ZERO {
+            let (path, UVec2 { x, y }) = (sprite.image.path(), size);
+            library.complain(Level::Warning, format!("a sprite's `grid` does not divide {x}×{y} pixels of {path} evenly: correct it, or set a `region`"));
         }
         let (pixels, whole) =
             (size.max(UVec2::ONE).as_vec2() / grid.as_vec2(), base.size.as_vec2());

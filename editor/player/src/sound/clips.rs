@@ -46,7 +46,7 @@ fn decode(file: &Path) -> Result<StaticSoundData> {
     let frames = head.ok().and_then(Result::ok).map_or(0, |head| head.num_frames());
     ensure!(frames <= MAX_FRAMES, "it has {frames} samples, and the limit is {MAX_FRAMES}");
     let decoded = std::panic::catch_unwind(|| StaticSoundData::from_file(file));
-    let clip = decoded.ok().context(DAMAGED)?.context(DAMAGED)?;
+    let clip = decoded.ok().and_then(Result::ok).context(DAMAGED)?;
     ensure!(
         SAMPLE_RATES.contains(&clip.sample_rate),
         "it has {} samples a second",

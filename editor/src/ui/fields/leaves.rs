@@ -226,8 +226,13 @@ fn short(number: f64, _: std::ops::RangeInclusive<usize>) -> String {
 fn color(ui: &mut Ui, label: &Response, color: Color) -> Option<Value> {
     let mut bytes = color.to_array().map(|part| (part * 255.0).round() as u8);
     ui.spacing_mut().interact_size.x = ui.available_width() * SWATCH_SHARE;
+    // The picker blackens a clear colour just by showing it.
+    let mut picked = bytes;
     let is_picked =
-        ui.color_edit_button_srgba_unmultiplied(&mut bytes).labelled_by(label.id).changed();
+        ui.color_edit_button_srgba_unmultiplied(&mut picked).labelled_by(label.id).changed();
+    if is_picked {
+        bytes = picked;
+    }
     let hex = color_to_value(bytes.map(|byte| f32::from(byte) / 255.0).into());
     // The session says what is wrong with text that is no colour.
     let typed = text_box(ui, label, hex.as_str().unwrap_or_default())

@@ -2,8 +2,10 @@
 //! warn in the same words.
 
 use super::layer::Clips;
+use super::particles::MAX_LIFETIME;
 use super::rig::Rig;
 use crate::built_ins::BuiltIns;
+use rekindle::Sprite;
 use std::sync::Arc;
 
 /// Each with the scene key of the component at fault. `rig_of` gives nothing for a model that cannot
@@ -38,17 +40,31 @@ pub fn misuses(
         };
         note("socket", outcome);
     }
-    if let Some(sprite) = &own.sprite {
-        let cells = sprite.grid.as_u64vec2().element_product();
-        let mut frames =
-            sprite.clips.values().flat_map(|it| [it.from, it.to]).chain([sprite.frame]);
-        if frames.any(|frame| u64::from(frame) >= cells) {
-            let last = cells.saturating_sub(1);
-            note(
-                "sprite",
-                Err(format!("its sprite has a frame past the last of its `grid`, which is {last}")),
-            );
-        }
+    note("sprite", own.sprite.as_deref().map_or(Ok(()), check_sprite));
+    if own.emitter.as_ref().is_some_and(|it| it.lifetime > MAX_LIFETIME) {
+        note(
+            "emitter",
+            Err(format!(
+                "its particles end after {MAX_LIFETIME} seconds, the most that a `lifetime` can be"
+            )),
+        );
     }
     found
+}
+
+fn check_sprite(sprite: &Sprite) -> Result<(), String> {
+    let Some(last) = sprite.grid.as_u64vec2().element_product().checked_sub(1) else {
+        return Err("the `grid` of its sprite needs at least one column and one row".into());
+    };
+    let mut frames = sprite.clips.values().flat_map(|it| [it.from, it.to]).chain([sprite.frame]);
+    if frames.any(|frame| u64::from(frame) > last) {
+        Err(format!("its sprite has a frame past the last of its `grid`, which is {last}"))
+    } else if sprite.clips.values().any(|it| it.rate <= 0.0) {
+        Err("the `rate` of a clip must be above 0: to play it backwards, swap `from` and `to`"
+            .into())
+    } else if sprite.pixels_per_metre.is_some_and(|it| it <= 0.0) {
+        Err("`pixels_per_metre` must be above 0: to mirror a sprite, set `flip_x`".into())
+    } else {
+        Ok(())
+    }
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 /// Births that are this near to an even row count as one.
 const SLACK_SECONDS: f64 = 1e-4;
-const MAX_LIFETIME: f32 = 60.0;
+pub(super) const MAX_LIFETIME: f32 = 60.0;
 const BEARING_COUNT: usize = 1024;
 
 /// All the way round. Looking one up is several times faster than a sine and a cosine.

@@ -10,14 +10,19 @@ use std::collections::hash_map::Entry;
 
 impl Model {
     pub(super) fn read_clips(&mut self, file: &Container<'_>, order: &Order) -> Result<(), String> {
-        let mut uses = HashMap::<&str, usize>::new();
+        // Each needs a name of its own to be played by. This has the last number that was tried for each.
+        let mut uses = HashMap::<String, usize>::new();
         for (index, source) in file.json.animations.iter().enumerate() {
-            // Each needs a name of its own to be played by.
-            let name = match *uses.entry(&source.name).and_modify(|it| *it += 1).or_insert(1) {
-                _ if source.name.is_empty() => index.to_string(),
-                1 => source.name.clone(),
-                nth => format!("{} {nth}", source.name),
-            };
+            let wished =
+                if source.name.is_empty() { index.to_string() } else { source.name.clone() };
+            let mut name = wished.clone();
+            while uses.contains_key(&name) {
+                name = format!(
+                    "{wished} {}",
+                    uses.entry(wished.clone()).and_modify(|it| *it += 1).or_default()
+                );
+            }
+            uses.insert(name.clone(), 1);
             let clip = self.read_clip(file, source, name, order)?;
             self.rig.clips.push(clip);
         }

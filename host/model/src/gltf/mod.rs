@@ -12,6 +12,8 @@ mod lights;
 mod material;
 mod nodes;
 mod primitive;
+#[cfg(any(test, feature = "testing"))]
+pub mod sketch;
 #[cfg(test)]
 mod tests;
 

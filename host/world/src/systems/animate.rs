@@ -65,7 +65,14 @@ impl Game {
     pub(crate) fn animate(&mut self, entity: usize, request: Request<'_>) -> Result<(), String> {
         self.catch_up(entity);
         let node = &self.state.entities.nodes[entity];
-        let rig = node.built_ins.model().map(|path| self.files.rig(path)).transpose()?;
+        let rig = match node.built_ins.model().map(|path| self.files.rig(path)).transpose() {
+            Ok(rig) => rig,
+            Err(why) => {
+                // One warning does for the file, whoever comes upon it.
+                self.warn_once_about(Some(entity), why);
+                return Ok(());
+            }
+        };
         let outcome = Clips::of(&node.built_ins, rig.as_deref()).check(request.clip);
         outcome.map_err(|cause| format!("`{}`: {cause}", node.label()))?;
         if !request.speed.is_finite() {
