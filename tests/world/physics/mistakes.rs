@@ -7,6 +7,7 @@ use rekindle_model::scene::{Expander, Scene};
 use rekindle_model::schema::Schema;
 use rekindle_test::{TestSetup, TestWorld};
 use std::path::Path;
+use walkdir::WalkDir;
 
 const ZONE: &str = "zone: position = [2, 0, 0]; collider = { trigger = true }";
 const RUNNER: &str = "runner: collider = {}; \
@@ -102,10 +103,8 @@ fn set_ups_that_work_get_no_warning() {
     for project in ["../../behaviours", "../compatibility/1/game"] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(project);
         let read = |path: &Path| std::fs::read_to_string(root.join(path)).unwrap();
-        for file in
-            ["scenes", "prefabs"].map(|it| root.join(it).read_dir().unwrap()).into_iter().flatten()
-        {
-            let path = file.unwrap().path();
+        let entries = ["scenes", "prefabs"].into_iter().flat_map(|it| WalkDir::new(root.join(it)));
+        for path in entries.map(|it| it.unwrap().into_path()).filter(|it| it.is_file()) {
             assert_eq!(check(&read(&path), &|it| read(it.as_ref())), [""; 0], "{path:?}");
         }
     }
