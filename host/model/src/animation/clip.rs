@@ -1,12 +1,24 @@
-//! Key frames, and the values between them.
+//! Key frames, the nodes that they move, and the values between them.
 
-use super::rig::Node;
-use glam::{Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use rekindle::Transform;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Rotations whose dot product is above this are so close that a straight blend is as good.
 const NEARLY_SAME: f32 = 0.995;
+
+/// A bone, a part, or a group of those.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+    /// Stands for `rest` in a node that is given as a matrix and never moves.
+    pub matrix: Option<Box<Affine3A>>,
+    /// Its place in the rig's.
+    pub weights: Range<usize>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clip {

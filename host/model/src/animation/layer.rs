@@ -1,8 +1,5 @@
 //! The clips that an animator is playing: the newest, over those that it is fading from.
 
-use super::rig::Rig;
-use crate::built_ins::BuiltIns;
-use crate::diagnostic::not_among;
 use rekindle::{Frames, Sprite};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -40,61 +37,9 @@ pub struct Request<'a> {
     pub restarts: bool,
 }
 
-/// Where an entity's clips come from.
-#[derive(Clone, Copy)]
-pub enum Clips<'a> {
-    /// With its path.
-    Model(&'a str, &'a Rig),
-    Sprite(&'a Sprite),
-    None,
-}
-
-impl<'a> Clips<'a> {
-    /// `rig` is that of the entity's model.
-    pub fn of(built_ins: &'a BuiltIns, rig: Option<&'a Rig>) -> Self {
-        match (built_ins.model().zip(rig), &built_ins.sprite) {
-            (Some((path, rig)), _) => Self::Model(path, rig),
-            (None, Some(sprite)) => Self::Sprite(sprite),
-            (None, None) => Self::None,
-        }
-    }
-
-    pub fn names(self) -> Vec<&'a str> {
-        match self {
-            Self::Model(_, rig) => rig.clips.iter().map(|clip| clip.name.as_str()).collect(),
-            Self::Sprite(sprite) => sprite.clips.keys().map(String::as_str).collect(),
-            Self::None => Vec::new(),
-        }
-    }
-
-    /// The length of a clip, if there is one of this name.
-    pub fn seconds(self, clip: &str) -> Option<f32> {
-        match self {
-            Self::Model(_, rig) => rig.clip(clip).map(|clip| clip.seconds),
-            Self::Sprite(sprite) => sprite.clips.get(clip).map(|it| count_of(it) / rate_of(it)),
-            Self::None => None,
-        }
-    }
-
-    /// Why `clip` cannot be played, unless it can.
-    pub fn check(self, clip: &str) -> Result<(), String> {
-        let owner = match self {
-            _ if clip.is_empty() || self.seconds(clip).is_some() => return Ok(()),
-            Self::Model(path, _) => format!("{path}, among its clips,"),
-            Self::Sprite(_) => "the sprite, among its `clips`,".into(),
-            Self::None => {
-                return Err(format!(
-                    "there is nothing to play `{clip}` on: animate the entity that has the model or sprite"
-                ));
-            }
-        };
-        let names = self.names();
-        Err(match not_among(&owner, clip, names.iter().copied()) {
-            missing if missing.ends_with('?') => missing,
-            missing if names.is_empty() => format!("{missing}: it has no clips at all"),
-            missing => format!("{missing}: it has `{}`", names[..names.len().min(12)].join("`, `")),
-        })
-    }
+/// How long a sprite's clip plays.
+pub(super) fn seconds_of(frames: &Frames) -> f32 {
+    count_of(frames) / rate_of(frames)
 }
 
 fn count_of(frames: &Frames) -> f32 {
@@ -147,11 +92,16 @@ impl Layer {
     }
 
     /// Plays a tick of `dt` on each of `layers`, and forgets those that are covered.
-    pub fn advance_all(layers: &mut Vec<Self>, clips: Clips<'_>, pace: f32, dt: f64) {
+    pub(super) fn advance_all(
+        layers: &mut Vec<Self>,
+        seconds_of: impl Fn(&str) -> f32,
+        pace: f32,
+        dt: f64,
+    ) {
         // One that was covered in the last tick still showed on the way there.
         layers.drain(..layers.iter().rposition(|it| it.weight >= 1.0).unwrap_or(0));
         for layer in layers {
-            layer.advance(clips.seconds(&layer.clip).unwrap_or(0.0).into(), pace, dt);
+            layer.advance(seconds_of(&layer.clip).into(), pace, dt);
         }
     }
 
@@ -203,7 +153,7 @@ impl Layer {
     /// The cell of a sheet that it shows.
     pub fn frame_of(&self, sprite: &Sprite) -> Option<u32> {
         let frames = sprite.clips.get(&*self.clip)?;
-        let time = self.time_at(0.0, count_of(frames) / rate_of(frames)) + SLACK_SECONDS as f32;
+        let time = self.time_at(0.0, seconds_of(frames)) + SLACK_SECONDS as f32;
         let passed = ((time * rate_of(frames)) as u32).min(frames.from.abs_diff(frames.to));
         Some(if frames.from <= frames.to { frames.from + passed } else { frames.from - passed })
     }

@@ -1,8 +1,8 @@
 //! Finds names and frames that an entity's art does not have. `rekindle check` and the running game
 //! warn in the same words.
 
-use super::layer::Clips;
 use super::particles::MAX_LIFETIME;
+use super::repertoire::Clips;
 use super::rig::Rig;
 use crate::built_ins::BuiltIns;
 use rekindle::Sprite;

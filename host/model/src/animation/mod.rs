@@ -5,13 +5,15 @@ mod clip;
 mod layer;
 mod misuse;
 mod particles;
+mod repertoire;
 mod rig;
 
-pub use clip::{Channel, Clip, Interpolation, Property};
-pub use layer::{Clips, Layer, Request, play};
+pub use clip::{Channel, Clip, Interpolation, Node, Property};
+pub use layer::{Layer, Request, play};
 pub use misuse::misuses;
 pub use particles::{Births, Particle, Plume};
-pub use rig::{Node, Posture, Rig};
+pub use repertoire::Clips;
+pub use rig::{Posture, Rig};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,13 +1,12 @@
 //! A model's tree of nodes, and how clips pose it.
 
-use super::clip::{Clip, turn_between};
+use super::clip::{Clip, Node, turn_between};
 use super::layer::Layer;
 use crate::diagnostic::not_among;
 use crate::schema::degrees_to_rotation;
 use glam::{Affine3A, Quat, Vec3};
 use rekindle::{Socket, Transform};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 /// All that the world knows of a model's looks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,18 +16,6 @@ pub struct Rig {
     /// Those of the morph targets of all nodes, at rest.
     pub weights: Vec<f32>,
     pub clips: Vec<Clip>,
-}
-
-/// A bone, a part, or a group of those.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Node {
-    pub name: String,
-    pub parent: Option<usize>,
-    pub rest: Transform,
-    /// Stands for `rest` in a node that is given as a matrix and never moves.
-    pub matrix: Option<Box<Affine3A>>,
-    /// Its place in the rig's.
-    pub weights: Range<usize>,
 }
 
 /// A rig in one pose. It keeps its room from one use to the next.

@@ -1,8 +1,8 @@
 //! Animations.
 
-use super::Model;
 use super::container::Container;
 use super::json::{self, Whole, damaged};
+use super::model::Model;
 use super::nodes::{Order, unit};
 use crate::animation::{Channel, Clip, Interpolation, Property};
 use std::collections::HashMap;

@@ -1,12 +1,18 @@
 //! A `.gltf` or `.glb` file, with the buffers that it refers to.
 
+use super::extensions;
 use super::json::{Document, Whole, damaged};
-use super::{MAX_MODEL_BYTES, Read, extensions};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::cell::Cell;
 
 const JSON_CHUNK: &[u8] = b"JSON";
 const BINARY_CHUNK: &[u8] = b"BIN\0";
+
+/// For a model's file, and for its buffers together.
+pub const MAX_MODEL_BYTES: u64 = 256 << 20;
+
+/// Gives the bytes of a file, by its path in the project.
+pub type Read<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 pub(super) struct Container<'a> {
     pub json: Document,

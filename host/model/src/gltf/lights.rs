@@ -1,30 +1,12 @@
 //! The lights of `KHR_lights_punctual`.
 
 use super::json::{self, damaged};
+use super::model::{Beam, Lamp};
 use glam::Vec3;
 use std::f32::consts::{FRAC_PI_4, PI};
 
 /// The lux of a light of intensity 1. With this, a model that is lit well in Blender is so here.
 const DAYLIGHT_LUX: f32 = 683.0 * PI;
-
-/// It shines along its node's -Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lamp {
-    pub node: usize,
-    /// Linear, at a metre's distance.
-    pub color: Vec3,
-    /// The metres at which it has faded out.
-    pub range: Option<f32>,
-    pub beam: Beam,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Beam {
-    Parallel,
-    AllAround,
-    /// The radians from its axis at which it begins to fade, and has faded.
-    Cone([f32; 2]),
-}
 
 impl Lamp {
     pub(super) fn new(node: usize, source: &json::Light) -> Result<Self, String> {

@@ -1,74 +1,9 @@
 //! Materials, and the images and samplers of their textures.
 
-use super::Model;
 use super::container::{Container, Resource};
 use super::json::{self, TextureUse, Whole, damaged};
+use super::model::{AlphaMode, Image, Map, Material, Model, Sampler, Wrap};
 use glam::{Affine2, Vec2, Vec3, Vec4};
-
-/// Its colours are linear.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    pub color: Vec4,
-    pub emission: Vec3,
-    pub metallic: f32,
-    pub roughness: f32,
-    /// What the part that is no metal reflects when it is seen head on.
-    pub reflectance: Vec3,
-    /// A factor on all that this part reflects.
-    pub specular: f32,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub alpha: AlphaMode,
-    pub is_double_sided: bool,
-    pub is_unlit: bool,
-    /// Colour, metal and roughness, normal, occlusion, and emission.
-    pub maps: [Option<Map>; 5],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AlphaMode {
-    Opaque,
-    /// What is below this is cut out.
-    Mask(f32),
-    Blend,
-}
-
-/// A texture, and how it is laid on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Map {
-    pub image: usize,
-    pub sampler: Sampler,
-    /// The `n` of `TEXCOORD_n`.
-    pub uv_set: usize,
-    pub transform: Affine2,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    pub wrap: [Wrap; 2],
-    pub enlarges_sharply: bool,
-    pub shrinks_sharply: bool,
-    pub steps_between_mipmaps: bool,
-    pub lacks_mipmaps: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    #[default]
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-/// It is not decoded here, as only a picture needs it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Image {
-    Bytes(Vec<u8>),
-    /// By its path in the project.
-    File(String),
-    /// With the reason.
-    Unreadable(String),
-}
 
 impl Model {
     pub(super) fn read_materials(&mut self, file: &Container<'_>) -> Result<(), String> {

@@ -2,8 +2,8 @@
 
 use super::container::Container;
 use super::json::{self, Whole, damaged};
-use super::{Lamp, Model};
-use crate::animation::{Node, Posture};
+use super::model::{Lamp, Model, Piece, Skin};
+use crate::animation::Node;
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use rekindle::Transform;
 use std::collections::HashMap;
@@ -15,42 +15,8 @@ const MAX_NODES: usize = 100_000;
 const MAX_TRIANGLES: usize = 2_000_000;
 const MAX_WEIGHTS: usize = 1_000_000;
 
-/// A primitive in one place.
-#[derive(Clone, Copy, Debug)]
-pub struct Piece {
-    pub node: usize,
-    pub primitive: usize,
-    /// With one, its joints place it, and its node does not.
-    pub skin: Option<usize>,
-    /// From its node, for one of several instances.
-    pub offset: Option<Affine3A>,
-}
-
-pub struct Skin {
-    /// Each joint's node, and its inverse bind matrix.
-    pub joints: Vec<(usize, Affine3A)>,
-}
-
 /// For each node of the file that is in the rig, its index there.
 pub(super) type Order = Vec<Option<usize>>;
-
-impl Piece {
-    /// In the model's space.
-    pub fn place(&self, posture: &Posture) -> Affine3A {
-        match (self.skin, self.offset) {
-            (Some(_), _) => Affine3A::IDENTITY,
-            (None, Some(offset)) => posture.places[self.node] * offset,
-            (None, None) => posture.places[self.node],
-        }
-    }
-}
-
-impl Skin {
-    /// What each joint does to a vertex.
-    pub fn matrices(&self, posture: &Posture) -> impl Iterator<Item = Affine3A> {
-        self.joints.iter().map(|&(node, unbind)| posture.places[node] * unbind)
-    }
-}
 
 impl Model {
     pub(super) fn read_nodes(&mut self, file: &Container<'_>) -> Result<Order, String> {

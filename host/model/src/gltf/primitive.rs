@@ -1,62 +1,15 @@
 //! Vertices, and the lists of points, lines or triangles between them.
 
-use super::Model;
 use super::container::Container;
 use super::json::{self, Whole, damaged};
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use super::model::{Influences, Model, Primitive, Topology, Vertex};
+
+use glam::Vec3;
 
 /// So that they fit one buffer of the graphics card's.
 const MAX_VERTICES: usize = 4_000_000;
 /// Vertices times morph targets, so that they fit one texture of WebGL 2's.
 const MAX_MORPHED_VERTICES: usize = 2_000_000;
-
-pub struct Primitive {
-    pub topology: Topology,
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
-    /// For each vertex, or else empty.
-    pub influences: Vec<Influences>,
-    /// For each morph target and each vertex, how its position and its normal change.
-    pub targets: Vec<Vec<[Vec3; 2]>>,
-    pub material: Option<usize>,
-    /// The sets of texture coordinates that its vertices hold.
-    pub uv_sets: [usize; 2],
-}
-
-/// Strips, loops and fans become lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    Points,
-    Lines,
-    Triangles,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Vertex {
-    pub position: Vec3,
-    /// Zero if there is none, and likewise the tangent.
-    pub normal: Vec3,
-    pub uvs: [Vec2; 2],
-    pub tangent: [f32; 4],
-    /// Linear.
-    pub color: [u16; 4],
-}
-
-/// The joints of a skin that move a vertex. Their weights add up to 1.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-pub struct Influences {
-    pub joints: [u16; 8],
-    pub weights: [f32; 8],
-}
-
-impl Vertex {
-    pub fn at(position: Vec3) -> Self {
-        Self { position, color: [u16::MAX; 4], ..Self::zeroed() }
-    }
-}
 
 /// A primitive's attributes, which must all have an element for each vertex.
 struct Attributes<'a> {

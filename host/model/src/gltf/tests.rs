@@ -1,8 +1,9 @@
 use super::sketch::Sketch;
 use super::*;
-use crate::animation::Layer;
+use crate::animation::{Layer, Posture};
 use crate::geometry::Geometry;
 use crate::testing::{damage, seeded};
+use glam::Vec3;
 use glam::{Quat, vec3};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};

@@ -119,9 +119,8 @@ impl Game {
                 continue;
             };
             let rig = node.built_ins.model().and_then(|path| self.files.rig(path).ok());
-            Layer::advance_all(
+            Clips::of(&node.built_ins, rig.as_deref()).advance(
                 layers,
-                Clips::of(&node.built_ins, rig.as_deref()),
                 animator.speed,
                 state.clock.dt,
             );
