@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 use rekindle_model::gltf::sketch::Sketch;
 use rekindle_player::game_view::screenshot;
 use rekindle_session::{command, world_to_json};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 const HERO: &str = "[[entity]]\nid = 'hero'\nmesh = { model = 'assets/hero.gltf' }\nanimator = { clip = 'reach' }\n\n\
     [[entity]]\nid = 'sword'\nparent = 'hero'\nsocket = { bone = 'square' }\n";
@@ -61,17 +61,20 @@ fn a_saved_model_takes_hold_in_play_and_the_past_keeps_its_own() {
     let project = project(HERO);
     let mut game = project.play_paused();
     game.step(30);
-    for (file, x) in [(hero(4.0).to_string(), 2.0), ("{".into(), 2.0), (hero(8.0).to_string(), 4.0)]
-    {
-        project.write("assets/hero.gltf", &file);
-        if file.len() == 1 {
-            game.log_with("cannot animate assets/hero.gltf: it is damaged");
-        }
-        eventually("the sword is on the new bone", || {
+    for reach in [4.0, 8.0] {
+        project.write("assets/hero.gltf", &hero(reach).to_string());
+        eventually("the sword is halfway on the new bone", || {
             game.step(60);
-            (game.position_of("sword")[0] - x).abs() < 1e-3
+            (game.position_of("sword")[0] - f64::from(reach) / 2.0).abs() < 1e-3
         });
     }
+    project.write("assets/hero.gltf", "{");
+    eventually("the damage is reported", || {
+        game.step(60);
+        let logged = Json::from(game.drain("log")).to_string();
+        logged.contains("cannot animate assets/hero.gltf: it is damaged")
+    });
+    assert!((game.position_of("sword")[0] - 4.0).abs() < 1e-3);
     game.seek(15);
     assert_eq!(game.position_of("sword"), [0.25, 0.0, 0.0]);
     game.call("record", json!({ "name": "a" }));
