@@ -68,7 +68,7 @@ fn assets_topics_locks_and_properties_are_edited_and_saved() {
     window.fill_in("Search the project", "HERO");
     assert!(!has(&window, "Project item hit.wav") && !has(&window, "Project item Probe"));
     window.drag_onto("Project item hero.png", "Viewport");
-    assert_says!(saved(&mut window, &project), "texture = \"assets/hero.png\", unlit = true");
+    assert_says!(saved(&mut window, &project), "sprite = { image = \"assets/hero.png\" }");
 }
 
 const GAME: &str = r#"
