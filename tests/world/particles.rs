@@ -40,7 +40,8 @@ fn a_particle_flies_falls_grows_and_fades_as_its_emitter_says() {
         )]);
         world.step(30);
         let all = particles(&mut world);
-        let ways = Vec::from_iter(all.iter().map(|it| it.position - vec3(1.0, 0.0, -1.0)));
+        let ways =
+            Vec::from_iter(all.iter().map(|it| Vec3::from(it.position) - vec3(1.0, 0.0, -1.0)));
         let widest =
             ways.iter().map(|it| it.angle_between(Vec3::X).to_degrees()).fold(0.0, f32::max);
         assert!(all.len() == 500 && ways.iter().all(|it| (it.length() - 2.0).abs() < 1e-3));

@@ -101,6 +101,7 @@ impl Transform {
     }
 
     /// The same as a matrix.
+    #[inline]
     pub fn to_affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }

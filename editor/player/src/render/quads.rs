@@ -6,7 +6,7 @@ use super::plan::{Blended, Plan, append};
 use super::shot::Shot;
 use super::textures::Base;
 use crate::background::Loaded;
-use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use rekindle::{Blend, Filter, Sprite};
 use rekindle_model::animation::Particle;
 use rekindle_model::diagnostic::Level;
@@ -66,7 +66,9 @@ fn flags_of(blend: Blend) -> u32 {
 
 #[inline]
 fn to_bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0 + 0.5).to_array().map(|part| part as u8)
+    // Adding 2^23 rounds a number into its lowest bits, several times faster than a cast.
+    let rounded = color.max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
+    rounded.to_array().map(|part| part.to_bits() as u8)
 }
 
 pub(super) fn plan_sprites(
@@ -106,7 +108,7 @@ pub(super) fn plan_particles(
 ) {
     let Some(animation) = &snapshot.animation else { return };
     let time = animation.time - animation.dt * f64::from(snapshot.lag);
-    let [right, up, back] = Vec3::AXES.map(|axis| shot.eye.rotation * axis);
+    let [right, up, back] = Vec3A::AXES.map(|axis| shot.eye.rotation * axis);
     let (mut particles, mut order) = (Vec::<Particle>::new(), Vec::<u64>::new());
     for plume in &animation.plumes {
         let base = match library.image(plume.emitter.image, false) {
@@ -119,9 +121,9 @@ pub(super) fn plan_particles(
         let (flags, tallness) =
             (flags_of(plume.emitter.blend), base.size.y as f32 / base.size.x as f32);
         let quad = |&Particle { position, across, color }: &Particle| Quad {
-            middle: position,
-            right: right * across.x + up * across.y,
-            up: (up * across.x - right * across.y) * tallness,
+            middle: position.into(),
+            right: (right * across.x + up * across.y).into(),
+            up: ((up * across.x - right * across.y) * tallness).into(),
             cell: [0.0, 0.0, 1.0, 1.0],
             color: to_bytes(color),
             flags,
@@ -141,11 +143,11 @@ pub(super) fn plan_particles(
         };
         if !range.is_empty() {
             let middle =
-                particles.iter().map(|it| it.position).sum::<Vec3>() / particles.len() as f32;
+                particles.iter().map(|it| it.position).sum::<Vec3A>() / particles.len() as f32;
             plan.add_blended(
                 plume.emitter.order,
                 &shot.eye,
-                middle,
+                middle.into(),
                 Blended::Particles(base.with(Filter::Auto).clone(), range),
             );
         }

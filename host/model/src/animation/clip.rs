@@ -7,6 +7,8 @@ use std::ops::Range;
 
 /// Rotations whose dot product is above this are so close that a straight blend is as good.
 const NEARLY_SAME: f32 = 0.995;
+/// The share of a value by which an exporter's arithmetic may have missed it.
+const ROUNDING: f32 = 1e-6;
 
 /// A bone, a part, or a group of those.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,17 +79,18 @@ impl Span {
 }
 
 impl Clip {
-    /// Overwrites what it animates, and leaves the rest.
+    /// Overwrites what it animates of the nodes that `matter`, and leaves the rest.
     pub(super) fn apply(
         &self,
         time: f32,
         nodes: &[Node],
+        matter: impl Fn(usize) -> bool,
         locals: &mut [Transform],
         weights: &mut [f32],
     ) {
         for alike in self.channels.chunk_by(|a, b| a.times == b.times) {
             let span = Span::at(&self.times[alike[0].times], time);
-            for channel in alike {
+            for channel in alike.iter().filter(|it| matter(it.node)) {
                 let local = &mut locals[channel.node];
                 match channel.property {
                     Property::Position => local.position = channel.vector(span),
@@ -123,8 +126,22 @@ impl Clip {
 }
 
 impl Channel {
+    /// Whether it only holds `node` at rest. Most channels that Blender writes do.
+    pub(crate) fn is_idle(&self, node: &Node) -> bool {
+        let Transform { position, rotation, scale } = &node.rest;
+        let rest: &[f32] = match self.property {
+            _ if self.interpolation == Interpolation::CubicSpline => return false,
+            Property::Position => position.as_ref(),
+            Property::Rotation => rotation.as_ref(),
+            Property::Scale => scale.as_ref(),
+            Property::Weights => return false,
+        };
+        let slack = ROUNDING * rest.iter().map(|it| it.abs()).sum::<f32>();
+        self.values.iter().zip(rest.iter().cycle()).all(|(key, rest)| (key - rest).abs() <= slack)
+    }
+
     /// `value` gives the one at a position in `values`.
-    #[inline]
+    #[inline(always)]
     fn between(&self, span: Span, value: impl Fn(usize) -> Vec4) -> Vec4 {
         let Span { keys: [from, to], share: t, seconds } = span;
         match self.interpolation {
@@ -156,7 +173,7 @@ impl Channel {
 }
 
 /// Along the shorter arc, at an even pace.
-#[inline]
+#[inline(always)]
 pub(super) fn turn_between(from: Quat, to: Quat, share: f32) -> Quat {
     if from.dot(to).abs() > NEARLY_SAME { from.lerp(to, share) } else { from.slerp(to, share) }
 }

@@ -41,7 +41,7 @@ pub struct Births {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Particle {
-    pub position: Vec3,
+    pub position: Vec3A,
     /// Its right edge in the picture's plane: as long as it is large.
     pub across: Vec2,
     /// sRGB and opacity.
@@ -177,7 +177,7 @@ impl Plume {
                     bearing(around + turns * (2.0 * turning - 1.0) * age)
                 };
                 take(Particle {
-                    position: position.into(),
+                    position,
                     across: turned * size,
                     color: color.lerp(end_color, life),
                 });

@@ -7,6 +7,7 @@ use crate::schema::degrees_to_rotation;
 use glam::{Affine3A, Quat, Vec3};
 use rekindle::{Socket, Transform};
 use serde::{Deserialize, Serialize};
+use std::iter::successors;
 
 /// All that the world knows of a model's looks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,32 +55,59 @@ impl Rig {
     /// Each layer is laid over those before it, by its weight. `lag` is how far to go back towards the
     /// tick before, from 0 to 1.
     pub fn pose(&self, layers: &[Layer], lag: f32, posture: &mut Posture) {
+        self.pose_where(|_| true, layers, lag, posture);
+    }
+
+    /// Poses only `bones` and the nodes above them. The other places mean nothing.
+    pub fn pose_bones(
+        &self,
+        bones: impl IntoIterator<Item = usize>,
+        layers: &[Layer],
+        posture: &mut Posture,
+    ) {
+        let mut matters = vec![false; self.nodes.len()];
+        for bone in bones {
+            successors(Some(bone), |&it| self.nodes[it].parent).for_each(|it| matters[it] = true);
+        }
+        self.pose_where(|node| matters[node], layers, 0.0, posture);
+    }
+
+    fn pose_where(
+        &self,
+        matter: impl Fn(usize) -> bool + Copy,
+        layers: &[Layer],
+        lag: f32,
+        posture: &mut Posture,
+    ) {
         let Posture { places, weights, locals, incoming } = posture;
-        let sample =
-            |layer: Option<&Layer>, locals: &mut Vec<Transform>, weights: &mut Vec<f32>| {
-                locals.clear();
-                locals.extend(self.nodes.iter().map(|node| node.rest));
-                weights.clone_from(&self.weights);
-                if let Some((layer, clip)) = layer.and_then(|it| Some((it, self.clip(&it.clip)?))) {
-                    clip.apply(layer.time_at(lag, clip.seconds), &self.nodes, locals, weights);
-                }
-            };
+        let sample = |layer: Option<&Layer>,
+                      locals: &mut Vec<Transform>,
+                      weights: &mut Vec<f32>| {
+            locals.clear();
+            locals.extend(self.nodes.iter().map(|node| node.rest));
+            weights.clone_from(&self.weights);
+            if let Some((layer, clip)) = layer.and_then(|it| Some((it, self.clip(&it.clip)?))) {
+                clip.apply(layer.time_at(lag, clip.seconds), &self.nodes, matter, locals, weights);
+            }
+        };
         let base = layers.iter().rposition(|layer| layer.weight_at(lag) >= 1.0);
         sample(base.map(|it| &layers[it]), locals, weights);
         for layer in &layers[base.map_or(0, |it| it + 1)..] {
             let share = layer.weight_at(lag);
             sample(Some(layer), &mut incoming.0, &mut incoming.1);
-            for (local, new) in locals.iter_mut().zip(&incoming.0) {
+            for node in (0..locals.len()).filter(|&it| matter(it)) {
+                let (local, new) = (&mut locals[node], &incoming.0[node]);
                 local.position = local.position.lerp(new.position, share);
                 local.rotation = turn_between(local.rotation, new.rotation, share);
                 local.scale = local.scale.lerp(new.scale, share);
             }
             weights.iter_mut().zip(&incoming.1).for_each(|(it, new)| *it += (new - *it) * share);
         }
-        places.clear();
-        for (node, local) in self.nodes.iter().zip(&*locals) {
-            let local = node.matrix.as_deref().copied().unwrap_or_else(|| local.to_affine());
-            places.push(node.parent.map_or(local, |parent| places[parent] * local));
+        places.resize(self.nodes.len(), Affine3A::IDENTITY);
+        for (index, node) in self.nodes.iter().enumerate().filter(|it| matter(it.0)) {
+            let local =
+                node.matrix.as_deref().copied().unwrap_or_else(|| locals[index].to_affine());
+            places[index] = node.parent.map_or(local, |parent| places[parent] * local);
         }
     }
 

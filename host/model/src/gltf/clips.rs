@@ -71,6 +71,7 @@ impl Model {
         if !clip.suits(&self.rig.nodes) {
             return Err(damaged(format!("the clip `{}` lacks values for its keys", clip.name)));
         }
+        clip.channels.retain(|channel| !channel.is_idle(&self.rig.nodes[channel.node]));
         Ok(clip)
     }
 }

@@ -1,6 +1,6 @@
 use super::sketch::Sketch;
 use super::*;
-use crate::animation::{Layer, Posture};
+use crate::animation::{Clips, Layer, Posture, Request, play};
 use crate::geometry::Geometry;
 use crate::testing::{damage, seeded};
 use glam::Vec3;
@@ -102,6 +102,38 @@ fn morph_targets_come_before_the_skin_whose_own_node_does_not_count() {
         corner(&read(&resting.with("nodes.0.weights", json!([-1]))).unwrap(), 0.0),
         vec3(-1.0, 3.0, 0.0),
     );
+}
+
+#[test]
+fn only_channels_that_hold_the_rest_pose_are_dropped() {
+    for size in [1e-4, 1.0, 1e4] {
+        let count = |keys: [f32; 2]| {
+            let sketch = Sketch::square().with("nodes.0.translation", json!([size, 0, 0]));
+            let values = keys.map(|it| [it * size, 0.0, 0.0]);
+            let model = read(&sketch.keys("a", (0, "translation"), "LINEAR", &[0.0, 2.0], &values));
+            let clip = &model.unwrap().rig.clips[0];
+            assert_eq!(clip.seconds, 2.0);
+            clip.channels.len()
+        };
+        assert_eq!([[1.0, 1.000_000_2], [1.0, 1.000_1], [2.0, 2.0]].map(count), [0, 1, 1]);
+    }
+}
+
+#[test]
+fn a_bone_that_is_posed_alone_is_where_the_whole_pose_has_it() {
+    let moving = rich()
+        .keys("a", (1, "translation"), "LINEAR", &[0.0, 2.0], &[[0.0; 3], [1.0, 2.0, 3.0]])
+        .keys("b", (2, "scale"), "LINEAR", &[0.0, 2.0], &[[3.0; 3], [5.0; 3]]);
+    let (rig, mut layers) = (read(&moving).unwrap().rig, vec![Layer::still("a", 0.5)]);
+    let fading = Request { clip: "b", fade: 1.0, speed: 1.0, is_once: false, restarts: false };
+    play(&mut layers, fading, 2.0, 1.0);
+    Clips::Model("", &rig).advance(&mut layers, 1.0, 0.25);
+    let [mut whole, mut alone]: [Posture; 2] = Default::default();
+    rig.pose(&layers, 0.0, &mut whole);
+    for bone in (0..rig.nodes.len()).rev() {
+        rig.pose_bones([bone], &layers, &mut alone);
+        assert_eq!(alone.places[bone], whole.places[bone]);
+    }
 }
 
 #[test]

@@ -45,8 +45,8 @@ impl Entity {
             if let (Value::Table(table), Some(defaults)) = (&mut stored, slot.defaults()) {
                 // What is unset or off is so by default, and not worth writing.
                 let is_telling = |(key, value): &(String, Value)| {
-                    ![Value::Null, false.into()].contains(value)
-                        && !(is_seldom_set(slot.key(), key) && defaults.get(key) == Some(value))
+                    let is_off = [Value::Null, false.into()].contains(value);
+                    !(is_off || is_seldom_set(slot.key(), key) && defaults.get(key) == Some(value))
                 };
                 *table = std::mem::take(table).into_iter().filter(is_telling).collect();
             }

@@ -147,19 +147,21 @@ impl Game {
 
     /// Puts these entities on their bones.
     fn seat(&mut self, mut seated: Vec<usize>) {
-        let (nodes, mut posture) = (&self.state.entities.nodes, Posture::default());
+        let (nodes, mut posture, mut seats) =
+            (&self.state.entities.nodes, Posture::default(), Vec::new());
         seated.sort_by_key(|&entity| nodes[entity].parent);
         for siblings in seated.chunk_by(|&a, &b| nodes[a].parent == nodes[b].parent) {
             let holder = nodes[siblings[0]].parent.and_then(|it| Some((it, self.rig_of(it)?)));
             let Some((holder, rig)) = holder else { continue };
-            rig.pose(self.layers_of(holder), 0.0, &mut posture);
-            for &entity in siblings {
-                if let Some(socket) = &nodes[entity].built_ins.socket
-                    && let Some(bone) = rig.node(&socket.bone)
-                {
-                    let transform = &mut self.state.transforms[entity];
-                    *transform = posture.seat(bone, socket, transform.scale);
-                }
+            seats.clear();
+            seats.extend(siblings.iter().filter_map(|&entity| {
+                let socket = nodes[entity].built_ins.socket.as_ref()?;
+                Some((entity, socket, rig.node(&socket.bone)?))
+            }));
+            rig.pose_bones(seats.iter().map(|it| it.2), self.layers_of(holder), &mut posture);
+            for &(entity, socket, bone) in &seats {
+                let transform = &mut self.state.transforms[entity];
+                *transform = posture.seat(bone, socket, transform.scale);
             }
         }
     }
@@ -182,7 +184,7 @@ impl Game {
             .ok_or_else(|| format!("`{}` has no model to find `{name}` in", node.label()))?;
         let (rig, mut posture) = (self.files.rig(path)?, Posture::default());
         let bone = rig.find(path, name)?;
-        rig.pose(self.layers_of(entity), 0.0, &mut posture);
+        rig.pose_bones([bone], self.layers_of(entity), &mut posture);
         Ok(self.state.world_transform(entity) * posture.bone(bone))
     }
 
