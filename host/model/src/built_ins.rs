@@ -8,9 +8,14 @@ use crate::value::{FieldPath, Table, Value, legible};
 use crate::view::{ComponentKind, ComponentView, FieldView, Focus};
 use rekindle::__private::Reader;
 use rekindle::{ColliderShape, Component, Field, Transform};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+
+/// How many different sets of components are remembered, to be shared.
+const MAX_RECENT: usize = 256;
 
 macro_rules! store {
     ($($key:ident: $component:ident,)*) => {
@@ -41,11 +46,11 @@ macro_rules! store {
 
 rekindle::__built_ins!(store);
 
-/// An entity's optional built-in components. Copies share them until one is changed, and so do all
-/// entities that have none.
+/// An entity's optional built-in components. Copies share them until one is changed, and so do
+/// entities that are read with the same ones.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(remote = "Self")]
-pub struct BuiltIns(Option<Arc<Components>>);
+pub struct BuiltIns(#[serde(deserialize_with = "deserialize_shared")] Option<Arc<Components>>);
 
 impl Deref for BuiltIns {
     type Target = Components;
@@ -69,8 +74,37 @@ impl PartialEq for BuiltIns {
 
 impl From<Components> for BuiltIns {
     fn from(components: Components) -> Self {
-        Self((components != NO_COMPONENTS).then(|| components.into()))
+        Self((components != NO_COMPONENTS).then(|| shared(components)))
     }
+}
+
+fn deserialize_shared<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Arc<Components>>, D::Error> {
+    Ok(Option::deserialize(from)?.map(shared))
+}
+
+/// Most entities of a large scene have the same components as many others. They are compared by their
+/// encoding, in which 0 differs from -0.
+fn shared(components: Components) -> Arc<Components> {
+    type Recent = HashMap<Vec<u8>, Arc<Components>>;
+    thread_local!(static RECENT: RefCell<(Vec<u8>, Recent)> = RefCell::default());
+    if components.properties.is_some() {
+        return components.into();
+    }
+    RECENT.with_borrow_mut(|(encoding, recent)| {
+        encoding.clear();
+        for slot in components.slots() {
+            encoding.push(slot.is_filled().into());
+            slot.encode(encoding);
+        }
+        recent.get(encoding).cloned().unwrap_or_else(|| {
+            if recent.len() == MAX_RECENT {
+                recent.clear();
+            }
+            Arc::clone(recent.entry(encoding.clone()).or_insert(components.into()))
+        })
+    })
 }
 
 legible!(BuiltIns as Value: |built_ins: &BuiltIns| built_ins.to_value(), |value: Value| BuiltIns::from_value(&value));
@@ -347,4 +381,24 @@ impl Slot for Option<Table> {
     fn encode(&self, _: &mut Vec<u8>) {}
 
     fn decode(&mut self, _: &[u8]) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::scene::Scene;
+
+    #[test]
+    fn only_components_that_are_the_same_to_the_bit_are_shared_and_a_change_parts_them() {
+        let entity =
+            |(id, x)| format!("[[entity]]\nid = '{id}'\ncollider = {{ center = [{x}, 0, 0] }}\n");
+        let text = [("a", "0.0"), ("b", "-0.0"), ("c", "0.0")].map(entity).concat();
+        let scene = Scene::parse(&text, "a.toml").unwrap();
+        let read = Vec::from_iter(scene.entities().map(|it| it.built_ins.clone()));
+        let sent = postcard::from_bytes(&postcard::to_stdvec(&read).unwrap()).unwrap();
+        for mut all in [read, sent] {
+            assert_eq!([1, 2].map(|it| std::ptr::eq(&*all[0], &*all[it])), [false, true]);
+            all[0].collider = None;
+            assert!(all[2].collider.is_some());
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use crate::code::Instance;
 use crate::failure::Failure;
 use crate::game::Game;
-use crate::report::Effect;
+
 use crate::state::entities::GLOBAL_SLOT;
 use crate::state::script::Script;
 use crate::systems::bind::{Stored, bind_all};
@@ -62,10 +62,8 @@ impl Game {
     }
 
     fn store(&mut self, path: String, text: Option<String>) {
-        self.state.saves.insert(path.clone(), text.clone());
-        self.effects
-            .retain(|it| !matches!(it, Effect::Save { path: earlier, .. } if *earlier == path));
-        self.effects.push(Effect::Save { path, text });
+        self.unwritten.insert(path.clone());
+        self.state.saves.insert(path, text);
     }
 
     fn is_settings(&self, global: &str) -> bool {
