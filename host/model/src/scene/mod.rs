@@ -76,6 +76,10 @@ struct Block {
 }
 
 impl Block {
+    fn is_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.source == other.source && self.entity == other.entity
+    }
+
     fn edited(entity: Entity, source: Arc<str>) -> Arc<Self> {
         Arc::new(Self {
             entity,
@@ -151,6 +155,20 @@ impl Scene {
         self.blocks.len()
     }
 
+    /// As `!=`, but it looks first at `hint`, and leaves that where it found a difference. So a run of
+    /// edits does not go over all that the earlier ones have put back.
+    pub fn differs_from(&self, other: &Self, hint: &mut usize) -> bool {
+        let is_new = |&position: &usize| {
+            self.blocks.get(position).is_some_and(|block| {
+                other.position(&block.entity.id).is_none_or(|it| !block.is_like(&other.blocks[it]))
+            })
+        };
+        let find = |start: usize| self.blocks.differences_from(start, &other.blocks).find(is_new);
+        self.entity_count() != other.entity_count()
+            || find(*hint).or_else(|| find(0)).inspect(|&found| *hint = found).is_some()
+            || self != other
+    }
+
     /// The entity with this id.
     pub fn entity(&self, id: &str) -> Option<&Entity> {
         self.position(id).map(|position| &self.blocks[position].entity)
@@ -217,10 +235,7 @@ impl Scene {
 /// Whether the two would be saved alike.
 impl PartialEq for Scene {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(own, theirs): (usize, usize)| {
-            let (a, b) = (&self.blocks[own], &other.blocks[theirs]);
-            Arc::ptr_eq(a, b) || a.source == b.source && a.entity == b.entity
-        };
+        let same = |(own, theirs): (usize, usize)| self.blocks[own].is_like(&other.blocks[theirs]);
         let same_from = |start: usize| {
             self.blocks.positions(start).zip(other.blocks.positions(start)).all(same)
         };

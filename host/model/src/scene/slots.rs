@@ -65,12 +65,21 @@ impl<T> Slots<T> {
 
     /// The positions at which the two do not share an item, in order.
     pub(super) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> {
+        self.differences_from(0, other)
+    }
+
+    pub(super) fn differences_from<'a>(
+        &'a self,
+        start: usize,
+        other: &'a Self,
+    ) -> impl Iterator<Item = usize> {
         let is_shared = Arc::ptr_eq(&self.chunks, &other.chunks);
-        let chunks = 0..if is_shared { 0 } else { self.chunks.len().max(other.chunks.len()) };
+        let chunks =
+            start / CHUNK..if is_shared { 0 } else { self.chunks.len().max(other.chunks.len()) };
         let chunk = |it: &Self, index: usize| it.chunks.get(index).map(Arc::as_ptr);
         chunks
             .filter(move |&index| chunk(self, index) != chunk(other, index))
-            .flat_map(|index| index * CHUNK..(index + 1) * CHUNK)
+            .flat_map(move |index| start.max(index * CHUNK)..(index + 1) * CHUNK)
             .filter(|&it| self.get(it).map(Arc::as_ptr) != other.get(it).map(Arc::as_ptr))
     }
 }

@@ -31,6 +31,8 @@ struct Open {
     /// What was last read or saved, and the hash of its text.
     saved: Scene,
     saved_hash: u64,
+    /// Where the two last differed.
+    hint: usize,
 }
 
 /// Undo steps share what they have not changed, but one may change all. This bounds the sum.
@@ -108,7 +110,8 @@ impl SceneFile {
     }
 
     fn note_edit(&mut self) {
-        self.status.has_unsaved_edits = self.open.as_ref().is_some_and(|it| it.scene != it.saved);
+        self.status.has_unsaved_edits =
+            self.open.as_mut().is_some_and(|it| it.scene.differs_from(&it.saved, &mut it.hint));
         self.is_backup_stale = true;
     }
 
@@ -129,8 +132,12 @@ impl SceneFile {
 
     /// Records that `scene` is both the document and, as `text`, the file.
     fn settle(&mut self, scene: Scene, text: &str) {
-        self.open =
-            Some(Open { saved: scene.clone(), scene, saved_hash: xxh3_64(text.as_bytes()) });
+        self.open = Some(Open {
+            saved: scene.clone(),
+            scene,
+            saved_hash: xxh3_64(text.as_bytes()),
+            hint: 0,
+        });
         (self.status.has_conflict, self.status.problem) = (false, None);
         self.note_edit();
     }
@@ -191,7 +198,7 @@ impl SceneFile {
         let unsaved = &self.leftover.as_ref().ok_or("no unsaved edits were left")?.unsaved;
         let scene = parse(&unsaved.text, &self.status.name).map_err(|it| it.to_string())?;
         let saved = self.open.take().map(|open| open.saved).unwrap_or_default();
-        self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on });
+        self.open = Some(Open { scene, saved, saved_hash: unsaved.based_on, hint: 0 });
         self.undo = UndoStack::default();
         self.status.has_conflict = self.differs_on_disk();
         self.note_edit();

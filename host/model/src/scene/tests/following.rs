@@ -92,6 +92,9 @@ proptest! {
                 prop_assert_eq!(change(&mut scene, &expansion.scene, step).map_err(drop), expected);
                 prop_assert_eq!(Some(&scene) == undo.last(), Some(scene.to_text()) == undo.last().map(Scene::to_text));
             }
+            for other in undo.iter().chain([&afresh]) {
+                prop_assert_eq!(scene.differs_from(other, &mut step.1[1].index(400)), scene != *other);
+            }
             expansion = expand(&scene, Some(expansion));
             let expected = expand(&afresh, None);
             prop_assert_eq!(&expansion.problems, &expected.problems);
