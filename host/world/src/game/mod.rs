@@ -38,8 +38,8 @@ pub struct Game {
     pub(crate) motion: Motion,
     pub(crate) stopwatch: Stopwatch,
     pub(crate) effects: Vec<Effect>,
-    /// The paths in `State::saves` that have changed since the effects were taken.
-    pub(crate) unwritten: BTreeSet<String>,
+    /// The paths in `State::saves` that have changed since the effects were taken, in that order.
+    pub(crate) unwritten: Vec<String>,
     /// Whether a front end draws it.
     pub(crate) is_watched: bool,
     /// Whether a scene has been loaded that no tick has reported yet.

@@ -105,9 +105,7 @@ impl Game {
     /// What the game has done to the outside since this was last asked. A replay makes no sound
     /// and saves no game.
     pub fn take_effects(&mut self) -> Vec<Effect> {
-        for path in std::mem::take(&mut self.unwritten) {
-            self.effects.push(Effect::Save { text: self.state.saves[&path].clone(), path });
-        }
+        self.release_saves();
         let is_replaying = self.files.environment.is_replaying();
         self.effects.retain(|effect| !is_replaying || matches!(effect, Effect::Traffic(_)));
         std::mem::take(&mut self.effects)

@@ -3,6 +3,7 @@
 use crate::code::Instance;
 use crate::failure::Failure;
 use crate::game::Game;
+use crate::report::Effect;
 
 use crate::state::entities::GLOBAL_SLOT;
 use crate::state::script::Script;
@@ -62,8 +63,18 @@ impl Game {
     }
 
     fn store(&mut self, path: String, text: Option<String>) {
-        self.unwritten.insert(path.clone());
+        self.unwritten.push(path.clone());
         self.state.saves.insert(path, text);
+    }
+
+    /// Makes one effect for each changed file, in the order of their last changes.
+    pub(crate) fn release_saves(&mut self) {
+        let (paths, mut seen) = (std::mem::take(&mut self.unwritten), BTreeSet::new());
+        let newest_first = Vec::from_iter(paths.iter().rev().filter(|&path| seen.insert(path)));
+        for path in newest_first.into_iter().rev() {
+            self.effects
+                .push(Effect::Save { path: path.clone(), text: self.state.saves[path].clone() });
+        }
     }
 
     fn is_settings(&self, global: &str) -> bool {
