@@ -75,6 +75,11 @@ fn a_saved_model_takes_hold_in_play_and_the_past_keeps_its_own() {
         logged.contains("cannot animate assets/hero.gltf: it is damaged")
     });
     assert!((game.position_of("sword")[0] - 4.0).abs() < 1e-3);
+    project.write("assets/hero.gltf", &hero(-2.0).to_string());
+    eventually("the mended model moves the sword", || {
+        game.step(1);
+        (game.position_of("sword")[0] + 1.0).abs() < 1e-3
+    });
     game.seek(15);
     assert_eq!(game.position_of("sword"), [0.25, 0.0, 0.0]);
     game.call("record", json!({ "name": "a" }));

@@ -3,8 +3,7 @@ use super::*;
 use crate::animation::{Clips, Layer, Posture, Request, play};
 use crate::geometry::Geometry;
 use crate::testing::{damage, seeded};
-use glam::Vec3;
-use glam::{Quat, vec3};
+use glam::{Quat, Vec3, vec3};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 

@@ -4,7 +4,6 @@ use crate::code::Instance;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::report::Effect;
-
 use crate::state::entities::GLOBAL_SLOT;
 use crate::state::script::Script;
 use crate::systems::bind::{Stored, bind_all};
