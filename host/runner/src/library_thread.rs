@@ -132,6 +132,10 @@ impl Loaded {
             Request::Time => Answer::Time(game.time()),
             Request::Profile => Answer::Profile(game.take_profile()),
             Request::Apply(operation) => game.apply(&operation).map(|()| Answer::Done)?,
+            Request::ApplyAll(operations) => {
+                let apply = |(operation, scene)| apply_in(game, &operation, scene);
+                Answer::Refusals(operations.into_iter().map(apply).collect::<Result<_, _>>()?)
+            }
             Request::Tick { count, budget, options } => {
                 let (started, mut done, mut report) = (Instant::now(), 0, TickReport::default());
                 while done == 0
@@ -183,4 +187,22 @@ impl Loaded {
 
 fn let_out_effects(game: &mut Game) {
     game.take_effects().into_iter().for_each(|effect| uplink::send(&Message::Effect(effect)));
+}
+
+/// Gives the reason if it is refused, as it is outside the `scene` that it was made in.
+fn apply_in(
+    game: &mut Game,
+    operation: &Operation,
+    scene: Option<String>,
+) -> Result<Option<String>, Failure> {
+    if let Some(scene) = scene.filter(|it| it != game.scene()) {
+        return Ok(Some(format!("it was made in {scene}")));
+    }
+    uplink::begin_work();
+    match game.apply(operation) {
+        Err(Failure::Refused(reason)) => return Ok(Some(reason)),
+        outcome => outcome?,
+    }
+    let_out_effects(game);
+    Ok(None)
 }

@@ -70,6 +70,8 @@ pub enum Request {
     },
     Checkpoint,
     Apply(Operation),
+    /// Several in turn. One that names a scene is refused in any other.
+    ApplyAll(Vec<(Operation, Option<String>)>),
     /// The same for an edit that is to be undoable.
     Edit(Edit),
     InspectAll,
@@ -101,6 +103,7 @@ impl Request {
         matches!(
             self,
             Self::Apply(_)
+                | Self::ApplyAll(_)
                 | Self::Edit(_)
                 | Self::Inspect(..)
                 | Self::Get { .. }
@@ -123,13 +126,18 @@ pub enum Playback {
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Done,
-    Opened { schema: Schema, orphaned: Vec<Migration> },
+    Opened {
+        schema: Schema,
+        orphaned: Vec<Migration>,
+    },
     IsWorn(bool),
     Ticked(u64, TickReport),
     Profile(Vec<Cost>),
     Time(f64),
     Checkpoint(ByteBuf),
     Edited(Edited),
+    /// For each operation, why it was refused, if it was.
+    Refusals(Vec<Option<String>>),
     Entities(Vec<EntityView>),
     Value(Value),
     Ids(Vec<String>),

@@ -41,7 +41,7 @@ impl Behaviour for Probe {
 ";
 
 /// `method parameters`. In those, `@` stands for the number of an entity, and then it is given for many.
-/// A row that begins with `-` is needed by the next, and is not timed.
+/// A row that begins with `-` is needed by the next, and is not timed. Parts after ` then ` follow in turn.
 const IN_BOTH: &[&str] = &[
     r#"status {"_": @}"#,
     r#"get {"entity": "e@", "component": "Probe", "field": "speed"}"#,
@@ -57,6 +57,7 @@ const IN_BOTH: &[&str] = &[
     r#"set {"entity": "e@", "component": "Probe", "field": "speed", "value": 2}"#,
     r#"set {"entity": "i@/part", "component": "Probe", "field": "speed", "value": 2}"#,
     r#"reset {"entity": "e@", "component": "Probe", "field": "speed"}"#,
+    r#"set {"entity": "e@", "component": "Probe", "field": "pace", "value": 2} then reset {"entity": "e@", "component": "Probe", "field": "pace"}"#,
     r#"rename {"entity": "e@", "name": "Renamed @"}"#,
     "undo {}",
     "redo {}",
@@ -86,6 +87,7 @@ const EDITING: &[&str] = &[
     r#"make_prefab {"entity": "root"}"#,
     "-undo {}",
     "save {}",
+    r#"-rename {"entity": "root", "name": "Unsaved"}"#,
     "revert_scene {}",
     r#"save_as {"path": "made/copy.toml"}"#,
     r#"new_scene {"path": "made/new.toml"}"#,
@@ -192,7 +194,7 @@ pub fn measure() {
         // Waking a thread on another core takes longer than most commands, and varies sixfold.
         let cores = set_cores("1");
         for size in [0, 1].repeat(ROUNDS) {
-            let count = [SIZE, 10 * SIZE][size];
+            let count = crate::sizes(SIZE)[size];
             let _ = std::fs::remove_dir_all(project.path("made"));
             project.write("scenes/main.toml", &scene(count));
             let part = "id = 'part'\nparent = 'p'\nscript = [{ behaviour = 'Probe' }]";
@@ -201,7 +203,12 @@ pub fn measure() {
 
             server.call("eval", json!({"code": "1"}));
             for (row, samples) in rows.iter().zip(&mut samples) {
-                samples[size].time(|| give(&mut server, row, count));
+                samples[size]
+                    .time(|| row.split(" then ").for_each(|part| give(&mut server, part, count)));
+                // The clock paces the backup of unsaved edits, which would else fall into a later row.
+                if when == "editing" && !row.starts_with('-') {
+                    server.call("save", json!({}));
+                }
             }
             server.finish();
         }

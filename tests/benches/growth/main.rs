@@ -1,7 +1,7 @@
 //! Every command and every call of `Ctx`, at one size and at ten times that:
 //! `cargo bench --bench growth [-- calls commands files]`, or with any part of a row's name.
 //!
-//! `docs/performance.md` has the method.
+//! With `larger`, every size is five times as large. `docs/performance.md` has the method.
 
 #![allow(
     clippy::unwrap_used,
@@ -22,9 +22,17 @@ mod support;
 use report::Samples;
 
 const LIMIT: f64 = 13.0;
+const LARGER: &str = "larger";
+
+/// The two sizes of a row whose smaller one is usually `size`.
+fn sizes(size: usize) -> [usize; 2] {
+    let factor = if std::env::args().any(|it| it == LARGER) { 5 } else { 1 };
+    [factor * size, 10 * factor * size]
+}
 
 fn is_wanted(part: &str, row: &str) -> bool {
-    let mut wanted = std::env::args().skip(1).filter(|it| !it.starts_with('-')).peekable();
+    let arguments = std::env::args().skip(1);
+    let mut wanted = arguments.filter(|it| !it.starts_with('-') && it != LARGER).peekable();
     wanted.peek().is_none() || wanted.any(|it| it == part || row.contains(&it))
 }
 
@@ -42,7 +50,7 @@ fn measure(
     if is_wanted(part, name) {
         let mut samples = [(); 2].map(|()| Samples::new("ms"));
         for _ in 0..rounds {
-            [size, 10 * size].into_iter().zip(&mut samples).for_each(|(size, it)| once(size, it));
+            sizes(size).into_iter().zip(&mut samples).for_each(|(size, it)| once(size, it));
         }
         print_row(name, &samples);
     }

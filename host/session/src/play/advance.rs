@@ -178,7 +178,7 @@ impl Play {
         {
             let mut entry = Entry { is_lead_in: false, ..entry.clone() };
             note_scene(cx, &mut entry)?;
-            if self.try_apply(cx, &entry)? {
+            for entry in try_apply(cx, vec![entry])? {
                 self.note_done(cx, entry);
             }
             self.state.replay_mut().map(|replay| replay.entries.pop_front());
@@ -187,22 +187,6 @@ impl Play {
             self.go_live(cx)?;
         }
         Ok(())
-    }
-
-    /// Says whether the game took it. Under other code or at another tick, it may not.
-    pub(super) fn try_apply(
-        &self,
-        cx: &mut Context<'_>,
-        entry: &Entry,
-    ) -> Result<bool, SessionError> {
-        match cx.runner.apply_entry(entry) {
-            Err(SessionError::Refused(reason)) => {
-                let operation = &entry.operation;
-                cx.log(Level::Warning, format!("an edit is left out ({operation}): {reason}"));
-                Ok(false)
-            }
-            outcome => outcome.map(|()| true),
-        }
     }
 
     pub(super) fn go_live(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
@@ -270,4 +254,18 @@ pub(super) fn note_scene(cx: &mut Context<'_>, entry: &mut Entry) -> Result<(), 
         entry.scene = Some(cx.runner.scene()?);
     }
     Ok(())
+}
+
+/// Gives those that the game took. Under other code or at another tick, it may not.
+pub(super) fn try_apply(
+    cx: &mut Context<'_>,
+    entries: Vec<Entry>,
+) -> Result<Vec<Entry>, SessionError> {
+    let outcomes = cx.runner.apply_entries(&entries)?.into_iter().zip(entries);
+    let if_taken = |(refusal, entry): (Option<String>, Entry)| {
+        let Some(reason) = refusal else { return Some(entry) };
+        cx.log(Level::Warning, format!("an edit is left out ({}): {reason}", entry.operation));
+        None
+    };
+    Ok(outcomes.filter_map(if_taken).collect())
 }

@@ -99,13 +99,10 @@ impl Plan {
     /// Does what is carried back.
     pub(crate) fn begin(self, game: &mut impl Connection) -> Result<Begun, SessionError> {
         let mut begun = Begun { done: Vec::new(), too_early: Vec::new(), later: self.later };
-        for entry in self.carried {
-            match game.apply_entry(&entry) {
-                Ok(()) => begun.done.push(entry),
-                Err(SessionError::Refused(_)) => {
-                    begun.too_early.push(begun.later.push_mut(entry).clone())
-                }
-                Err(error) => return Err(error),
+        for (refusal, entry) in game.apply_entries(&self.carried)?.into_iter().zip(self.carried) {
+            match refusal {
+                None => begun.done.push(entry),
+                Some(_) => begun.too_early.push(begun.later.push_mut(entry).clone()),
             }
         }
         begun.later.sort_by_key(|entry| (entry.frame, !entry.is_within(entry.frame)));

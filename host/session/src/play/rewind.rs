@@ -6,6 +6,7 @@
 
 use crate::api::error::SessionError;
 use crate::history::{Entry, Segment};
+use crate::play::advance::try_apply;
 use crate::play::game::{Context, ModPhase, Past, Play, PlayNews};
 use crate::play::plan::{Begun, Plan};
 use crate::play::state::Replay;
@@ -44,10 +45,7 @@ impl Play {
 
     /// Makes the edits of the past in the present: all of them, or after a fault none.
     pub(crate) fn commit_tuning(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
-        let mut taken = Vec::new();
-        for entry in self.tuning.entries() {
-            taken.extend(self.try_apply(cx, entry)?.then(|| entry.clone()));
-        }
+        let taken = try_apply(cx, self.tuning.entries().into_iter().cloned().collect())?;
         self.tuning.clear();
         for entry in taken {
             self.drop_replayed_edits_like(&entry);

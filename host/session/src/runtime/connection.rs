@@ -26,11 +26,19 @@ pub(crate) trait Connection {
         self.tell(&Request::Apply(operation.clone()))
     }
 
-    /// Refuses one that was made in another scene.
-    fn apply_entry(&mut self, entry: &Entry) -> Result<(), SessionError> {
-        match &entry.scene {
-            Some(scene) if *scene != self.scene()? => Err(format!("it was made in {scene}").into()),
-            _ => self.apply(&entry.operation),
+    /// Gives for each why it was refused, if it was. One that was made in another scene is.
+    fn apply_entries<'a>(
+        &mut self,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Vec<Option<String>>, SessionError> {
+        let operations: Vec<_> =
+            entries.into_iter().map(|it| (it.operation.clone(), it.scene.clone())).collect();
+        if operations.is_empty() {
+            return Ok(Vec::new());
+        }
+        match self.ask(&Request::ApplyAll(operations))? {
+            Answer::Refusals(refusals) => Ok(refusals),
+            _ => Err(garbled()),
         }
     }
 
@@ -139,16 +147,13 @@ pub(crate) trait Connection {
         options: &TickOptions,
     ) -> Result<TickReport, SessionError> {
         let mut report = TickReport::default();
-        let stops = log.iter().map(|entry| (entry.frame, Some(entry)));
-        for (frame, entry) in stops.chain([(to, None)]) {
+        let stops = log.chunk_by(|a, b| a.frame == b.frame).map(|due| (due[0].frame, due));
+        for (frame, due) in stops.chain([(to, &[][..])]) {
             if frame > from {
                 report.append(self.tick(frame - from, Duration::MAX, options.clone())?.1);
                 from = frame;
             }
-            match entry.map(|entry| self.apply_entry(entry)) {
-                None | Some(Ok(()) | Err(SessionError::Refused(_))) => {}
-                Some(Err(error)) => return Err(error),
-            }
+            self.apply_entries(due)?;
         }
         Ok(report)
     }

@@ -296,7 +296,9 @@ impl OwnRunner<'_> {
             self.exchange(process, &Request::Texts(lacking.to_vec()))?;
         }
         let staleness = match request {
-            Request::Tick { .. } | Request::Apply(_) | Request::Edit(_) => Staleness::Values,
+            Request::Tick { .. } | Request::Apply(_) | Request::ApplyAll(_) | Request::Edit(_) => {
+                Staleness::Values
+            }
             Request::Open { .. } | Request::Create(_) | Request::Restore(..) => {
                 Staleness::Everything
             }

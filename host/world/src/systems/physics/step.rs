@@ -70,7 +70,7 @@ impl Game {
     ) -> Vec<(usize, &'a mut BodyProxy)> {
         let mut proxies: Vec<_> =
             proxies.iter_mut().map(|(&owner, proxy)| (owner, proxy)).collect();
-        proxies.sort_by_key(|(owner, _)| self.state.entities.lineage(*owner).count());
+        proxies.sort_by_cached_key(|(owner, _)| self.state.entities.lineage(*owner).count());
         proxies
     }
 
@@ -123,11 +123,10 @@ impl Game {
 
     fn pull_from_rapier(&mut self, owner: usize, proxy: &mut BodyProxy, rapier: &PhysicsWorld) {
         let moved = &rapier.bodies[proxy.handle];
-        let Some(body) =
-            self.state.entities.nodes[owner].built_ins.body.as_mut().filter(|_| moved.is_dynamic())
-        else {
+        if !moved.is_dynamic() {
             return;
-        };
+        }
+        let Some(body) = &mut self.state.entities.nodes[owner].built_ins.body else { return };
         proxy.speed = (moved.linvel(), moved.angvel());
         (body.velocity, body.spin) = proxy.speed;
         let Pose { translation: position, rotation, .. } = *moved.position();
@@ -139,7 +138,8 @@ impl Game {
     /// The velocity and spin of an owner's body, less what its locks forbid.
     pub(crate) fn speed_of(&mut self, owner: usize) -> (Vec3, Vec3) {
         let node = &mut self.state.entities.nodes[owner];
-        let Some(body) = &mut node.built_ins.body else { return Default::default() };
+        // Borrowing them mutably would unshare the components.
+        let Some(body) = &node.built_ins.body else { return Default::default() };
         if is_usable(body.velocity) && is_usable(body.spin) {
             let unless =
                 |locks: [bool; 3], speed: Vec3| Vec3::select(locks.into(), Vec3::ZERO, speed);
@@ -148,7 +148,7 @@ impl Game {
                 unless(body.lock_rotation, body.spin),
             );
         }
-        (body.velocity, body.spin) = Default::default();
+        node.built_ins.body.iter_mut().for_each(|it| (it.velocity, it.spin) = Default::default());
         let message =
             format!("the velocity or spin of `{}` was NaN or huge, and is now zero", node.id);
         self.warn_once_about(Some(owner), message);
