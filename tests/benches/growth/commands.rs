@@ -41,7 +41,7 @@ impl Behaviour for Probe {
 ";
 
 /// `method parameters`. In those, `@` stands for the number of an entity, and then it is given for many.
-/// A row that begins with `-` is needed by the next, and is not timed. Parts after ` then ` follow in turn.
+/// A row that begins with `-` is needed by the next, and is not timed. Parts after ` and then ` follow in turn.
 const IN_BOTH: &[&str] = &[
     r#"status {"_": @}"#,
     r#"get {"entity": "e@", "component": "Probe", "field": "speed"}"#,
@@ -57,7 +57,7 @@ const IN_BOTH: &[&str] = &[
     r#"set {"entity": "e@", "component": "Probe", "field": "speed", "value": 2}"#,
     r#"set {"entity": "i@/part", "component": "Probe", "field": "speed", "value": 2}"#,
     r#"reset {"entity": "e@", "component": "Probe", "field": "speed"}"#,
-    r#"set {"entity": "e@", "component": "Probe", "field": "pace", "value": 2} then reset {"entity": "e@", "component": "Probe", "field": "pace"}"#,
+    r#"set {"entity": "e@", "component": "Probe", "field": "pace", "value": 2} and then reset {"entity": "e@", "component": "Probe", "field": "pace"}"#,
     r#"rename {"entity": "e@", "name": "Renamed @"}"#,
     "undo {}",
     "redo {}",
@@ -203,8 +203,9 @@ pub fn measure() {
 
             server.call("eval", json!({"code": "1"}));
             for (row, samples) in rows.iter().zip(&mut samples) {
-                samples[size]
-                    .time(|| row.split(" then ").for_each(|part| give(&mut server, part, count)));
+                samples[size].time(|| {
+                    row.split(" and then ").for_each(|part| give(&mut server, part, count))
+                });
                 // The clock paces the backup of unsaved edits, which would else fall into a later row.
                 if when == "editing" && !row.starts_with('-') {
                     server.call("save", json!({}));
