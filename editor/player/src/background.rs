@@ -103,6 +103,16 @@ impl<D: Send + 'static, T: Clone> Loader<D, T> {
         }
     }
 
+    pub(crate) fn forget(&mut self) {
+        self.files.clear();
+        self.pending.clear();
+    }
+
+    /// `None` if it has not been asked for.
+    pub(crate) fn peek(&self, path: &str) -> Option<&Loaded<T>> {
+        self.files.get(path).map(|file| &file.state)
+    }
+
     /// `decode` runs once for each version of the file.
     pub(crate) fn get(
         &mut self,

@@ -1,11 +1,13 @@
 //! A rendered stage in a window.
 
 use crate::client::Client;
-use crate::render::{Extent, Renderer, Shot};
+use crate::render::{Complaint, Extent, Hit, Renderer, Shot};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
 use egui::{Color32, Rect, TextureId, Ui, pos2};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use rekindle::Transform;
+use rekindle_model::animation::Rig;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_session::View;
 use std::borrow::Cow;
@@ -15,12 +17,15 @@ use std::sync::Arc;
 /// All of a texture.
 pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
+/// A time, and where the entities are that have been added.
+type Phase = (f64, Option<Vec3>);
+
 /// A view as it looks now: while the game runs, on its way from the tick before to the last.
 pub struct Moment<'a> {
     pub snapshot: Cow<'a, Snapshot>,
     view: &'a Arc<View>,
     /// Tells it from other moments of the same view.
-    phase: f64,
+    phase: Phase,
 }
 
 impl<'a> Moment<'a> {
@@ -35,10 +40,24 @@ impl<'a> Moment<'a> {
         let share =
             pace.map_or(1.0, |(due, period)| due.elapsed().div_duration_f32(period).min(1.0));
         if share == 1.0 {
-            return Self { snapshot: Cow::Borrowed(snapshot), view, phase: 1.0 };
+            return Self { snapshot: Cow::Borrowed(snapshot), view, phase: (1.0, None) };
         }
         ui.ctx().request_repaint();
-        Self { snapshot: Cow::Owned(snapshot.interpolated(share)), view, phase: share.into() }
+        Self {
+            snapshot: Cow::Owned(snapshot.interpolated(share)),
+            view,
+            phase: (share.into(), None),
+        }
+    }
+
+    /// Adds the entities of another snapshot, which are to be drawn at `offset`.
+    pub fn add(&mut self, other: &Snapshot, offset: Vec3) {
+        let Snapshot { outline, transforms, .. } = self.snapshot.to_mut();
+        Arc::make_mut(outline).extend(other.outline.iter().cloned());
+        transforms.extend(
+            other.transforms.iter().map(|it| Transform { position: it.position + offset, ..*it }),
+        );
+        self.phase.1 = Some(offset);
     }
 }
 
@@ -47,7 +66,9 @@ pub struct Picture {
     /// Absent without a graphics adapter, as in tests.
     gpu: Option<(RenderState, Renderer)>,
     texture: Option<TextureId>,
-    drawn: Option<(Arc<View>, f64, Shot)>,
+    drawn: Option<(Arc<View>, Phase, Shot)>,
+    /// What has been wrong with its files, each with whether it still is.
+    complaints: Vec<(Complaint, bool)>,
     /// The project, and the revision of its assets.
     source: (PathBuf, u64),
 }
@@ -55,7 +76,25 @@ pub struct Picture {
 impl Picture {
     pub fn new(gpu: Option<&RenderState>) -> Self {
         let gpu = gpu.map(|gpu| (gpu.clone(), Renderer::new(&gpu.device, &gpu.queue)));
-        Self { gpu, texture: None, drawn: None, source: Default::default() }
+        Self { gpu, texture: None, drawn: None, complaints: Vec::new(), source: Default::default() }
+    }
+
+    pub fn with_picking(self) -> Self {
+        Self { gpu: self.gpu.map(|(gpu, renderer)| (gpu, renderer.with_picking())), ..self }
+    }
+
+    /// What a ray, as an origin and a direction, meets first.
+    pub fn pick(&mut self, snapshot: &Snapshot, ray: (Vec3, Vec3)) -> Option<Hit> {
+        self.gpu.as_mut()?.1.pick(snapshot, ray)
+    }
+
+    /// Begins to read all that a snapshot shows, and says whether that is done.
+    pub fn has_read(&mut self, snapshot: &Snapshot) -> bool {
+        self.gpu.as_mut().is_none_or(|(_, renderer)| renderer.has_read(snapshot))
+    }
+
+    pub fn rig(&mut self, path: &str) -> Option<Arc<Rig>> {
+        self.gpu.as_mut()?.1.rig(path)
     }
 
     pub fn follow_assets(&mut self, client: &Client) {
@@ -87,7 +126,7 @@ impl Picture {
         if seconds > 0.0 {
             ui.ctx().request_repaint();
         }
-        Moment { snapshot: Cow::Owned(snapshot), view, phase: seconds }
+        Moment { snapshot: Cow::Owned(snapshot), view, phase: (seconds, None) }
     }
 
     /// The paths of the models and textures that are being read.
@@ -121,10 +160,44 @@ impl Picture {
                 None => self.texture = Some(egui.register_native_texture(device, &picture, filter)),
             }
             self.drawn = Some((Arc::clone(moment.view), moment.phase, shot));
+            drop(egui);
+            follow_complaints(&mut self.complaints, renderer, &moment.snapshot, client);
         }
-        renderer.take_complaints().into_iter().for_each(|it| client.report_asset(it));
         self.texture.map(|texture| ui.painter().image(texture, rect, WHOLE, Color32::WHITE));
     }
+}
+
+/// Logs what is wrong in a picture that has just been drawn, and takes back what no longer is.
+fn follow_complaints(
+    known: &mut Vec<(Complaint, bool)>,
+    renderer: &mut Renderer,
+    snapshot: &Snapshot,
+    client: &Client,
+) {
+    let raised = renderer.take_complaints();
+    if raised.is_empty() && known.is_empty() {
+        return;
+    }
+    let flawed = renderer.flawed_files(snapshot);
+    let file_of = |complaint: &Complaint| flawed.iter().rfind(|path| complaint.1.contains(*path));
+    for new in &raised {
+        if known.iter().all(|it| it.0 != *new) {
+            known.push((new.clone(), false));
+        }
+    }
+    known.retain_mut(|(complaint, is_shown)| {
+        let (is_raised, file) = (raised.contains(complaint), file_of(complaint));
+        // A file that has been read again has only the flaws that were found now.
+        let is_outdated =
+            !is_raised && file.is_some() && raised.iter().any(|it| file_of(it) == file);
+        let stands = is_raised || file.is_some() && !is_outdated;
+        match (std::mem::replace(is_shown, stands), stands) {
+            (false, true) => client.report_asset(complaint.clone()),
+            (true, false) => client.withdraw(&complaint.1),
+            _ => {}
+        }
+        !is_outdated
+    });
 }
 
 pub fn to_glam(vector: egui::Vec2) -> Vec2 {

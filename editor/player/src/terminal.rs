@@ -47,6 +47,8 @@ pub fn reporter() -> impl Fn(&Event) + Send + Sync {
         Event::Fault(fault) => say(format_args!("fault: {fault}")),
         Event::Log(line) => say_log(line),
         Event::Quit(_)
+        | Event::PlayBegins
+        | Event::Fixed(_)
         | Event::View(_)
         | Event::Sound(_)
         | Event::Traffic(_)

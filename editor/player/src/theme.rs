@@ -78,6 +78,7 @@ pub fn apply(context: &egui::Context, more_faces: &[Face]) {
             style.text_styles.insert(text, FontId::proportional(TEXT_SIZE));
         }
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(11.5));
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(10.5));
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(GAP / 2.0, 0.0);
         style.spacing.button_padding = vec2(GAP - 1.0, 2.0);

@@ -2,7 +2,8 @@
 
 use super::gizmo::Tool;
 use super::preset::Preset;
-use rekindle_session::Pin;
+use super::viewport::Side;
+use rekindle_session::{Move, Pin};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +31,17 @@ pub(super) enum Action {
     Create(Preset),
     /// The same under a parent, by its id.
     CreateChild(Preset, String),
-    /// Adds a prefab, a model or a sprite, by its path, at a point or else in view.
-    Place(String, Option<glam::Vec3>),
+    /// Adds a prefab, a model or a sprite, by its path, in view.
+    Place(String),
+    FitCollider,
+    MoveFiles(Vec<Move>),
+    /// Each with the path of the folder that it is to go into.
+    NewFolder(String),
+    Import(Vec<PathBuf>, String),
+    /// The same, with whether a folder is to be chosen, or files.
+    AskForImport(String, bool),
+    ShowFolder(String),
+    Listen(String),
     MakePrefab,
     NewBehaviour,
     /// A file of the project, and a line in it.
@@ -57,6 +67,11 @@ pub(super) enum Action {
     ToggleAutoBuild,
     ToggleBuildOnFocus,
     UseTool(Tool),
+    ToggleLocalAxes,
+    ToggleFlat,
+    ViewFrom(Side),
+    ToggleTiles,
+    ToggleClearAtPlay,
     ToggleSnapping,
     ToggleColliders,
     FrameSelection,

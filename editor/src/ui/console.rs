@@ -1,5 +1,6 @@
 //! The log, with the Lua prompt under it.
 
+use super::action::Action;
 use super::prompt::Prompt;
 use super::shell::Shell;
 use super::{theme, widgets};
@@ -38,21 +39,23 @@ impl Default for Console {
 }
 
 impl Console {
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, clears_at_play: bool) {
         let prompt =
             egui::Panel::bottom("prompt").resizable(false).frame(theme::band(theme::PANEL));
         prompt.show(ui, |ui| self.prompt.show(ui, shell.client));
         if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(Prompt::id()));
         }
-        egui::CentralPanel::no_frame().show(ui, |ui| self.show_log(ui, shell));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.show_log(ui, shell, clears_at_play));
     }
 
-    fn show_log(&mut self, ui: &mut Ui, shell: &mut Shell<'_>) {
+    fn show_log(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, clears_at_play: bool) {
         widgets::toolbar(ui, |ui| {
             if widgets::icon_button(ui, Icon::Eraser, "Clear the console").clicked() {
                 shell.client.mirror().console.clear();
             }
+            let toggle = egui::Button::new("Clear at Play").selected(clears_at_play);
+            shell.actions.extend(ui.add(toggle).clicked().then_some(Action::ToggleClearAtPlay));
             for (level, icon, label) in LEVELS.into_iter().rev() {
                 let color = theme::level_color(level.max(Level::Info));
                 widgets::filter_toggle(ui, icon, color, label, &mut self.shows[level as usize]);
@@ -85,7 +88,7 @@ fn show_line(
     ui: &mut Ui,
     shell: &mut Shell<'_>,
     index: usize,
-    ConsoleLine { line, count }: &ConsoleLine,
+    ConsoleLine { line, count, .. }: &ConsoleLine,
 ) {
     if let Some(entity) = &line.entity
         && widgets::row_background(ui, &index.to_string(), &format!("Line of {entity}"), false)

@@ -5,28 +5,51 @@ use super::{theme, widgets};
 use egui::{Button, Ui};
 use std::path::PathBuf;
 
-/// What a folder is asked for.
-#[derive(Clone, Copy, PartialEq)]
+/// What a folder or files are asked for.
+#[derive(Clone, PartialEq)]
 pub(super) enum Purpose {
     NewProject,
     OpenProject,
     SaveProjectAs,
+    Import { into: String, is_folder: bool },
+}
+
+impl Purpose {
+    /// The dialog's title, what it asks for, and its button.
+    pub(super) fn words(&self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::NewProject => ("New project", "A new or empty folder", "Make project"),
+            Self::OpenProject => ("Open project", "The folder with its Cargo.toml", "Open"),
+            Self::SaveProjectAs => ("Save project as", "A new or empty folder", "Copy and open"),
+            Self::Import { .. } => {
+                ("Import assets", "A file or a folder to copy into the project", "Import")
+            }
+        }
+    }
+
+    pub(super) fn makes_folder(&self) -> bool {
+        matches!(self, Self::NewProject | Self::SaveProjectAs)
+    }
 }
 
 /// What a text is asked for.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Question {
     NewScene,
     SaveAs,
     NewBehaviour,
     Recording,
+    /// In the folder of this path.
+    NewFolder(String),
 }
 
 /// How a dialog ended.
 pub(super) enum Outcome {
     Dismissed,
     Answered(Question, String),
-    Chose(Purpose, PathBuf),
+    Chose(Purpose, Vec<PathBuf>),
+    /// The editor's own browser is to take the place of the system's.
+    Browse(Purpose),
     /// The action is to go ahead once nothing is unsaved.
     WhenClean(Action),
 }

@@ -1,11 +1,13 @@
 //! The modal dialogs: each asks one thing.
 
 use super::action::Action;
+use super::delete_files::DeleteFiles;
 use super::dialog_parts::{Outcome, Question, buttons, heading};
 use super::folder_browser::FolderBrowser;
 use super::menus::TABLE;
 use super::play_edits::PlayEdits;
 use super::shell::Shell;
+use super::system_dialog::SystemDialog;
 use super::{theme, widgets};
 use crate::files::{is_prefab, is_scene};
 use egui::{Id, Key, Modal, Modifiers, TextEdit, Ui};
@@ -28,6 +30,8 @@ pub(super) enum Dialog {
     /// Asks about unsaved edits before `Action` leaves them behind.
     Unsaved(Action),
     Folder(FolderBrowser),
+    System(SystemDialog),
+    DeleteFiles(DeleteFiles),
     PlayEdits(PlayEdits),
 }
 
@@ -47,13 +51,15 @@ impl Dialog {
             ui.visuals_mut().extreme_bg_color = theme::BACKDROP;
             match self {
                 Self::Text { question, text, is_new } => {
-                    ask_text(ui, *question, text, std::mem::take(is_new))
+                    ask_text(ui, question, text, std::mem::take(is_new))
                 }
                 Self::Palette { query, row, is_new } => {
                     palette(ui, shell, query, row, std::mem::take(is_new))
                 }
                 Self::Unsaved(action) => ask_about_unsaved(ui, shell, action),
                 Self::Folder(browser) => browser.show(ui),
+                Self::System(dialog) => dialog.show(ui),
+                Self::DeleteFiles(files) => files.show(ui, shell),
                 Self::PlayEdits(edits) => edits.show(ui, shell),
             }
         });
@@ -63,7 +69,7 @@ impl Dialog {
     }
 }
 
-fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) -> Option<Outcome> {
+fn ask_text(ui: &mut Ui, question: &Question, text: &mut String, is_new: bool) -> Option<Outcome> {
     let (title, detail, verb) = match question {
         Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
         Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
@@ -72,6 +78,9 @@ fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) ->
             "Its name, under recordings/",
             "Save recording",
         ),
+        Question::NewFolder(parent) => {
+            ("New folder", &*format!("Its name, under {parent}/"), "Make folder")
+        }
         Question::NewBehaviour => {
             ("New behaviour", "Its name, such as EnemySpawner", "Make behaviour")
         }
@@ -82,7 +91,9 @@ fn ask_text(ui: &mut Ui, question: Question, text: &mut String, is_new: bool) ->
             .lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter));
     match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {
-        0 if !text.trim().is_empty() => Some(Outcome::Answered(question, text.trim().to_owned())),
+        0 if !text.trim().is_empty() => {
+            Some(Outcome::Answered(question.clone(), text.trim().to_owned()))
+        }
         _ => Some(Outcome::Dismissed),
     }
 }

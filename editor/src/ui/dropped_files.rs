@@ -1,16 +1,16 @@
-//! Source files that are dropped on the window from the desktop.
+//! Files that are dropped on the window from the desktop.
 
 use super::shell::Shell;
 use egui::Ui;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::schema::Schema;
 use rekindle_player::client::Client;
+use std::path::{Path, PathBuf};
 
 /// The names of the behaviours in the files that were dropped in this frame.
 pub(super) fn behaviours(ui: &Ui, client: &Client, schema: &Schema) -> Vec<String> {
     let (project, mut names) = (&client.project(), Vec::new());
-    for file in ui.input(|input| input.raw.dropped_files.clone()) {
-        let path = dunce::canonicalize(file.path()).unwrap_or_else(|_| file.path().to_owned());
+    for path in dropped(ui).filter(|it| is_source(it)) {
         // In a workspace, the compiler's names start from a folder further out.
         let is_dropped = |name: &str| project.root().ancestors().any(|it| it.join(name) == path);
         let mut found = schema.behaviours.iter().filter(|it| is_dropped(&it.file)).peekable();
@@ -43,4 +43,18 @@ pub(super) fn attach_rest_to_selection(ui: &Ui, shell: &Shell<'_>) {
         shell.client.complain(format!("select an entity without {names}, then drop the file"));
     }
     shell.edit(ui, edits);
+}
+
+/// Those that were dropped in this frame, and are no code.
+pub(super) fn assets(ui: &Ui) -> Vec<PathBuf> {
+    dropped(ui).filter(|it| !is_source(it)).collect()
+}
+
+fn dropped(ui: &Ui) -> impl Iterator<Item = PathBuf> {
+    let files = ui.input(|input| input.raw.dropped_files.clone()).into_iter();
+    files.map(|file| dunce::canonicalize(file.path()).unwrap_or_else(|_| file.path().to_owned()))
+}
+
+fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "rs")
 }

@@ -3,7 +3,9 @@
 use super::action::Action;
 use super::dialog_parts::Outcome;
 use super::dialogs::Dialog;
+use super::folder_browser::FolderBrowser;
 use super::layout::Tab;
+use super::layout::bring_forward;
 use super::layout::default_layout;
 use super::layout::with_every_tab;
 use super::menus;
@@ -13,6 +15,7 @@ use super::preferences::Preferences;
 use super::selection::Selection;
 use super::shell::Shell;
 use super::switch::ProjectSwitch;
+use super::system_dialog::SystemDialog;
 use super::toast::Toast;
 use super::{dropped_files, notices, theme, timeline, transport};
 use crate::files::is_scene;
@@ -24,6 +27,7 @@ use rekindle_player::client::Client;
 use rekindle_player::window::Windowed;
 use rekindle_session::command;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 
 const PREFERENCES: &str = "preferences";
 const LAYOUT: &str = "layout";
@@ -39,11 +43,17 @@ pub struct Editor {
     pub(super) switch: ProjectSwitch,
     /// Where leaving a prefab leads.
     pub(super) last_scene: Option<String>,
+    /// Absent until the window is known, and `None` inside if the system has no dialogs.
+    pub(super) system_dialog: Option<Option<rfd::FileDialog>>,
+    /// The files to select, once the session has made or moved them.
+    pub(super) filed: (Sender<Vec<String>>, Receiver<Vec<String>>),
+    /// The count of the selections that clients have asked for.
+    followed_selection: u64,
     toast: Option<Toast>,
     /// What to do as soon as nothing is unsaved, unless saving fails.
     when_clean: Option<Action>,
     /// What the session was last told, and what the user was last asked.
-    told: (Option<String>, bool),
+    told: (Option<u64>, bool),
     told_viewpoint: Option<Transform>,
     offered: Arc<[PlayEdit]>,
 }
@@ -66,6 +76,9 @@ impl Editor {
             dialog: None,
             switch: ProjectSwitch::default(),
             last_scene: None,
+            system_dialog: None,
+            filed: mpsc::channel(),
+            followed_selection: 0,
             toast: None,
             when_clean: None,
             told: (None, false),
@@ -86,7 +99,9 @@ impl Editor {
         match self.switch.take_opened() {
             Some(Ok(client)) => {
                 self.switch.close(std::mem::replace(&mut self.client, client));
-                (self.panels.scene.orbit, self.selection) = Default::default();
+                self.panels.scene.forget_scenes();
+                self.selection.clear();
+                self.followed_selection = 0;
                 self.greet_client(context);
             }
             Some(Err(problem)) => self.client.complain(problem.to_string()),
@@ -117,8 +132,13 @@ impl Editor {
             view: &view,
             selection: &mut self.selection,
             from_desktop: dropped_files::behaviours(ui, &self.client, &view.schema),
+            to_import: dropped_files::assets(ui),
             actions,
         };
+        if egui::DragAndDrop::has_any_payload(ui.ctx()) {
+            // A search box would else keep the keys after a drag from its results.
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
         if self.dialog.is_none() && !self.switch.is_under_way() {
             menus::handle_shortcuts(ui, shell);
         }
@@ -130,10 +150,15 @@ impl Editor {
             .frame(theme::band(theme::BACKDROP));
         bar.show(ui, |ui| timeline::show(ui, shell));
         CentralPanel::no_frame().show(ui, |ui| {
-            notices::show(ui, shell);
+            notices::show(ui, shell, &mut self.panels.ignored_moves);
             self.panels.show(ui, shell, &mut self.layout, &self.preferences);
         });
         dropped_files::attach_rest_to_selection(ui, shell);
+        if !shell.to_import.is_empty() {
+            shell
+                .actions
+                .push(Action::Import(std::mem::take(&mut shell.to_import), "assets".into()));
+        }
         self.toast.take_if(|toast| !toast.show(ui.ctx()));
         self.dialog.as_mut()?.show(ui, shell)
     }
@@ -142,10 +167,11 @@ impl Editor {
     fn tell_session(&mut self, ui: &Ui) {
         let is_held = self.preferences.builds_on_focus && !ui.input(|input| input.focused);
         let (selected, was_held) =
-            std::mem::replace(&mut self.told, (self.selection.primary().cloned(), is_held));
+            std::mem::replace(&mut self.told, (Some(self.selection.revision()), is_held));
         if selected != self.told.0 {
-            self.client.send(command::Select { entity: self.told.0.clone() });
+            self.client.send(command::ShowSelection { entities: self.selection.ids().to_vec() });
         }
+        self.client.mirror().clears_console_at_play = self.preferences.clears_console_at_play;
         let eye = self.panels.scene.orbit.map(|orbit| orbit.eye());
         let viewpoint = eye.map(|eye| eye.transform());
         if std::mem::replace(&mut self.told_viewpoint, viewpoint) != viewpoint {
@@ -166,13 +192,14 @@ impl Windowed for Editor {
     fn move_to(&mut self, context: &eframe::CreationContext<'_>) {
         theme::apply_with_icons(&context.egui_ctx);
         self.panels.move_to(context.wgpu_render_state.as_ref());
-        self.toast = None;
+        (self.toast, self.system_dialog) = (None, None);
         self.show_client_in(&context.egui_ctx);
     }
 }
 
 impl eframe::App for Editor {
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
+        self.system_dialog.get_or_insert_with(|| SystemDialog::for_window(frame));
         self.follow_switch(context);
         let status = self.client.status();
         let is_clean = !status.document.has_unsaved_edits;
@@ -205,8 +232,13 @@ impl eframe::App for Editor {
             self.dialog = Some(Dialog::PlayEdits(offer));
             self.offered = status.play_edits;
         }
-        self.selection.0 =
-            self.client.take_created().unwrap_or_else(|| std::mem::take(&mut self.selection.0));
+        self.client.take_created().into_iter().for_each(|ids| self.selection.set(ids));
+        self.filed.1.try_iter().for_each(|paths| self.selection.set_files(paths));
+        let (count, entity) = status.selection;
+        if std::mem::replace(&mut self.followed_selection, count) != count {
+            self.selection.set(entity.into_iter().collect());
+            bring_forward(&mut self.layout, Tab::Hierarchy);
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
@@ -216,7 +248,11 @@ impl eframe::App for Editor {
             match outcome {
                 Outcome::Dismissed => {}
                 Outcome::Answered(question, text) => self.answer(question, &text, ui.ctx()),
-                Outcome::Chose(purpose, folder) => self.use_folder(purpose, folder, ui.ctx()),
+                Outcome::Chose(purpose, paths) => self.use_paths(purpose, paths, ui.ctx()),
+                Outcome::Browse(purpose) => {
+                    self.dialog =
+                        Some(Dialog::Folder(FolderBrowser::beside(&self.client.project(), purpose)))
+                }
                 Outcome::WhenClean(action) => self.when_clean = Some(action),
             }
         }

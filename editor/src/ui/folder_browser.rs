@@ -1,4 +1,4 @@
-//! Choosing a project's folder. The typed path is the only state: clicks rewrite it, and the list
+//! Choosing a folder or a file where the system has no dialog for that. The typed path is the only state: clicks rewrite it, and the list
 //! follows it.
 
 use super::dialog_parts::{Outcome, Purpose, buttons_if, heading};
@@ -30,10 +30,15 @@ struct Listing {
 struct Child {
     name: String,
     is_project: bool,
+    is_file: bool,
 }
 
 impl FolderBrowser {
     pub(super) fn beside(project: &Project, purpose: Purpose) -> Self {
+        Self::at(&Self::first_path(project, &purpose), purpose)
+    }
+
+    pub(super) fn first_path(project: &Project, purpose: &Purpose) -> PathBuf {
         let unused = |name: &str| {
             let numbered = (2..).map(|number: u32| format!("{name}-{number}"));
             let names = std::iter::once(name.to_owned()).chain(numbered);
@@ -41,38 +46,40 @@ impl FolderBrowser {
         };
         let path = match purpose {
             Purpose::NewProject => unused("my-game"),
-            Purpose::OpenProject => None,
+            Purpose::OpenProject | Purpose::Import { .. } => None,
             Purpose::SaveProjectAs => unused(&project.name()),
         };
-        Self::at(&path.unwrap_or_else(|| project.root().with_file_name("")), purpose)
+        path.unwrap_or_else(|| project.root().with_file_name(""))
     }
 
     fn at(path: &Path, purpose: Purpose) -> Self {
-        let (text, listing) = (path.display().to_string(), Listing::of(path, purpose));
+        let (text, listing) = (path.display().to_string(), Listing::of(path, &purpose));
         Self { purpose, text, listing, selecting: Some(CCursorRange::select_all) }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Outcome> {
-        let (title, detail, verb) = match self.purpose {
-            Purpose::NewProject => ("New project", "A new or empty folder", "Make project"),
-            Purpose::OpenProject => ("Open project", "The folder with its Cargo.toml", "Open"),
-            Purpose::SaveProjectAs => ("Save project as", "A new or empty folder", "Copy and open"),
-        };
+        let (title, detail, verb) = self.purpose.words();
         heading(ui, title, detail);
         let (shortcut, is_entered) = widgets::row(ui, |ui| (self.shortcuts(ui), self.path_box(ui)));
         ui.add_space(theme::GAP / 2.0);
         if let Some(folder) = self.list(ui).or(shortcut) {
             // The name of a folder that is yet to be made comes along.
-            let keeps_name = self.purpose != Purpose::OpenProject;
+            let keeps_name = self.purpose.makes_folder();
             let name = if keeps_name { self.listing.rest.as_path() } else { Path::new("") };
-            *self = Self::at(&folder.join(name), self.purpose);
+            *self = Self::at(
+                &if folder.is_dir() { folder.join(name) } else { folder },
+                self.purpose.clone(),
+            );
             self.selecting = Some(|text| CCursorRange::one(text.end()));
         }
         let Listing { folder, rest, objection, .. } = &self.listing;
         widgets::row(ui, |ui| ui.label(widgets::faint(objection.unwrap_or_default())));
         let clicked = buttons_if(ui, &[verb, "Cancel"], objection.is_none());
         match clicked.or((is_entered && objection.is_none()).then_some(0))? {
-            0 => Some(Outcome::Chose(self.purpose, folder.join(rest))),
+            0 => Some(Outcome::Chose(
+                self.purpose.clone(),
+                vec![folder.join(rest).components().collect()],
+            )),
             _ => Some(Outcome::Dismissed),
         }
     }
@@ -90,7 +97,7 @@ impl FolderBrowser {
         let text_box = TextEdit::singleline(&mut self.text).hint_text("Path").return_key(None);
         let response = widgets::text_selecting(ui, text_box, self.selecting.take());
         if response.changed() {
-            self.listing = Listing::of(&resolve(self.text.trim()), self.purpose);
+            self.listing = Listing::of(&resolve(self.text.trim()), &self.purpose);
         }
         response.has_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
@@ -118,7 +125,7 @@ impl FolderBrowser {
 }
 
 impl Listing {
-    fn of(path: &Path, purpose: Purpose) -> Self {
+    fn of(path: &Path, purpose: &Purpose) -> Self {
         let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(path).to_owned();
         let rest = path.strip_prefix(&folder).unwrap_or(path).to_owned();
         let entries = folder.read_dir().into_iter().flatten().flatten();
@@ -127,6 +134,9 @@ impl Listing {
         let is_empty = !path.exists() || path.is_dir() && names.iter().all(|name| name == ".git");
         let objection = match purpose {
             _ if !path.is_absolute() => Some("Type a path."),
+            Purpose::Import { .. } => {
+                (!path.exists()).then_some("There is no such file or folder.")
+            }
             Purpose::OpenProject => Project::open(path)
                 .err()
                 .map(|_| "This is not a project. Projects have a coloured icon."),
@@ -134,13 +144,22 @@ impl Listing {
         };
 
         // A half-typed name narrows the list, unless it names the folder to be made.
-        let start = rest.to_str().filter(|_| purpose == Purpose::OpenProject).unwrap_or_default();
+        let start = rest
+            .to_str()
+            .filter(|_| !purpose.makes_folder() && !path.is_file())
+            .unwrap_or_default();
+        let shows_files = matches!(purpose, Purpose::Import { is_folder: false, .. });
         let mut children: Vec<Child> = names
             .into_iter()
-            .filter(|it| !it.starts_with('.') && it.starts_with(start) && folder.join(it).is_dir())
-            .map(|name| Child { is_project: Project::open(&folder.join(&name)).is_ok(), name })
+            .filter(|it| !it.starts_with('.') && it.starts_with(start))
+            .map(|name| Child {
+                is_project: Project::open(&folder.join(&name)).is_ok(),
+                is_file: !folder.join(&name).is_dir(),
+                name,
+            })
+            .filter(|child| shows_files || !child.is_file)
             .collect();
-        children.sort_by_cached_key(|child| child.name.to_lowercase());
+        children.sort_by_cached_key(|child| (child.is_file, child.name.to_lowercase()));
         Self { folder, rest, children, objection }
     }
 }
@@ -148,12 +167,13 @@ impl Listing {
 impl Child {
     /// Returns whether it was clicked.
     fn show(&self, ui: &mut Ui) -> bool {
-        let response =
-            widgets::row_background(ui, &self.name, &format!("Folder {}", self.name), false);
-        let (icon, color) = match self.is_project {
-            true => (Icon::FolderCode, theme::ACCENT),
-            false => (Icon::Folder, theme::TEXT_FAINT),
+        let (sort, icon, color) = match self {
+            Self { is_file: true, .. } => ("File", Icon::File, theme::TEXT_FAINT),
+            Self { is_project: true, .. } => ("Folder", Icon::FolderCode, theme::ACCENT),
+            _ => ("Folder", Icon::Folder, theme::TEXT_FAINT),
         };
+        let response =
+            widgets::row_background(ui, &self.name, &format!("{sort} {}", self.name), false);
         ui.add_space(theme::GAP);
         widgets::icon(ui, icon, color);
         ui.add(Label::new(&self.name).truncate());

@@ -21,13 +21,13 @@ pub(super) fn default_layout() -> DockState<Tab> {
     let mut layout = DockState::new(vec![Tab::Scene, Tab::Game]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Inspector]);
-    let [middle, left] = tree.split_left(rest, 0.235, vec![Tab::Hierarchy]);
+    let [middle, left] = tree.split_left(rest, 0.245, vec![Tab::Hierarchy]);
     tree.split_below(
         middle,
         0.7,
         vec![Tab::Console, Tab::Problems, Tab::Messages, Tab::Plots, Tab::Profile],
     );
-    tree.split_below(left, 0.64, vec![Tab::Project]);
+    tree.split_below(left, 0.45, vec![Tab::Project]);
     layout
 }
 

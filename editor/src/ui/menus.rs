@@ -4,6 +4,7 @@ use super::action::Action;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::Shell;
+use super::viewport::Side;
 use super::{theme, widgets};
 use crate::files::is_prefab;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
@@ -61,6 +62,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("Edit", "Rename", Icon::Pencil, Some((PLAIN, Key::F2)), Rename),
         entry("Edit", "Delete", Icon::Trash2, Some((PLAIN, Key::Delete)), Delete),
         entry("Edit", "Make prefab", Icon::Package, None, MakePrefab),
+        entry("Edit", "Fit collider to model", Icon::Shrink, None, FitCollider),
         entry("Edit", "Select all", Icon::ListChecks, Some((CTRL, Key::A)), SelectAll),
         entry("Create", "New empty entity", Icon::CircleDashed, Some((CTRL_SHIFT, Key::N)), Create(Preset::Empty)),
         entry("Create", "New cube", Icon::Box, None, Create(Preset::Shape(Shape::Cube))),
@@ -71,8 +73,8 @@ pub(super) static TABLE: &[Entry] = {
         entry("Create", "New plane", Icon::Square, None, Create(Preset::Shape(Shape::Plane))),
         entry("Create", "New quad", Icon::Image, None, Create(Preset::Shape(Shape::Quad))),
         entry("Create", "New sprite", Icon::Images, None, Create(Preset::Sprite)),
-    entry("Create", "New particles", Icon::Sparkles, None, Create(Preset::Particles)),
-    entry("Create", "New camera", Icon::Video, None, Create(Preset::Camera)),
+        entry("Create", "New particles", Icon::Sparkles, None, Create(Preset::Particles)),
+        entry("Create", "New camera", Icon::Video, None, Create(Preset::Camera)),
         entry("Create", "New light", Icon::Lightbulb, None, Create(Preset::Light)),
         entry("Create", "New behaviour…", Icon::Braces, None, NewBehaviour),
         entry("Run", "Play", Icon::Play, Some((PLAIN, Key::F5)), Play),
@@ -93,9 +95,19 @@ pub(super) static TABLE: &[Entry] = {
         entry("View", "Move", Icon::Move, Some((PLAIN, Key::W)), UseTool(Tool::Move)),
         entry("View", "Rotate", Icon::RotateCw, Some((PLAIN, Key::E)), UseTool(Tool::Rotate)),
         entry("View", "Scale", Icon::Scaling, Some((PLAIN, Key::R)), UseTool(Tool::Scale)),
+        entry("View", "Edit collider", Icon::Scan, Some((PLAIN, Key::T)), UseTool(Tool::Collider)),
+        entry("View", "Local axes", Icon::Axis3d, Some((PLAIN, Key::X)), ToggleLocalAxes),
         entry("View", "Snap", Icon::Magnet, Some((PLAIN, Key::Y)), ToggleSnapping),
         entry("View", "Show all colliders", Icon::SquareDashed, None, ToggleColliders),
         entry("View", "Frame selection", Icon::Focus, Some((PLAIN, Key::F)), FrameSelection),
+        entry("View", "2D mode", Icon::Grid2x2, Some((PLAIN, Key::Num2)), ToggleFlat),
+        entry("View", "View from the front", Icon::Eye, Some((PLAIN, Key::Num1)), ViewFrom(Side::Front)),
+        entry("View", "View from the back", Icon::Eye, Some((CTRL, Key::Num1)), ViewFrom(Side::Back)),
+        entry("View", "View from the right", Icon::Eye, Some((PLAIN, Key::Num3)), ViewFrom(Side::Right)),
+        entry("View", "View from the left", Icon::Eye, Some((CTRL, Key::Num3)), ViewFrom(Side::Left)),
+        entry("View", "View from the top", Icon::Eye, Some((PLAIN, Key::Num7)), ViewFrom(Side::Top)),
+        entry("View", "View from the bottom", Icon::Eye, Some((CTRL, Key::Num7)), ViewFrom(Side::Bottom)),
+        entry("View", "Clear the console at Play", Icon::BrushCleaning, None, ToggleClearAtPlay),
         entry("View", "Command palette…", Icon::Search, Some((CTRL, Key::P)), Palette),
         entry("View", "Lua prompt", Icon::Terminal, Some((CTRL, Key::L)), FocusPrompt),
         entry("View", "Reset layout", Icon::LayoutDashboard, None, ResetLayout),
@@ -109,7 +121,7 @@ impl Action {
 
     pub(super) fn is_enabled(&self, shell: &Shell<'_>) -> bool {
         let (is_editing, has_selection) =
-            (!shell.is_in_play(), shell.selection.0.iter().any(|id| id != GLOBALS));
+            (!shell.is_in_play(), shell.selection.ids().iter().any(|id| id != GLOBALS));
         let span = &shell.status.span;
         match self {
             Self::Undo => shell.status.can_undo,
@@ -123,8 +135,9 @@ impl Action {
             Self::LeavePrefab => is_prefab(&shell.status.document.name),
             Self::RevertBuild => shell.status.can_revert_build,
             // During play the session refuses some of these, and says why.
-            Self::Rename | Self::MakePrefab | Self::Copy | Self::Duplicate | Self::Delete => {
-                has_selection
+            Self::MakePrefab | Self::Duplicate | Self::FitCollider => has_selection,
+            Self::Rename | Self::Copy | Self::Delete => {
+                has_selection || !shell.selection.files().is_empty()
             }
             _ => true,
         }
@@ -184,8 +197,10 @@ pub(super) fn child_items(ui: &mut Ui, shell: &mut Shell<'_>, parent: &str) {
 pub(super) fn handle_shortcuts(ui: &Ui, shell: &mut Shell<'_>) {
     // A text box keeps the keys that mean something to it.
     let is_typing = ui.ctx().text_edit_focused();
-    // So does the game, in which Ctrl may be held with the keys that move.
-    let is_taken = is_typing || GameView::has_keys(ui.ctx());
+    // So do the game, in which Ctrl may be held with the keys that move, and a camera in flight.
+    let is_taken = is_typing
+        || GameView::has_keys(ui.ctx())
+        || ui.input(|input| input.pointer.secondary_down());
     let is_listening = |entry: &Entry| {
         !is_taken
             || ["Run", "File"].contains(&entry.menu)

@@ -2,6 +2,7 @@
 
 mod action;
 mod console;
+mod delete_files;
 mod dialog_parts;
 mod dialogs;
 mod dropped_files;
@@ -23,15 +24,18 @@ mod preset;
 mod problems;
 mod project;
 mod prompt;
+mod search;
 mod selection;
 mod shell;
+mod specimens;
 mod switch;
+mod system_dialog;
 mod theme;
+mod thumbnails;
 mod timeline;
 mod toast;
 mod transport;
 mod viewport;
 mod widgets;
-mod wireframes;
 
 pub use editor::Editor;

@@ -9,14 +9,16 @@ use lucide_icons::Icon;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_session::AnyCommand;
 use rekindle_session::Fault;
+use rekindle_session::Move;
 use rekindle_session::command;
 
-pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
+/// `ignored` are the moved files that the user does not want to hear of again.
+pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>, ignored: &mut Vec<Move>) {
     let (client, document) = (shell.client, &shell.status.document);
     let mut chosen =
         shell.status.fault.as_ref().map(|fault| show_fault(ui, shell, fault)).unwrap_or_default();
     if let Some(problem) = &document.problem {
-        notice(
+        notice::<()>(
             ui,
             theme::ERROR,
             "The scene file cannot be read",
@@ -54,10 +56,30 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
             |_| {},
         ));
     }
+    chosen.extend(show_moved(ui, shell, ignored));
     chosen.into_iter().for_each(|command| client.send(command));
     if is_prefab(&document.name) {
         show_open_prefab(ui, shell);
     }
+}
+
+fn show_moved(ui: &mut Ui, shell: &Shell<'_>, ignored: &mut Vec<Move>) -> Vec<AnyCommand> {
+    let all = &shell.status.moved_files;
+    let Some(Move { from, to }) = all.first().filter(|_| !shell.is_in_play() && **all != **ignored)
+    else {
+        return Vec::new();
+    };
+    let (title, detail) = match all.len() - 1 {
+        0 => ("A file has moved", format!("{from} is now {to}.")),
+        more => ("Files have moved", format!("{from} is now {to}, and so with {more} more.")),
+    };
+    let choices = vec![("Mend the references", vec![true]), ("Ignore", vec![false])];
+    match notice(ui, theme::WARNING, title, &detail, choices, |_| {})[..] {
+        [true] => return vec![command::MendReferences { moves: Some(all.to_vec()) }.into()],
+        [false] => *ignored = all.to_vec(),
+        _ => {}
+    }
+    Vec::new()
 }
 
 fn show_open_prefab(ui: &mut Ui, shell: &mut Shell<'_>) {
@@ -111,15 +133,15 @@ fn show_fault(ui: &mut Ui, shell: &mut Shell<'_>, fault: &Fault) -> Vec<AnyComma
     )
 }
 
-/// Returns the commands of the choice that was clicked.
-fn notice(
+/// Returns what goes with the choice that was clicked.
+fn notice<T>(
     ui: &mut Ui,
     color: Color32,
     title: &str,
     detail: &str,
-    choices: Vec<(&str, Vec<AnyCommand>)>,
+    choices: Vec<(&str, Vec<T>)>,
     more: impl FnOnce(&mut Ui),
-) -> Vec<AnyCommand> {
+) -> Vec<T> {
     let mut chosen = Vec::new();
     theme::band(theme::PANEL.lerp_to_gamma(color, 0.14)).inner_margin(theme::GAP).show(ui, |ui| {
         widgets::row(ui, |ui| {

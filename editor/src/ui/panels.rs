@@ -2,20 +2,24 @@
 
 use super::console::Console;
 use super::hierarchy::Hierarchy;
+use super::inspector::InspectorPanel;
 use super::layout::{Tab, bring_forward, in_front_beside};
 use super::messages::Messages;
 use super::preferences::Preferences;
+use super::project::ProjectPanel;
 use super::shell::Shell;
+use super::specimens::Specimens;
+use super::thumbnails::Thumbnails;
 use super::viewport::SceneView;
-use super::{inspector, problems, project, theme, timeline, widgets};
+use super::{problems, theme, timeline, widgets};
 use eframe::egui_wgpu::RenderState;
 use egui::{Id, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, TabViewer};
 use rekindle_model::snapshot::Outline;
 use rekindle_player::game_view::GameView;
 use rekindle_player::render::Eye;
-use rekindle_player::rigs::Rigs;
-use rekindle_session::{BuildState, State};
+
+use rekindle_session::{BuildState, Move, State};
 use std::sync::Arc;
 
 pub(super) struct Panels {
@@ -24,8 +28,12 @@ pub(super) struct Panels {
     game: GameView,
     pub console: Console,
     messages: Messages,
-    project_search: String,
-    rigs: Rigs,
+    pub project: ProjectPanel,
+    inspector: InspectorPanel,
+    specimens: Specimens,
+    thumbnails: Thumbnails,
+    /// The moved files that the user does not want to mend.
+    pub ignored_moves: Vec<Move>,
     /// Kept through play, as the world knows nothing of prefabs.
     document_outline: Arc<Outline>,
     was_build_failed: bool,
@@ -42,8 +50,11 @@ impl Panels {
             game: GameView::new(gpu),
             console: Console::default(),
             messages: Messages::default(),
-            project_search: String::new(),
-            rigs: Rigs::default(),
+            project: ProjectPanel::default(),
+            inspector: InspectorPanel::default(),
+            specimens: Specimens::default(),
+            thumbnails: Thumbnails::new(gpu),
+            ignored_moves: Vec::new(),
             document_outline: Arc::default(),
             was_build_failed: false,
             last_state: State::Editing,
@@ -53,9 +64,8 @@ impl Panels {
 
     /// Draws with another device from now on.
     pub(super) fn move_to(&mut self, gpu: Option<&RenderState>) {
-        let orbit = self.scene.orbit;
-        (self.scene, self.game) = (SceneView::new(gpu), GameView::new(gpu));
-        self.scene.orbit = orbit;
+        self.scene.move_to(gpu);
+        (self.game, self.thumbnails) = (GameView::new(gpu), Thumbnails::new(gpu));
     }
 
     pub(super) fn show(
@@ -87,6 +97,8 @@ impl Panels {
         if !viewer.has_shown_game {
             self.game.hide(shell.client);
         }
+        self.scene.finish_drops(ui.ctx(), shell.client, &mut self.specimens);
+        self.thumbnails.work(ui.ctx(), shell.client, &mut self.specimens);
     }
 
     /// Play brings the game forward and gives it the keys, and Stop goes back.
@@ -148,13 +160,15 @@ impl TabViewer for Viewer<'_, '_> {
         let Self { panels, shell, preferences, .. } = self;
         match tab {
             Tab::Hierarchy => panels.hierarchy.show(ui, shell),
-            Tab::Project => project::show(ui, shell, &mut panels.project_search),
-            Tab::Scene => panels.scene.show(ui, shell, preferences),
+            Tab::Project => {
+                panels.project.show(ui, shell, &mut panels.thumbnails, !preferences.lists_files)
+            }
+            Tab::Scene => panels.scene.show(ui, shell, &mut panels.specimens, preferences),
             Tab::Game => panels.show_game(ui, shell),
             Tab::Inspector => {
-                inspector::show(ui, shell, &panels.document_outline, &mut panels.rigs)
+                panels.inspector.show(ui, shell, &panels.document_outline, &mut panels.thumbnails)
             }
-            Tab::Console => panels.console.show(ui, shell),
+            Tab::Console => panels.console.show(ui, shell, preferences.clears_console_at_play),
             Tab::Messages => panels.messages.show(ui, shell),
             Tab::Plots => timeline::plots::show(ui, shell),
             Tab::Profile => timeline::profile::show(ui, shell),

@@ -1,6 +1,7 @@
 //! What each action does.
 
 use super::action::Action;
+use super::delete_files::DeleteFiles;
 use super::dialog_parts::{Purpose, Question};
 use super::dialogs::Dialog;
 use super::editor::Editor;
@@ -9,20 +10,21 @@ use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;
 use super::preset::Preset;
-use crate::files::{FileKind, is_scene};
+use super::system_dialog::SystemDialog;
+use crate::files::is_scene;
 use egui::{Context, ViewportCommand};
 use glam::Vec3;
 use rekindle::{Field, Transform};
-use rekindle_model::built_ins::BuiltIns;
-use rekindle_model::component::{Mesh, Pose, Sprite};
+
+use rekindle_model::component::{Pose, Projection};
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Arrangement;
 use rekindle_model::view::GLOBALS;
 
-use rekindle_session::AnyCommand;
 use rekindle_session::project::{self, Project};
+use rekindle_session::{AnyCommand, Command};
 use rekindle_session::{State, command};
-use std::collections::HashSet;
+
 use std::path::{Path, PathBuf};
 
 impl Editor {
@@ -30,10 +32,9 @@ impl Editor {
         let (status, view) = (self.client.status(), self.client.mirror().view.clone());
         // An undo may have removed what was selected.
         let existing = view.snapshot.outline.iter().map(|row| &row.id).filter(|id| *id != GLOBALS);
-        let selected = || {
-            let ids: HashSet<&String> = self.selection.0.iter().collect();
-            existing.clone().filter(|id| ids.contains(id)).cloned().collect()
-        };
+        let selected =
+            || existing.clone().filter(|id| self.selection.contains(id)).cloned().collect();
+        let files = self.selection.files().to_vec();
         match action {
             // Refused before any edits are discarded for it.
             Action::OpenScene(_) | Action::NewScene(_) if status.state != State::Editing => {
@@ -48,10 +49,10 @@ impl Editor {
             {
                 self.dialog = Some(Dialog::Unsaved(action));
             }
-            Action::NewProject => self.browse(Purpose::NewProject),
-            Action::AskForProject => self.browse(Purpose::OpenProject),
+            Action::NewProject => self.browse(Purpose::NewProject, context),
+            Action::AskForProject => self.browse(Purpose::OpenProject, context),
             Action::OpenProject(folder) => self.open_project("Opening", folder, Project::open),
-            Action::SaveProjectAs => self.browse(Purpose::SaveProjectAs),
+            Action::SaveProjectAs => self.browse(Purpose::SaveProjectAs, context),
             Action::AskForScene => self.dialog = Some(Dialog::palette("open .toml ")),
             Action::AskForNewScene => self.ask(Question::NewScene),
             Action::NewScene(path) => self.leave_scene(command::NewScene { path }),
@@ -65,6 +66,32 @@ impl Editor {
             Action::Save => self.client.send(command::Save { overwrite: false }),
             Action::SaveAs => self.ask(Question::SaveAs),
             Action::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+
+            Action::Copy if !files.is_empty() => context.copy_text(files.join("\n")),
+            Action::Rename if let Some(path) = files.last() => {
+                bring_forward(&mut self.layout, Tab::Project);
+                self.panels.project.rename(path);
+            }
+            Action::Delete if !files.is_empty() => {
+                self.dialog = Some(Dialog::DeleteFiles(DeleteFiles::new(&self.client, files)))
+            }
+            Action::MoveFiles(moves) => {
+                let paths = moves.iter().map(|it| it.to.clone()).collect();
+                self.file_away(command::MoveAssets { moves }, |_| paths);
+            }
+            Action::NewFolder(parent) => self.ask(Question::NewFolder(parent)),
+            Action::Import(files, into) => {
+                self.file_away(command::ImportAssets { files, into }, |paths| paths)
+            }
+            Action::AskForImport(into, is_folder) => {
+                self.browse(Purpose::Import { into, is_folder }, context)
+            }
+            Action::ShowFolder(path) => self
+                .client
+                .project()
+                .show_folder(&path)
+                .unwrap_or_else(|it| self.client.complain(it)),
+            Action::Listen(path) => self.client.audition(&path),
 
             Action::Undo => self.client.send(command::Undo),
             Action::Redo => self.client.send(command::Redo),
@@ -90,14 +117,20 @@ impl Editor {
             Action::Rename => {
                 self.selection.primary().into_iter().for_each(|id| self.panels.hierarchy.rename(id))
             }
-            Action::SelectAll => self.selection.0 = existing.cloned().collect(),
+            Action::SelectAll => {
+                // The inspector and the hierarchy stay with the one that they show.
+                let mut ids: Vec<String> = existing.rev().cloned().collect();
+                ids.sort_by_key(|id| Some(id) == self.selection.primary());
+                self.selection.set(ids);
+            }
+            Action::FitCollider => self.client.send(command::FitCollider { entities: selected() }),
 
             Action::Create(preset) => self.create(preset, self.starting_pose(preset), None),
             Action::CreateChild(preset, parent) => {
                 self.panels.hierarchy.expand(&parent);
                 self.create(preset, Pose::initial(), Some(parent));
             }
-            Action::Place(path, at) => self.place(path, at.unwrap_or(self.ground_ahead())),
+            Action::Place(path) => self.panels.scene.place_ahead(path),
             Action::MakePrefab => {
                 self.selection
                     .primary()
@@ -158,7 +191,17 @@ impl Editor {
             Action::UseTool(tool) => self.panels.scene.gizmo.tool = tool,
             Action::ToggleSnapping => self.preferences.snaps ^= true,
             Action::ToggleColliders => self.preferences.shows_colliders ^= true,
-            Action::FrameSelection => self.panels.scene.frame(&view.snapshot, &self.selection.0),
+            Action::ToggleLocalAxes => self.preferences.uses_local_axes ^= true,
+            Action::ToggleTiles => self.preferences.lists_files ^= true,
+            Action::ToggleClearAtPlay => self.preferences.clears_console_at_play ^= true,
+            Action::ToggleFlat => self.panels.scene.steered(&view.snapshot).is_flat ^= true,
+            Action::ViewFrom(side) => {
+                self.panels.scene.steered(&view.snapshot).view_from(side.direction())
+            }
+            Action::FrameSelection => self
+                .panels
+                .scene
+                .frame(&view.snapshot, &self.selection.rows(&view.snapshot.outline)),
             Action::Palette => self.dialog = Some(Dialog::palette("")),
             Action::ResetLayout => self.layout = default_layout(),
         }
@@ -181,14 +224,20 @@ impl Editor {
                 );
             }
             Question::SaveAs => self.client.send(command::SaveAs { path: scene() }),
+            Question::NewFolder(parent) => {
+                let path = format!("{parent}/{text}");
+                self.file_away(command::NewFolder { path: path.clone() }, |_| vec![path]);
+            }
             Question::NewBehaviour => {
                 self.client.send(command::NewBehaviour { name: text.to_owned() })
             }
         }
     }
 
-    pub(super) fn use_folder(&mut self, purpose: Purpose, folder: PathBuf, context: &Context) {
+    pub(super) fn use_paths(&mut self, purpose: Purpose, paths: Vec<PathBuf>, context: &Context) {
+        let folder = paths.first().cloned().unwrap_or_default();
         match purpose {
+            Purpose::Import { into, .. } => self.perform(Action::Import(paths, into), context),
             Purpose::NewProject => self
                 .open_project("Making", folder, |it| project::create(it, project::Template::Plain)),
             Purpose::OpenProject => self.perform(Action::OpenProject(folder), context),
@@ -203,45 +252,34 @@ impl Editor {
         self.dialog = Some(Dialog::ask(question));
     }
 
-    fn browse(&mut self, purpose: Purpose) {
-        let browser = FolderBrowser::beside(&self.client.project(), purpose);
-        self.dialog = Some(Dialog::Folder(browser));
-    }
-
-    fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
-        let (name, built_ins) = (preset.name(), preset.built_ins().into());
-        self.client.arrange(command::Arrange {
-            arrangement: Arrangement::Create { name, pose, built_ins, parent },
+    fn browse(&mut self, purpose: Purpose, context: &Context) {
+        let project = self.client.project();
+        self.dialog = Some(match self.system_dialog.clone().flatten() {
+            Some(dialog) => {
+                let start = FolderBrowser::first_path(&project, &purpose);
+                Dialog::System(SystemDialog::open(dialog, purpose, &start, context))
+            }
+            None => Dialog::Folder(FolderBrowser::beside(&project, purpose)),
         });
     }
 
-    fn place(&self, path: String, position: Vec3) {
-        let interned = rekindle::__private::intern(&path);
-        let mut built_ins = BuiltIns::default();
-        match FileKind::of(&path) {
-            Some(FileKind::Prefab) => {
-                return self.client.arrange(command::PlacePrefab {
-                    prefab: path,
-                    position,
-                    unique: true,
-                });
-            }
-            Some(FileKind::Image) => built_ins.sprite = Some(Sprite::new(interned).into()),
-            Some(FileKind::Model) => {
-                let mut mesh = Mesh::new(rekindle::Shape::Cube, rekindle::Color::WHITE);
-                mesh.model = interned.into();
-                built_ins.mesh = Some(mesh.into());
-            }
-            _ => {
-                return self.client.complain(format!(
-                    "{path} cannot be placed: drop it on a field in the inspector"
-                ));
-            }
-        };
-        let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let (pose, built_ins) = (Pose { position, ..Pose::initial() }, built_ins.into());
+    /// Changes the project's files, and then selects those at the paths that follow from the reply.
+    fn file_away<C: Command + Into<AnyCommand>>(
+        &self,
+        command: C,
+        paths: impl FnOnce(C::Reply) -> Vec<String> + Send + 'static,
+    ) {
+        let filed = self.filed.0.clone();
+        self.client.send_then(command, move |reply| drop(filed.send(paths(reply))));
+    }
+
+    fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
+        let (name, mut built_ins) = (preset.name(), Box::new(preset.built_ins()));
+        if preset == Preset::Camera && self.panels.scene.orbit.is_some_and(|it| it.is_flat) {
+            built_ins.camera.iter_mut().for_each(|it| it.projection = Projection::Orthographic);
+        }
         self.client.arrange(command::Arrange {
-            arrangement: Arrangement::Create { name, pose, built_ins, parent: None },
+            arrangement: Arrangement::Create { name, pose, built_ins, parent },
         });
     }
 
@@ -250,24 +288,16 @@ impl Editor {
         let at = |position| Pose { position, ..Pose::initial() };
         match (preset, self.panels.scene.orbit.map(|orbit| orbit.eye())) {
             (Preset::Camera, Some(eye)) => Pose::relative_to(Transform::IDENTITY, eye.transform()),
-            (Preset::Light, _) => at(self.ground_ahead() + Vec3::Y * 1.5),
-            _ => at(self.ground_ahead()),
+            (Preset::Light, _) => at(self.panels.scene.spot_ahead() + Vec3::Y * 1.5),
+            _ => at(self.panels.scene.spot_ahead()),
         }
-    }
-
-    fn ground_ahead(&self) -> Vec3 {
-        // Adding zero turns -0 into 0.
-        self.panels
-            .scene
-            .orbit
-            .map_or(Vec3::ZERO, |orbit| orbit.eye().target().round().with_y(0.0) + 0.0)
     }
 
     fn leave_scene(&mut self, command: impl Into<AnyCommand>) {
         self.preferences
             .remember(&self.client.project().root().join(self.client.status().document.name));
         self.client.send(command);
-        self.selection.0.clear();
+        self.selection.clear();
     }
 
     fn open_project(

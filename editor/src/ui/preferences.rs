@@ -14,6 +14,10 @@ pub(super) struct Preferences {
     pub lua_history: Vec<String>,
     pub builds_on_focus: bool,
     pub snaps: bool,
+    pub uses_local_axes: bool,
+    /// Whether the project panel has no tiles.
+    pub lists_files: bool,
+    pub clears_console_at_play: bool,
     /// Whether the scene view draws every collider, or only those of the selection.
     pub shows_colliders: bool,
 }

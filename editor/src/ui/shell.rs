@@ -4,6 +4,7 @@ use egui::Ui;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_player::client::Client;
 use rekindle_session::{State, Status, View, command};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What every panel is given for one frame.
@@ -14,6 +15,8 @@ pub(super) struct Shell<'a> {
     pub selection: &'a mut Selection,
     /// The behaviours of the files that were just dropped on the window, until a panel takes them.
     pub from_desktop: Vec<String>,
+    /// Likewise the other files, which are to be imported.
+    pub to_import: Vec<PathBuf>,
     /// What the editor is to do once the panels are drawn.
     pub actions: &'a mut Vec<Action>,
 }
@@ -21,8 +24,14 @@ pub(super) struct Shell<'a> {
 /// A behaviour that is being dragged, by its name.
 pub(super) struct DraggedBehaviour(pub String);
 
-/// A file of the project that is being dragged, by its path.
-pub(super) struct DraggedFile(pub String);
+/// Files and folders of the project that are being dragged, by their paths. The last is the one that was grabbed.
+pub(super) struct DraggedFiles(pub Vec<String>);
+
+impl DraggedFiles {
+    pub(super) fn grabbed(&self) -> &str {
+        self.0.last().map_or("", String::as_str)
+    }
+}
 
 /// Entities that are being dragged, by their ids.
 pub(super) struct DraggedEntities(pub Vec<String>);

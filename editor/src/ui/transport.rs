@@ -60,6 +60,8 @@ fn show_menu(ui: &mut Ui, shell: &mut Shell<'_>, preferences: &Preferences, menu
         Action::ToggleLoop => status.span.looped.is_some(),
         Action::ToggleBuildOnFocus => preferences.builds_on_focus,
         Action::ToggleSnapping => preferences.snaps,
+        Action::ToggleLocalAxes => preferences.uses_local_axes,
+        Action::ToggleClearAtPlay => preferences.clears_console_at_play,
         Action::ToggleColliders => preferences.shows_colliders,
         _ => false,
     });

@@ -3,7 +3,7 @@
 use super::theme;
 use egui::text::CCursorRange;
 use egui::{Align, Align2, Color32, Label, Layout, Response, RichText, Sense, Ui, UiBuilder};
-use egui::{Galley, Role, TextEdit, WidgetInfo, vec2};
+use egui::{Event, Galley, Key, Modifiers, Role, TextEdit, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 pub(super) fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
@@ -181,10 +181,91 @@ pub(super) fn row_background(ui: &Ui, id: &str, label: &str, is_selected: bool) 
             if is_selected { theme::ACCENT_DIM } else { theme::HEADER },
         );
     }
+    response
+}
+
+/// Brings a row of a list into sight, from within the list, whose first row in sight is `first`.
+pub(super) fn scroll_to_row(ui: &Ui, position: usize, first: usize) {
+    let top = ui.cursor().min.y + (position as f32 - first as f32) * theme::ROW;
+    scroll_to(ui, top, theme::ROW);
+}
+
+pub(super) fn scroll_to(ui: &Ui, top: f32, height: f32) {
+    let rect = ui.max_rect().with_min_y(top).with_max_y(top + height);
+    ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+}
+
+/// From within a list: scrolls it while something is dragged near its top or its bottom.
+pub(super) fn scroll_under_drag(ui: &Ui) {
+    let (rect, pointer) = (ui.clip_rect(), ui.input(|input| input.pointer.hover_pos()));
+    let is_dragging = egui::DragAndDrop::has_any_payload(ui.ctx());
+    let Some(pointer) = pointer.filter(|it| is_dragging && rect.contains(*it)) else { return };
+    let nearness = |edge: f32| (1.0 - (pointer.y - edge).abs() / (theme::ROW / 2.0)).max(0.0);
+    let speed = (nearness(rect.min.y) - nearness(rect.max.y)) * 25.0 * theme::ROW;
+    if speed != 0.0 {
+        let by = vec2(0.0, speed * ui.input(|input| input.stable_dt).min(0.05));
+        ui.scroll_with_delta_animation(by, egui::style::ScrollAnimation::none());
+        ui.ctx().request_repaint();
+    }
+}
+
+/// The arrow of something that folds. Returns whether it was clicked.
+pub(super) fn fold_arrow(ui: &mut Ui, name: &str, is_open: bool) -> bool {
+    let (arrow, verb) =
+        if is_open { (Icon::ChevronDown, "Collapse") } else { (Icon::ChevronRight, "Expand") };
+    icon_toggle(ui, arrow, &format!("{verb} {name}"), 16.0, false).clicked()
+}
+
+/// A box in the place of a name. `draft` is absent in its first frame. Once it is left, gives the
+/// new name, if there is one.
+pub(super) fn rename_box(
+    ui: &mut Ui,
+    draft: &mut Option<String>,
+    old: &str,
+) -> Option<Option<String>> {
+    let is_new = draft.is_none();
+    let name = draft.get_or_insert_with(|| old.to_owned());
+    let response = focused_text(ui, TextEdit::singleline(name).hint_text("Name"), is_new);
+    let is_wanted =
+        |it: &&str| !it.is_empty() && *it != old && !ui.input(|it| it.key_pressed(Key::Escape));
+    response.lost_focus().then(|| Some(name.trim()).filter(is_wanted).map(str::to_owned))
+}
+
+/// The arrow keys that were pressed in this frame, unless a text box, a menu or the game has the keys.
+pub(super) fn arrow_keys(ui: &Ui) -> Vec<(Key, Modifiers)> {
+    let is_taken =
+        ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
+    let arrow = |event: &Event| match *event {
+        Event::Key {
+            key:
+                key @ (Key::ArrowUp
+                | Key::ArrowDown
+                | Key::ArrowLeft
+                | Key::ArrowRight
+                | Key::Home
+                | Key::End),
+            pressed: true,
+            modifiers,
+            ..
+        } => Some((key, modifiers)),
+        _ => None,
+    };
+    if is_taken || egui::Popup::is_any_open(ui.ctx()) {
+        return Vec::new();
+    }
+    let keys: Vec<_> = ui.input(|input| input.events.iter().filter_map(arrow).collect());
+    if !keys.is_empty() {
+        // Else egui would move the focus by them.
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
+    keys
+}
+
+/// Shows that what is being dragged can be dropped here.
+pub(super) fn drop_target(ui: &Ui, response: &Response) {
     if response.contains_pointer() && egui::DragAndDrop::has_any_payload(ui.ctx()) {
         outline(ui, response.rect, theme::ACCENT);
     }
-    response
 }
 
 pub(super) fn outline(ui: &Ui, rect: egui::Rect, color: Color32) {
@@ -232,6 +313,6 @@ pub(super) fn submenu(ui: &mut Ui, icon: Icon, label: &str, contents: impl FnOnc
     egui::containers::menu::SubMenu::new().show(ui, &response, contents);
 }
 
-fn paint_icon(ui: &Ui, at: egui::Pos2, icon: Icon, color: Color32) {
+pub(super) fn paint_icon(ui: &Ui, at: egui::Pos2, icon: Icon, color: Color32) {
     ui.painter().text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(), color);
 }

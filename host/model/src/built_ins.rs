@@ -160,6 +160,18 @@ impl BuiltIns {
         self.tags.iter().flat_map(|it| &it.tags).map(String::as_str)
     }
 
+    /// The models and images that it shows.
+    pub fn files(&self) -> impl Iterator<Item = &'static str> {
+        let images = [
+            self.mesh.as_ref().map(|it| it.texture),
+            self.sprite.as_ref().map(|it| it.image),
+            self.emitter.as_ref().map(|it| it.image),
+            self.camera.as_ref().map(|it| it.sky_image),
+        ];
+        let images = images.into_iter().flatten().filter(|it| it.is_set()).map(|it| it.path());
+        self.model().into_iter().chain(images)
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags().any(|known| known == tag)
     }

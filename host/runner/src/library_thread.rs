@@ -11,6 +11,8 @@ use crate::os;
 use crate::protocol::{Answer, Edited, Message, Request};
 use crate::uplink;
 use crossbeam_channel::{Receiver, Sender};
+use rekindle_model::mixed::Mixed;
+use rekindle_model::view::Focus;
 use rekindle_world::{Code, Environment, Failure, Game, Operation, Restore, TickReport};
 use serde_bytes::ByteBuf;
 use std::rc::Rc;
@@ -163,6 +165,15 @@ impl Loaded {
             }
             Request::InspectAll => Answer::Entities(game.inspect_all()?),
             Request::Inspect(id, focus) => Answer::Entities(vec![game.inspect(&id, &focus)?]),
+            Request::Mixed(ids) => {
+                Answer::Mixed(Mixed::among(&ids, |id| match game.inspect(id, &Focus::All) {
+                    Err(Failure::Refused(_)) => Ok(None),
+                    found => found.map(Some),
+                })?)
+            }
+            Request::Capture { ids, keep_parents } => {
+                Answer::Captured(game.capture(&ids, keep_parents)?)
+            }
             Request::Get { entity, component, path } => {
                 Answer::Value(game.get(&entity, &component, &path)?)
             }

@@ -6,6 +6,8 @@ use rekindle_model::diagnostic::LogLine;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::extract::Extract;
 use rekindle_model::filter::Filter;
+use rekindle_model::mixed::Mixed;
+use rekindle_model::scene::Entity;
 use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::snapshot_update::SnapshotUpdate;
 use rekindle_model::value::{FieldPath, Value};
@@ -76,6 +78,13 @@ pub enum Request {
     Edit(Edit),
     InspectAll,
     Inspect(String, Focus),
+    /// Where these entities differ from the last of them.
+    Mixed(Vec<String>),
+    /// These entities and all below them, as a scene would store them.
+    Capture {
+        ids: Vec<String>,
+        keep_parents: bool,
+    },
     Get {
         entity: String,
         component: String,
@@ -139,6 +148,8 @@ pub enum Answer {
     /// For each operation, why it was refused, if it was.
     Refusals(Vec<Option<String>>),
     Entities(Vec<EntityView>),
+    Mixed(Mixed),
+    Captured(Vec<Entity>),
     Value(Value),
     Ids(Vec<String>),
     Snapshot(SnapshotUpdate),

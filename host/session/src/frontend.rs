@@ -64,6 +64,43 @@ impl Events {
     }
 }
 
+/// The problems of one sort that the log has told of, and that are still there.
+#[derive(Default)]
+pub(crate) struct Standing(Vec<String>);
+
+impl Standing {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Logs all of `messages`, in place of the earlier ones.
+    pub(crate) fn replace(
+        &mut self,
+        events: &Events,
+        level: Level,
+        messages: impl IntoIterator<Item = String>,
+    ) {
+        self.retain(events, |_| false);
+        self.0.extend(messages.into_iter().inspect(|message| events.log(level, message)));
+    }
+
+    /// The same, if they are others.
+    pub(crate) fn update(
+        &mut self,
+        events: &Events,
+        level: Level,
+        messages: impl Iterator<Item = String> + Clone,
+    ) {
+        if !messages.clone().eq(self.0.iter().map(String::as_str)) {
+            self.replace(events, level, messages);
+        }
+    }
+
+    pub(crate) fn retain(&mut self, events: &Events, stands: impl Fn(&str) -> bool) {
+        self.0.extract_if(.., |it| !stands(it)).for_each(|it| events.emit(Event::Fixed(it)));
+    }
+}
+
 pub(crate) struct Frontend {
     pub events: Events,
     /// What the timeline shows of this play's log lines, edits, reloads and faults.

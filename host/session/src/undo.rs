@@ -37,6 +37,14 @@ impl<T> UndoStack<T> {
         self.gesture = gesture;
     }
 
+    /// The step that [`Self::travel`] would move.
+    pub(crate) fn next(&self, direction: Direction) -> Option<&T> {
+        match direction {
+            Direction::Back => self.done.last(),
+            Direction::Forward => self.undone.last(),
+        }
+    }
+
     /// Moves one step over to the other side, and returns it there.
     pub(crate) fn travel(&mut self, direction: Direction) -> Result<&mut T, String> {
         self.gesture = None;

@@ -3,7 +3,8 @@
 use crate::api::error::SessionError;
 use crate::api::event::View;
 use crate::document::Document;
-use crate::project::{FileStamp, Project};
+use rekindle_model::mixed::Mixed;
+
 use crate::runtime::connection::Connection;
 use crate::runtime::own::Staleness;
 use glam::Vec3;
@@ -12,12 +13,12 @@ use rekindle_model::schema::Schema;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::value::Value;
 use rekindle_model::view::Focus;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::PathBuf;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const RELIST: Duration = Duration::from_secs(1);
+/// Comparing a large selection takes at most one part in this many of the time.
+const COMPARING_DUTY: u32 = 30;
 /// Where the camera is if there is none.
 const DEFAULT_VIEWPOINT: Transform = Transform::at(Vec3::new(0.0, 1.0, 5.0));
 
@@ -25,22 +26,25 @@ const DEFAULT_VIEWPOINT: Transform = Transform::at(Vec3::new(0.0, 1.0, 5.0));
 pub(crate) struct Viewer {
     /// Where the editor's camera is.
     camera: Option<Transform>,
-    selected: Option<String>,
+    /// The last is the one that is shown in full.
+    selected: Vec<String>,
+    /// What a client has last asked the editor to select, after the count of such requests.
+    pub request: (u64, Option<String>),
+    mixed: Arc<Mixed>,
+    /// Until when that must do, and whether it may be out of date.
+    mixed_lasts: Option<(Instant, bool)>,
     is_published: bool,
     /// The last that the game has sent, unless it is another game by now.
     snapshot: Option<Snapshot>,
-    files: Arc<[String]>,
-    assets_revision: u64,
-    files_listed_at: Option<Instant>,
 }
 
 impl Viewer {
-    pub(crate) fn select(&mut self, entity: Option<String>) {
-        (self.selected, self.is_published) = (entity, false);
+    pub(crate) fn select(&mut self, entities: Vec<String>) {
+        (self.selected, self.is_published, self.mixed_lasts) = (entities, false, None);
     }
 
     pub(crate) fn selected(&self) -> Option<&str> {
-        self.selected.as_deref()
+        self.selected.last().map(String::as_str)
     }
 
     pub(crate) fn move_camera(&mut self, to: Transform) {
@@ -54,24 +58,29 @@ impl Viewer {
 
     /// Whether there is something new to show. From now on it counts as shown.
     pub(crate) fn take_news(&mut self) -> bool {
-        !std::mem::replace(&mut self.is_published, true)
+        let is_owed =
+            self.mixed_lasts.is_some_and(|(until, is_stale)| is_stale && until <= Instant::now());
+        !std::mem::replace(&mut self.is_published, true) || is_owed
     }
 
-    /// The project's scenes, prefabs, assets and recordings, and a number that changes with any asset.
-    pub(crate) fn files(&self) -> (Arc<[String]>, u64) {
-        (Arc::clone(&self.files), self.assets_revision)
-    }
-
-    pub(crate) fn list_files_if_due(&mut self, project: &Project) {
-        if self.files_listed_at.is_some_and(|at| at.elapsed() <= RELIST) {
-            return;
+    fn mixed<E>(
+        &mut self,
+        compare: impl FnOnce(&[String]) -> Result<Mixed, E>,
+    ) -> Result<Arc<Mixed>, E> {
+        let began = Instant::now();
+        match &mut self.mixed_lasts {
+            _ if self.selected.len() < 2 => self.mixed = Arc::default(),
+            Some((until, is_stale)) if began < *until => *is_stale = true,
+            _ => {
+                // If looking at one of them faults, looking again would too.
+                self.mixed =
+                    compare(&self.selected).inspect_err(|_| self.select(Vec::new()))?.into();
+                let pause =
+                    (began.elapsed() * COMPARING_DUTY).saturating_sub(Duration::from_millis(50));
+                self.mixed_lasts = Some((began + pause, false));
+            }
         }
-        let assets: Vec<PathBuf> = project.files_in("assets").collect();
-        let stamps: Vec<_> = assets.iter().map(|path| FileStamp::of(path)).collect();
-        self.assets_revision = BuildHasherDefault::<DefaultHasher>::new().hash_one(stamps);
-        let files = project.scene_files().into_iter().chain(assets).chain(project.recordings());
-        self.files = files.map(|path| project.display(&path)).collect();
-        self.files_listed_at = Some(Instant::now());
+        Ok(Arc::clone(&self.mixed))
     }
 
     pub(crate) fn view_document(&mut self, document: &mut Document) -> View {
@@ -82,7 +91,9 @@ impl Viewer {
         {
             entity.mark_overrides(&inherited);
         }
-        View { snapshot, selected, schema, pace: None }
+        let inspect = |id: &str| Ok::<_, Infallible>(document.inspect(id, &Focus::All).ok());
+        let Ok(mixed) = self.mixed(|ids| Mixed::among(ids, inspect));
+        View { scene: document.status().name, snapshot, selected, mixed, schema, pace: None }
     }
 
     pub(crate) fn view_game(
@@ -97,9 +108,16 @@ impl Viewer {
         let selected = match self.selected().map(|id| game.inspect(id, Focus::All)) {
             None | Some(Err(SessionError::Refused(_))) => None,
             // Looking at this entity is what faults, so looking again would too.
-            Some(found) => Some(found.inspect_err(|_| self.selected = None)?),
+            Some(found) => Some(found.inspect_err(|_| self.selected.clear())?),
         };
-        Ok(View { snapshot, selected, schema, pace })
+        Ok(View {
+            scene: String::new(),
+            snapshot,
+            selected,
+            mixed: self.mixed(|ids| game.mixed(ids))?,
+            schema,
+            pace,
+        })
     }
 
     /// The game's camera during play, and else the editor's; failing that, the other.

@@ -16,7 +16,7 @@ pub enum Operation {
     /// The first `start`s run, unless they have.
     Begin,
     Edit(Edit),
-    /// A `Create` or a `Place`. The id is chosen outside, so that a replay gives the same one.
+    /// One that makes entities. The id is chosen outside, so that a replay gives the same one.
     Add {
         id: String,
         what: Arrangement,

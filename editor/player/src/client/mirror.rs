@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 const MAX_CONSOLE_LINES: usize = 5000;
 const MAX_TRAFFIC_LINES: usize = 2000;
-const REPEAT_LOOKBACK: usize = 8;
 
 #[derive(Default)]
 pub struct SessionMirror {
@@ -19,6 +18,7 @@ pub struct SessionMirror {
     /// What the newest build complained of.
     pub diagnostics: Vec<Diagnostic>,
     pub console: VecDeque<Arc<ConsoleLine>>,
+    pub clears_console_at_play: bool,
     /// The messages of the last play, oldest first.
     pub traffic: VecDeque<Arc<TrafficLine>>,
     /// The entities that the last arrangement added.
@@ -29,11 +29,12 @@ pub struct SessionMirror {
     pub(super) reported: HashSet<String>,
 }
 
-/// A log line, and how often it has come.
+/// A log line, and how often it has come in a row.
 #[derive(Clone)]
 pub struct ConsoleLine {
     pub line: LogLine,
     pub count: u64,
+    is_fault: bool,
 }
 
 /// A line of the Messages panel.
@@ -56,7 +57,11 @@ impl SessionMirror {
                 self.status = *status;
             }
             Event::View(view) => self.view = Arc::new(view),
+            Event::PlayBegins if self.clears_console_at_play => self.console.clear(),
+            Event::Fixed(message) => self.withdraw(&message),
             Event::Reloaded(reloaded) => {
+                // If the new code has them too, they come again.
+                self.console.retain(|it| !it.is_fault);
                 self.say(Level::Info, reloaded.to_string());
                 // Orphans have had a warning of their own.
                 let others =
@@ -67,45 +72,44 @@ impl SessionMirror {
             Event::BuildFailed(diagnostics) | Event::Warnings(diagnostics) => {
                 self.diagnostics = diagnostics
             }
-            Event::Fault(fault) => self.log(LogLine {
-                level: Level::Error,
-                message: fault.to_string(),
-                entity: fault.entity,
-                frame: None,
-            }),
+            Event::Fault(fault) => {
+                let line = LogLine::new(Level::Error, fault.to_string());
+                self.add(LogLine { entity: fault.entity, ..line }, true);
+            }
             Event::Quit(frame) => {
                 self.say(Level::Info, format!("The game has quit, in tick {frame}"))
             }
-            Event::Log(line) => self.log(line),
+            Event::Log(line) => self.add(line, false),
             Event::Traffic(Traffic { frame, messages, more }) => {
                 let lines = messages.into_iter().map(Ok).chain((more > 0).then_some(Err(more)));
                 self.traffic.extend(lines.map(|message| Arc::new(TrafficLine { frame, message })));
                 self.traffic.drain(..self.traffic.len().saturating_sub(MAX_TRAFFIC_LINES));
             }
             Event::Timeline(timeline) => self.timeline = timeline,
-            Event::Sound(_) => {}
+            Event::Sound(_) | Event::PlayBegins => {}
         }
     }
 
     pub fn say(&mut self, level: Level, message: String) {
-        self.log(LogLine::new(level, message));
+        self.add(LogLine::new(level, message), false);
     }
 
-    fn log(&mut self, line: LogLine) {
-        // Several entities that each log every tick repeat in turn, not one after the other.
+    pub(super) fn withdraw(&mut self, message: &str) {
+        self.reported.remove(message);
+        self.console.retain(|it| it.line.message != message);
+    }
+
+    fn add(&mut self, line: LogLine, is_fault: bool) {
         let is_same = |it: &LogLine| {
             (it.level, &it.message, &it.entity) == (line.level, &line.message, &line.entity)
         };
-        let lookback = if line.entity.is_some() { REPEAT_LOOKBACK } else { 1 };
-        if let Some(known) =
-            self.console.iter_mut().rev().take(lookback).find(|it| is_same(&it.line))
-        {
-            *known = Arc::new(ConsoleLine { count: known.count + 1, line });
+        if let Some(last) = self.console.back_mut().filter(|it| is_same(&it.line)) {
+            *last = Arc::new(ConsoleLine { count: last.count + 1, line, is_fault });
             return;
         }
         if self.console.len() == MAX_CONSOLE_LINES {
             self.console.pop_front();
         }
-        self.console.push_back(Arc::new(ConsoleLine { line, count: 1 }));
+        self.console.push_back(Arc::new(ConsoleLine { line, count: 1, is_fault }));
     }
 }

@@ -7,11 +7,12 @@ pub use mirror::{ConsoleLine, SessionMirror, TrafficLine};
 use crate::render::Complaint;
 use crate::sound::Speaker;
 use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
+use rekindle_model::presentation::Cue;
 use rekindle_session::control::{Audience, Listener};
 use rekindle_session::project::Project;
 use rekindle_session::{AnyCommand, Command, Event, Options, Session, Status};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// What a front end holds. Reading it never waits for the session.
 pub struct Client {
@@ -21,6 +22,9 @@ pub struct Client {
     options: Options,
     shared: Arc<Shared>,
 }
+
+/// A reply that may have yet to come.
+pub type Asked<T> = Arc<OnceLock<Result<T, String>>>;
 
 struct Shared {
     tap: Box<dyn Fn(&Event) + Send + Sync>,
@@ -77,7 +81,10 @@ impl Client {
     ) {
         let shared = Arc::clone(&self.shared);
         self.session.remote().send(command, move |reply| match reply {
-            Ok(reply) => then(reply),
+            Ok(reply) => {
+                then(reply);
+                shared.update(|_| {});
+            }
             Err(reason) => shared.complain(reason),
         });
     }
@@ -116,6 +123,32 @@ impl Client {
         if is_new {
             self.shared.announce(level, complaint);
         }
+    }
+
+    /// Takes that out of the console, once it is no longer so.
+    pub(crate) fn withdraw(&self, complaint: &str) {
+        self.shared.update(|mirror| mirror.withdraw(complaint));
+    }
+
+    /// Sends a command, and leaves its reply or its refusal in what it returns.
+    pub fn ask<C: Command + Into<AnyCommand>>(&self, command: C) -> Asked<C::Reply>
+    where
+        C::Reply: Sync,
+    {
+        let (asked, shared) = (Asked::default(), Arc::clone(&self.shared));
+        let answer = Arc::clone(&asked);
+        self.session
+            .remote()
+            .send(command, move |reply| shared.update(|_| drop(answer.set(reply))));
+        asked
+    }
+
+    /// Plays a sound of the project once.
+    pub fn audition(&self, path: &str) {
+        let cue = Cue { path: path.to_owned(), volume: 1.0, pitch: 1.0, pan: 0.0 };
+        lock(&self.shared.speaker)
+            .iter_mut()
+            .for_each(|speaker| speaker.hear(&Event::Sound(cue.clone())));
     }
 
     /// The project's folder, and the revision of its assets.

@@ -1,7 +1,7 @@
 //! A shape or a model on the graphics card.
 
 use super::gpu::{bind, buffer, table};
-use super::model::{Prepared, box_around, maps_of};
+use super::model::{Prepared, maps_of};
 use super::pipelines::Shading;
 use super::pixels::Usage;
 use super::textures::{Base, Textures};
@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use eframe::wgpu::{self, BindingResource, BufferUsages};
 use glam::{Affine2, Vec3, Vec4};
 use rekindle_model::animation::{Posture, Rig};
+use rekindle_model::geometry::fit::box_around;
 use rekindle_model::gltf::{
     AlphaMode, Lamp, Material, Model, Piece, Primitive, Sampler, Skin, Topology,
 };
@@ -25,6 +26,10 @@ pub(super) struct Figure {
     pub surfaces: Vec<Arc<Surface>>,
     /// The corners of the box around it at rest.
     pub bounds: [Vec3; 2],
+    /// Only an editor keeps them, for picking.
+    pub triangles: Option<Model>,
+    /// Whether it is drawn without some of its textures or features.
+    pub is_flawed: bool,
 }
 
 /// What one draw call needs.
@@ -101,6 +106,8 @@ impl Figure {
             lamps,
             surfaces,
             bounds: prepared.bounds,
+            triangles: prepared.triangles,
+            is_flawed: !prepared.complaints.is_empty(),
         }
     }
 }
@@ -150,7 +157,7 @@ impl Uploader<'_> {
             .into_iter()
             .chain(others);
         let Primitive { topology, vertices, indices, influences, .. } = &primitive;
-        let [low, high] = box_around(vertices.iter().map(|it| it.position));
+        let [low, high] = box_around(vertices.iter().map(|it| it.position)).unwrap_or_default();
         Surface {
             vertices: buffer(device, vertices, BufferUsages::VERTEX),
             influences: (!influences.is_empty())

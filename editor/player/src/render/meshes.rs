@@ -156,6 +156,9 @@ impl Group {
                 (figure, Loaded::Ready(texture)) => (figure, Some(texture)),
                 (figure, Loaded::Failed) => (figure, None),
             };
+        let is_missing = mesh.texture.is_set() && texture.is_none()
+            || mesh.model.is_set() && matches!(library.model(mesh.model.path()), Loaded::Failed);
+        let texture = if is_missing { Some(Arc::clone(&library.missing)) } else { texture };
         Self { mesh, figure, texture, solid: BTreeMap::new() }
     }
 

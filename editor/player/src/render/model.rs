@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use rekindle::Shape;
 use rekindle_model::animation::{Node, Rig};
 use rekindle_model::diagnostic::Level;
+use rekindle_model::geometry::fit::box_around;
 use rekindle_model::geometry::shapes;
 use rekindle_model::gltf::{
     AlphaMode, Image, Map, Material, Model, Piece, Primitive, Read, Topology, Vertex,
@@ -22,6 +23,8 @@ pub type Complaint = (Level, String);
 
 pub(super) struct Prepared {
     pub model: Model,
+    /// A copy that stays with the processor.
+    pub triangles: Option<Model>,
     /// By the index of the image. `None` for one that cannot be read.
     pub textures: HashMap<(usize, Usage), Option<Pixels>>,
     /// The corners of the box around it at rest.
@@ -118,13 +121,23 @@ impl Prepared {
     fn untextured(model: Model) -> Self {
         let rest = model.rig.at_rest();
         let bounds = box_around(model.pieces.iter().flat_map(|piece| model.points(piece, &rest)));
-        Self { bounds, model, textures: HashMap::new(), complaints: Vec::new() }
+        Self {
+            bounds: bounds.unwrap_or_default(),
+            model,
+            triangles: None,
+            textures: HashMap::new(),
+            complaints: Vec::new(),
+        }
     }
-}
 
-pub(super) fn box_around(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points
-        .map(|it| [it; 2])
-        .reduce(|[low, high], [it, _]| [low.min(it), high.max(it)])
-        .unwrap_or_default()
+    /// Lets it be picked.
+    pub(super) fn with_triangles(self) -> Self {
+        let Model { rig, pieces, primitives, skins, .. } = &self.model;
+        let (rig, pieces, primitives, skins) =
+            (rig.clone(), pieces.clone(), primitives.clone(), skins.clone());
+        Self {
+            triangles: Some(Model { rig, pieces, primitives, skins, ..Model::default() }),
+            ..self
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! Makes an image ready for the graphics card, with its mipmaps.
 
 use super::images::fitted;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// An image with no longer side than this is pixel art, and keeps its edges when it is enlarged.
 const PIXEL_ART_SIDE: u32 = 64;
+const COVERAGE_SIDE: u32 = 512;
 
 /// The amount of light that each sRGB byte stands for, out of `u16::MAX`.
 static LIGHT: LazyLock<[u16; 256]> = LazyLock::new(|| {
@@ -43,6 +44,32 @@ pub(super) struct Pixels {
     pub level_count: u32,
     pub levels: Vec<u8>,
     pub is_pixel_art: bool,
+    pub coverage: Option<Arc<Coverage>>,
+}
+
+/// Which parts of an image are not clear, at a size that takes little room.
+pub(super) struct Coverage {
+    size: UVec2,
+    is_painted: Vec<bool>,
+}
+
+impl Coverage {
+    pub(super) fn of(image: &RgbaImage) -> Self {
+        let whole = UVec2::from(image.dimensions());
+        let size = whole.min(UVec2::splat(COVERAGE_SIDE));
+        let mut is_painted = vec![false; size.element_product() as usize];
+        for (x, y, _) in image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 16) {
+            let at = UVec2::new(x, y) * size / whole;
+            is_painted[(at.y * size.x + at.x) as usize] = true;
+        }
+        Self { size, is_painted }
+    }
+
+    /// `at` is in shares from the top left.
+    pub(super) fn is_painted(&self, at: Vec2) -> bool {
+        let at = (at * self.size.as_vec2()).as_uvec2().min(self.size - 1);
+        self.is_painted[(at.y * self.size.x + at.x) as usize]
+    }
 }
 
 impl Pixels {
@@ -72,6 +99,7 @@ impl Pixels {
             level_count: levels.len() as u32,
             levels: levels.concat(),
             is_pixel_art,
+            coverage: None,
         }
     }
 }

@@ -6,7 +6,8 @@ use super::gpu::{Instance, Quad};
 use super::lighting::Shining;
 use super::pipelines::MeshPipeline;
 use eframe::wgpu;
-use glam::{Affine3A, BVec3, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
+use rekindle_model::geometry::fit::corners_of;
 use rekindle_model::presentation::Line;
 use std::ops::Range;
 use std::sync::Arc;
@@ -93,18 +94,14 @@ impl Plan {
         }
     }
 
-    pub(super) fn mark_selected(&mut self, place: Affine3A, [low, high]: [Vec3; 2]) {
-        let corner = |bits: u8| {
-            place.transform_point3(Vec3::select(
-                BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0),
-                high,
-                low,
-            ))
-        };
+    pub(super) fn mark_selected(&mut self, place: Affine3A, bounds: [Vec3; 2]) {
+        let corners = corners_of(bounds).map(|it| place.transform_point3(it));
         let edges = (0..8)
             .flat_map(|from| [1, 2, 4].map(|axis| [from, from | axis]))
             .filter(|[from, to]| from != to);
-        self.lines.extend(edges.map(|ends| Line { ends: ends.map(corner), color: SELECTED }));
+        self.lines.extend(
+            edges.map(|ends| Line { ends: ends.map(|it: usize| corners[it]), color: SELECTED }),
+        );
     }
 }
 

@@ -10,6 +10,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use rekindle::{Blend, Filter, Sprite};
 use rekindle_model::animation::Particle;
 use rekindle_model::diagnostic::Level;
+use rekindle_model::geometry::fit::sprite_corners;
 use rekindle_model::snapshot::Snapshot;
 use std::sync::Arc;
 
@@ -28,7 +29,18 @@ impl Cell {
         let (base, grid, region) = match library.image(sprite.image, false) {
             Loaded::Ready(base) => (base, sprite.grid.max(UVec2::ONE), sprite.region),
             Loaded::Pending => return None,
-            Loaded::Failed => (Arc::clone(&library.white), UVec2::ONE, None),
+            Loaded::Failed => {
+                let base = Arc::clone(if sprite.image.is_set() {
+                    &library.missing
+                } else {
+                    &library.white
+                });
+                return Some(Self {
+                    base,
+                    part: [0.0, 0.0, 1.0, 1.0],
+                    corners: sprite_corners(sprite, None),
+                });
+            }
         };
         let (start, size) = region.map_or((UVec2::ZERO, base.size), |it| (it.xy(), it.zw()));
         if start.saturating_add(size).cmpgt(base.size).any() || size.min_element() == 0 {
@@ -42,12 +54,17 @@ impl Cell {
             (size.max(UVec2::ONE).as_vec2() / grid.as_vec2(), base.size.as_vec2());
         let place = UVec2::new(sprite.frame % grid.x, sprite.frame / grid.x % grid.y);
         let top_left = start.as_vec2() + pixels * place.as_vec2();
-        let per_metre =
-            sprite.pixels_per_metre.filter(|it| *it > 0.0 && !Arc::ptr_eq(&base, &library.white));
-        let flip = Vec2::from([sprite.flip_x, sprite.flip_y].map(|it| if it { -1.0 } else { 1.0 }));
-        let metres = pixels / per_metre.unwrap_or(pixels.y) * flip;
         let part = Vec4::from((top_left / whole, (top_left + pixels) / whole)).into();
-        Some(Self { base, part, corners: [-sprite.pivot * metres, (1.0 - sprite.pivot) * metres] })
+        Some(Self { part, corners: sprite_corners(sprite, Some(base.size)), base })
+    }
+
+    /// `point` is in the entity's space. `None` if it is outside the frame.
+    pub(super) fn is_painted_at(&self, point: Vec2) -> Option<bool> {
+        let ([from, to], [left, top, right, bottom]) = (self.corners, self.part);
+        let share = Some((point - from) / (to - from))
+            .filter(|it| it.cmpge(Vec2::ZERO).all() && it.cmple(Vec2::ONE).all())?;
+        let at = Vec2::new(left, bottom) + share * Vec2::new(right - left, top - bottom);
+        Some(self.base.coverage.as_ref().is_none_or(|it| it.is_painted(at)))
     }
 
     pub(super) fn bounds(&self) -> [Vec3; 2] {

@@ -1,6 +1,6 @@
 //! The passes of one picture: shadows, and then sky, solids, grid, blended things and lines.
 
-use super::camera::{Extent, Eye, Orbit};
+use super::camera::{Extent, Eye};
 use super::gpu::{
     COLOR_FORMAT, DEPTH_FORMAT, Instance, Quad, SAMPLES, Segment, bind, buffer, table, texture,
 };
@@ -8,6 +8,8 @@ use super::library::Library;
 use super::lighting::{Globals, SHADOW_MAP_SIZE, camera_of};
 use super::meshes::plan_meshes;
 use super::model::Complaint;
+use super::orbit::Orbit;
+use super::pick::{Hit, pick};
 use super::pipelines::{MeshPipeline, Pipeline, Pipelines, Shading};
 use super::plan::{Draw, Plan};
 use super::quads::{Cell, plan_particles, plan_sprites};
@@ -15,10 +17,11 @@ use super::shot::{SCREENSHOT_SIZE, Shot};
 use crate::background::Loaded;
 use eframe::wgpu::{self, BindingResource, BufferUsages};
 use glam::{UVec2, Vec3};
-use rekindle::{Camera, Color, Filter};
+use rekindle::{Asset, Camera, Color, Filter, Image};
 use rekindle_model::animation::Rig;
 use rekindle_model::presentation::Line;
 use rekindle_model::snapshot::Snapshot;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -64,6 +67,58 @@ impl Renderer {
             plan: Plan::default(),
             target: None,
         }
+    }
+
+    /// Has it keep of the files that it reads what [`Self::pick`] needs.
+    pub fn with_picking(mut self) -> Self {
+        self.library.can_pick = true;
+        self
+    }
+
+    /// What a ray, as an origin and a direction, meets first.
+    pub fn pick(&mut self, snapshot: &Snapshot, ray: (Vec3, Vec3)) -> Option<Hit> {
+        pick(&mut self.library, snapshot, ray)
+    }
+
+    /// Frees all models and images.
+    pub fn forget_files(&mut self) {
+        self.library.forget_files();
+    }
+
+    /// Begins to read all that a snapshot shows, and says whether that is done.
+    pub fn has_read(&mut self, snapshot: &Snapshot) -> bool {
+        let shot = self.game_shot(snapshot);
+        self.prepare(snapshot, &shot);
+        let mut files = snapshot.with(Some).flat_map(|(_, built_ins, _)| built_ins.files());
+        files.all(|file| self.pending_files().all(|it| it != file))
+    }
+
+    /// The paths of the files in a snapshot that are missing or damaged.
+    pub fn flawed_files(&self, snapshot: &Snapshot) -> BTreeSet<&'static str> {
+        let files = snapshot.with(Some).flat_map(|(_, built_ins, _)| built_ins.files());
+        files.filter(|file| self.library.is_flawed(file)).collect()
+    }
+
+    /// That of an image that has been read.
+    pub fn pixels_of(&mut self, image: Asset<Image>) -> Option<UVec2> {
+        self.library.image(image, false).ready().map(|it| it.size)
+    }
+
+    /// That of a model that has been read.
+    pub fn triangle_count(&mut self, path: &str) -> Option<usize> {
+        let figure = self.library.model(path).ready()?;
+        Some(
+            figure
+                .pieces
+                .iter()
+                .map(|it| figure.surfaces[it.primitive].index_count as usize / 3)
+                .sum(),
+        )
+    }
+
+    /// Leaves the last picture to whoever has it, and draws the next into another.
+    pub fn let_go_of_picture(&mut self) {
+        self.target = None;
     }
 
     /// Sets the project's folder, for models and textures. Those that have changed are read again.

@@ -2,13 +2,14 @@
 
 use super::gpu::{COLOR_FORMAT, bind, describe_texture};
 use super::pipelines::Layouts;
-use super::pixels::{Pixels, Usage};
+use super::pixels::{Coverage, Pixels, Usage};
 use eframe::wgpu::{self, AddressMode, BindingResource, FilterMode, util::DeviceExt};
 use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
 use rekindle::Filter;
 use rekindle_model::gltf::{Sampler, Wrap};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// Keeps a floor sharp when it is seen at a slant.
 const ANISOTROPY: u16 = 4;
@@ -28,6 +29,8 @@ pub(super) struct Textures {
 pub(super) struct Base {
     /// In the file's pixels.
     pub size: UVec2,
+    /// Only an editor keeps it, for picking.
+    pub coverage: Option<Arc<Coverage>>,
     auto: wgpu::BindGroup,
     sharp: wgpu::BindGroup,
     smooth: wgpu::BindGroup,
@@ -45,6 +48,12 @@ impl Base {
 
 pub(super) fn white_pixel() -> Pixels {
     Pixels::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])), Usage::Data, 1)
+}
+
+/// What stands in for a file that is missing or damaged.
+pub(super) fn checkers() -> Pixels {
+    let pixel = |x: u32, y: u32| Rgba([[255, 0, 220, 255], [24, 0, 24, 255]][(x + y) as usize % 2]);
+    Pixels::new(RgbaImage::from_fn(4, 4, pixel), Usage::Opaque, 4)
 }
 
 /// The picture of a particle that has none.
@@ -84,7 +93,11 @@ impl Textures {
         };
         // It would reach into the next cell of a sheet.
         let anisotropy = if pixels.usage == Usage::Cutout { ANISOTROPY } else { 1 };
-        Base { size: pixels.full_size, ..self.base(&self.upload(pixels), sampler, anisotropy) }
+        Base {
+            size: pixels.full_size,
+            coverage: pixels.coverage.clone(),
+            ..self.base(&self.upload(pixels), sampler, anisotropy)
+        }
     }
 
     /// Mesa's software renderer blurs with it, and so mixes the swatches of a model's palette.
@@ -108,6 +121,7 @@ impl Textures {
                 )
             });
         Base {
+            coverage: None,
             size: UVec2::new(view.texture().width(), view.texture().height()),
             auto,
             sharp,

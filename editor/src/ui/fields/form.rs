@@ -1,8 +1,9 @@
 //! The rows of a value, and of the values in it.
 
 use super::leaves;
-use super::pickers::{self, PAGE};
-use super::slot::Slot;
+use super::pickers::{self, Current};
+use super::slot::{MIXED, Slot};
+use crate::ui::search::{Choice, picker};
 use crate::ui::{theme, widgets};
 use egui::{Response, RichText, Ui};
 use lucide_icons::Icon;
@@ -12,12 +13,17 @@ use rekindle_model::value::{FieldPath, Step, Value};
 use rekindle_model::view::FieldView;
 use std::borrow::Cow;
 
+/// How many items of a long list are drawn before the user asks for more.
+const PAGE: usize = 100;
+
 pub(in crate::ui) struct Form<'a> {
     pub schema: &'a Schema,
     pub outline: &'a Outline,
     pub files: &'a [String],
     /// What its texts can be, if that is known.
     pub names: &'a [String],
+    /// Where the selected entities differ.
+    pub mixed: &'a [FieldPath],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
     /// The number that the user asked to plot.
@@ -41,6 +47,7 @@ impl Form<'_> {
             ty: member.ty,
             value: &field.value,
             range: member.range,
+            mixed: self.mixed,
         };
         let label = widgets::sentence_case(&field.name);
         let reset = field.is_set.then(|| (Icon::RotateCcw, format!("Reset {}", field.name)));
@@ -112,8 +119,9 @@ impl Form<'_> {
         for Part { label, doc, slot, item } in self.parts(owner, &items, shown) {
             let mut new_key = None;
             if is_table {
-                let key =
-                    |ui: &mut Ui, name: &Response| new_key = leaves::text_box(ui, name, &label);
+                let key = |ui: &mut Ui, name: &Response| {
+                    new_key = leaves::text_box(ui, name, &label, false)
+                };
                 ui.push_id((&slot.path, "key"), |ui| {
                     widgets::property(ui, depth, "Key".into(), key)
                 });
@@ -146,12 +154,11 @@ impl Form<'_> {
         let schema = self.schema;
         match &schema[slot.ty] {
             Type::Option(element) => {
-                let mut is_some = *slot.value != Value::Null;
-                if ui
-                    .add(egui::Checkbox::without_text(&mut is_some))
-                    .labelled_by(label.id)
-                    .changed()
-                {
+                let is_partial = slot.is_mixed_whole() && *slot.value == Value::Null;
+                let (response, changed) =
+                    leaves::checkbox(ui, *slot.value != Value::Null, is_partial);
+                response.labelled_by(label.id);
+                if let Some(is_some) = changed {
                     let some = || schema.some_value(*element, schema.initial(*element));
                     self.edits
                         .push((slot.path.clone(), if is_some { some() } else { Value::Null }));
@@ -177,8 +184,12 @@ impl Form<'_> {
                 None
             }
             Type::Text if !self.names.is_empty() => {
-                let chosen =
-                    pickers::name(ui, label, slot.value.as_str().unwrap_or_default(), self.names);
+                let chosen = pickers::name(
+                    ui,
+                    label,
+                    Current::of(slot.value, slot.is_mixed_whole()),
+                    self.names,
+                );
                 self.edits.extend(chosen.map(|name| (slot.path.clone(), name)));
                 None
             }
@@ -199,27 +210,34 @@ impl Form<'_> {
         record: &Record,
     ) -> Option<Slot<'v>> {
         let (current, data) = variant_of(slot.value)?;
-        let menu = egui::ComboBox::from_id_salt("variant").width(ui.available_width()).truncate();
-        let menu = menu.selected_text(widgets::sentence_case(current)).show_ui(ui, |ui| {
-            for (index, variant) in record.members.iter().enumerate() {
-                let is_current = variant.name == current;
-                if ui.selectable_label(is_current, widgets::sentence_case(&variant.name)).clicked()
-                    && !is_current
-                {
-                    let value =
-                        self.schema.variant_value(record, index, self.schema.initial(variant.ty));
-                    self.edits.push((slot.path.clone(), value));
-                }
-            }
+        let is_mixed = slot.is_mixed_whole();
+        let choices = record.members.iter().enumerate().map(|(index, variant)| {
+            Choice::new(index, widgets::sentence_case(&variant.name))
+                .current_if(variant.name == current && !is_mixed)
         });
-        menu.response.labelled_by(label.id);
+        let shown = if is_mixed { MIXED.into() } else { widgets::sentence_case(current) };
+        match picker(ui, label, shown.into(), choices)
+            .0
+            .map(|index| (index, &record.members[index]))
+        {
+            Some((_, variant)) if variant.name == current => {
+                self.edits.extend(is_mixed.then(|| (slot.path.clone(), slot.value.clone())))
+            }
+            Some((index, variant)) => {
+                let value =
+                    self.schema.variant_value(record, index, self.schema.initial(variant.ty));
+                self.edits.push((slot.path.clone(), value));
+            }
+            None => {}
+        }
         let variant = record.members.iter().find(|variant| variant.name == current)?;
         Some(slot.inner(Some(Step::Key(current.into())), variant.ty, data?))
     }
 
     fn collection(&mut self, ui: &mut Ui, slot: &Slot<'_>) {
         let count = length_of(slot.value);
-        ui.label(widgets::faint(format!("{count} item{}", if count == 1 { "" } else { "s" })));
+        let words = format!("{count} item{}", if count == 1 { "" } else { "s" });
+        ui.label(widgets::faint(if slot.is_mixed_whole() { MIXED } else { &words }));
         if widgets::at_right(ui, |ui| {
             widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", slot.path))
         })

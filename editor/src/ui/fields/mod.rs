@@ -2,8 +2,9 @@
 
 mod form;
 mod leaves;
+mod numbers;
 mod pickers;
 mod slot;
 
 pub(super) use form::Form;
-pub(super) use leaves::by_shape;
+pub(super) use leaves::{by_shape, checkbox};

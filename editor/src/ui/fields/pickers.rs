@@ -1,53 +1,63 @@
-//! The editors for references: a menu of what there is, which also takes a drop.
+//! The editors for references: a list of what there is to search, which also takes a drop.
 
-use crate::files::{is_of_kind, short_name};
-use crate::ui::shell::{DraggedEntities, DraggedFile, payload};
+use super::slot::MIXED;
+use crate::files::{is_missing, is_of_kind, short_name};
+use crate::ui::search::{Choice, picker};
+use crate::ui::shell::{DraggedEntities, DraggedFiles, payload};
 use crate::ui::{theme, widgets};
-use egui::{ComboBox, Response, RichText, Ui};
+use egui::{Response, RichText, Ui};
 use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::value::Value;
 use rekindle_model::view::GLOBALS;
 
-/// How many items of a long list are drawn before the user asks for more.
-pub(super) const PAGE: usize = 100;
+/// What a reference holds: nothing, a name, or different things in a multiple selection.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Current<'a> {
+    None,
+    Named(&'a str),
+    Mixed,
+}
+
+impl<'a> Current<'a> {
+    pub(super) fn of(value: &'a Value, is_mixed: bool) -> Self {
+        let name = value.as_str().filter(|it| !it.is_empty());
+        if is_mixed { Self::Mixed } else { name.map_or(Self::None, Self::Named) }
+    }
+}
 
 pub(super) fn entity(
     ui: &mut Ui,
     label: &Response,
-    current: Option<&str>,
+    current: Current<'_>,
     fits: impl Fn(&OutlineRow) -> bool,
     outline: &Outline,
 ) -> Option<Value> {
-    let shown = current.map(|id| match outline.iter().find(|row| row.id == id) {
-        Some(row) => row.name.as_str().into(),
-        None => widgets::faint(format!("{id} (missing)")),
-    });
+    let name_of = |id: &str| outline.iter().find(|row| row.id == id).map(|row| row.name.clone());
     let rows = outline.iter().filter(|row| row.id != GLOBALS && fits(row));
-    let choices = rows.map(|row| (row.id.as_str(), row.name.as_str()));
-    let (chosen, response) = menu(ui, label, current.zip(shown), choices, "the hierarchy");
+    let (chosen, response) =
+        menu(ui, label, current, name_of, rows.map(|row| (&*row.id, &*row.name)));
     chosen.or_else(|| Some(payload::<DraggedEntities>(&response)?.0.last()?.as_str().into()))
 }
 
 pub(super) fn asset(
     ui: &mut Ui,
     label: &Response,
-    current: Option<&str>,
+    current: Current<'_>,
     kind: &str,
     files: &[String],
 ) -> Option<Value> {
-    let shown = current.map(|path| {
-        if files.iter().any(|it| it == path) {
-            short_name(path).into()
-        } else {
-            RichText::new(format!("{path} (missing)")).color(theme::WARNING)
-        }
-    });
+    let name_of =
+        |path: &str| (!is_missing(files, path)).then(|| crate::files::split(path).1.to_owned());
     let choices =
         files.iter().filter(|it| is_of_kind(it, kind)).map(|it| (it.as_str(), short_name(it)));
-    let (chosen, response) = menu(ui, label, current.zip(shown), choices, "the project panel");
-    if response.dnd_hover_payload::<DraggedFile>().is_some_and(|it| is_of_kind(&it.0, kind)) {
+    let (chosen, mut response) = menu(ui, label, current, name_of, choices);
+    if let Current::Named(path) = current {
+        response = response.on_hover_text(path);
+    }
+    if response.dnd_hover_payload::<DraggedFiles>().is_some_and(|it| is_of_kind(it.grabbed(), kind))
+    {
         widgets::outline(ui, response.rect, theme::ACCENT);
-        return Some(payload::<DraggedFile>(&response)?.0.as_str().into());
+        return Some(payload::<DraggedFiles>(&response)?.grabbed().into());
     }
     chosen
 }
@@ -56,46 +66,35 @@ pub(super) fn asset(
 pub(super) fn name(
     ui: &mut Ui,
     label: &Response,
-    current: &str,
+    current: Current<'_>,
     names: &[String],
 ) -> Option<Value> {
-    let shown = match current {
-        "" => widgets::faint("None"),
-        _ if names.iter().any(|it| it == current) => current.into(),
-        _ => RichText::new(format!("{current} (missing)")).color(theme::WARNING),
-    };
-    let menu = ComboBox::from_id_salt("name").width(ui.available_width()).truncate();
-    let menu = menu.selected_text(shown).show_ui(ui, |ui| {
-        let choices =
-            std::iter::once(("", "None")).chain(names.iter().map(|it| (it.as_str(), it.as_str())));
-        choices
-            .filter(|(value, name)| ui.selectable_label(*value == current, *name).clicked())
-            .fold(None, |_, (value, _)| Some(value.into()))
-    });
-    menu.response.labelled_by(label.id);
-    menu.inner.flatten()
+    let name_of = |name: &str| names.iter().find(|it| *it == name).cloned();
+    let (chosen, _) =
+        menu(ui, label, current, name_of, names.iter().map(|it| (it.as_str(), it.as_str())));
+    chosen.map(|name| name.as_str().unwrap_or_default().into())
 }
 
-/// `choices` are values with their names, and `source` is where the rest of a long list is found.
+/// `choices` are values with their names. `name_of` gives none for a value that is missing.
 fn menu<'a>(
     ui: &mut Ui,
     label: &Response,
-    current: Option<(&str, RichText)>,
-    mut choices: impl Iterator<Item = (&'a str, &'a str)>,
-    source: &str,
+    current: Current<'_>,
+    name_of: impl Fn(&str) -> Option<String>,
+    choices: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> (Option<Value>, Response) {
-    let (current, shown) = current.unzip();
-    let menu = ComboBox::from_id_salt("reference").width(ui.available_width()).truncate();
-    let menu = menu.selected_text(shown.unwrap_or(widgets::faint("None"))).show_ui(ui, |ui| {
-        let mut chosen =
-            ui.selectable_label(current.is_none(), "None").clicked().then_some(Value::Null);
-        for (value, name) in choices.by_ref().take(PAGE) {
-            if ui.selectable_label(current == Some(value), name).clicked() {
-                chosen = Some(value.into());
-            }
-        }
-        choices.next().map(|_| ui.label(widgets::faint(format!("Drag any other from {source}."))));
-        chosen
+    let shown = match current {
+        Current::None => widgets::faint("None"),
+        Current::Mixed => MIXED.into(),
+        Current::Named(value) => name_of(value).map_or_else(
+            || RichText::new(format!("Missing: {value}")).color(theme::ERROR),
+            RichText::new,
+        ),
+    };
+    let none = Choice::new(None, "None").current_if(current == Current::None);
+    let others = choices.map(|(value, name)| {
+        Choice::new(Some(value), name).current_if(current == Current::Named(value))
     });
-    (menu.inner.flatten(), menu.response.labelled_by(label.id))
+    let (chosen, response) = picker(ui, label, shown, std::iter::once(none).chain(others));
+    (chosen.map(|value| value.map_or(Value::Null, Value::from)), response)
 }

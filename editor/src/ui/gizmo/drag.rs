@@ -70,7 +70,9 @@ impl Drag {
                 after.iter_mut().for_each(|it| it.scale *= Vec3::ONE + scaled * (factor - 1.0));
             }
             _ => {
-                let by = self.motion(pointer)?.map(|metres| snap(metres, SNAP_METRES));
+                let motion = self.motion(pointer)?;
+                let by: Vec3 =
+                    axes.iter().map(|axis| axis * snap(motion.dot(*axis), SNAP_METRES)).sum();
                 after.iter_mut().for_each(|it| it.position += by);
             }
         }

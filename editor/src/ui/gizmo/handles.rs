@@ -17,6 +17,8 @@ pub(in crate::ui) enum Tool {
     Move,
     Rotate,
     Scale,
+    /// Drags the sides of a collider.
+    Collider,
 }
 
 /// The numbers are those of the X, Y and Z axes.
@@ -84,7 +86,9 @@ impl Placement {
                     [[0.35, 0.35], [0.58, 0.35], [0.58, 0.58], [0.35, 0.58], [0.35, 0.35]];
                 corners.map(|corner| across(axis, corner)).into()
             }
-            Handle::Ring(axis) => circle.map(|way| across(axis, way.into())).collect(),
+            Handle::Ring(axis) if facing(axis) > 1e-4 => {
+                circle.map(|way| across(axis, way.into())).collect()
+            }
             _ => Vec::new(),
         };
         let points = offsets
@@ -123,8 +127,9 @@ impl Tool {
             Self::Move => &[Handle::Plane, Handle::Axis],
             Self::Rotate => &[Handle::Ring],
             Self::Scale => &[Handle::Axis],
+            Self::Collider => &[],
         };
-        let centre = (self != Self::Rotate).then_some(Handle::Centre);
+        let centre = matches!(self, Self::Move | Self::Scale).then_some(Handle::Centre);
         kinds.iter().flat_map(|kind| (0..3).map(kind)).chain(centre)
     }
 }

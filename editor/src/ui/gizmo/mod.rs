@@ -1,14 +1,18 @@
 //! The handles that move, turn and scale the selection.
 
+mod collider;
 mod drag;
 mod handles;
 
 pub(super) use handles::Tool;
 
+use super::preferences::Preferences;
 use super::shell::Shell;
 use super::theme;
+use super::viewport::Sight;
+use collider::ColliderHandles;
 use drag::Drag;
-use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, Shape, Stroke, Ui, vec2};
+use egui::{Color32, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui, vec2};
 use glam::{Quat, Vec3};
 use handles::{Handle, Placement};
 use rekindle::{Component, Transform};
@@ -16,7 +20,6 @@ use rekindle_model::component::Pose;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::value::FieldPath;
 use rekindle_player::picture::to_glam;
-use rekindle_player::render::Eye;
 
 const LINE_WIDTH: f32 = 3.0;
 /// The size of an arrow's head, or of the box at the end of an axis.
@@ -26,39 +29,40 @@ const TIP: f32 = 11.0;
 pub(super) struct Gizmo {
     pub tool: Tool,
     drag: Option<Drag>,
+    sides: ColliderHandles,
 }
 
 impl Gizmo {
-    /// `selected` are indices into the outline. Returns whether it has the pointer.
+    pub(super) fn is_dragged(&self) -> bool {
+        self.drag.is_some() || self.sides.is_dragged()
+    }
+
+    /// `targets` are indices into the outline. Returns whether it has the pointer.
     pub(super) fn show(
         &mut self,
         ui: &Ui,
         shell: &Shell<'_>,
         response: &Response,
-        eye: &Eye,
-        selected: &[usize],
-        snaps: bool,
+        (sight, targets): (&Sight, &[usize]),
+        preferences: &Preferences,
     ) -> bool {
-        let snapshot = &shell.view.snapshot;
-        // A child goes along with its parent already.
-        let ancestors = |index: usize| {
-            std::iter::successors(snapshot.outline[index].parent, |&it| snapshot.outline[it].parent)
-        };
-        let is_top =
-            |index: &usize| ancestors(*index).all(|it| selected.binary_search(&it).is_err());
-        let targets: Vec<usize> = selected.iter().copied().filter(is_top).collect();
+        let (snapshot, pointer) = (&shell.view.snapshot, ui.input(|input| input.pointer.clone()));
+        let modifiers = ui.input(|input| input.modifiers);
+        let snaps = preferences.snaps != modifiers.command;
+        let is_pressed = pointer.button_pressed(PointerButton::Primary);
+        let is_free = response.hovered() && (is_pressed || !pointer.any_down()) && !modifiers.alt;
+        if self.tool == Tool::Collider {
+            self.drag = None;
+            return self.sides.show(ui, shell, (sight, targets), is_free, snaps);
+        }
         let transforms: Vec<Transform> =
             targets.iter().map(|&it| snapshot.transforms[it]).collect();
-        let placement = self.placement(&transforms, eye, response.rect);
-        let (pointer, is_toggled) =
-            ui.input(|input| (input.pointer.clone(), input.modifiers.command));
+        let placement = self.placement(&transforms, sight, preferences.uses_local_axes);
         let at = to_glam(pointer.interact_pos().unwrap_or_default() - response.rect.min);
 
         let was_dragging = self.drag.is_some();
         self.drag.take_if(|drag| drag.count() != targets.len());
-        if let Some(after) =
-            self.drag.as_mut().and_then(|drag| drag.follow(at, snaps != is_toggled))
-        {
+        if let Some(after) = self.drag.as_mut().and_then(|drag| drag.follow(at, snaps)) {
             let component = shell.view.schema.name_of_built_in(Transform::NAME);
             let edits = targets.iter().zip(after).flat_map(|(&index, world)| {
                 let row = &snapshot.outline[index];
@@ -79,8 +83,6 @@ impl Gizmo {
         self.drag.take_if(|_| !pointer.button_down(PointerButton::Primary));
 
         let Some(placement) = placement else { return was_dragging };
-        let is_pressed = pointer.button_pressed(PointerButton::Primary);
-        let is_free = response.hovered() && (is_pressed || !pointer.any_down());
         let hovered = placement.pick(self.tool, at).filter(|_| is_free);
         if let Some(handle) = hovered.filter(|_| is_pressed) {
             self.drag = Some(Drag::begin(self.tool, handle, placement, transforms, at));
@@ -97,12 +99,23 @@ impl Gizmo {
         was_dragging || held.is_some()
     }
 
-    /// It stands in the middle of the entities. Only scaling goes along an entity's own axes.
-    fn placement(&self, transforms: &[Transform], eye: &Eye, rect: Rect) -> Option<Placement> {
-        let rotation = Some(transforms.last()?.rotation).filter(|_| self.tool == Tool::Scale);
+    /// It stands in the middle of the entities. Scaling always goes along an entity's own axes.
+    fn placement(
+        &self,
+        transforms: &[Transform],
+        sight: &Sight,
+        is_local: bool,
+    ) -> Option<Placement> {
+        let rotation =
+            Some(transforms.last()?.rotation).filter(|_| is_local || self.tool == Tool::Scale);
         let origin =
             transforms.iter().map(|it| it.position).sum::<Vec3>() / transforms.len() as f32;
-        Placement::new(*eye, to_glam(rect.size()), origin, rotation.unwrap_or(Quat::IDENTITY))
+        Placement::new(
+            sight.eye,
+            to_glam(sight.rect.size()),
+            origin,
+            rotation.unwrap_or(Quat::IDENTITY),
+        )
     }
 
     fn changed_fields(&self, pose: Pose, count: usize) -> impl Iterator<Item = (&str, Vec3)> {
@@ -129,7 +142,7 @@ impl Gizmo {
             Handle::Axis(axis) | Handle::Plane(axis) | Handle::Ring(axis) => theme::AXES[axis],
             Handle::Centre => theme::TEXT_STRONG,
         };
-        let edge = |width: f32| Stroke::new(width, theme::HUD_SHADE);
+        let edge = |width: f32| Stroke::new(width, theme::BACKDROP);
         let line = |points: Vec<Pos2>, width: f32| {
             painter.add(Shape::line(points.clone(), edge(width + 2.0)));
             painter.add(Shape::line(points, Stroke::new(width, color)));

@@ -1,77 +1,118 @@
-//! The selected entity's components and scripts.
+//! The selected entity's components and scripts, or else the selected file.
 
+mod asset;
+mod header;
 mod names;
 mod properties;
+mod relevance;
 mod tasks;
 
 use super::action::Action;
-use super::fields::Form;
+use super::fields::{Form, checkbox};
+use super::search::{self, Choice};
 use super::shell::Shell;
+use super::thumbnails::Thumbnails;
 use super::{theme, widgets};
+use asset::AssetView;
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use header::Place;
 use lucide_icons::Icon;
-use rekindle_model::component::{PROPERTIES, built_in_schema, unqualified};
+use rekindle::Component;
+use rekindle_model::component::{Collider, PROPERTIES, built_in_schema, unqualified};
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::schema::{Behaviour, Schema};
-use rekindle_model::snapshot::Outline;
+use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::value::FieldPath;
 use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
 use rekindle_player::rigs::Rigs;
 use rekindle_session::Pin;
 use rekindle_session::{View, command};
 use std::collections::HashSet;
+use std::sync::Arc;
 
-pub(super) fn show(
-    ui: &mut Ui,
-    shell: &mut Shell<'_>,
-    document_outline: &Outline,
-    rigs: &mut Rigs,
-) {
-    let (view, is_in_play) = (&**shell.view, shell.is_in_play());
-    let Some(entity) = &view.selected else {
-        return widgets::hint(ui, "Select an entity in the hierarchy or the viewport.");
-    };
-    let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
-    let is_cancelled = was_escape_just_pressed(ui);
-    show_prefab(ui, shell, document_outline, &entity.id);
-    let changes =
-        shell.dropped_behaviours(&panel).into_iter().map(|component| Change::Attach { component });
-    rigs.follow_assets(shell.client.asset_source());
-    let mut inspector = Inspector {
-        view,
-        files: &shell.status.files,
-        rigs,
-        is_in_play,
-        changes: changes.collect(),
-        wants_new: false,
-        to_plot: None,
-    };
-    let others = shell.selection.0.len().saturating_sub(1);
-    // Ids include the entity's, so that half-typed text never lands on the next one selected.
-    ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
-    if inspector.rigs.follow_assets(shell.client.asset_source()) {
-        ui.ctx().request_repaint();
+#[derive(Default)]
+pub(super) struct InspectorPanel {
+    rigs: Rigs,
+    /// The components that are folded, on whichever entity.
+    folded: HashSet<String>,
+    copied: Option<ComponentView>,
+    asset: Option<AssetView>,
+}
+
+impl InspectorPanel {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell<'_>,
+        document_outline: &Outline,
+        thumbnails: &mut Thumbnails,
+    ) {
+        let (view, known) = (&**shell.view, self.asset.take());
+        if let Some(path) = shell.selection.files().last() {
+            let asset = self.asset.insert(AssetView::of(known, shell, path));
+            ScrollArea::vertical()
+                .id_salt("asset")
+                .auto_shrink(false)
+                .show(ui, |ui| body(ui, |ui| asset.show(ui, shell, thumbnails)));
+            return;
+        }
+        let Some(entity) = &view.selected else {
+            return widgets::hint(
+                ui,
+                "Select an entity in the hierarchy or the viewport, or a file in the project.",
+            );
+        };
+        let panel = ui.interact(ui.max_rect(), ui.scope_id().with("panel"), egui::Sense::hover());
+        let is_cancelled = was_escape_just_pressed(ui);
+        show_prefab(ui, shell, document_outline, &entity.id);
+        let dropped = shell.dropped_behaviours(&panel).into_iter();
+        self.rigs.follow_assets(shell.client.asset_source());
+        let others = shell.selection.ids().len().saturating_sub(1);
+        let mut inspector = Inspector {
+            view,
+            files: &shell.status.files,
+            row: view.snapshot.outline.iter().find(|row| row.id == entity.id),
+            is_in_play: shell.is_in_play(),
+            is_multiple: others > 0,
+            changes: dropped.map(|component| Change::Attach { component }).collect(),
+            actions: Vec::new(),
+            panel: self,
+        };
+        // Ids include the entity's, so that half-typed text never lands on the next one selected.
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| ui.push_id(&entity.id, |ui| inspector.entity(ui, entity, others)));
+        let Inspector { changes, actions, .. } = inspector;
+        if self.rigs.follow_assets(shell.client.asset_source()) {
+            ui.ctx().request_repaint();
+        }
+        shell.actions.extend(actions);
+        if !changes.is_empty() && !is_cancelled {
+            shell.edit(ui, edits_for_selection(shell, &entity.id, &changes));
+        }
     }
-    shell.actions.extend(inspector.wants_new.then_some(Action::NewBehaviour));
-    let pin = |(component, path)| Action::Plot(Pin { entity: entity.id.clone(), component, path });
-    shell.actions.extend(inspector.to_plot.take().map(pin));
-    if !inspector.changes.is_empty() && !is_cancelled {
-        // A click that has moved the selection on also enters what was typed for this entity.
-        let others =
-            shell.selection.0.iter().filter(|_| shell.selection.primary() == Some(&entity.id));
-        let selected: HashSet<&String> = others.chain([&entity.id]).collect();
-        let rows = view.snapshot.outline.iter().filter(|row| selected.contains(&row.id));
-        let edits = rows.flat_map(|row| {
-            let suitable = inspector
-                .changes
-                .iter()
-                .filter(|change| row.id == entity.id || change.suits(&view.schema, row));
-            suitable.map(|change| Edit { entity: row.id.clone(), change: change.clone() })
+}
+
+/// Each selected entity gets those of the changes to `shown` that make sense for it.
+fn edits_for_selection(shell: &Shell<'_>, shown: &String, changes: &[Change]) -> Vec<Edit> {
+    // A click that has moved the selection on also enters what was typed for this entity.
+    let is_selected = |id: &String| {
+        id == shown || shell.selection.primary() == Some(shown) && shell.selection.contains(id)
+    };
+    let is_attached = |name: &String| changes.contains(&Change::Attach { component: name.clone() });
+    let mut edits = Vec::new();
+    for row in shell.view.snapshot.outline.iter().filter(|row| is_selected(&row.id)) {
+        let suitable = changes.iter().filter(|change| match change {
+            Change::Attach { .. } if shell.selection.ids().len() > 1 => {
+                change.suits(&shell.view.schema, row)
+            }
+            Change::Set { component, .. } if is_attached(component) => true,
+            _ => row.id == *shown || change.suits(&shell.view.schema, row),
         });
-        shell.edit(ui, edits.collect());
+        edits
+            .extend(suitable.map(|change| Edit { entity: row.id.clone(), change: change.clone() }));
     }
+    edits
 }
 
 /// egui enters the text of a number box one frame after Escape has cancelled it.
@@ -114,13 +155,13 @@ fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &Outline, id: &str) 
 struct Inspector<'a> {
     view: &'a View,
     files: &'a [String],
-    rigs: &'a mut Rigs,
+    row: Option<&'a Arc<OutlineRow>>,
+    panel: &'a mut InspectorPanel,
     is_in_play: bool,
+    is_multiple: bool,
+    /// What the user has asked for in this frame.
     changes: Vec<Change>,
-    /// Whether the user asked to write a new behaviour.
-    wants_new: bool,
-    /// The component and field that the user asked to plot.
-    to_plot: Option<(String, FieldPath)>,
+    actions: Vec<Action>,
 }
 
 impl Inspector<'_> {
@@ -131,7 +172,8 @@ impl Inspector<'_> {
         body(ui, |ui| {
             widgets::row(ui, |ui| {
                 self.changes.extend(
-                    switch(ui, entity.active, "Active").map(|active| Change::Activate { active }),
+                    switch(ui, entity.active, self.view.mixed.is_active_mixed, "Active")
+                        .map(|active| Change::Activate { active }),
                 );
                 ui.add(Label::new(widgets::strong(&entity.name)).truncate());
                 widgets::at_right(ui, |ui| {
@@ -150,8 +192,13 @@ impl Inspector<'_> {
         let built_ins =
             entity.components.iter().filter(|it| it.kind == ComponentKind::BuiltIn).count();
         for (position, component) in entity.components.iter().enumerate() {
-            let above = position.checked_sub(built_ins + 1).filter(|_| !self.is_in_play);
-            ui.push_id(&component.name, |ui| self.component(ui, component, position > 0, above));
+            let script = position.checked_sub(built_ins).filter(|_| !self.is_in_play);
+            let place = Place {
+                is_removable: position > 0,
+                above: script.and_then(|it| it.checked_sub(1)),
+                below: script.map(|it| it + 1).filter(|_| position + 1 < entity.components.len()),
+            };
+            ui.push_id(&component.name, |ui| self.component(ui, component, place));
         }
         body(ui, |ui| widgets::row(ui, |ui| self.attach_menu(ui, entity)));
     }
@@ -166,18 +213,11 @@ impl Inspector<'_> {
             });
         });
         for component in &entity.components {
-            ui.push_id(&component.name, |ui| self.component(ui, component, false, None));
+            ui.push_id(&component.name, |ui| self.component(ui, component, Place::default()));
         }
     }
 
-    /// `above` is the position that a script can move up to.
-    fn component(
-        &mut self,
-        ui: &mut Ui,
-        component: &ComponentView,
-        is_removable: bool,
-        above: Option<usize>,
-    ) {
+    fn component(&mut self, ui: &mut Ui, component: &ComponentView, place: Place) {
         let name = &component.name;
         let schema = if component.kind == ComponentKind::BuiltIn {
             built_in_schema()
@@ -187,46 +227,17 @@ impl Inspector<'_> {
         let described = schema
             .behaviour(unqualified(name))
             .filter(|_| component.kind != ComponentKind::Missing);
-        widgets::header(ui, |ui| {
-            if is_removable && component.kind != ComponentKind::BuiltIn {
-                let enabled = switch(ui, component.enabled, &format!("Enable {name}"));
-                self.changes.extend(
-                    enabled.map(|enabled| Change::Enable { behaviour: name.clone(), enabled }),
-                );
-            }
-            let title = ui.label(widgets::strong(name));
-            match described {
-                Some(described) if described.doc.is_empty() => {}
-                Some(described) => drop(title.on_hover_text(&described.doc)),
-                None if self.view.schema.behaviours.is_empty() => {
-                    drop(ui.label(widgets::faint("not built yet")))
-                }
-                None => drop(ui.colored_label(theme::WARNING, "missing")),
-            }
-            widgets::at_right(ui, |ui| {
-                if is_removable
-                    && widgets::icon_button(ui, Icon::X, &format!("Remove {name}")).clicked()
-                {
-                    self.changes.push(Change::Detach { component: name.clone() });
-                }
-                if let Some(position) = above
-                    && widgets::icon_button(ui, Icon::ArrowUp, &format!("Move {name} up")).clicked()
-                {
-                    self.changes.push(Change::Reorder { behaviour: name.clone(), position });
-                }
-                if described.is_none() {
-                    self.reassign_menu(
-                        ui,
-                        name,
-                        None,
-                        self.view.schema.attachable().map(|it| &it.name).collect(),
-                    );
-                }
-            });
-        });
+        if !self.header(ui, component, described, place) {
+            return ui.add_space(1.0);
+        }
         body(ui, |ui| {
             if component.is_built_in(PROPERTIES) {
-                return properties::show(ui, component, &mut self.changes);
+                return properties::show(
+                    ui,
+                    component,
+                    self.view.mixed.paths_in(name),
+                    &mut self.changes,
+                );
             }
             described
                 .into_iter()
@@ -246,13 +257,19 @@ impl Inspector<'_> {
         let entity =
             self.view.selected.as_ref().filter(|_| component.kind == ComponentKind::BuiltIn);
         let names = entity.and_then(|it| {
-            names::names_for(&described.name, &it.id, &self.view.snapshot.outline, self.rigs)
+            names::names_for(
+                &described.name,
+                &it.id,
+                &self.view.snapshot.outline,
+                &mut self.panel.rigs,
+            )
         });
         let mut form = Form {
             schema,
             files: self.files,
             names: names.as_deref().unwrap_or_default(),
             outline: &self.view.snapshot.outline,
+            mixed: self.view.mixed.paths_in(&component.name),
             edits: Vec::new(),
             to_plot: None,
         };
@@ -261,6 +278,11 @@ impl Inspector<'_> {
             .iter()
             .filter_map(|it| Some((described.field(&it.name)?.1, it)))
             .collect();
+        if let Some(row) = self.row.filter(|_| component.kind == ComponentKind::BuiltIn) {
+            fields.retain(|(member, _)| {
+                relevance::applies(&row.built_ins, &described.name, &member.name)
+            });
+        }
         fields.sort_by_key(|(member, _)| (!member.public, !member.group.is_empty()));
         let mut heading = "";
         for (member, field) in fields {
@@ -275,8 +297,13 @@ impl Inspector<'_> {
                 });
             }
         }
-        self.to_plot =
-            form.to_plot.map(|path| (component.name.clone(), path)).or(self.to_plot.take());
+        let pin = |(entity, path): (&EntityView, _)| Pin {
+            entity: entity.id.clone(),
+            component: component.name.clone(),
+            path,
+        };
+        self.actions
+            .extend(self.view.selected.as_ref().zip(form.to_plot).map(pin).map(Action::Plot));
         let set = |(path, value)| Change::Set { component: component.name.clone(), path, value };
         self.changes.extend(form.edits.into_iter().map(set));
 
@@ -340,39 +367,54 @@ impl Inspector<'_> {
             Icon::Replace,
             &format!("Reassign {}", orphan.unwrap_or(component)),
         );
-        egui::Popup::menu(&button).show(|ui| {
-            for to in
-                choices.into_iter().filter(|choice| ui.button(format!("To {choice}")).clicked())
-            {
-                let (component, orphan) = (component.to_owned(), orphan.map(str::to_owned));
-                self.changes.push(Change::Reassign { component, orphan, to: to.clone() });
-            }
-        });
+        let chosen = search::menu(
+            &button,
+            choices.into_iter().map(|it| Choice::new(it, format!("To {it}"))),
+        );
+        if let Some(to) = chosen {
+            let (component, orphan) = (component.to_owned(), orphan.map(str::to_owned));
+            self.changes.push(Change::Reassign { component, orphan, to: to.clone() });
+        }
     }
 
     fn attach_menu(&mut self, ui: &mut Ui, entity: &EntityView) {
         let schema = &self.view.schema;
-        let mut choices: Vec<(String, &Behaviour)> =
-            schema.attachable().map(|it| (it.name.clone(), it)).collect();
-        choices.sort_by(|a, b| a.0.cmp(&b.0));
-        choices.extend(
-            built_in_schema().behaviours.iter().map(|it| (schema.name_of_built_in(&it.name), it)),
-        );
-        choices.retain(|(name, _)| entity.components.iter().all(|it| it.name != *name));
-        ui.menu_button("Add behaviour", |ui| {
-            self.wants_new = ui.button("New behaviour…").clicked();
-            ui.separator();
-            ScrollArea::vertical().show(ui, |ui| {
-                for (name, choice) in choices {
-                    let button = ui.button(&name);
-                    if button.clicked() {
-                        self.changes.push(Change::Attach { component: name });
-                    } else if !choice.doc.is_empty() {
-                        button.on_hover_text(&choice.doc);
-                    }
-                }
-            });
+        let button = ui.button("Add behaviour");
+        let is_lacking = |name: &String| {
+            entity.components.iter().all(|it| it.name != *name)
+                || self.view.mixed.partial.contains(name)
+        };
+        let lacking = std::iter::once_with(|| {
+            let mut all: Vec<(String, &Behaviour)> =
+                schema.attachable().map(|it| (it.name.clone(), it)).collect();
+            all.sort_by(|a, b| a.0.cmp(&b.0));
+            all.extend(
+                built_in_schema()
+                    .behaviours
+                    .iter()
+                    .map(|it| (schema.name_of_built_in(&it.name), it)),
+            );
+            all.into_iter().filter(|(name, _)| is_lacking(name))
         });
+        let choices = lacking
+            .flatten()
+            .map(|(name, it)| Choice { doc: &it.doc, ..Choice::new(Some(name.clone()), name) });
+        // A new collider begins as large as the model or the sprite.
+        let has_art = self
+            .row
+            .is_some_and(|it| it.built_ins.model().is_some() || it.built_ins.sprite.is_some());
+        match search::menu(&button, choices.chain([Choice::new(None, "New behaviour…")])) {
+            Some(Some(name))
+                if has_art
+                    && !self.is_multiple
+                    && schema.built_in(&name) == Some(Collider::NAME) =>
+            {
+                self.actions.push(Action::FitCollider)
+            }
+            Some(Some(component)) => self.changes.push(Change::Attach { component }),
+            Some(None) => self.actions.push(Action::NewBehaviour),
+            None => {}
+        }
     }
 }
 
@@ -383,8 +425,10 @@ fn body(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A bare checkbox. Returns its new state if it was clicked.
-fn switch(ui: &mut Ui, mut is_on: bool, label: &str) -> Option<bool> {
-    let response = ui.add(egui::Checkbox::without_text(&mut is_on)).on_hover_text(label);
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, label));
-    response.changed().then_some(is_on)
+fn switch(ui: &mut Ui, is_on: bool, is_mixed: bool, label: &str) -> Option<bool> {
+    let (response, changed) = checkbox(ui, is_on, is_mixed);
+    response.on_hover_text(label).widget_info(|| {
+        WidgetInfo::selected(Role::CheckBox, true, changed.unwrap_or(is_on), label)
+    });
+    changed
 }

@@ -8,7 +8,12 @@ use rekindle_model::edit::Change;
 use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::{ComponentView, FieldView};
 
-pub(super) fn show(ui: &mut Ui, component: &ComponentView, changes: &mut Vec<Change>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    component: &ComponentView,
+    mixed: &[FieldPath],
+    changes: &mut Vec<Change>,
+) {
     let properties = &component.fields;
     let set = |path, value| Change::Set { component: component.name.clone(), path, value };
     for FieldView { name, value, .. } in properties {
@@ -17,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, component: &ComponentView, changes: &mut Vec<Cha
             widgets::property(ui, 0, name.into(), |ui, label| {
                 let [mut editor, mut end] = widgets::split_off_button(ui);
                 changes.extend(
-                    by_shape(&mut editor, label, &path, value)
+                    by_shape(&mut editor, label, &path, value, mixed)
                         .map(|(path, value)| set(path, value)),
                 );
                 if widgets::icon_button(&mut end, Icon::Minus, &format!("Remove {name}")).clicked()

@@ -1,5 +1,6 @@
 //! The triangles that a collider is made from.
 
+pub mod fit;
 pub mod shapes;
 
 use crate::gltf::{Model, Topology};

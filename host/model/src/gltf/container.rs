@@ -77,36 +77,41 @@ impl<'a> Container<'a> {
     }
 
     pub(super) fn resolve(&self, uri: &str) -> Result<Resource, String> {
-        if let Some(data) = uri.strip_prefix("data:") {
-            let encoded = data.split_once(',').map_or(data, |it| it.1);
-            return BASE64_STANDARD.decode(encoded).map(Resource::Bytes).map_err(damaged);
-        }
-        let name = urlencoding::decode(uri).map_err(damaged)?;
-        let outside = || {
-            format!(
-                "it refers to {name}, outside the project: export it as .glb, which holds everything"
-            )
-        };
-        if name.contains(':') || name.starts_with(['/', '\\']) {
-            return Err(outside());
-        }
-        let mut names: Vec<&str> = self.path.split('/').collect();
-        names.pop();
-        for name in name.split(['/', '\\']) {
-            match name {
-                "" | "." => {}
-                ".." => drop(names.pop().ok_or_else(outside)?),
-                name => names.push(name),
-            }
-        }
-        Ok(Resource::File(names.join("/")))
+        resolve(self.path, uri)
     }
+}
+
+/// `model` is the path of the file that has the URI.
+pub(super) fn resolve(model: &str, uri: &str) -> Result<Resource, String> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let encoded = data.split_once(',').map_or(data, |it| it.1);
+        return BASE64_STANDARD.decode(encoded).map(Resource::Bytes).map_err(damaged);
+    }
+    let name = urlencoding::decode(uri).map_err(damaged)?;
+    let outside = || {
+        format!(
+            "it refers to {name}, outside the project: export it as .glb, which holds everything"
+        )
+    };
+    if name.contains(':') || name.starts_with(['/', '\\']) {
+        return Err(outside());
+    }
+    let mut names: Vec<&str> = model.split('/').collect();
+    names.pop();
+    for name in name.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop().ok_or_else(outside)?),
+            name => names.push(name),
+        }
+    }
+    Ok(Resource::File(names.join("/")))
 }
 
 const NOT_VERSION_2: &str = "it is not glTF 2.0: export it again as that";
 
 /// The JSON of a binary file, and its buffer.
-fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+pub(super) fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     let cut_off = || damaged("the file ends too early");
     let (header, mut rest) = file.split_at_checked(12).ok_or_else(cut_off)?;
     if header[4..8] != 2u32.to_le_bytes() {

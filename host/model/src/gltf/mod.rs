@@ -9,6 +9,7 @@ mod container;
 mod extensions;
 mod json;
 mod lights;
+pub mod links;
 mod material;
 mod model;
 mod nodes;

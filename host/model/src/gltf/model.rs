@@ -56,6 +56,7 @@ pub struct Piece {
     pub offset: Option<Affine3A>,
 }
 
+#[derive(Clone)]
 pub struct Skin {
     /// Each joint's node, and its inverse bind matrix.
     pub joints: Vec<(usize, Affine3A)>,
@@ -79,6 +80,7 @@ impl Skin {
     }
 }
 
+#[derive(Clone)]
 pub struct Primitive {
     pub topology: Topology,
     pub vertices: Vec<Vertex>,

@@ -36,6 +36,15 @@ pub enum Arrangement {
     Delete { entities: Vec<String> },
     /// Gives entities another parent, and keeps them where they are in the world.
     Reparent { entities: Vec<String>, parent: Option<String> },
+    /// The same, to stand just before or after a sibling.
+    Insert { entities: Vec<String>, beside: String, is_after: bool },
+}
+
+impl Arrangement {
+    /// The id in a running game of the copy of `original`, for an addition that has the id `addition`.
+    pub fn id_of_copy(addition: &str, original: &str) -> String {
+        format!("{addition}-{}", original.replace('/', "#"))
+    }
 }
 
 impl std::fmt::Display for Arrangement {
@@ -46,7 +55,9 @@ impl std::fmt::Display for Arrangement {
             Self::Duplicate(ids) => write!(f, "duplicate {}", ids.join(", ")),
             Self::Paste(_) => f.write_str("paste"),
             Self::Delete { entities: ids } => write!(f, "delete {}", ids.join(", ")),
-            Self::Reparent { entities, .. } => write!(f, "move {}", entities.join(", ")),
+            Self::Reparent { entities, .. } | Self::Insert { entities, .. } => {
+                write!(f, "move {}", entities.join(", "))
+            }
         }
     }
 }
@@ -89,6 +100,10 @@ impl Scene {
                 scene.reparent(entities, parent.as_deref())?;
                 Vec::new()
             }
+            Arrangement::Insert { entities, beside, is_after } => {
+                scene.insert(entities, beside, *is_after)?;
+                Vec::new()
+            }
         };
         if scene.blocks.len() > MAX_ENTITIES {
             return Err(format!("a scene holds at most {MAX_ENTITIES} entities"));
@@ -121,7 +136,7 @@ impl Scene {
         Ok(self.with_descendants(roots).into_iter().map(|position| &self.blocks[position]))
     }
 
-    fn add(&mut self, entity: Entity) -> Vec<String> {
+    pub(super) fn add(&mut self, entity: Entity) -> Vec<String> {
         let id = entity.id.clone();
         self.push(entity, "[[entity]]\nid = \"new\"\n");
         vec![id]
@@ -181,7 +196,7 @@ impl Scene {
         Ok(())
     }
 
-    fn append_foreign(&mut self, before: usize, foreign: &str) -> Result<(), String> {
+    pub(super) fn append_foreign(&mut self, before: usize, foreign: &str) -> Result<(), String> {
         if foreign.is_empty() {
             return Ok(());
         }
@@ -221,6 +236,18 @@ impl Scene {
             self.replace(position, entity);
         }
         Ok(())
+    }
+
+    fn insert(&mut self, ids: &[String], beside: &str, is_after: bool) -> Result<(), String> {
+        let position = self.position_of(beside)?;
+        let roots = without_parts(ids).map(|id| self.position_of(id)).collect::<Result<_, _>>()?;
+        let moved = self.with_descendants(roots);
+        if moved.contains(&position) {
+            return Err(format!("`{beside}` is among the entities that are moved"));
+        }
+        let parent = self.blocks[position].entity.parent.clone();
+        self.reparent(ids, parent.as_deref())?;
+        self.shift(&moved, position, is_after)
     }
 
     fn world_transform(&self, id: Option<&str>) -> Transform {

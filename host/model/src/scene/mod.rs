@@ -16,7 +16,9 @@ mod index;
 mod inspect;
 mod keys;
 mod lines;
+mod loose;
 mod numbers;
+mod order;
 mod overrides;
 mod patch;
 pub mod physics_check;
@@ -24,6 +26,7 @@ mod prefab;
 mod promote;
 mod read;
 mod references;
+mod relocate;
 mod slots;
 mod split;
 #[cfg(test)]

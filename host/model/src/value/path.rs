@@ -25,6 +25,11 @@ pub struct FieldPath {
 }
 
 impl FieldPath {
+    /// Whether `other` is this, or a part of it.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.field == other.field && other.steps.starts_with(&self.steps)
+    }
+
     /// A whole field.
     pub fn new(field: &str) -> Self {
         Self { field: field.to_owned(), steps: Vec::new() }

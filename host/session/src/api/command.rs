@@ -10,6 +10,7 @@ use super::table::{Command, Handled, Rule};
 use crate::api::event::{Status, View};
 use crate::api::reply::Evaluation;
 use crate::api::timeline::Timeline;
+use crate::filing::Move;
 use crate::recording::verdict::Verdict;
 use glam::{Quat, Vec2, Vec3};
 use rekindle_model::built_ins::BuiltIns;
@@ -72,8 +73,10 @@ commands! {
         /// Plots a field.
         fn pin(Pin { entity: String, component: String, field: FieldPath }) where NeedsBuild;
         fn unpin(Unpin { entity: String, component: String, field: FieldPath }) where NeedsBuild;
-        /// Chooses the entity that views show in full, and that has trails.
+        /// Chooses the entity that has trails, and has the editor select it.
         fn select(Select { entity: Option<String> = None });
+        /// Says what the editor has selected. Views show the last in full.
+        @internal fn show_selection(ShowSelection { entities: Vec<String> });
         fn timeline(GetTimeline) -> Timeline;
 
         // Building
@@ -115,6 +118,8 @@ commands! {
             where OnEntities, NeedsBuild;
         /// The ways to finish the name at the end of a line of Lua.
         fn complete(Complete { code: String }) -> Value;
+        /// A prefab by itself, to be drawn.
+        @internal fn view_prefab(ViewPrefab { path: String }) -> View;
 
         // Editing an entity
 
@@ -147,6 +152,8 @@ commands! {
         /// Calls the method behind a script's button.
         fn press(Press { entity: String, component: String, button: String }) -> ()
             where OnEntities, NeedsBuild;
+        /// Sizes colliders to what their entities show, and adds those that are lacking.
+        fn fit_collider(FitCollider { entities: Vec<String> }) -> () where OnEntities, NeedsBuild;
         fn restart_coroutine(RestartCoroutine { entity: String, coroutine: u64 }) -> ()
             where OnEntities, NeedsBuild;
         fn cancel_coroutine(CancelCoroutine { entity: String, coroutine: u64 }) -> ()
@@ -170,16 +177,20 @@ commands! {
             unique: bool = false,
         }) -> Vec<String> where OnEntities, Lua;
         fn duplicate(Duplicate { entities: Vec<String>, unique: bool = false }) -> Vec<String>
-            where Editing, OnEntities, NeedsBuild;
-        /// The text of these entities of the document.
+            where OnEntities, NeedsBuild;
+        /// The text of a scene that has only these entities.
         fn copy(CopyEntities { entities: Vec<String> }) -> String;
         fn paste(Paste { text: String, unique: bool = false }) -> Vec<String>
-            where Editing, OnEntities, NeedsBuild;
+            where OnEntities, NeedsBuild;
         fn delete(Delete { entities: Vec<String> }) -> Vec<String>
             where OnEntities, NeedsBuild, Lua;
-        /// They stay where they are in the world.
-        fn reparent(Reparent { entities: Vec<String>, parent: Option<String> = None }) -> Vec<String>
-            where OnEntities, NeedsBuild, Lua;
+        /// They stay where they are in the world. In place of a parent, it takes a sibling.
+        fn reparent(Reparent {
+            entities: Vec<String>,
+            parent: Option<String> = None,
+            before: Option<String> = None,
+            after: Option<String> = None,
+        }) -> Vec<String> where OnEntities, NeedsBuild, Lua => Reparent::arrangement;
         /// Moves an entity and its children into a new file in `prefabs/`, and leaves an instance.
         fn make_prefab(MakePrefab { entity: String }) where Editing, NeedsBuild;
         /// Writes an instance's overrides into its prefab's file.
@@ -189,6 +200,25 @@ commands! {
         fn redo(Redo) where OnEntities;
         /// Makes those of the last play's edits, as one step, and drops the rest.
         fn keep_play_edits(KeepPlayEdits { indices: Vec<usize> });
+
+        // The project's files. Each change is one undo step.
+
+        /// Moves a file or a folder, and mends the scenes, prefabs and models that name it.
+        fn move_asset(MoveAsset { from: String, to: String }) where Editing;
+        @internal fn move_assets(MoveAssets { moves: Vec<Move> }) where Editing;
+        /// Unless it is to `keep_references`, what names them is cleared.
+        fn delete_assets(DeleteAssets { paths: Vec<String>, keep_references: bool = false })
+            where Editing;
+        /// Copies files and folders from anywhere, and replies with their new paths.
+        fn import_assets(ImportAssets { files: Vec<PathBuf>, into: String = "assets".into() })
+            -> Vec<String> where Editing;
+        fn new_folder(NewFolder { path: String }) where Editing;
+        /// The files and the lines of code that name any of these.
+        fn asset_users(AssetUsers { paths: Vec<String> }) -> Vec<String>;
+        /// The files that scenes miss, and where something else seems to have moved them.
+        fn moved_assets(MovedAssets) -> Vec<Move> where Editing;
+        /// Has the project follow those moves, or else these.
+        fn mend_references(MendReferences { moves: Option<Vec<Move>> = None }) where Editing;
 
         // The document
 
@@ -264,6 +294,22 @@ impl SendMessage {
             (Some(id), None) => Ok(Recipient::Entity(id)),
             (None, address) => Ok(address.map_or(Recipient::All, Recipient::Address)),
             _ => Err("give `entity` or `address`, not both".into()),
+        }
+    }
+}
+
+impl Reparent {
+    pub(crate) fn arrangement(&self) -> Result<Arrangement, String> {
+        let Self { entities, parent, before, after } = self.clone();
+        match (parent, before, after) {
+            (parent, None, None) => Ok(Arrangement::Reparent { entities, parent }),
+            (None, Some(beside), None) => {
+                Ok(Arrangement::Insert { entities, beside, is_after: false })
+            }
+            (None, None, Some(beside)) => {
+                Ok(Arrangement::Insert { entities, beside, is_after: true })
+            }
+            _ => Err("give only one of `parent`, `before` and `after`".into()),
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use crate::api::timeline::Timeline;
 use crate::build::BuildState;
+use crate::filing::Move;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::edit::PlayEdit;
+use rekindle_model::mixed::Mixed;
 use rekindle_model::presentation::{Cue, Traffic};
 use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::snapshot::Snapshot;
@@ -31,10 +33,14 @@ pub enum Event {
     Warnings(Vec<Diagnostic>),
     /// A behaviour faulted, and the world is back at the last good tick, paused.
     Fault(Fault),
+    /// A play is about to begin.
+    PlayBegins,
     /// The game has asked to end, in this tick.
     Quit(u64),
     /// A line for the console.
     Log(LogLine),
+    /// What a line with this message complained of is no longer so.
+    Fixed(String),
     /// The game plays a sound once.
     Sound(Cue),
     /// Messages have arrived. Only a session that sends views tells of them.
@@ -99,10 +105,16 @@ pub struct Status {
     pub can_redo: bool,
     /// What the user changed by hand in the last play, until they keep it or not.
     pub play_edits: Arc<[PlayEdit]>,
-    /// The project's scenes, prefabs, assets and recordings, if the session sends views.
+    /// The project's scenes, prefabs, assets and recordings, sorted, if the session sends views.
     pub files: Arc<[String]>,
-    /// Changes whenever an asset does.
+    /// The folders that the first three are in, or may be.
+    pub folders: Arc<[String]>,
+    /// The files that scenes miss, and where they seem to have gone.
+    pub moved_files: Arc<[Move]>,
+    /// Changes whenever an asset or a prefab does.
     pub assets_revision: u64,
+    /// What a client has last asked to be selected, after the count of such requests.
+    pub selection: (u64, Option<String>),
     /// Where the project's folder is now.
     pub root: PathBuf,
     /// How the document stands to its file.
@@ -151,10 +163,14 @@ pub struct DocumentStatus {
 /// All that a front end draws: the world during play, and else the document.
 #[derive(Clone, Debug, Default)]
 pub struct View {
+    /// The path of the document that it shows. It is empty for a world.
+    pub scene: String,
     /// Every entity.
     pub snapshot: Snapshot,
     /// The selected one.
     pub selected: Option<EntityView>,
+    /// Where the others that are selected differ from it.
+    pub mixed: Arc<Mixed>,
     /// The behaviours of the build in use.
     pub schema: Arc<Schema>,
     /// While the game runs: when its last tick was due, and how long it is until the next.

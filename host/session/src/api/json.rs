@@ -20,7 +20,12 @@ pub(crate) fn notification(event: &Event) -> Option<(&'static str, Json)> {
         Event::Quit(frame) => ("quit", json!({"frame": frame})),
         Event::Log(line) => ("log", json!(line)),
         Event::Sound(cue) => ("sound", cue_to_json(json!({}), cue)),
-        Event::Status(_) | Event::View(_) | Event::Traffic(_) | Event::Timeline(_) => return None,
+        Event::Status(_)
+        | Event::PlayBegins
+        | Event::Fixed(_)
+        | Event::View(_)
+        | Event::Traffic(_)
+        | Event::Timeline(_) => return None,
     })
 }
 

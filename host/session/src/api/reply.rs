@@ -3,6 +3,7 @@
 use crate::api::event::{Status, View};
 use crate::api::json::{entities_to_json, entity_to_json, overlay_to_json, status_to_json};
 use crate::api::timeline::Timeline;
+use crate::filing::Move;
 use crate::recording::verdict::Verdict;
 use rekindle_model::value::Value;
 use rekindle_model::view::EntityView;
@@ -68,6 +69,7 @@ replies! {
     () => |nothing| json!(nothing);
     String => |text| json!(text);
     Vec<String> => |ids| json!(ids);
+    Vec<Move> => |moves| json!(moves);
     Status => |status| status_to_json(status);
     EntityView => |entity| entity_to_json(entity);
     Vec<EntityView> => |entities| entities_to_json(entities).into();

@@ -7,6 +7,8 @@ use crate::api::error::SessionError;
 use crate::api::event::{Status, View};
 use crate::api::reply::{Evaluation, Responder};
 use crate::api::timeline::Timeline;
+use crate::collider_fit::fit_colliders;
+use crate::filing::Move;
 use crate::frontend::Envelope;
 use crate::play::game::PlayOptions;
 use crate::recording::verdict::Verdict;
@@ -123,7 +125,12 @@ impl Handler for Coordinator {
     }
 
     fn select(&mut self, Select { entity }: Select) -> Outcome {
-        self.viewer.select(entity);
+        self.viewer.request = (self.viewer.request.0 + 1, entity.clone());
+        self.show_selection(ShowSelection { entities: entity.into_iter().collect() })
+    }
+
+    fn show_selection(&mut self, ShowSelection { entities }: ShowSelection) -> Outcome {
+        self.viewer.select(entities);
         self.analysis.forget_trails();
         Ok(())
     }
@@ -219,6 +226,10 @@ impl Handler for Coordinator {
         Ok(self.with_console(|console, host| console.complete(host, &code))?)
     }
 
+    fn view_prefab(&mut self, ViewPrefab { path }: ViewPrefab) -> Outcome<View> {
+        Ok(View { snapshot: self.document.prefab_snapshot(&path)?, ..View::default() })
+    }
+
     fn edit(&mut self, ApplyEdits { edits, gesture }: ApplyEdits) -> Outcome {
         let (gesture, author) = (self.author.gesture().or(gesture), self.author);
         match self.play {
@@ -266,6 +277,12 @@ impl Handler for Coordinator {
         self.change(entity, Change::Press { behaviour: component, button })
     }
 
+    fn fit_collider(&mut self, FitCollider { entities }: FitCollider) -> Outcome {
+        let View { snapshot, schema, .. } = self.view()?;
+        let edits = fit_colliders(self.options.project.root(), &snapshot, &schema, &entities)?;
+        self.edit(ApplyEdits { edits, gesture: None })
+    }
+
     fn restart_coroutine(
         &mut self,
         RestartCoroutine { entity, coroutine }: RestartCoroutine,
@@ -308,10 +325,14 @@ impl Handler for Coordinator {
     }
 
     fn copy(&mut self, CopyEntities { entities }: CopyEntities) -> Outcome<String> {
-        Ok(self.document.scene()?.copy(&entities)?)
+        Ok(match self.shown_build().filter(|_| self.play.is_some()) {
+            Some(build) => Scene::text_of(self.runner().capture(&entities, false)?, &build.schema)?,
+            None => self.document.scene()?.copy(&entities)?,
+        })
     }
 
     fn paste(&mut self, Paste { text, unique }: Paste) -> Outcome<Vec<String>> {
+        let text = if self.play.is_some() { self.document.expanded_text(&text)? } else { text };
         self.rearrange(Arrangement::Paste(text), unique)
     }
 
@@ -319,8 +340,8 @@ impl Handler for Coordinator {
         self.rearrange(Arrangement::Delete { entities }, false)
     }
 
-    fn reparent(&mut self, Reparent { entities, parent }: Reparent) -> Outcome<Vec<String>> {
-        self.rearrange(Arrangement::Reparent { entities, parent }, false)
+    fn reparent(&mut self, command: Reparent) -> Outcome<Vec<String>> {
+        self.rearrange(command.arrangement()?, false)
     }
 
     fn make_prefab(&mut self, MakePrefab { entity }: MakePrefab) -> Outcome {
@@ -354,6 +375,43 @@ impl Handler for Coordinator {
         }
         self.play_edits = Arc::default();
         Ok(())
+    }
+
+    fn move_asset(&mut self, MoveAsset { from, to }: MoveAsset) -> Outcome {
+        self.move_assets(MoveAssets { moves: vec![Move { from, to }] })
+    }
+
+    fn move_assets(&mut self, MoveAssets { moves }: MoveAssets) -> Outcome {
+        self.change_files(|document| document.move_files(moves))
+    }
+
+    fn delete_assets(&mut self, DeleteAssets { paths, keep_references }: DeleteAssets) -> Outcome {
+        self.change_files(|document| document.delete_files(&paths, keep_references))
+    }
+
+    fn import_assets(
+        &mut self,
+        ImportAssets { files, into }: ImportAssets,
+    ) -> Outcome<Vec<String>> {
+        self.change_files(|document| document.import(&files, &into))
+    }
+
+    fn new_folder(&mut self, NewFolder { path }: NewFolder) -> Outcome {
+        self.change_files(|document| document.new_folder(&path))
+    }
+
+    fn asset_users(&mut self, AssetUsers { paths }: AssetUsers) -> Outcome<Vec<String>> {
+        Ok(self.document.users_of(&paths)?)
+    }
+
+    fn moved_assets(&mut self, _: MovedAssets) -> Outcome<Vec<Move>> {
+        self.list_files();
+        Ok(self.listing.moved.to_vec())
+    }
+
+    fn mend_references(&mut self, MendReferences { moves }: MendReferences) -> Outcome {
+        let moves = moves.map_or_else(|| self.moved_assets(MovedAssets), Ok)?;
+        self.change_files(|document| document.mend_references(moves))
     }
 
     fn save(&mut self, Save { overwrite }: Save) -> Outcome {
@@ -467,7 +525,12 @@ impl Coordinator {
     fn travel(&mut self, direction: Direction) -> Outcome {
         match self.play {
             Some(_) => self.with_play(|play, cx| play.travel(cx, direction)),
-            None => Ok(self.document.travel(direction)?),
+            None => {
+                if self.document.travel(direction)? {
+                    self.follow_own_changes();
+                }
+                Ok(())
+            }
         }
     }
 

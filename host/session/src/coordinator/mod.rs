@@ -1,6 +1,7 @@
 //! The session's thread. It only passes things between the document, the builder, the play and Lua,
 //! and none of those knows of it.
 
+mod filing;
 mod handlers;
 mod main_loop;
 mod playing;
@@ -16,6 +17,7 @@ use crate::build::BuilderSetup;
 use crate::build::{Builder, Builds, Profile};
 use crate::deferred::Deferred;
 use crate::document::Document;
+use crate::filing::Listing;
 use crate::frontend::Frontend;
 use crate::play::game::{Context, Play};
 use crate::project::Scratch;
@@ -44,6 +46,7 @@ pub(crate) struct Coordinator {
     /// What the user changed by hand in the last play, on offer to the document.
     play_edits: Arc<[PlayEdit]>,
     viewer: Viewer,
+    listing: Listing,
     analysis: Analysis,
     console: Console,
     mods: Mods,
@@ -86,6 +89,7 @@ impl Coordinator {
             runtime: Runtime::new(runner, project.home().into(), ServiceLog::new(services)),
             builds: Builds::new(builder),
             analysis: Analysis::new(),
+            listing: Listing::default(),
             deferred: Deferred::new(),
             document: Document::open(&options, scene, scratch, events),
             folder: File::open(project.root()).ok(),

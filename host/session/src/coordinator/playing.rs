@@ -35,6 +35,7 @@ impl Coordinator {
             Some(play) if options.paused => play.pause(),
             Some(_) => self.resume_play()?,
             None => {
+                self.frontend.events.emit(Event::PlayBegins);
                 let entities = self.document.entities_to_play()?;
                 let (scene, tick_rate) = (self.document.status().name, self.settings.tick_rate);
                 let mut assets = Assets::new(&scene, &self.document.scene()?.to_text());

@@ -14,8 +14,10 @@ use std::sync::Arc;
 
 impl Coordinator {
     pub(super) fn publish(&mut self) {
-        if self.options.views {
-            self.viewer.list_files_if_due(&self.options.project);
+        // Without views, one look is enough to know the files if they are moved later.
+        let is_first_look = self.options.role == Role::Editor && self.listing.is_new();
+        if self.options.views && self.listing.is_due() || is_first_look {
+            self.list_files();
         }
         self.publish_status();
         self.note_staleness();
@@ -38,7 +40,7 @@ impl Coordinator {
     pub(super) fn publish_status(&mut self) {
         let (play, builds) = (self.play.as_ref(), &self.builds);
         let (can_undo, can_redo) = play.map_or(self.document.undo_reach(), Play::undo_reach);
-        let ((files, assets_revision), history) = (self.viewer.files(), play.map(Play::history));
+        let history = play.map(Play::history);
         let status = Status {
             state: play.map_or(State::Editing, |play| match play.next_tick() {
                 Some(_) => State::Playing,
@@ -69,8 +71,11 @@ impl Coordinator {
             document: self.document.status(),
             can_undo,
             can_redo,
-            files,
-            assets_revision,
+            files: Arc::clone(&self.listing.files),
+            folders: Arc::clone(&self.listing.folders),
+            moved_files: Arc::clone(&self.listing.moved),
+            assets_revision: self.listing.revision,
+            selection: self.viewer.request.clone(),
         };
         // A view says whether the game runs.
         if status.state != self.frontend.status().state {

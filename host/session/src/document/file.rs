@@ -2,6 +2,7 @@
 
 use super::parse::parse;
 use crate::api::event::DocumentStatus;
+use crate::filing::FileStep;
 use crate::project::{FileStamp, Leftover, Scratch, Unsaved, write_atomically};
 use crate::text_file::read_text;
 use crate::undo::{Direction, UndoStack};
@@ -19,8 +20,8 @@ pub(crate) struct SceneFile {
     open: Option<Open>,
     /// The file as it was last looked at.
     seen: Option<FileStamp>,
-    /// Each step is the scene on the other side of it.
-    undo: UndoStack<Scene>,
+    /// Each step is the scene on the other side of it, and what takes other files there.
+    undo: UndoStack<(Scene, Option<Filed>)>,
     leftover: Option<Leftover>,
     is_backup_stale: bool,
     next_backup: Instant,
@@ -33,6 +34,20 @@ struct Open {
     saved_hash: u64,
     /// Where the two last differed.
     hint: usize,
+}
+
+/// What an undo step does to the project's files.
+#[derive(Clone)]
+pub(super) struct Filed {
+    pub step: FileStep,
+    /// Whether whatever names the files is to follow them.
+    pub is_move: bool,
+}
+
+impl From<FileStep> for Filed {
+    fn from(step: FileStep) -> Self {
+        Self { step, is_move: false }
+    }
 }
 
 /// Undo steps share what they have not changed, but one may change all. This bounds the sum.
@@ -87,21 +102,61 @@ impl SceneFile {
         let mut changed = open.scene.clone();
         let result = change(&mut changed)?;
         if changed != open.scene {
-            let before = std::mem::replace(&mut open.scene, changed);
-            if !self.undo.is_continued_by(gesture) {
-                let limit = (UNDO_ENTITIES / before.entity_count().max(1)).clamp(10, 1000);
-                self.undo.push(before, gesture, limit);
-            }
-            self.note_edit();
+            self.push(changed, gesture, None);
         }
         Ok(result)
     }
 
-    pub(crate) fn travel(&mut self, direction: Direction) -> Result<(), String> {
+    /// Goes on with another scene, as one step. `back` takes back what that has done to files.
+    pub(super) fn push(&mut self, scene: Scene, gesture: Option<u64>, back: Option<Filed>) {
+        let Some(open) = &mut self.open else { return };
+        let before = std::mem::replace(&mut open.scene, scene);
+        if !self.undo.is_continued_by(gesture) {
+            let limit = (UNDO_ENTITIES / before.entity_count().max(1)).clamp(10, 1000);
+            self.undo.push((before, back), gesture, limit);
+        }
+        self.note_edit();
+    }
+
+    /// What must be done to files before the next step can be taken.
+    pub(super) fn filed_next(&self, direction: Direction) -> Option<Filed> {
+        self.undo.next(direction)?.1.clone()
+    }
+
+    pub(super) fn travel(
+        &mut self,
+        direction: Direction,
+        back: Option<Filed>,
+    ) -> Result<(), String> {
         let Some(open) = &mut self.open else { return Err(self.why_closed()) };
-        std::mem::swap(&mut open.scene, self.undo.travel(direction)?);
+        let (scene, filed) = self.undo.travel(direction)?;
+        std::mem::swap(&mut open.scene, scene);
+        *filed = back;
         self.note_edit();
         Ok(())
+    }
+
+    /// Notes that this session may have moved the file, or rewritten it as `text`. If that `is_saved`,
+    /// it says what the document does.
+    pub(super) fn follow_own_change(
+        &mut self,
+        path: PathBuf,
+        name: String,
+        text: Option<&str>,
+        is_saved: bool,
+    ) {
+        (self.path, self.status.name) = (path, name);
+        if let Some((open, text)) =
+            self.open.as_mut().zip(text).filter(|_| !self.status.has_conflict)
+        {
+            open.saved_hash = xxh3_64(text.as_bytes());
+            if is_saved || open.scene.to_text() == text {
+                open.saved = open.scene.clone();
+            } else if let Ok(saved) = parse(text, &self.status.name) {
+                open.saved = saved;
+            }
+        }
+        self.note_edit();
     }
 
     /// Whether there is something to undo, and something to redo.

@@ -1,20 +1,22 @@
 //! The scene that is being edited, with its prefabs, its file and its backup. Play never writes to it.
 
 mod file;
+mod filing;
 mod keep;
 mod parse;
 mod prefabs;
+mod reports;
 
 use crate::api::event::DocumentStatus;
 use crate::api::options::{Options, Role};
 use crate::frontend::Events;
 use crate::project::{Project, Scratch};
-use crate::undo::Direction;
+
 use file::{SceneFile, write_scene};
 use glam::Vec3;
 use prefabs::Prefabs;
 use rekindle_model::component::Pose;
-use rekindle_model::diagnostic::{Diagnostic, Level};
+use rekindle_model::diagnostic::Level;
 use rekindle_model::edit::Edit;
 use rekindle_model::filter::Filter;
 use rekindle_model::scene::{Arrangement, Expander, MAX_FINDINGS, Scene};
@@ -22,6 +24,7 @@ use rekindle_model::scene::{Entity, Expansion, NewIds, Viewed};
 use rekindle_model::schema::Schema;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::{EntityView, Focus};
+use reports::Reports;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
@@ -41,8 +44,7 @@ pub(crate) struct Document {
     /// Both follow the scene when they are next needed, and hold for these prefabs and this schema.
     expansion: Option<Expansion>,
     viewed: Viewed,
-    /// The problems with prefabs that the user has been told of.
-    reported: Vec<String>,
+    reports: Reports,
     /// Whether it may look different from when this was last asked.
     has_changed: bool,
     /// Whether the last backup failed, which is said once.
@@ -61,7 +63,7 @@ impl Document {
             reports_failure: role != Role::Player || watch,
             expansion: None,
             viewed: Viewed::default(),
-            reported: Vec::new(),
+            reports: Reports::default(),
             has_changed: true,
             has_backup_failed: false,
             project,
@@ -116,14 +118,8 @@ impl Document {
     fn expanded(&mut self) -> Result<&Expansion, String> {
         let (earlier, scene) = (self.expansion.take(), self.scene()?);
         let expansion = self.with_expander(|expander| Expansion::new(scene, earlier, expander));
-        if expansion.problems != self.reported {
-            expansion
-                .problems
-                .iter()
-                .take(MAX_FINDINGS)
-                .for_each(|it| self.events.log(Level::Error, it));
-            self.reported.clone_from(&expansion.problems);
-        }
+        let problems = expansion.problems.iter().take(MAX_FINDINGS);
+        self.reports.prefabs.update(&self.events, Level::Error, problems.cloned());
         Ok(self.expansion.insert(expansion))
     }
 
@@ -161,6 +157,22 @@ impl Document {
         self.with_expander(|expander| expander.inherited(self.scene().ok()?, id))
     }
 
+    /// A prefab by itself, as an instance of it would look.
+    pub(crate) fn prefab_snapshot(&mut self, path: &str) -> Result<Snapshot, String> {
+        let (prefab, root) = self.with_expander(|expander| expander.prefab(path))?;
+        let mut snapshot = prefab.snapshot(&self.schema());
+        snapshot.transforms.iter_mut().for_each(|it| it.position -= root.pose.position);
+        Ok(snapshot)
+    }
+
+    /// The text of a scene with its instances filled in, as a running game takes it.
+    pub(crate) fn expanded_text(&self, text: &str) -> Result<String, String> {
+        let pasted = Scene::parse(text, "the pasted text").map_err(|it| it.to_string())?;
+        let (flat, problem) = self.with_expander(|it| (it.expand(&pasted), it.problems.pop()));
+        problem
+            .map_or_else(|| Scene::text_of(flat.entities().cloned().collect(), &self.schema()), Err)
+    }
+
     /// How to add an instance of a prefab.
     pub(crate) fn placement(&self, prefab: &str, position: Vec3) -> Result<Arrangement, String> {
         let (_, root) = self.with_expander(|expander| expander.prefab(prefab))?;
@@ -176,7 +188,12 @@ impl Document {
     ) -> Result<R, String> {
         self.has_changed = true;
         let (schema, read) = (self.schema(), |path: &str| self.prefabs.read(path));
-        self.file.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)))
+        let result =
+            self.file.change(gesture, |scene| change(scene, &mut Expander::new(&read, &schema)));
+        if self.is_small() {
+            self.withdraw_what_is_fixed();
+        }
+        result
     }
 
     /// The same for edits, which address the scene with its instances filled in.
@@ -200,11 +217,6 @@ impl Document {
         let ids =
             if unique { NewIds::Unique(RandomState::new().hash_one(())) } else { NewIds::Counted };
         self.change(gesture, |scene, _| scene.arrange(arrangement, &schema, ids))
-    }
-
-    pub(crate) fn travel(&mut self, direction: Direction) -> Result<(), String> {
-        self.has_changed = true;
-        self.file.travel(direction)
     }
 
     pub(crate) fn make_prefab(&mut self, id: &str) -> Result<(), String> {
@@ -236,7 +248,9 @@ impl Document {
     pub(crate) fn save(&mut self, overwrite: bool) -> Result<(), String> {
         self.check_project()?;
         self.has_changed = true;
-        self.file.save(&self.schema(), overwrite, &self.scratch)
+        self.file.save(&self.schema(), overwrite, &self.scratch)?;
+        self.withdraw_what_is_fixed();
+        Ok(())
     }
 
     /// Writes a scene to a file that does not exist yet.
@@ -256,7 +270,9 @@ impl Document {
     pub(crate) fn revert(&mut self) -> Result<(), String> {
         self.has_changed = true;
         self.file.discard_edits();
-        self.file.revert().map_err(|problem| problem.to_string())
+        self.file.revert().map_err(|problem| problem.to_string())?;
+        self.withdraw_what_is_fixed();
+        Ok(())
     }
 
     pub(crate) fn recover(&mut self) -> Result<(), String> {
@@ -284,35 +300,6 @@ impl Document {
         if self.prefabs.refresh() {
             (self.expansion, self.has_changed) = (None, true);
         }
-    }
-
-    pub(crate) fn report_file(&mut self) {
-        let status = self.status();
-        match (&status.problem, self.scene()) {
-            (Some(_), Err(_)) if !self.reports_failure => {}
-            (Some(problem), _) => self.events.log(Level::Error, problem.summary()),
-            _ if status.has_conflict => {
-                let message =
-                    format!("{} has changed on disk, and has unsaved edits here", status.name);
-                self.events.log(Level::Warning, message);
-            }
-            (None, scene) => {
-                self.warn_of(scene.into_iter().flat_map(|scene| scene.unknown_keys(&status.name)));
-                self.report_orphans();
-            }
-        }
-    }
-
-    /// Warns of what the scene holds that the build does not use.
-    pub(crate) fn report_orphans(&mut self) {
-        let Ok(expanded) = self.expanded().map(|it| it.scene.clone()) else { return };
-        if let (Some(schema), Ok(scene)) = (&self.schema, self.scene()) {
-            self.warn_of(scene.check(&self.status().name, schema, &expanded));
-        }
-    }
-
-    fn warn_of(&self, findings: impl Iterator<Item = Diagnostic>) {
-        findings.take(MAX_FINDINGS).for_each(|it| self.events.log(Level::Warning, it.summary()));
     }
 
     /// When the copy of the unsaved edits should next be brought up to date.

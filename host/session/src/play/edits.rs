@@ -10,7 +10,7 @@ use crate::runtime::connection::Connection;
 use crate::undo::Direction;
 use rekindle_model::edit::Edit;
 use rekindle_model::edit::{Change, PlayEdit};
-use rekindle_model::scene::Arrangement;
+use rekindle_model::scene::{Arrangement, Entity, Scene};
 use rekindle_model::schema::Schema;
 use rekindle_model::view::GLOBALS;
 use rekindle_runner::Edited;
@@ -67,20 +67,30 @@ impl Play {
         Ok(())
     }
 
-    /// Returns the new id, if it adds an entity.
+    /// Returns the ids of the entities that it adds, but for their children.
     pub(crate) fn arrange(
         &mut self,
         cx: &mut Context<'_>,
         what: Arrangement,
         author: Author,
     ) -> Result<Vec<String>, SessionError> {
-        if !matches!(what, Arrangement::Create { .. } | Arrangement::Place { .. }) {
-            return self.act(cx, Operation::Arrange(what), author).map(|()| Vec::new());
-        }
         // No entity has it in any tick, and it leaves the ids of the game's own spawns alone.
+        let id = format!("#+{}", self.added + 1);
+        let copies_of = |originals: Vec<Entity>| {
+            let tops = originals.iter().filter(|it| it.parent.is_none());
+            tops.map(|it| Arrangement::id_of_copy(&id, &it.id)).collect()
+        };
+        let added = match &what {
+            Arrangement::Create { .. } | Arrangement::Place { .. } => vec![id.clone()],
+            Arrangement::Duplicate(ids) => copies_of(cx.runner.capture(ids, false)?),
+            Arrangement::Paste(text) => {
+                let pasted = Scene::parse(text, "the pasted text").map_err(|it| it.to_string())?;
+                copies_of(pasted.entities().cloned().collect())
+            }
+            _ => return self.act(cx, Operation::Arrange(what), author).map(|()| Vec::new()),
+        };
         self.added += 1;
-        let id = format!("#+{}", self.added);
-        self.act(cx, Operation::Add { id: id.clone(), what }, author).map(|()| vec![id])
+        self.act(cx, Operation::Add { id, what }, author).map(|()| added)
     }
 
     pub(crate) fn travel(

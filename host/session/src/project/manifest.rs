@@ -31,7 +31,7 @@ impl Project {
             .map_or_else(|| super::scaffold::package_name(&self.folder_name()), str::to_owned))
     }
 
-    pub(super) fn manifest_text(&self) -> Result<String, Diagnostic> {
+    pub(crate) fn manifest_text(&self) -> Result<String, Diagnostic> {
         std::fs::read_to_string(self.manifest()).map_err(|error| {
             Diagnostic::error_in(self.manifest, None, format!("cannot read it: {error}"))
         })

@@ -21,13 +21,15 @@ pub(crate) use sdk::FOLDER as SDK_FOLDER;
 pub use sdk::Upgrade;
 
 pub use storage::FileStamp;
-pub(crate) use storage::write_atomically;
+pub(crate) use storage::{Draft, write_atomically};
 pub use template::Template;
 
 use crate::text_file::read_scene;
 use rekindle_model::diagnostic::Diagnostic;
 use rekindle_model::scene::Scene;
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -129,7 +131,10 @@ impl Project {
         entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
     }
 
-    fn entries_in(&self, folder: &str) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    pub(crate) fn entries_in(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
         let base = if folder == "saves" { &self.home } else { &self.root };
         let entries = WalkDir::new(base.join(folder)).follow_links(true).sort_by_file_name();
         entries.into_iter().filter_entry(|entry| !is_hidden(entry.path()))
@@ -137,6 +142,19 @@ impl Project {
 
     pub(crate) fn read_prefab(&self, path: &str) -> Result<Scene, String> {
         read_scene(&self.root.join(path), path).map_err(|problem| problem.to_string())
+    }
+
+    /// In bytes. `None` if there is no such file.
+    pub fn length_of(&self, path: &str) -> Option<u64> {
+        self.root.join(path).metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+    }
+
+    /// Up to so many bytes of a file, unless it is no text.
+    pub fn start_of(&self, path: &str, bytes: usize) -> Option<String> {
+        let (file, mut start) =
+            (self.length_of(path).and_then(|_| File::open(self.root.join(path)).ok())?, Vec::new());
+        file.take(bytes as u64).read_to_end(&mut start).ok()?;
+        (!start.contains(&0)).then(|| String::from_utf8_lossy(&start).into_owned())
     }
 
     /// How messages name a file: relative to the project if it is inside it.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 const HOME: &str = ".rekindle";
 const PREFIX: &str = "session-";
@@ -70,6 +71,17 @@ impl Scratch {
         let home = project.home.join(HOME);
         fs::create_dir_all(&home)?;
         fs::write(home.join(".gitignore"), "*\n").map(|()| home)
+    }
+
+    pub(crate) fn home_in(project: &Project) -> PathBuf {
+        project.home.join(HOME)
+    }
+
+    /// The path in the project of a folder for deleted files, which does not exist yet. No sweep removes it.
+    pub(crate) fn unused_bin(project: &Project) -> String {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+        let mut names = (now..).map(|moment| format!("{HOME}/deleted/{moment}"));
+        names.find(|name| !project.root.join(name).exists()).unwrap_or_default()
     }
 
     /// Those of all the project's sessions, dead or alive.

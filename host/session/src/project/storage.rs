@@ -3,28 +3,54 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
+use tempfile::TempPath;
 
 const DRAFT: &str = ".saving-";
 
 /// Replaces the file at `path`, or leaves it as it was. It keeps its permissions, and a symbolic
 /// link stays one.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, create)?;
-    // It tells a sweep that the draft is in use. Where files cannot be locked, none is swept.
-    let _ = draft.as_file().lock();
-    if let Ok(metadata) = path.metadata() {
-        draft.as_file().set_permissions(metadata.permissions())?;
+    Draft::write(path, bytes)?.commit()
+}
+
+/// A file's next contents, whole and beside it. Dropping it removes them.
+pub(crate) struct Draft {
+    draft: TempPath,
+    /// Its lock tells a sweep that the draft is in use.
+    file: Option<File>,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+        fs::create_dir_all(folder)?;
+        let create = |path: &Path| File::create_new(path);
+        let (mut file, draft) =
+            tempfile::Builder::new().prefix(DRAFT).make_in(folder, create)?.into_parts();
+        // Where files cannot be locked, none is swept.
+        let _ = file.lock();
+        if let Ok(metadata) = path.metadata() {
+            file.set_permissions(metadata.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        Ok(Self { draft, file: Some(file), path })
     }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    // The file is whole either way; this only makes the new name survive a power cut.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+
+    /// For one of very many, as a process can have only so many files open.
+    pub(crate) fn close(mut self) -> Self {
+        self.file = None;
+        self
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        self.draft.persist(&self.path)?;
+        // The file is whole either way; this only makes the new name survive a power cut.
+        let _ = self.path.parent().map(|it| File::open(it)?.sync_all());
+        Ok(())
+    }
 }
 
 /// Removes `path` if it is a draft that an interrupted save has left.

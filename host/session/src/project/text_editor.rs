@@ -4,6 +4,12 @@ use std::process::{Command, Stdio};
 /// The commands to try if `REKINDLE_EDITOR` is not set. `VISUAL` may well need a terminal.
 const FALLBACKS: [&str; 3] = ["code --goto {file}:{line}", "xdg-open {file}", "open {file}"];
 
+const FILE_MANAGER: &str = cfg_select! {
+    windows => "explorer",
+    target_os = "macos" => "open",
+    _ => "xdg-open",
+};
+
 impl Project {
     /// Shows a line in the user's text editor. `file` is as the compiler names it.
     pub fn open_in_editor(&self, file: &str, line: u32) -> Result<(), String> {
@@ -27,6 +33,17 @@ impl Project {
         };
         let advice = "cannot start a text editor: set REKINDLE_EDITOR, as in `zed {file}:{line}`";
         let mut child = launched.ok_or(advice)?;
+        std::thread::spawn(move || child.wait());
+        Ok(())
+    }
+
+    /// Shows one of its folders in the system's file manager.
+    pub fn show_folder(&self, path: &str) -> Result<(), String> {
+        let mut child = Command::new(FILE_MANAGER)
+            .arg(self.root.join(path))
+            .stdin(Stdio::null())
+            .spawn()
+            .map_err(|error| format!("cannot start {FILE_MANAGER}: {error}"))?;
         std::thread::spawn(move || child.wait());
         Ok(())
     }

@@ -5,6 +5,8 @@ use crate::history::Entry;
 use rekindle_model::catalog::Digest;
 use rekindle_model::edit::Edit;
 use rekindle_model::filter::Filter;
+use rekindle_model::mixed::Mixed;
+use rekindle_model::scene::Entity;
 use rekindle_model::snapshot_update::SnapshotUpdate;
 use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::{EntityView, Focus};
@@ -87,6 +89,20 @@ pub(crate) trait Connection {
     fn inspect(&mut self, id: &str, focus: Focus) -> Result<EntityView, SessionError> {
         match self.ask(&Request::Inspect(id.to_owned(), focus))? {
             Answer::Entities(mut entities) => entities.pop().ok_or_else(garbled),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn mixed(&mut self, ids: &[String]) -> Result<Mixed, SessionError> {
+        match self.ask(&Request::Mixed(ids.to_vec()))? {
+            Answer::Mixed(mixed) => Ok(mixed),
+            _ => Err(garbled()),
+        }
+    }
+
+    fn capture(&mut self, ids: &[String], keep_parents: bool) -> Result<Vec<Entity>, SessionError> {
+        match self.ask(&Request::Capture { ids: ids.to_vec(), keep_parents })? {
+            Answer::Captured(entities) => Ok(entities),
             _ => Err(garbled()),
         }
     }

@@ -98,6 +98,10 @@ impl Runtime {
         OwnRunner { runtime: self, frontend }
     }
 
+    pub(crate) fn text_count(&self) -> usize {
+        self.texts.len()
+    }
+
     /// What a spare runner needs to play this game.
     pub(crate) fn spare_setup(&self) -> SpareSetup {
         SpareSetup {

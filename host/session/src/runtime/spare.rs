@@ -89,6 +89,19 @@ impl SpareRunner {
         self.cancelled.recv_timeout(time).is_err_and(|it| it.is_timeout())
     }
 
+    /// Goes back to a checkpoint, in the same process if that has the build.
+    pub(crate) fn restore(
+        &mut self,
+        build: &Build,
+        checkpoint: Arc<ByteBuf>,
+        how: Restore,
+    ) -> Result<(), SessionError> {
+        match self.runner.as_ref().filter(|(_, loaded)| loaded == build) {
+            Some(_) => self.tell(&Request::Restore(checkpoint, how)),
+            None => self.open(build, Some((checkpoint, how))),
+        }
+    }
+
     /// Starts afresh, statics and all.
     pub(crate) fn open(
         &mut self,
@@ -109,12 +122,11 @@ impl SpareRunner {
         segment: &Segment<Build>,
         probe: &Probe,
     ) -> Result<Vec<(u64, Vec3)>, SessionError> {
-        let (checkpoint, how) =
-            (Arc::clone(&segment.checkpoint), segment.restore(Restore::Recover));
-        match self.runner.as_ref().filter(|(_, loaded)| *loaded == segment.build) {
-            Some(_) => self.tell(&Request::Restore(checkpoint, how))?,
-            None => self.open(&segment.build, Some((checkpoint, how)))?,
-        }
+        self.restore(
+            &segment.build,
+            Arc::clone(&segment.checkpoint),
+            segment.restore(Restore::Recover),
+        )?;
         let (hashing, probes) = (Hashing::Affordably, vec![probe.clone()]);
         let options = TickOptions { hashing, probes, ..TickOptions::default() };
         let report = self.play_log((segment.frame, segment.end), &segment.log, &options)?;

@@ -1,6 +1,7 @@
 //! `mods/*.lua`: scripts that run beside a game, between its ticks.
 
 use crate::author::Author;
+use crate::frontend::Standing;
 use crate::lua::{Failed, Interpreter};
 use crate::project::FileStamp;
 use crate::scripting::turn::{ScriptHost, Turn, read_lua};
@@ -24,6 +25,8 @@ pub(crate) struct Mods {
 struct Mod {
     stamp: Option<FileStamp>,
     running: Option<(Interpreter, Alarm)>,
+    /// What has ended it.
+    error: Standing,
 }
 
 impl Mods {
@@ -53,17 +56,19 @@ impl Mods {
         let found = project.files_in("mods").filter(is_mod);
         let mut found: BTreeMap<String, Option<FileStamp>> =
             found.map(|path| (project.display(&path), FileStamp::of(&path))).collect();
-        self.all.retain(|path, known| found.get(path) == Some(&known.stamp));
+        let is_stale = |path: &String, known: &mut Mod| found.get(path) != Some(&known.stamp);
+        for (_, mut stale) in self.all.extract_if(.., is_stale) {
+            stale.error.retain(&host.frontend().events, |_| false);
+        }
         found.retain(|path, _| !self.all.contains_key(path));
         for (path, stamp) in found {
             if !host.is_in_play() {
                 return;
             }
-            let running = self.start(host, &path, seed, author).unwrap_or_else(|reason| {
-                host.frontend().events.log(Level::Error, reason);
-                None
-            });
-            self.all.insert(path, Mod { stamp, running });
+            let mut started = Mod { stamp, running: None, error: Standing::default() };
+            let outcome = self.start(host, &path, seed, author);
+            started.go_on(host, outcome);
+            self.all.insert(path, started);
         }
     }
 
@@ -85,7 +90,7 @@ impl Mods {
             Value::Int(seed.cast_signed()),
             Value::Float(self.time),
         ];
-        Ok(give_turn(host, path, interpreter, author, ("start_mod", arguments)))
+        give_turn(host, path, interpreter, author, ("start_mod", arguments))
     }
 
     /// Gives a turn to each mod whose time has come, or that waits for one of these messages.
@@ -95,24 +100,39 @@ impl Mods {
             alarm.time.is_some_and(|due| due <= time)
                 || overheard.iter().any(|it| alarm.topics.contains(&it.topic))
         };
-        for (path, Mod { running, .. }) in &mut self.all {
-            if let Some((interpreter, _)) = running.take_if(is_due).filter(|_| host.is_in_play()) {
+        for (path, it) in &mut self.all {
+            if let Some((interpreter, _)) = it.running.take_if(is_due).filter(|_| host.is_in_play())
+            {
                 let arguments = vec![Value::Float(time), serde_json::json!(overheard).into()];
-                *running =
+                let outcome =
                     give_turn(host, path, interpreter, Author::Mod, ("resume_mod", arguments));
+                it.go_on(host, outcome);
             }
         }
     }
 }
 
-/// `None` if the mod has ended, or waits for nothing more.
+impl Mod {
+    fn go_on(
+        &mut self,
+        host: &mut impl ScriptHost,
+        outcome: Result<Option<(Interpreter, Alarm)>, String>,
+    ) {
+        match outcome {
+            Ok(running) => self.running = running,
+            Err(error) => self.error.replace(&host.frontend().events, Level::Error, [error]),
+        }
+    }
+}
+
+/// `None` if the mod waits for nothing more.
 fn give_turn(
     host: &mut impl ScriptHost,
     path: &str,
     mut interpreter: Interpreter,
     author: Author,
     entry: (&str, Vec<Value>),
-) -> Option<(Interpreter, Alarm)> {
+) -> Result<Option<(Interpreter, Alarm)>, String> {
     let error = match Turn::run(host, &mut interpreter, author, entry).0 {
         Ok(wishes) => {
             let topics = wishes.entry("topics").and_then(Value::as_list).unwrap_or_default();
@@ -122,13 +142,10 @@ fn give_turn(
                 topics,
                 ..Alarm::default()
             };
-            return (alarm != Alarm::default()).then_some((interpreter, alarm));
+            return Ok((alarm != Alarm::default()).then_some((interpreter, alarm)));
         }
         Err(Failed::Script(error)) if error.contains(".lua:") => error,
         Err(Failed::Script(cause) | Failed::Lost(cause)) => format!("{path}: {cause}"),
     };
-    host.frontend()
-        .events
-        .log(Level::Error, format!("{error}; the mod is stopped until it is saved"));
-    None
+    Err(format!("{error}; the mod is stopped until it is saved"))
 }

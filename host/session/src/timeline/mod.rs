@@ -11,7 +11,7 @@ use crate::build::Build;
 use crate::play::game::{Play, PlayNews};
 use crate::runtime::connection::Connection;
 use crate::runtime::own::{OwnRunner, Runtime};
-use crate::runtime::spare::Job;
+
 use crossbeam_channel::{Receiver, Sender};
 use plots::Plots;
 use rekindle_model::value::Value;
@@ -19,6 +19,7 @@ use rekindle_world::{Cost, Pin, Probe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use surveyor::Surveyor;
+use trails::Tracer;
 
 const PUBLISH_EVERY: Duration = Duration::from_millis(100);
 const PROFILE_EVERY: Duration = Duration::from_millis(500);
@@ -26,7 +27,7 @@ const PROFILE_EVERY: Duration = Duration::from_millis(500);
 pub(crate) struct Analysis {
     plots: Plots,
     trails: Option<Trails>,
-    tracing: Option<(Job, Receiver<Trails>)>,
+    tracing: Option<Tracer>,
     are_trails_stale: bool,
     profile: Vec<Cost>,
     /// Has a message whenever a job has found something.
@@ -91,7 +92,7 @@ impl Analysis {
                 }
                 PlayNews::Jumped => self.forget_trails(),
                 // They stay until there are new ones, so that a drag does not flicker.
-                PlayNews::Tuned => (self.tracing, self.are_trails_stale) = (None, true),
+                PlayNews::Tuned => self.are_trails_stale = true,
             }
         }
     }
@@ -110,8 +111,9 @@ impl Analysis {
     ) {
         if std::mem::take(&mut self.are_trails_stale) {
             let surveyor = Surveyor { play, runtime, wake: &self.wake.0 };
+            let earlier = self.tracing.take();
             self.tracing =
-                entity.and_then(|entity| trails::trace(entity, newest.clone(), &surveyor));
+                entity.and_then(|entity| Tracer::trace(earlier, entity, newest, &surveyor));
         }
     }
 
@@ -128,8 +130,8 @@ impl Analysis {
         mut runner: OwnRunner<'_>,
     ) -> Result<Timeline, SessionError> {
         self.plots.collect();
-        if let Some(trails) = self.tracing.as_ref().and_then(|(_, found)| found.try_recv().ok()) {
-            (self.trails, self.tracing) = (Some(trails), None);
+        if let Some(trails) = self.tracing.as_ref().and_then(|it| it.found.try_iter().last()) {
+            self.trails = Some(trails);
         }
         let is_due = |play: &Play| {
             play.past().is_none()

@@ -4,7 +4,7 @@ use crate::failure::Failure;
 use crate::game::Game;
 use crate::operation::Operation;
 use crate::state::entities::GLOBAL_SLOT;
-use rekindle_model::scene::{self, Arrangement};
+use rekindle_model::scene::{self, Arrangement, Scene};
 
 pub(crate) const STOP_FIRST: &str = "this works while editing: stop first";
 pub(crate) const ONLY_FIELDS: &str = "the globals are no entity: only their fields can be changed";
@@ -24,7 +24,7 @@ impl Game {
         self.settle()
     }
 
-    fn find_entity(&self, id: &str) -> Result<usize, String> {
+    pub(crate) fn find_entity(&self, id: &str) -> Result<usize, String> {
         match self.state.entities.find(id)? {
             GLOBAL_SLOT => Err(ONLY_FIELDS.to_owned()),
             entity => Ok(entity),
@@ -47,6 +47,11 @@ impl Game {
             }
             Arrangement::Place { pose, prefab, .. } => {
                 self.spawn_as(prefab, id, pose.position).map(drop)
+            }
+            Arrangement::Duplicate(ids) => self.add_copies(id, self.capture(ids, true)?),
+            Arrangement::Paste(text) => {
+                let pasted = Scene::parse(text, "the pasted text").map_err(|it| it.to_string())?;
+                self.add_copies(id, pasted.entities().cloned().collect())
             }
             _ => self.arrange(arrangement),
         }

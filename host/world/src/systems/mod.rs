@@ -5,6 +5,7 @@ mod animate;
 mod apply;
 mod bind;
 mod checkpoint;
+mod copy;
 mod deliver;
 mod edits;
 mod emit;

@@ -54,7 +54,7 @@ impl State {
 }
 
 impl Game {
-    /// Adds entities whose parents are among them or in the world. Returns the first that has none.
+    /// Adds entities whose parents are among them or in the world. Returns the first of the topmost.
     pub(crate) fn populate<'a>(
         &mut self,
         entities: impl Iterator<Item = &'a scene::Entity>,
@@ -79,8 +79,11 @@ impl Game {
                 .entities
                 .link(*index, parent.as_deref().and_then(|id| state.entities.index_of(id)));
         }
-        let roots: Vec<usize> =
-            added.iter().filter(|(_, parent)| parent.is_none()).map(|it| it.0).collect();
+        let nodes = &self.state.entities.nodes;
+        let oldest = added.first().map_or(0, |it| nodes[it.0].serial);
+        let is_root =
+            |index: &usize| nodes[*index].parent.is_none_or(|it| nodes[it].serial < oldest);
+        let roots: Vec<usize> = added.iter().map(|it| it.0).filter(is_root).collect();
         for &root in &roots {
             self.note_new_place(root);
             self.motion.note_jump(root);

@@ -49,12 +49,27 @@ struct Ground {
 
 const GRID_REACH = 3.0;
 
+// The grid is the ground, but for a view with no perspective along X or Z, which it faces.
+fn grid_axes() -> mat3x3f {
+    let along = abs(globals.forward.xyz) * globals.forward.w;
+    let x = vec3f(1.0, 0.0, 0.0);
+    let y = vec3f(0.0, 1.0, 0.0);
+    let z = vec3f(0.0, 0.0, 1.0);
+    if along.z > 0.999 {
+        return mat3x3f(x, y, z * sign(-globals.forward.z));
+    } else if along.x > 0.999 {
+        return mat3x3f(z, y, x * sign(-globals.forward.x));
+    }
+    return mat3x3f(x, z, y);
+}
+
 @vertex
 fn grid_vertex(@builtin(vertex_index) index: u32) -> Ground {
-    let position = globals.eye.xz + square_corner(index) * globals.eye.w * GRID_REACH;
-    // Just under the ground, so that a floor at height 0 covers it.
-    let world = vec4f(position.x, -0.001 * globals.eye.w, position.y, 1.0);
-    return Ground(globals.world_to_clip * world, position);
+    let axes = grid_axes();
+    let position = (globals.eye.xyz * axes).xy + square_corner(index) * globals.eye.w * GRID_REACH;
+    // Just behind its plane, so that a floor at height 0 covers it.
+    let world = axes * vec3f(position, -0.001 * globals.eye.w);
+    return Ground(globals.world_to_clip * vec4f(world, 1.0), position);
 }
 
 fn grid_lines(position: vec2f) -> f32 {
@@ -67,6 +82,8 @@ fn grid_lines(position: vec2f) -> f32 {
 @fragment
 fn grid_fragment(in: Ground) -> @location(0) vec4f {
     let lines = max(grid_lines(in.position) * 0.09, grid_lines(in.position / 10.0) * 0.2);
-    let fade = 1.0 - smoothstep(0.3, 1.0, distance(in.position, globals.eye.xz) / (globals.eye.w * GRID_REACH));
-    return vec4f(0.75, 0.8, 0.9, lines * fade);
+    let middle = (globals.eye.xyz * grid_axes()).xy;
+    let fade = 1.0 - smoothstep(0.3, 1.0, distance(in.position, middle) / (globals.eye.w * GRID_REACH));
+    let is_bright = dot(globals.background.rgb, vec3f(0.3, 0.6, 0.1)) > 0.4;
+    return select(vec4f(0.75, 0.8, 0.9, lines * fade), vec4f(0.0, 0.0, 0.05, 1.7 * lines * fade), is_bright);
 }

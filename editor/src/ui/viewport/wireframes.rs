@@ -1,6 +1,6 @@
 //! Colliders as lines.
 
-use super::theme;
+use crate::ui::theme;
 use glam::{Vec2, Vec3};
 use rekindle_model::component::{ColliderShape, Solid};
 use rekindle_model::presentation::Line;
@@ -12,16 +12,24 @@ use std::f32::consts::PI;
 const SEGMENTS: usize = 16;
 const MAX_LINES: usize = 1_000_000;
 
-/// The colliders of the entities whose indices pass `is_shown`.
+/// The colliders of the entities at these indices.
 pub(super) fn colliders(
     snapshot: &Snapshot,
     outlines: &mut Outlines,
-    is_shown: impl Fn(usize) -> bool,
+    indices: impl Iterator<Item = usize>,
 ) -> Vec<Line> {
-    let shown = snapshot
-        .with(|it| Some((it, it.collider.as_deref()?)))
-        .filter(|(index, ..)| is_shown(*index));
-    let lines = shown.flat_map(|(_, (built_ins, collider), at)| {
+    let shown = indices.filter_map(|index| {
+        let (row, at) = (&snapshot.outline[index], snapshot.transforms[index]);
+        Some((
+            &row.built_ins,
+            row.built_ins
+                .collider
+                .as_deref()
+                .filter(|_| row.is_active && at.to_affine().is_finite())?,
+            at,
+        ))
+    });
+    let lines = shown.flat_map(|(built_ins, collider, at)| {
         let color = if collider.trigger { theme::TRIGGER } else { theme::COLLIDER }.to_array();
         let middle = at.transform_point(collider.center);
         let edges = match built_ins.mesh.as_ref().filter(|_| built_ins.has_modelled_collider()) {

@@ -1,17 +1,18 @@
 //! The tree of entities.
 
+mod pointer;
+
 use super::action::Action;
-use super::menus;
 use super::preset::Preset;
-use super::shell::{DraggedEntities, DraggedFile, Shell, payload};
-use super::{theme, widgets};
-use egui::{Key, Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
+use super::selection::stretch;
+use super::shell::Shell;
+use super::{menus, theme, widgets};
+use crate::files::{FileKind, missing_file};
+use egui::{Key, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 use rekindle_model::edit::Change;
-use rekindle_model::scene::Arrangement;
 use rekindle_model::snapshot::{Outline, OutlineRow};
 use rekindle_model::view::GLOBALS;
-use rekindle_session::command;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -23,8 +24,10 @@ pub(super) struct Hierarchy {
     renaming: Option<(String, Option<String>)>,
     /// The lines to show, with the outline that they are for.
     lines: Option<(Arc<Outline>, Arc<[Line]>)>,
-    /// The entity that was last scrolled to.
-    revealed: Option<String>,
+    /// The revision of the selection that was last scrolled to.
+    revealed: Option<u64>,
+    /// Where Shift and the arrow keys have taken the selection to, with its revision then.
+    reached: Option<(u64, String)>,
 }
 
 struct Line {
@@ -40,6 +43,11 @@ impl Hierarchy {
 
     pub(super) fn expand(&mut self, id: &str) {
         self.collapsed.remove(id);
+        self.lines = None;
+    }
+
+    fn collapse(&mut self, id: &str) {
+        self.collapsed.insert(id.to_owned());
         self.lines = None;
     }
 
@@ -61,41 +69,86 @@ impl Hierarchy {
         if outline.is_empty() {
             widgets::hint(ui, "No entities yet. Add one with the + above.");
         }
-        let cached = self.lines.take().filter(|(known, _)| Arc::ptr_eq(known, outline));
-        let lines = cached.map_or_else(|| self.flatten(outline), |(_, lines)| lines);
-        self.lines = Some((Arc::clone(outline), Arc::clone(&lines)));
-
+        for (key, modifiers) in widgets::arrow_keys(ui)
+            .into_iter()
+            .filter(|_| shell.selection.files().is_empty())
+            .collect::<Vec<_>>()
+        {
+            self.follow_key(shell, key, modifiers);
+        }
+        let wanted = self.reveal(shell);
+        let lines = self.lines_of(outline);
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             theme::ROW,
             lines.len(),
             |ui, visible| {
-                if let Some(id) =
-                    shell.selection.primary().filter(|id| self.revealed.as_ref() != Some(id))
-                    && let Some(position) =
-                        lines.iter().position(|line| outline[line.index].id == *id)
+                if let Some(position) =
+                    wanted.and_then(|index| lines.iter().position(|line| line.index == index))
                 {
-                    let top =
-                        ui.cursor().min.y + (position as f32 - visible.start as f32) * theme::ROW;
-                    ui.scroll_to_rect(
-                        ui.max_rect().with_min_y(top).with_max_y(top + theme::ROW),
-                        None,
-                    );
-                    self.revealed = Some(id.clone());
+                    widgets::scroll_to_row(ui, position, visible.start);
                 }
+                widgets::scroll_under_drag(ui);
                 visible.for_each(|position| {
                     widgets::row(ui, |ui| self.show_line(ui, shell, &lines, position))
                 });
             },
         );
-        if background.clicked() {
-            shell.selection.0.clear();
+        pointer::respond_to_background(shell, &background);
+    }
+
+    fn lines_of(&mut self, outline: &Arc<Outline>) -> Arc<[Line]> {
+        let known = self.lines.take().filter(|(known, _)| Arc::ptr_eq(known, outline));
+        let lines = known.map_or_else(|| self.flatten(outline), |(_, lines)| lines);
+        Arc::clone(&self.lines.insert((Arc::clone(outline), lines)).1)
+    }
+
+    /// The entity that the arrow keys go on from.
+    fn cursor<'a>(&'a self, shell: &'a Shell<'_>) -> Option<&'a String> {
+        let reached = self.reached.as_ref().filter(|it| it.0 == shell.selection.revision());
+        reached.map(|it| &it.1).or(shell.selection.primary())
+    }
+
+    /// Opens what a new selection is in, and gives its index in the outline.
+    fn reveal(&mut self, shell: &Shell<'_>) -> Option<usize> {
+        let (outline, revision) = (&shell.view.snapshot.outline, Some(shell.selection.revision()));
+        let id = self.cursor(shell).filter(|_| self.revealed != revision)?;
+        let index = outline.iter().position(|row| row.id == *id)?;
+        for ancestor in std::iter::successors(outline[index].parent, |&it| outline[it].parent) {
+            if self.collapsed.contains(&outline[ancestor].id) {
+                self.expand(&outline[ancestor].id);
+            }
         }
-        accept_entities(shell, &background, None);
-        shell.actions.extend(
-            payload::<DraggedFile>(&background).map(|file| Action::Place(file.0.clone(), None)),
-        );
-        background.context_menu(|ui| menus::menu_items(ui, shell, "Create", &|_| false));
+        self.revealed = revision;
+        Some(index)
+    }
+
+    fn follow_key(&mut self, shell: &mut Shell<'_>, key: Key, modifiers: Modifiers) {
+        let outline = &shell.view.snapshot.outline;
+        let lines = self.lines_of(outline);
+        let id_at = |position: usize| &outline[lines[position].index].id;
+        let position_of = |id: &String| (0..lines.len()).find(|&it| id_at(it) == id);
+        let (Some(last), from) =
+            (lines.len().checked_sub(1), self.cursor(shell).and_then(position_of))
+        else {
+            return;
+        };
+        let is_open = |at: usize| lines[at].has_children && !self.collapsed.contains(id_at(at));
+        let to = match (key, from) {
+            (Key::End, _) => last,
+            (Key::Home, _) | (_, None) => 0,
+            (Key::ArrowUp, Some(at)) => at.saturating_sub(1),
+            (Key::ArrowDown, Some(at)) => last.min(at + 1),
+            (Key::ArrowRight, Some(at)) if is_open(at) => at + 1,
+            (Key::ArrowRight, Some(at)) => return self.expand(id_at(at)),
+            (_, Some(at)) if is_open(at) => return self.collapse(id_at(at)),
+            (_, Some(at)) => (0..at).rfind(|&it| lines[it].depth < lines[at].depth).unwrap_or(at),
+        };
+        let anchor = shell.selection.primary().filter(|_| modifiers.shift).and_then(position_of);
+        shell
+            .selection
+            .set(stretch(anchor.unwrap_or(to), to).map(|it| id_at(it).clone()).collect());
+        self.reached = Some((shell.selection.revision(), id_at(to).clone()));
     }
 
     fn show_line(&mut self, ui: &mut Ui, shell: &mut Shell<'_>, lines: &[Line], position: usize) {
@@ -103,30 +156,36 @@ impl Hierarchy {
         let is_selected = shell.selection.contains(&row.id);
         let response =
             widgets::row_background(ui, &row.id, &format!("Select {}", row.name), is_selected);
-        respond(ui, shell, &response, lines, position);
+        let (is_open, revision) = (!self.collapsed.contains(&row.id), shell.selection.revision());
+        let can_reorder = self.search.is_empty() && !shell.is_in_play() && !row.id.contains('/');
+        if pointer::respond(ui, shell, &response, (lines, position), can_reorder) {
+            self.expand(&row.id);
+        }
+        // What was clicked is in sight, and its anchor need not be.
+        if shell.selection.revision() != revision {
+            self.revealed = Some(shell.selection.revision());
+        }
 
         ui.add_space(theme::GAP / 2.0 + line.depth as f32 * theme::INDENT);
-        let is_collapsed = self.collapsed.contains(&row.id);
-        let (arrow, verb) = if is_collapsed {
-            (Icon::ChevronRight, "Expand")
-        } else {
-            (Icon::ChevronDown, "Collapse")
-        };
-        let arrow = |ui: &mut Ui| {
-            widgets::icon_toggle(ui, arrow, &format!("{verb} {}", row.name), 16.0, false)
-        };
-        if ui.add_visible(line.has_children, arrow).clicked() {
-            if !self.collapsed.remove(&row.id) {
-                self.collapsed.insert(row.id.clone());
-            }
-            self.lines = None;
+        if !line.has_children {
+            ui.add_space(16.0 + ui.spacing().item_spacing.x);
+        } else if widgets::fold_arrow(ui, &row.name, is_open) {
+            if is_open { self.collapse(&row.id) } else { self.expand(&row.id) }
         }
-        let is_of_prefab = row.prefab.is_some() || row.id.contains('/');
-        widgets::icon(
-            ui,
-            icon_of(row),
-            if is_of_prefab { theme::ACCENT } else { theme::TEXT_FAINT },
-        );
+        if let Some(path) = missing_file(&shell.status.files, row) {
+            let words = format!("{} misses {path}", row.name);
+            let (rect, mark) = ui.allocate_exact_size(egui::vec2(16.0, theme::ROW), Sense::hover());
+            widgets::paint_icon(ui, rect.center(), Icon::TriangleAlert, theme::ERROR);
+            mark.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, &words));
+            mark.on_hover_text(words);
+        } else {
+            let is_of_prefab = row.prefab.is_some() || row.id.contains('/');
+            widgets::icon(
+                ui,
+                icon_of(row),
+                if is_of_prefab { theme::ACCENT } else { theme::TEXT_FAINT },
+            );
+        }
         widgets::at_right(ui, |ui| {
             ui.add_space(theme::GAP);
             if response.contains_pointer() && row.id != GLOBALS || !row.active {
@@ -152,17 +211,8 @@ impl Hierarchy {
             ui.add(Label::new(RichText::new(&row.name).color(color)).truncate());
             return;
         };
-        let is_new = draft.is_none();
-        let name = draft.get_or_insert_with(|| row.name.clone());
-        let response =
-            widgets::focused_text(ui, TextEdit::singleline(name).hint_text("Name"), is_new);
-        if response.lost_focus() {
-            if !name.trim().is_empty()
-                && *name != row.name
-                && !ui.input(|it| it.key_pressed(Key::Escape))
-            {
-                shell.change(&row.id, Change::Rename { name: name.trim().to_owned() });
-            }
+        if let Some(name) = widgets::rename_box(ui, draft, &row.name) {
+            name.into_iter().for_each(|name| shell.change(&row.id, Change::Rename { name }));
             self.renaming = None;
         }
     }
@@ -203,61 +253,12 @@ impl Hierarchy {
     }
 }
 
-/// Clicks, drags and drops on one line.
-fn respond(ui: &Ui, shell: &mut Shell<'_>, response: &Response, lines: &[Line], position: usize) {
-    let outline = &shell.view.snapshot.outline;
-    let id_at = |position: usize| &outline[lines[position].index].id;
-    let (id, modifiers) = (id_at(position), ui.input(|input| input.modifiers));
-    if response.clicked() || response.secondary_clicked() && !shell.selection.contains(id) {
-        let is_anchor =
-            |it: &usize| modifiers.shift && Some(id_at(*it)) == shell.selection.primary();
-        match (0..lines.len()).find(is_anchor) {
-            Some(anchor) => {
-                let others =
-                    (anchor.min(position)..=anchor.max(position)).filter(|&it| it != anchor);
-                shell.selection.0 = others.chain([anchor]).map(|it| id_at(it).clone()).collect();
-            }
-            None => shell.selection.click(Some(id), modifiers),
-        }
-    }
-    if id == GLOBALS {
-        return;
-    }
-    if response.double_clicked() {
-        shell.actions.push(Action::FrameSelection);
-    }
-    // Dragging does not select, so that an entity can be dropped on a field of another.
-    if response.drag_started() {
-        let dragged =
-            if shell.selection.contains(id) { shell.selection.0.clone() } else { vec![id.clone()] };
-        response.dnd_set_drag_payload(DraggedEntities(dragged));
-    }
-    accept_entities(shell, response, Some(id));
-    for component in shell.dropped_behaviours(response) {
-        shell.change(id, Change::Attach { component });
-        shell.selection.0 = vec![id.clone()];
-    }
-    response.context_menu(|ui| {
-        ui.set_width(theme::MENU_WIDTH);
-        widgets::submenu(ui, Icon::Plus, "Create child", |ui| menus::child_items(ui, shell, id));
-        ui.separator();
-        menus::menu_items(ui, shell, "Edit", &|_| false);
-    });
-}
-
-fn accept_entities(shell: &Shell<'_>, response: &Response, parent: Option<&String>) {
-    let dragged = payload::<DraggedEntities>(response)
-        .filter(|it| parent.is_none_or(|parent| !it.0.contains(parent)));
-    if let Some(dragged) = dragged {
-        let reparent =
-            Arrangement::Reparent { entities: dragged.0.clone(), parent: parent.cloned() };
-        shell.client.send(command::Arrange { arrangement: reparent });
-    }
-}
-
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {
     if row.id == GLOBALS {
         return Icon::Globe;
+    }
+    if row.prefab.is_none() && row.built_ins.model().is_some() {
+        return FileKind::Model.icon();
     }
     let creator = match row.prefab {
         Some(_) => Action::MakePrefab,
