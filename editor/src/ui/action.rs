@@ -2,7 +2,7 @@
 
 use super::gizmo::Tool;
 use super::preset::Preset;
-use super::viewport::Side;
+use super::sight::Side;
 use rekindle_session::{Move, Pin};
 use std::path::PathBuf;
 

@@ -4,7 +4,7 @@ use super::action::Action;
 use super::gizmo::Tool;
 use super::preset::Preset;
 use super::shell::Shell;
-use super::viewport::Side;
+use super::sight::Side;
 use super::{theme, widgets};
 use crate::files::is_prefab;
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};

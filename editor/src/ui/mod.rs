@@ -27,6 +27,7 @@ mod prompt;
 mod search;
 mod selection;
 mod shell;
+mod sight;
 mod specimens;
 mod switch;
 mod system_dialog;

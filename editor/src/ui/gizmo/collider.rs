@@ -3,7 +3,7 @@
 use super::drag::Drag;
 use super::handles::{Handle, Placement, Tool};
 use crate::ui::shell::Shell;
-use crate::ui::viewport::Sight;
+use crate::ui::sight::Sight;
 use crate::ui::{theme, widgets};
 use egui::{Stroke, Ui};
 use glam::Vec3;

@@ -9,7 +9,7 @@ pub(super) use handles::Tool;
 use super::preferences::Preferences;
 use super::shell::Shell;
 use super::theme;
-use super::viewport::Sight;
+use super::sight::Sight;
 use collider::ColliderHandles;
 use drag::Drag;
 use egui::{Color32, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui, vec2};

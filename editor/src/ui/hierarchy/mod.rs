@@ -1,7 +1,9 @@
 //! The tree of entities.
 
+mod lines;
 mod pointer;
 
+use lines::{Line, flatten};
 use super::action::Action;
 use super::preset::Preset;
 use super::selection::stretch;
@@ -28,12 +30,6 @@ pub(super) struct Hierarchy {
     revealed: Option<u64>,
     /// Where Shift and the arrow keys have taken the selection to, with its revision then.
     reached: Option<(u64, String)>,
-}
-
-struct Line {
-    index: usize,
-    depth: usize,
-    has_children: bool,
 }
 
 impl Hierarchy {
@@ -99,7 +95,7 @@ impl Hierarchy {
 
     fn lines_of(&mut self, outline: &Arc<Outline>) -> Arc<[Line]> {
         let known = self.lines.take().filter(|(known, _)| Arc::ptr_eq(known, outline));
-        let lines = known.map_or_else(|| self.flatten(outline), |(_, lines)| lines);
+        let lines = known.map_or_else(|| flatten(outline, &self.search, &self.collapsed), |(_, lines)| lines);
         Arc::clone(&self.lines.insert((Arc::clone(outline), lines)).1)
     }
 
@@ -217,40 +213,6 @@ impl Hierarchy {
         }
     }
 
-    fn flatten(&self, outline: &Outline) -> Arc<[Line]> {
-        if !self.search.is_empty() {
-            let search = self.search.to_lowercase();
-            let is_match = |index: &usize| {
-                let row = &outline[*index];
-                row.behaviours
-                    .iter()
-                    .chain([&row.name])
-                    .any(|text| text.to_lowercase().contains(&search))
-            };
-            return (0..outline.len())
-                .filter(is_match)
-                .map(|index| Line { index, depth: 0, has_children: false })
-                .collect();
-        }
-        let mut children = vec![Vec::new(); outline.len()];
-        let mut pending = Vec::new();
-        for (index, row) in outline.iter().enumerate().rev() {
-            match row.parent {
-                Some(parent) => children[parent].push(index),
-                None => pending.push((index, 0)),
-            }
-        }
-        // The globals come first, where spawning does not move them.
-        pending.sort_by_key(|&(index, _)| outline[index].id == GLOBALS);
-        let mut lines = Vec::new();
-        while let Some((index, depth)) = pending.pop() {
-            lines.push(Line { index, depth, has_children: !children[index].is_empty() });
-            if self.collapsed.is_empty() || !self.collapsed.contains(&outline[index].id) {
-                pending.extend(children[index].iter().map(|&child| (child, depth + 1)));
-            }
-        }
-        lines.into()
-    }
 }
 
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {

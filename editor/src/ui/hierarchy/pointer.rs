@@ -1,6 +1,6 @@
 //! Clicks, drags and drops in the hierarchy.
 
-use super::Line;
+use super::lines::Line;
 use crate::ui::action::Action;
 use crate::ui::selection::stretch;
 use crate::ui::shell::{DraggedEntities, DraggedFiles, Shell, payload};

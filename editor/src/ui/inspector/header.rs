@@ -1,6 +1,6 @@
 //! The band over a component: it folds, switches, and has a menu.
 
-use super::{Inspector, switch};
+use super::{Inspector, Place, switch};
 use crate::ui::action::Action;
 use crate::ui::{theme, widgets};
 use egui::{Label, Sense, Ui};
@@ -11,15 +11,6 @@ use rekindle_model::edit::Change;
 use rekindle_model::schema::Behaviour;
 use rekindle_model::value::FieldPath;
 use rekindle_model::view::{ComponentKind, ComponentView};
-
-/// What can be done with a component's place among the others.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    pub is_removable: bool,
-    /// The positions that a script can move to.
-    pub above: Option<usize>,
-    pub below: Option<usize>,
-}
 
 impl Inspector<'_> {
     /// Returns whether the component is unfolded.

@@ -15,7 +15,7 @@ use super::thumbnails::Thumbnails;
 use super::{theme, widgets};
 use asset::AssetView;
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
-use header::Place;
+
 use lucide_icons::Icon;
 use rekindle::Component;
 use rekindle_model::component::{Collider, PROPERTIES, built_in_schema, unqualified};
@@ -150,6 +150,15 @@ fn show_prefab(ui: &mut Ui, shell: &mut Shell<'_>, outline: &Outline, id: &str) 
             ui.add(Label::new(widgets::faint(prefab)).truncate());
         });
     });
+}
+
+/// What can be done with a component's place among the others.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    is_removable: bool,
+    /// The positions that a script can move to.
+    above: Option<usize>,
+    below: Option<usize>,
 }
 
 struct Inspector<'a> {

@@ -1,6 +1,6 @@
 //! Icons for cameras, lights and emitters, which have no shape, and labels for missing files.
 
-use super::Sight;
+use crate::ui::sight::Sight;
 use crate::files::{missing_file, split};
 use crate::ui::shell::Shell;
 use crate::ui::{hierarchy, theme};

@@ -1,12 +1,13 @@
 //! The scene view, to work in.
 
+mod landing;
 mod markers;
 mod navigation;
 mod picking;
 mod placing;
 mod wireframes;
 
-pub(super) use navigation::Side;
+
 
 use super::action::Action;
 use super::gizmo::{Gizmo, Tool};
@@ -16,15 +17,16 @@ use super::shell::Shell;
 use super::specimens::Specimens;
 use super::{theme, timeline, widgets};
 use eframe::egui_wgpu::RenderState;
-use egui::{Pos2, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Pos2, Sense, Ui, UiBuilder};
 use glam::Vec3;
 use markers::Markers;
 use navigation::Navigation;
-use placing::Landing;
+use landing::Landing;
+use super::sight::Sight;
 use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_player::outlines::Outlines;
-use rekindle_player::picture::{Picture, to_glam};
+use rekindle_player::picture::Picture;
 use rekindle_player::progress::show_loading;
 use rekindle_player::render::{Extent, Eye, Orbit, Shot};
 use std::collections::HashMap;
@@ -44,26 +46,6 @@ pub(super) struct SceneView {
     dropped: Vec<(String, Landing)>,
     picture: Picture,
     outlines: Outlines,
-}
-
-/// A camera, and the picture that it fills.
-#[derive(Clone, Copy)]
-pub(super) struct Sight {
-    pub eye: Eye,
-    pub rect: Rect,
-}
-
-impl Sight {
-    /// `None` if it is behind the camera.
-    pub(super) fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.eye
-            .project(point, to_glam(self.rect.size()))
-            .map(|it| self.rect.min + vec2(it.x, it.y))
-    }
-
-    fn ray_through(&self, pointer: Pos2) -> (Vec3, Vec3) {
-        self.eye.ray_through(to_glam(pointer - self.rect.min), to_glam(self.rect.size()))
-    }
 }
 
 impl SceneView {

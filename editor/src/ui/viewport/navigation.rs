@@ -1,5 +1,6 @@
 //! Moves the scene view's camera.
 
+use crate::ui::sight::Side;
 use crate::ui::action::Action;
 use crate::ui::shell::Shell;
 use crate::ui::{theme, widgets};
@@ -16,26 +17,6 @@ const COMPASS_REACH: f32 = 26.0;
 const KNOB: f32 = 8.0;
 const ZOOM_PER_POINT: f32 = 0.003;
 const SHIFT_FACTOR: f32 = 3.0;
-
-/// Where a view along an axis is from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::ui) enum Side {
-    Right,
-    Top,
-    Front,
-    Left,
-    Bottom,
-    Back,
-}
-
-impl Side {
-    const ALL: [Self; 6] =
-        [Self::Right, Self::Top, Self::Front, Self::Left, Self::Bottom, Self::Back];
-
-    pub(in crate::ui) fn direction(self) -> Vec3 {
-        Vec3::AXES[self as usize % 3] * if (self as usize) < 3 { 1.0 } else { -1.0 }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Navigation {

@@ -1,6 +1,7 @@
 //! Selecting in the scene view, with a click or a box.
 
-use super::{SceneView, Sight};
+use super::SceneView;
+use crate::ui::sight::Sight;
 use crate::ui::shell::Shell;
 use crate::ui::theme;
 use egui::{PointerButton, Rect, Response, Stroke, StrokeKind, Ui};

@@ -1,6 +1,8 @@
 //! Puts models, images and prefabs on the surface that they are dropped on.
 
-use super::{SceneView, Sight};
+use super::landing::Landing;
+use super::SceneView;
+use crate::ui::sight::Sight;
 use crate::files::{FileKind, split, split_extension};
 use crate::ui::shell::{DraggedFiles, Shell, payload};
 use crate::ui::specimens::{Specimens, built_ins_for};
@@ -13,40 +15,6 @@ use rekindle_model::snapshot::Snapshot;
 use rekindle_player::client::Client;
 use rekindle_player::render::{Extent, Orbit};
 use rekindle_session::command;
-
-/// Along a level surface, things land on steps of this many to a metre: without snapping, and with.
-const STEPS: [f32; 2] = [10.0, 4.0];
-
-/// A point of a surface.
-#[derive(Clone, Copy)]
-pub(super) struct Landing {
-    point: Vec3,
-    /// The axis that points out of it most nearly. Zero if things are centred there.
-    outward: Vec3,
-}
-
-impl Landing {
-    /// The position at which something with these bounds about its origin touches it.
-    fn position_for(&self, bounds: Option<[Vec3; 2]>) -> Vec3 {
-        let sunk =
-            bounds.map_or(0.0, |[low, high]| low.dot(self.outward).min(high.dot(self.outward)));
-        // Adding zero turns -0 into 0.
-        (self.point - self.outward * sunk)
-            .map(|it| ((f64::from(it) * 1e4).round() / 1e4 + 0.0) as f32)
-    }
-
-    fn on(point: Vec3, normal: Vec3, snaps: bool) -> Self {
-        let axis = Vec3::AXES[normal.abs().max_position()];
-        let steps = STEPS[usize::from(snaps)];
-        // On a slope, a step aside would leave the surface.
-        let is_level = normal.dot(axis).abs() > 0.9999;
-        let rounded = Vec3::select(axis.cmpeq(Vec3::ONE), point, (point * steps).round() / steps);
-        Self {
-            point: if is_level { rounded } else { point },
-            outward: axis * normal.dot(axis).signum(),
-        }
-    }
-}
 
 impl SceneView {
     /// Where something new goes: on the ground ahead, or in 2D in the middle of the view.

@@ -2,7 +2,7 @@
 
 use super::mend::{is_model, links_of};
 use super::paths::plain_path;
-use super::strays::Move;
+use super::step::Move;
 use crate::project::{Project, Scratch, is_hidden};
 use rekindle_model::catalog::out_of_reach;
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! The project's files, as they were when they were last looked at.
 
-use super::strays::{Move, Strays};
+use super::step::Move;
+use super::strays::Strays;
 use crate::project::{FileStamp, Project};
 use rekindle_model::catalog::FOLDERS;
 use rekindle_model::scene::Scene;

@@ -1,7 +1,6 @@
 //! Works out how the files that name others must change when those move or go.
 
-use super::step::Rewrite;
-use super::strays::Move;
+use super::step::{Move, Rewrite};
 use crate::project::Project;
 use crate::text_file::{read_art, read_text};
 use rekindle_model::catalog::{FOLDERS, MAX_FILE_BYTES};

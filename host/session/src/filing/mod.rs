@@ -12,4 +12,4 @@ pub(crate) use listing::Listing;
 pub(crate) use mend::{mentions_in_code, rewrites_for, rewrites_for_strays};
 pub(crate) use paths::{check_moves, deletions, plain_path};
 pub(crate) use step::{FileStep, Rewrite};
-pub use strays::Move;
+pub use step::Move;

@@ -1,6 +1,6 @@
 //! Which paths may be moved, and where to.
 
-use super::strays::Move;
+use super::step::Move;
 use crate::project::{Project, SDK_FOLDER, Scratch};
 use rekindle_model::catalog::{FOLDERS, out_of_reach};
 use rekindle_model::relocation::{Fate, Relocation};

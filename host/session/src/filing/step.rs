@@ -1,6 +1,6 @@
 //! A change to several files that happens as a whole, or not at all.
 
-use super::strays::Move;
+use serde::{Deserialize, Serialize};
 use crate::project::{Draft, write_atomically};
 use rekindle_model::relocation::Relocation;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,14 @@ pub(crate) struct FileStep {
     pub moves: Vec<Move>,
     /// The folders to remove afterwards if they are empty, the innermost first.
     pub emptied: Vec<PathBuf>,
+}
+
+/// The old and the new path of a file or a folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub from: String,
+    pub to: String,
 }
 
 #[derive(Clone)]

@@ -1,11 +1,12 @@
 //! Recognises the files that something else has moved: by their contents, or else by their names.
 
+use super::step::Move;
 use super::mend::{is_model, links_of};
 use crate::project::{FileStamp, Project, Scratch, write_atomically};
 use crate::text_file::read_text;
 use rekindle_model::catalog::FOLDERS;
 use rekindle_model::scene::Scene;
-use serde::{Deserialize, Serialize};
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
@@ -15,14 +16,6 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 const MEMORY: &str = "files.json";
 /// This much of a file's start, with its length, tells it from others.
 const PRINTED_BYTES: u64 = 16 << 10;
-
-/// The old and the new path of a file or a folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Move {
-    pub from: String,
-    pub to: String,
-}
 
 #[derive(Default)]
 pub(super) struct Strays {
