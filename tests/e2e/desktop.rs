@@ -57,12 +57,14 @@ fn a_save_can_wait_to_be_built_until_the_window_has_the_focus() {
 }
 
 #[test]
-fn a_double_click_opens_a_behaviour_in_the_users_editor() {
-    let opened = |project: &Project| {
-        project.path(&format!("{SOURCE}.{}.opened", project.line_of("struct Probe"))).exists()
+fn a_double_click_or_the_components_menu_opens_a_behaviour_in_the_users_editor() {
+    let copy = |project: &Project| {
+        project.path(&format!("{SOURCE}.{}.opened", project.line_of("struct Probe")))
     };
+    let opened = |project: &Project| copy(project).exists();
     let Some(project) = inherited_project() else {
-        let name = "desktop::a_double_click_opens_a_behaviour_in_the_users_editor";
+        let name =
+            "desktop::a_double_click_or_the_components_menu_opens_a_behaviour_in_the_users_editor";
         let project = project();
         run(this_test(name, &project).env("REKINDLE_EDITOR", "cp {file} {file}.{line}.opened"));
         return assert!(opened(&project));
@@ -70,6 +72,11 @@ fn a_double_click_opens_a_behaviour_in_the_users_editor() {
     let mut window = Window::open(&project);
     window.double_click("Project item Probe");
     eventually("the editor is given the file and the line", || opened(&project));
+    std::fs::remove_file(copy(&project)).unwrap();
+    window.click("Select x");
+    window.drag_onto("Project item Probe", "Select x");
+    window.choose("Header of Probe", "Open the source");
+    eventually("the editor is given them again", || opened(&project));
 }
 
 #[test]

@@ -125,9 +125,15 @@ fn orphans_and_missing_behaviours_are_reassigned_and_scripts_reordered() {
             .replace("[[entity.script]]", &format!("{first}[[entity.script]]")),
     );
     let mut window = Window::open(&project);
-    for label in
-        ["Select cube", "Reassign Old", "To Probe", "Reassign rate", "To speed", "Move Probe up"]
-    {
+    for label in [
+        "Select cube",
+        "Reassign Old",
+        "To Probe",
+        "Reassign rate",
+        "To speed",
+        "Menu of Probe",
+        "Move up",
+    ] {
         window.click(label);
     }
     assert_eq!(
@@ -233,7 +239,7 @@ fn a_refusal_is_shown_for_a_while() {
     let mut window = Window::open(&project);
     window.click("Play");
     window.click("Select cube");
-    window.press(CTRL, Key::D);
+    window.run_from_palette("make prefab");
     window.see("Refused: ");
     window.until("it has gone", |it| it.0.query_by_label_contains("Refused: ").is_none());
 }
@@ -360,16 +366,13 @@ fn a_model_is_drawn_with_its_texture_through_the_scenes_camera_and_follows_its_f
     let scene = "[[entity]]\nid = \"eye\"\nposition = [0, 0, 1]\ncamera = {}\nlight = { kind = \"sun\" }\n\n\
                  [[entity]]\nid = \"sign\"\nmesh = { model = \"assets/sign.gltf\", color = \"#fff\" }\n";
     let project = Project::new(&probe("", ""), scene);
-    project.write("assets/sign.gltf", include_str!("../fixtures/triangle.gltf"));
-    let corners = [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0];
-    std::fs::write(project.path("assets/triangle.bin"), corners.map(f32::to_le_bytes).concat())
-        .unwrap();
+    project.write_triangle("assets/sign");
     let paint = |color| {
         image::RgbImage::from_pixel(1, 1, image::Rgb(color))
             .save(project.path("assets/paint.png"))
             .unwrap()
     };
-    paint([255, 0, 255]);
+
     let mut window = Window::drawn(&project);
     // The material has no blue, so only a product of both colours is red.
     for (strong, weak) in [(0, 1), (1, 0)] {

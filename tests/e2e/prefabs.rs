@@ -126,7 +126,7 @@ fn a_duplicate_refers_to_its_own_children() {
 fn request() -> impl Strategy<Value = (&'static str, Json)> {
     let id = || prop::sample::select(&["tower", "gun", "tower-2", "gun-2", "box", "tower/gun"][..]);
     let component = prop::sample::select(&["Probe", "Mesh", "Light"][..]);
-    (0..11usize, id(), id(), component, any::<u8>()).prop_map(|(kind, entity, other, component, number)| {
+    (0..14usize, id(), id(), component, any::<u8>()).prop_map(|(kind, entity, other, component, number)| {
         let requests = [
             ("set", json!({"entity": entity, "component": "Probe", "field": "rate", "value": number})),
             ("set", json!({"entity": entity, "component": "Transform", "field": "rotation.y", "value": number})),
@@ -139,6 +139,9 @@ fn request() -> impl Strategy<Value = (&'static str, Json)> {
             ("delete", json!({"entities": [entity]})),
             ("reparent", json!({"entities": [entity], "parent": other})),
             ("make_prefab", json!({"entity": entity})),
+            ("reparent", json!({"entities": [entity], "before": other})),
+            ("reparent", json!({"entities": [entity, "box"], "after": other})),
+            ("fit_collider", json!({"entities": [entity]})),
         ];
         requests[kind].clone()
     })
@@ -149,7 +152,7 @@ fn any_sequence_of_edits_undone_gives_back_the_identical_document() {
     let project = project();
     let server = RefCell::new(project.open());
     let config = Config {
-        cases: 60,
+        cases: 90,
         rng_seed: RngSeed::Fixed(2026),
         failure_persistence: None,
         ..Config::default()

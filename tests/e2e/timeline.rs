@@ -88,3 +88,34 @@ fn the_prompt_runs_lua_completes_names_and_recalls_lines() {
     window.see("123");
     assert_eq!(line(&window), "next");
 }
+
+#[test]
+fn the_trail_follows_a_drag_before_it_is_let_go() {
+    let project = Project::new(JUMPER, &scene_with(""));
+    let mut window = Window::open(&project);
+    window.click("Select cube");
+    let client = window.0.state().client();
+    client.call(command::Play { paused: true, seed: 0 }).unwrap();
+    client.call(command::Step { frames: 30 }).unwrap();
+    run(rekindle()
+        .args(["ctl", "input", "control=Space", "value=true"])
+        .current_dir(&project.root));
+    client.call(command::Step { frames: 90 }).unwrap();
+    client.call(command::Seek { frame: 20 }).unwrap();
+    let peak = |window: &Window| {
+        let trails = window.0.state().client().mirror().timeline.trails.clone();
+        trails.iter().flat_map(|it| &it.predicted).map(|at| at.y).fold(0.0, f32::max)
+    };
+    window.until("there is a trail", |it| peak(it) > 0.0);
+
+    let mut pointer =
+        window.0.get_by_role_and_label(Role::SpinButton, "Jump speed").rect().center();
+    window.0.hover_at(pointer);
+    window.0.drag_at(pointer);
+    for _ in 0..3 {
+        let before = peak(&window);
+        pointer.x += 25.0;
+        window.0.hover_at(pointer);
+        window.until("the trail has risen", |it| peak(it) > before);
+    }
+}

@@ -120,6 +120,19 @@ impl Project {
         fs::rename(path.with_extension("draft"), path).unwrap();
     }
 
+    /// `NAME.gltf`, one upright triangle 2 m wide and high, with `triangle.bin` and `paint.png` beside it.
+    pub fn write_triangle(&self, name: &str) {
+        self.write(&format!("{name}.gltf"), include_str!("../fixtures/triangle.gltf"));
+        let corners = [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0];
+        fs::write(
+            self.path(name).with_file_name("triangle.bin"),
+            corners.map(f32::to_le_bytes).concat(),
+        )
+        .unwrap();
+        let paint = image::RgbImage::from_pixel(1, 1, image::Rgb([255, 0, 255]));
+        paint.save(self.path(name).with_file_name("paint.png")).unwrap();
+    }
+
     /// As unpacking an archive does, or restoring a backup.
     pub fn move_older_file_over(&self, file: &str, text: &str) {
         fs::write(self.path(".older"), text).unwrap();

@@ -1,7 +1,7 @@
 use super::{Project, checkout, eventually};
-use egui::accesskit::Role;
+use egui::accesskit::{Role, Toggled};
 use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder, SnapshotOptions};
 use rekindle_editor::{Client, Editor};
 use rekindle_session::{Options, Status, command};
@@ -62,6 +62,20 @@ impl Window {
         self.see(label);
         self.0.get_by_label(label).click();
         self.settle();
+    }
+
+    /// Picks an entry of a widget's context menu.
+    #[track_caller]
+    pub fn choose(&mut self, label: &str, entry: &str) {
+        self.see(label);
+        self.0.get_by_label(label).click_secondary();
+        self.see(entry);
+        self.0.get_by_label_contains(entry).click();
+        self.settle();
+    }
+
+    pub fn click_at(&mut self, position: Pos2) {
+        self.drag(position, position);
     }
 
     #[track_caller]
@@ -189,12 +203,33 @@ impl Window {
     }
 
     pub fn get(&self, field: &str) -> Json {
+        self.get_of("cube", "Probe", field)
+    }
+
+    #[track_caller]
+    pub fn get_of(&self, entity: &str, component: &str, field: &str) -> Json {
         let get = command::Get {
-            entity: "cube".into(),
-            component: "Probe".into(),
+            entity: entity.into(),
+            component: component.into(),
             field: field.parse().unwrap(),
         };
         self.0.state().client().call(get).unwrap().to_json()
+    }
+
+    pub fn has(&self, label: &str) -> bool {
+        self.0.query_all_by_label(label).next().is_some()
+    }
+
+    /// The names of the entities whose lines the hierarchy shows, from the top, with `*` after those selected.
+    pub fn hierarchy(&self) -> String {
+        let lines =
+            self.0.query_all_by(|node| node.label().is_some_and(|it| it.starts_with("Select ")));
+        let name = |it: egui_kittest::Node<'_>| {
+            let node = it.accesskit_node();
+            let mark = if node.toggled() == Some(Toggled::True) { "*" } else { "" };
+            node.label().unwrap().replace("Select ", "") + mark
+        };
+        lines.map(name).collect::<Vec<_>>().join(" ")
     }
 
     pub fn has_sent(&self, command: &ViewportCommand) -> bool {

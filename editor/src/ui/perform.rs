@@ -75,6 +75,9 @@ impl Editor {
             Action::Delete if !files.is_empty() => {
                 self.dialog = Some(Dialog::DeleteFiles(DeleteFiles::new(&self.client, files)))
             }
+            Action::SelectAll if let Some(path) = files.last() => {
+                self.selection.set_files(self.panels.project.files_beside(path))
+            }
             Action::MoveFiles(moves) => {
                 let paths = moves.iter().map(|it| it.to.clone()).collect();
                 self.file_away(command::MoveAssets { moves }, |_| paths);

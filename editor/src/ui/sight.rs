@@ -44,4 +44,3 @@ impl Side {
         Vec3::AXES[self as usize % 3] * if (self as usize) < 3 { 1.0 } else { -1.0 }
     }
 }
-

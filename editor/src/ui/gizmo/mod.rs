@@ -8,8 +8,8 @@ pub(super) use handles::Tool;
 
 use super::preferences::Preferences;
 use super::shell::Shell;
-use super::theme;
 use super::sight::Sight;
+use super::theme;
 use collider::ColliderHandles;
 use drag::Drag;
 use egui::{Color32, Painter, PointerButton, Pos2, Response, Shape, Stroke, Ui, vec2};

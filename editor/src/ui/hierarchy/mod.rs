@@ -3,7 +3,6 @@
 mod lines;
 mod pointer;
 
-use lines::{Line, flatten};
 use super::action::Action;
 use super::preset::Preset;
 use super::selection::stretch;
@@ -11,6 +10,7 @@ use super::shell::Shell;
 use super::{menus, theme, widgets};
 use crate::files::{FileKind, missing_file};
 use egui::{Key, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
+use lines::{Line, flatten};
 use lucide_icons::Icon;
 use rekindle_model::edit::Change;
 use rekindle_model::snapshot::{Outline, OutlineRow};
@@ -95,7 +95,8 @@ impl Hierarchy {
 
     fn lines_of(&mut self, outline: &Arc<Outline>) -> Arc<[Line]> {
         let known = self.lines.take().filter(|(known, _)| Arc::ptr_eq(known, outline));
-        let lines = known.map_or_else(|| flatten(outline, &self.search, &self.collapsed), |(_, lines)| lines);
+        let lines = known
+            .map_or_else(|| flatten(outline, &self.search, &self.collapsed), |(_, lines)| lines);
         Arc::clone(&self.lines.insert((Arc::clone(outline), lines)).1)
     }
 
@@ -212,7 +213,6 @@ impl Hierarchy {
             self.renaming = None;
         }
     }
-
 }
 
 pub(super) fn icon_of(row: &OutlineRow) -> Icon {

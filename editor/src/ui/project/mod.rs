@@ -32,6 +32,15 @@ impl ProjectPanel {
         (self.renaming, self.revealed) = (Some((path.to_owned(), None)), None);
     }
 
+    /// All that its folder holds, or all that a search has found. It comes last itself.
+    pub(super) fn files_beside(&mut self, path: &str) -> Vec<String> {
+        let lines = self.lines();
+        let is_beside =
+            |it: &&String| !self.basis.search.is_empty() || split(it).0 == split(path).0;
+        let others = lines.paths.iter().map(|it| &it.0).filter(is_beside).filter(|it| *it != path);
+        others.cloned().chain([path.to_owned()]).collect()
+    }
+
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,

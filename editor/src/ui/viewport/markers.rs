@@ -1,8 +1,8 @@
 //! Icons for cameras, lights and emitters, which have no shape, and labels for missing files.
 
-use crate::ui::sight::Sight;
 use crate::files::{missing_file, split};
 use crate::ui::shell::Shell;
+use crate::ui::sight::Sight;
 use crate::ui::{hierarchy, theme};
 use egui::{Align2, Pos2, TextStyle, Ui, vec2};
 use lucide_icons::Icon;

@@ -7,22 +7,20 @@ mod picking;
 mod placing;
 mod wireframes;
 
-
-
 use super::action::Action;
 use super::gizmo::{Gizmo, Tool};
 use super::preferences::Preferences;
 use super::selection::SelectedRows;
 use super::shell::Shell;
+use super::sight::Sight;
 use super::specimens::Specimens;
 use super::{theme, timeline, widgets};
 use eframe::egui_wgpu::RenderState;
 use egui::{Pos2, Sense, Ui, UiBuilder};
 use glam::Vec3;
+use landing::Landing;
 use markers::Markers;
 use navigation::Navigation;
-use landing::Landing;
-use super::sight::Sight;
 use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_player::outlines::Outlines;

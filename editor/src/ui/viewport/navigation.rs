@@ -1,8 +1,8 @@
 //! Moves the scene view's camera.
 
-use crate::ui::sight::Side;
 use crate::ui::action::Action;
 use crate::ui::shell::Shell;
+use crate::ui::sight::Side;
 use crate::ui::{theme, widgets};
 use egui::{
     Align2, InputState, Key, PointerButton, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo,

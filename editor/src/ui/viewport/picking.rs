@@ -1,8 +1,8 @@
 //! Selecting in the scene view, with a click or a box.
 
 use super::SceneView;
-use crate::ui::sight::Sight;
 use crate::ui::shell::Shell;
+use crate::ui::sight::Sight;
 use crate::ui::theme;
 use egui::{PointerButton, Rect, Response, Stroke, StrokeKind, Ui};
 use rekindle_model::geometry::fit::corners_of;

@@ -1,10 +1,10 @@
 //! Puts models, images and prefabs on the surface that they are dropped on.
 
-use super::landing::Landing;
 use super::SceneView;
-use crate::ui::sight::Sight;
+use super::landing::Landing;
 use crate::files::{FileKind, split, split_extension};
 use crate::ui::shell::{DraggedFiles, Shell, payload};
+use crate::ui::sight::Sight;
 use crate::ui::specimens::{Specimens, built_ins_for};
 use egui::{Context, Pos2, Response};
 use glam::Vec3;

@@ -1,8 +1,8 @@
 //! A change to several files that happens as a whole, or not at all.
 
-use serde::{Deserialize, Serialize};
 use crate::project::{Draft, write_atomically};
 use rekindle_model::relocation::Relocation;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};

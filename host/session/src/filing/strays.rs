@@ -1,7 +1,7 @@
 //! Recognises the files that something else has moved: by their contents, or else by their names.
 
-use super::step::Move;
 use super::mend::{is_model, links_of};
+use super::step::Move;
 use crate::project::{FileStamp, Project, Scratch, write_atomically};
 use crate::text_file::read_text;
 use rekindle_model::catalog::FOLDERS;

@@ -1,5 +1,6 @@
 mod following;
 mod ids;
+mod order;
 mod prefabs;
 mod styles;
 mod writing;
