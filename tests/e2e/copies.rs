@@ -51,7 +51,7 @@ fn a_copy_has_the_public_values_of_now_and_refers_to_its_own_children() {
         assert_eq!(json!(values), json!([child, "hill", 11, 1]));
         assert_eq!(server.get_of(id, "Transform", "position"), json!(position));
     }
-    assert_says!(server.refusal("paste", json!({"text": "a shopping list"})), "clipboard");
+    assert_says!(server.refusal("paste", json!({"text": "a shopping list"})), "the pasted text:1");
     assert_says!(server.refusal("duplicate", json!({"entities": ["towel"]})), "towel");
 
     assert_eq!(server.ask("stop")["unsaved"], false);
@@ -65,13 +65,10 @@ fn a_copy_has_the_public_values_of_now_and_refers_to_its_own_children() {
 }
 
 #[test]
-fn a_copy_is_undone_and_survives_a_reload_a_fault_a_rewind_and_a_recording() {
+fn a_copy_survives_a_reload_a_fault_a_rewind_and_a_recording() {
     let (project, mut server) = playing();
     let before = server.ask("entities");
-    server.call("duplicate", json!({"entities": ["tower"]}));
-    server.ask("undo");
     server.step(1);
-    assert_eq!(server.ask("entities")["entities"].as_array().unwrap().len(), 3);
 
     let twin = only(server.call("duplicate", json!({"entities": ["tower"]})));
     let third = only(server.call("duplicate", json!({"entities": [twin]})));

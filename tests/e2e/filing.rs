@@ -196,7 +196,7 @@ fn a_move_that_fails_halfway_leaves_every_file_as_it_was() {
     shell.args(["-c", "trap '' XFSZ; exec \"$0\" serve \"$1\"", env!("CARGO_BIN_EXE_rekindle")]);
     let mut server = Server::start(shell.arg(&project.root).env_remove("CARGO_TARGET_DIR"));
     server.reloaded();
-    let mut fails = |server: &mut Server, to: &str| {
+    let fails = |server: &mut Server, to: &str| {
         assert_says!(
             server.refusal("move_asset", moving("assets/kit", to)),
             "Every file is as it was"

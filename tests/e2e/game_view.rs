@@ -102,11 +102,12 @@ fn what_is_put_on_the_pointers_ray_is_drawn_under_the_pointer() {
         ctx.transform_mut().position = ray.origin + ray.direction * 8.0;
         ctx.hud().image(\"assets/damaged.png\");",
     );
-    let dot = "id = \"cube\"\nscale = [0.2, 0.2, 0.2]\nmesh = { shape = \"sphere\", color = \"#f0f\", unlit = true, texture = \"assets/damaged.png\" }";
+    let dot = "id = \"cube\"\nscale = [0.2, 0.2, 0.2]\nmesh = { shape = \"sphere\", color = \"#f0f\", unlit = true }";
     let scene = |camera: &str| {
         scene_seen_by(camera)
             .replace("id = \"cube\"", dot)
             .replace("camera =", "rotation = [-20, 30, 10]\ncamera =")
+            + "\n[[entity]]\nid = \"far\"\nposition = [0, 90, 0]\nmesh = { texture = \"assets/damaged.png\" }\n"
     };
     let project = Project::new(&probe("", &follow), &scene(FLAT_CAMERA));
     project.write("assets/damaged.png", "not a picture");

@@ -221,7 +221,7 @@ fn the_console_merges_only_consecutive_repeats_and_can_clear_at_play() {
 fn errors_leave_the_console_once_they_are_fixed() {
     let project = project(&[("cube", &script("sped = 2"))]);
     let mut window = Window::open(&project);
-    let mut goes = |window: &mut Window, text: &str| {
+    let goes = |window: &mut Window, text: &str| {
         window.until(text, |it| it.0.query_all_by_label_contains(text).next().is_none())
     };
     window.see("`sped`");
@@ -230,7 +230,8 @@ fn errors_leave_the_console_once_they_are_fixed() {
     project.replace(SCENE, "oops", "2");
     goes(&mut window, "main.toml:3");
 
-    project.write("mods/greet.lua", "print(");
+    window.click("Play");
+project.write("mods/greet.lua", "print(");
     window.see("greet.lua:1");
     project.write("mods/greet.lua", "print('hello')");
     goes(&mut window, "greet.lua:1");

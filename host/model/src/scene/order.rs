@@ -14,8 +14,10 @@ impl Scene {
         beside: usize,
         is_after: bool,
     ) -> Result<(), String> {
-        let mut family = self.with_descendants(vec![beside]).into_iter();
-        let last = family.rfind(|it| !moved.contains(it)).unwrap_or(beside);
+        let family = self.with_descendants(vec![beside]);
+        // A child further down the file may lie beyond the next sibling.
+        let near = self.blocks.positions(beside).take_while(|it| family.contains(it) || moved.contains(it));
+        let last = near.filter(|it| !moved.contains(it)).last().unwrap_or(beside);
         let gap = if is_after { last + 1 } else { beside };
         let Some((&first_moved, &last_moved)) = moved.first().zip(moved.last()) else {
             return Ok(());

@@ -55,7 +55,9 @@ impl Coordinator {
         }
     }
 
-    fn adopt_settings(&mut self, settings: Settings) {
+    fn adopt_settings(&mut self, mut settings: Settings) {
+        // The builder may have read them before that scene was moved, or moved back.
+        settings.scene = self.options.project.settings().map_or(settings.scene, |it| it.scene);
         let is_elsewhere = self.options.scene.is_none() && settings.scene != self.settings.scene;
         self.runtime.set_limits(limits_of(&settings));
         self.settings = settings;

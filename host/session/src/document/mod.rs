@@ -7,6 +7,7 @@ mod parse;
 mod prefabs;
 mod reports;
 
+use crate::frontend::Standing;
 use crate::api::event::DocumentStatus;
 use crate::api::options::{Options, Role};
 use crate::frontend::Events;
@@ -24,7 +25,7 @@ use rekindle_model::scene::{Entity, Expansion, NewIds, Viewed};
 use rekindle_model::schema::Schema;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::{EntityView, Focus};
-use reports::Reports;
+
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
@@ -50,6 +51,15 @@ pub(crate) struct Document {
     /// Whether the last backup failed, which is said once.
     has_backup_failed: bool,
     scratch: Scratch,
+}
+
+/// What the console has been told is wrong.
+#[derive(Default)]
+struct Reports {
+    prefabs: Standing,
+    file: Standing,
+    keys: Standing,
+    orphans: Standing,
 }
 
 impl Document {

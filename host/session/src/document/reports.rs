@@ -1,17 +1,9 @@
 //! Tells of what is wrong with the open scene, and takes that back once it is fixed.
 
 use super::Document;
-use crate::frontend::Standing;
+
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_model::scene::MAX_FINDINGS;
-
-#[derive(Default)]
-pub(super) struct Reports {
-    pub prefabs: Standing,
-    file: Standing,
-    keys: Standing,
-    orphans: Standing,
-}
 
 impl Document {
     pub(crate) fn report_file(&mut self) {
