@@ -76,7 +76,9 @@ fn gdb_stops_in_update_outwaits_the_hang_limit_and_stops_there_again_after_a_rel
     }";
     let project = Project::new(&probe("ticks: u64, answer: u64,", update), &scene_with(""));
     project.configure(&format!("hang-limit = {}", HANG_LIMIT.as_secs_f64()));
-    let mut server = project.play_paused();
+    let mut server = project.open();
+    server.call("rename", json!({"entity": "cube", "name": "Unsaved"}));
+    server.play_paused();
     server.step(21);
     let status = server.call("debug", json!({"enabled": true}));
     server.reloaded();
@@ -105,6 +107,8 @@ fn gdb_stops_in_update_outwaits_the_hang_limit_and_stops_there_again_after_a_rel
 
     // Neither standing still nor many slow steps through one call are a hang.
     eventually("the editor sees the breakpoint", || server.ask("status")["at_breakpoint"] == true);
+    assert_eq!(server.ask("save")["unsaved"], false, "Save works at a breakpoint");
+    assert_says!(project.read("scenes/main.toml"), "Unsaved");
     let began = Instant::now();
     for steps in 0.. {
         gdb.ask("-exec-next");

@@ -14,6 +14,7 @@ mod cli;
 mod compatibility;
 mod copies;
 mod coroutines;
+mod dap;
 mod debugger;
 mod desktop;
 mod editor;
@@ -57,6 +58,7 @@ mod timeline;
 mod unit_tests;
 mod watching;
 mod waves;
+mod why;
 
 /// Asserts that a string, or a JSON string, holds some text.
 #[macro_export]

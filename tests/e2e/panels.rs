@@ -231,7 +231,7 @@ fn errors_leave_the_console_once_they_are_fixed() {
     goes(&mut window, "main.toml:3");
 
     window.click("Play");
-project.write("mods/greet.lua", "print(");
+    project.write("mods/greet.lua", "print(");
     window.see("greet.lua:1");
     project.write("mods/greet.lua", "print('hello')");
     goes(&mut window, "greet.lua:1");

@@ -27,7 +27,8 @@ impl Stage {
         project.write_triangle("assets/sign");
         project.write("prefabs/crate.toml", "[[entity]]\nid = \"crate\"\nmesh = {}\n\n[[entity]]\nid = \"lid\"\nparent = \"crate\"\nposition = [0, 1, 0]\nmesh = {}\n");
         image::RgbImage::new(64, 16).save(project.path("assets/wide.png")).unwrap();
-        let mut window = Window::with(&project, Harness::builder().with_size([1280.0, 1000.0]).wgpu());
+        let mut window =
+            Window::with(&project, Harness::builder().with_size([1280.0, 1000.0]).wgpu());
         window.click("Show as a list");
         Self { project, window }
     }

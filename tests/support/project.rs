@@ -153,6 +153,14 @@ impl Project {
         self.replace("Cargo.toml", "rekindle]\n", &format!("rekindle]\n{line}\n"));
     }
 
+    /// Gives it what `rekindle new` writes for text editors.
+    pub fn upgrade_editor_files(&self) {
+        rekindle_session::project::Project::open(&self.root)
+            .unwrap()
+            .upgrade_editor_files()
+            .unwrap();
+    }
+
     pub fn depend_on_waves(&self) {
         let line = format!("rekindle-waves = {{ path = {:?} }}", checkout().join("abi/waves"));
         self.replace("Cargo.toml", "[dependencies]\n", &format!("[dependencies]\n{line}\n"));

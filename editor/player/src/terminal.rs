@@ -46,6 +46,7 @@ pub fn reporter() -> impl Fn(&Event) + Send + Sync {
         Event::BuildFailed(diagnostics) | Event::Warnings(diagnostics) => say_all(diagnostics),
         Event::Fault(fault) => say(format_args!("fault: {fault}")),
         Event::Log(line) => say_log(line),
+        Event::Changed(explanation) => say(format_args!("paused, as {explanation}")),
         Event::Quit(_)
         | Event::PlayBegins
         | Event::Fixed(_)

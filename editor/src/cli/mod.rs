@@ -83,6 +83,12 @@ enum CliCommand {
         #[arg(default_value = ".")]
         project: PathBuf,
     },
+    /// Debug the running editor's mods: the Debug Adapter Protocol on stdin and stdout
+    Dap {
+        /// The project's folder
+        #[arg(default_value = ".")]
+        project: PathBuf,
+    },
     /// Write the game as a folder that plays where no Rust is installed
     Export(export::ExportArgs),
     /// Replace the project's copy of the SDK with this Rekindle's
@@ -141,6 +147,10 @@ fn obey(cli: Cli) -> Result<()> {
         Some(CliCommand::Test(arguments)) => test::test(&arguments),
         Some(CliCommand::Ctl(arguments)) => ctl::ctl(&arguments),
         Some(CliCommand::Serve { project }) => serve(&project),
+        Some(CliCommand::Dap { project }) => {
+            control::adapt(&project, std::io::stdin().lock(), std::io::stdout());
+            Ok(())
+        }
         Some(CliCommand::Export(arguments)) => export::export(&arguments),
         Some(CliCommand::Upgrade { project }) => upgrade(&project),
         Some(CliCommand::Completions { shell }) => completions(shell),
@@ -188,6 +198,9 @@ fn upgrade(project: &Path) -> Result<()> {
         }
     };
     writeln!(std::io::stdout(), "{report}")?;
+    for file in project.upgrade_editor_files()? {
+        writeln!(std::io::stdout(), "Wrote {file}.")?;
+    }
     if project.add_test_dependency()? {
         writeln!(std::io::stdout(), "Added rekindle-test to Cargo.toml, for unit tests.")?;
     }

@@ -60,6 +60,10 @@ pub(super) enum Action {
     OpenRecording(String),
     /// Pins a field, and shows the plots.
     Plot(Pin),
+    Why(Pin),
+    /// Has the game pause when a field changes, or no longer.
+    ToggleWatch(Pin),
+    FindTick,
     FocusPrompt,
     ToggleDebug,
     Build,

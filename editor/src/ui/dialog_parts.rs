@@ -35,6 +35,7 @@ impl Purpose {
 /// What a text is asked for.
 #[derive(Clone)]
 pub(super) enum Question {
+    Condition,
     NewScene,
     SaveAs,
     NewBehaviour,

@@ -72,6 +72,11 @@ impl Dialog {
 fn ask_text(ui: &mut Ui, question: &Question, text: &mut String, is_new: bool) -> Option<Outcome> {
     let (title, detail, verb) = match question {
         Question::NewScene => ("New scene", "Its name, under scenes/", "Make scene"),
+        Question::Condition => (
+            "Find the first tick at which this holds",
+            "Lua, such as find(\"Player\").position.y < 0",
+            "Find the tick",
+        ),
         Question::SaveAs => ("Save as", "The new name, under scenes/", "Save scene"),
         Question::Recording => (
             "Save the play up to this tick as a test",
@@ -86,10 +91,17 @@ fn ask_text(ui: &mut Ui, question: &Question, text: &mut String, is_new: bool) -
         }
     };
     heading(ui, title, detail);
-    let is_entered =
-        widgets::focused_text(ui, TextEdit::singleline(text).hint_text("Name"), is_new)
-            .lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
+    let is_entered = widgets::focused_text(
+        ui,
+        TextEdit::singleline(text).hint_text(if matches!(question, Question::Condition) {
+            "Condition"
+        } else {
+            "Name"
+        }),
+        is_new,
+    )
+    .lost_focus()
+        && ui.input(|input| input.key_pressed(Key::Enter));
     match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {
         0 if !text.trim().is_empty() => {
             Some(Outcome::Answered(question.clone(), text.trim().to_owned()))

@@ -4,6 +4,7 @@ use super::action::Action;
 use super::dialog_parts::Outcome;
 use super::dialogs::Dialog;
 use super::folder_browser::FolderBrowser;
+use super::inquiry::Inquiry;
 use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;
@@ -40,6 +41,7 @@ pub struct Editor {
     pub(super) preferences: Preferences,
     pub(super) selection: Selection,
     pub(super) dialog: Option<Dialog>,
+    pub(super) inquiry: Option<Inquiry>,
     pub(super) switch: ProjectSwitch,
     /// Where leaving a prefab leads.
     pub(super) last_scene: Option<String>,
@@ -74,6 +76,7 @@ impl Editor {
                 .unwrap_or_default(),
             selection: Selection::default(),
             dialog: None,
+            inquiry: None,
             switch: ProjectSwitch::default(),
             last_scene: None,
             system_dialog: None,
@@ -151,6 +154,7 @@ impl Editor {
         bar.show(ui, |ui| timeline::show(ui, shell));
         CentralPanel::no_frame().show(ui, |ui| {
             notices::show(ui, shell, &mut self.panels.ignored_moves);
+            self.inquiry = self.inquiry.take().and_then(|it| it.show(ui, shell));
             self.panels.show(ui, shell, &mut self.layout, &self.preferences);
         });
         dropped_files::attach_rest_to_selection(ui, shell);
@@ -231,6 +235,11 @@ impl eframe::App for Editor {
             let offer = PlayEdits::new(Arc::clone(&status.play_edits), &self.client, context);
             self.dialog = Some(Dialog::PlayEdits(offer));
             self.offered = status.play_edits;
+        }
+        let changed = self.client.mirror().changed.take();
+        if let Some(explanation) = changed {
+            let frame = explanation.frame;
+            self.inquiry = Some(Inquiry::Explained(explanation.into(), frame));
         }
         self.client.take_created().into_iter().for_each(|ids| self.selection.set(ids));
         self.filed.1.try_iter().for_each(|paths| self.selection.set_files(paths));

@@ -86,6 +86,7 @@ pub(super) static TABLE: &[Entry] = {
         entry("Run", "Replay", Icon::RotateCcw, Some((PLAIN, Key::F9)), Replay),
         entry("Run", "Take over", Icon::Gamepad2, Some((Modifiers::SHIFT, Key::F9)), TakeOver),
         entry("Run", "Loop from here", Icon::Repeat, None, ToggleLoop),
+        entry("Run", "Find a tick…", Icon::Search, Some((PLAIN, Key::F3)), FindTick),
         entry("Run", "Save as recording…", Icon::Film, None, Record),
         entry("Run", "Debug build", Icon::Bug, None, ToggleDebug),
         entry("Run", "Build", Icon::Hammer, Some((CTRL, Key::B)), Build),
@@ -132,6 +133,7 @@ impl Action {
             Self::Replay | Self::TakeOver => span.is_past || span.is_replaying,
             Self::ToggleLoop => span.looped.is_some() || shell.status.frame < span.last,
             Self::Record => shell.status.frame > 0,
+            Self::FindTick => !is_editing,
             Self::LeavePrefab => is_prefab(&shell.status.document.name),
             Self::RevertBuild => shell.status.can_revert_build,
             // During play the session refuses some of these, and says why.

@@ -11,6 +11,7 @@ mod fields;
 mod folder_browser;
 mod gizmo;
 mod hierarchy;
+mod inquiry;
 mod inspector;
 mod layout;
 mod menus;

@@ -6,6 +6,7 @@ use super::dialog_parts::{Purpose, Question};
 use super::dialogs::Dialog;
 use super::editor::Editor;
 use super::folder_browser::FolderBrowser;
+use super::inquiry::Inquiry;
 use super::layout::Tab;
 use super::layout::bring_forward;
 use super::layout::default_layout;
@@ -22,7 +23,7 @@ use rekindle_model::scene::Arrangement;
 use rekindle_model::view::GLOBALS;
 
 use rekindle_session::project::{self, Project};
-use rekindle_session::{AnyCommand, Command};
+use rekindle_session::{AnyCommand, Command, Pin};
 use rekindle_session::{State, command};
 
 use std::path::{Path, PathBuf};
@@ -177,6 +178,16 @@ impl Editor {
                 self.client.send(command::Pin::from(pin));
                 bring_forward(&mut self.layout, Tab::Plots);
             }
+            Action::Why(pin) => self.inquiry = Some(Inquiry::why(&self.client, pin, status.frame)),
+            Action::ToggleWatch(pin) => {
+                let (is_watched, Pin { entity, component, path: field }) =
+                    (status.watched.contains(&pin), pin);
+                match is_watched {
+                    true => self.client.send(command::Unwatch { entity, component, field }),
+                    false => self.client.send(command::Watch { entity, component, field }),
+                }
+            }
+            Action::FindTick => self.ask(Question::Condition),
             Action::FocusPrompt => {
                 bring_forward(&mut self.layout, Tab::Console);
                 self.panels.console.wants_focus = true;
@@ -225,6 +236,9 @@ impl Editor {
                     command::Record { name: text.into(), overwrite: false },
                     |path| Ok(format!("Wrote {path}, which `rekindle test` replays")),
                 );
+            }
+            Question::Condition => {
+                self.inquiry = Some(Inquiry::when(&self.client, text.to_owned(), 0))
             }
             Question::SaveAs => self.client.send(command::SaveAs { path: scene() }),
             Question::NewFolder(parent) => {

@@ -13,7 +13,9 @@ use crate::uplink;
 use crossbeam_channel::{Receiver, Sender};
 use rekindle_model::mixed::Mixed;
 use rekindle_model::view::Focus;
-use rekindle_world::{Code, Environment, Failure, Game, Operation, Restore, TickReport};
+use rekindle_world::{
+    Code, Environment, Failure, Game, Operation, Restore, TickOptions, TickReport,
+};
 use serde_bytes::ByteBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -144,15 +146,25 @@ impl Loaded {
                     || done < count
                         && started.elapsed() < budget
                         && !report.have_set_off(&options.alarm)
+                        && !game.has_seen_a_write()
                 {
-                    uplink::begin_work();
-                    game.tick(&options, &mut report)?;
-                    let_out_effects(game);
-                    black_box::own().activity.finish_frame();
+                    tick(game, &options, &mut report)?;
                     done += 1;
                 }
                 Answer::Ticked(done, report)
             }
+            Request::PlayLog { log, to, options } => {
+                let (from, mut report) = (game.frame(), TickReport::default());
+                for (frame, operation, scene) in log {
+                    (game.frame()..frame).try_for_each(|_| tick(game, &options, &mut report))?;
+                    apply_in(game, &operation, scene)?;
+                }
+                (game.frame()..to).try_for_each(|_| tick(game, &options, &mut report))?;
+                Answer::Ticked(game.frame() - from, report)
+            }
+            Request::Watch(pins) => game.watch(pins).map(|()| Answer::Done)?,
+            Request::Unwatch => Answer::Watched(game.unwatch()),
+            Request::GreetNewCode => game.greet_new_code().map(|()| Answer::Done)?,
             Request::Checkpoint => Answer::Checkpoint(ByteBuf::from(game.checkpoint()?)),
             Request::Edit(edit) => {
                 let before = game.inspect(&edit.entity, &edit.change.focus())?;
@@ -194,6 +206,14 @@ impl Loaded {
         Rc::into_inner(self.code).into_iter().for_each(Code::close);
         Ok(Answer::Done)
     }
+}
+
+fn tick(game: &mut Game, options: &TickOptions, report: &mut TickReport) -> Result<(), Failure> {
+    uplink::begin_work();
+    game.tick(options, report)?;
+    let_out_effects(game);
+    black_box::own().activity.finish_frame();
+    Ok(())
 }
 
 fn let_out_effects(game: &mut Game) {

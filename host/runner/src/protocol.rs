@@ -14,7 +14,9 @@ use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::{EntityView, Focus};
 use rekindle_world::Failure;
 use rekindle_world::ServiceCall;
-use rekindle_world::{Cost, Effect, GameSetup, Operation, Restore, TickOptions, TickReport};
+use rekindle_world::{
+    Cost, Effect, GameSetup, Operation, Pin, Restore, TickOptions, TickReport, Watched,
+};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::path::PathBuf;
@@ -70,6 +72,17 @@ pub enum Request {
         budget: Duration,
         options: TickOptions,
     },
+    /// Ticks up to `to`, and on the way applies each operation after its tick, as `ApplyAll` does.
+    PlayLog {
+        log: Vec<(u64, Operation, Option<String>)>,
+        to: u64,
+        options: TickOptions,
+    },
+    /// Notes who changes these fields, until `Unwatch`. A `Tick` then ends with the first that does.
+    Watch(Vec<Pin>),
+    Unwatch,
+    /// Runs the hooks of a reload, after a `Restore` that left them out.
+    GreetNewCode,
     Checkpoint,
     Apply(Operation),
     /// Several in turn. One that names a scene is refused in any other.
@@ -141,6 +154,7 @@ pub enum Answer {
     },
     IsWorn(bool),
     Ticked(u64, TickReport),
+    Watched(Vec<Watched>),
     Profile(Vec<Cost>),
     Time(f64),
     Checkpoint(ByteBuf),

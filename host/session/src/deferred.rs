@@ -10,6 +10,8 @@ pub(crate) struct Deferred {
     for_build: Vec<Envelope>,
     /// The recordings that are being made or tested.
     jobs: Vec<Job>,
+    /// The search of the history, which ends when it is dropped.
+    pub search: Option<Job>,
     /// The search for the tick to open a recording at.
     opening: Option<Job>,
     /// How that search asks again, with the tick.
@@ -18,8 +20,8 @@ pub(crate) struct Deferred {
 
 impl Deferred {
     pub(crate) fn new() -> Self {
-        let (for_build, jobs, opening) = Default::default();
-        Self { for_build, jobs, opening, resent: crossbeam_channel::unbounded() }
+        let (for_build, jobs, search, opening) = Default::default();
+        Self { for_build, jobs, search, opening, resent: crossbeam_channel::unbounded() }
     }
 
     pub(crate) fn await_build(&mut self, envelope: Envelope) {

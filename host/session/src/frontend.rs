@@ -3,9 +3,9 @@
 //! Commands are carried out in order. But a behaviour may never return, so during a long job questions
 //! about the status and Stop jump the queue.
 
-use crate::api::command::AnyCommand;
+use crate::api::command::{AnyCommand, Save};
 use crate::api::error::SessionError;
-use crate::api::event::{Event, State, Status};
+use crate::api::event::{DocumentStatus, Event, State, Status};
 use crate::api::reply::{AnyResponder, Responder};
 use crate::api::table::{Command, Rule};
 use crate::history::Marks;
@@ -20,6 +20,7 @@ use std::time::{Duration, Instant};
 const BURST: Duration = Duration::from_millis(20);
 /// A step or a script that has run this long gives way.
 const PATIENCE: Duration = Duration::from_secs(1);
+const STOPPED_FIRST: &str = "the game was stopped first";
 
 /// A command on its way to the session.
 pub(crate) struct Envelope {
@@ -105,9 +106,15 @@ pub(crate) struct Frontend {
     pub events: Events,
     /// What the timeline shows of this play's log lines, edits, reloads and faults.
     pub marks: Marks,
+    /// The path of the mod whose turn it is.
+    pub running_mod: Option<Arc<str>>,
+    /// How long mods have stood at breakpoints, in all.
+    pub time_held: Duration,
     inbox: Receiver<Envelope>,
     /// The commands that have arrived, and have yet to be carried out.
     queue: VecDeque<Envelope>,
+    /// Those that wait for a mod to leave its breakpoint.
+    aside: Vec<Envelope>,
     /// Whether every front end has let go.
     is_closed: bool,
     /// When the Lua began that is giving commands, whose jobs are all part of that one.
@@ -118,8 +125,19 @@ pub(crate) struct Frontend {
 
 impl Frontend {
     pub(crate) fn new(inbox: Receiver<Envelope>, events: Events) -> Self {
-        let (marks, queue, status) = Default::default();
-        Self { events, marks, inbox, queue, is_closed: false, script_began: None, status }
+        let (marks, running_mod, time_held, queue, aside, status) = Default::default();
+        Self {
+            events,
+            marks,
+            running_mod,
+            time_held,
+            inbox,
+            queue,
+            aside,
+            is_closed: false,
+            script_began: None,
+            status,
+        }
     }
 
     /// To wait on. What it gives goes to [`Self::enqueue`].
@@ -215,6 +233,48 @@ impl Frontend {
         self.queue.iter().enumerate().position(may_jump)
     }
 
+    /// Has the commands that have arrived wait for the one that is running, while later ones are served.
+    /// A question about the status waits for nothing.
+    pub(crate) fn set_aside_all(&mut self) {
+        self.enqueue(None);
+        self.aside.extend(self.queue.drain(..));
+        self.queue = self.take_aside(|it| matches!(it, AnyCommand::GetStatus(_))).into();
+    }
+
+    pub(crate) fn take_aside(&mut self, is_meant: fn(&AnyCommand) -> bool) -> Vec<Envelope> {
+        self.aside.extract_if(.., |it| is_meant(&it.command)).collect()
+    }
+
+    /// Gives them their turn again. What was meant for a game that `is_stopped` must not reach the document.
+    pub(crate) fn put_back(&mut self, is_stopped: bool) {
+        for envelope in std::mem::take(&mut self.aside).into_iter().rev() {
+            match is_stopped && envelope.command.has(Rule::OnEntities) {
+                true => envelope.refuse(STOPPED_FIRST),
+                false => self.queue.push_front(envelope),
+            }
+        }
+    }
+
+    /// Has each Save jump the queue. During play, what is ahead of it goes to the game, up to a Stop.
+    pub(crate) fn serve_saves(
+        &mut self,
+        mut save: impl FnMut(bool) -> Result<DocumentStatus, String>,
+    ) {
+        self.enqueue(None);
+        while self.status.state != State::Editing
+            && let Some(next) = self
+                .queue
+                .iter()
+                .position(|it| matches!(it.command, AnyCommand::Save(_) | AnyCommand::Stop(_)))
+            && let AnyCommand::Save(Save { overwrite }) = self.queue[next].command
+            && let Some(envelope) = self.queue.remove(next)
+        {
+            let saved = save(overwrite)
+                .map(|document| self.publish(Status { document, ..self.status.clone() }));
+            (envelope.respond)(saved.map(|()| Box::new(self.status.clone()) as _));
+        }
+    }
+
     /// Serves the front ends while the runner does not answer. Fails if they will not wait.
     pub(crate) fn serve_while_stuck(
         &mut self,
@@ -236,7 +296,7 @@ impl Frontend {
         let later = self.queue.split_off(stop);
         for envelope in std::mem::take(&mut self.queue) {
             if envelope.command.has(Rule::OnEntities) {
-                envelope.refuse("the game was stopped first");
+                envelope.refuse(STOPPED_FIRST);
             } else {
                 self.queue.push_back(envelope);
             }

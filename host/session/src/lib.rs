@@ -18,6 +18,7 @@ mod document;
 mod filing;
 mod frontend;
 mod history;
+mod inquiry;
 mod lua;
 mod play;
 mod recording;
@@ -32,6 +33,7 @@ mod viewer;
 
 pub use api::command::{self, AnyCommand};
 pub use api::event::{DocumentStatus, Event, Reloaded, Span, State, Status, View};
+pub use api::explanation::{Cause, Explanation};
 pub use api::json::world_to_json;
 pub use api::options::{Options, Role};
 pub use api::reply::{Evaluation, Reply};

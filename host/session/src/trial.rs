@@ -163,13 +163,12 @@ impl Trial {
             spare.open(&self.build, None)?;
             spare.ask(&Request::Create(origin.setup(None)))?;
             let options = TickOptions { hashing: Hashing::Always, ..TickOptions::default() };
-            let (mut outcome, mut from, mut log): (_, _, &[Entry]) = (Outcome::default(), 0, log);
+            let (mut outcome, mut log): (_, &[Entry]) = (Outcome::default(), log);
             for &to in stops.iter().chain([frames]) {
                 let due = log.split_off(..log.partition_point(|entry| entry.frame < to));
-                let report = spare.play_log((from, to), due.unwrap_or_default(), &options)?;
+                let report = spare.play_log(due.unwrap_or_default(), to, &options)?;
                 let entities = spare.inspect_all()?;
                 outcome.add(&self.build.schema, &report.tick_hashes, to, &entities);
-                from = to;
             }
             self.used = spare.used_texts()?;
             Ok(outcome)

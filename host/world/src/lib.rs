@@ -14,6 +14,7 @@ mod report;
 mod setup;
 mod state;
 mod systems;
+mod writes;
 
 pub use boundary::host::set_stray_log;
 pub use code::Code;
@@ -28,3 +29,4 @@ pub use report::{TickHash, TickOptions, TickReport, columns};
 pub use setup::{GameSetup, Restore};
 
 pub use systems::physics::collider_edges;
+pub use writes::{HookCall, Watched, Write, Writer};

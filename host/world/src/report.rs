@@ -135,11 +135,6 @@ impl TickReport {
             || alarm.scenes && self.loaded_scene.is_some()
             || alarm.time.is_some_and(|time| time <= self.time)
     }
-
-    pub fn append(&mut self, later: Self) {
-        self.tick_hashes.extend(later.tick_hashes);
-        self.readings.extend(later.readings);
-    }
 }
 
 /// Something that a tick does outside the world. It is let out only once the tick has ended well.

@@ -3,7 +3,7 @@
 use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
 use rekindle_model::presentation::{Delivered, Traffic};
 use rekindle_model::schema::MigrationKind;
-use rekindle_session::{Event, State, Status, Timeline, View};
+use rekindle_session::{Event, Explanation, State, Status, Timeline, View};
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub struct SessionMirror {
     pub diagnostics: Vec<Diagnostic>,
     pub console: VecDeque<Arc<ConsoleLine>>,
     pub clears_console_at_play: bool,
+    /// The change of a watched field that has last paused the game, until a front end takes it.
+    pub changed: Option<Explanation>,
     /// The messages of the last play, oldest first.
     pub traffic: VecDeque<Arc<TrafficLine>>,
     /// The entities that the last arrangement added.
@@ -75,6 +77,10 @@ impl SessionMirror {
             Event::Fault(fault) => {
                 let line = LogLine::new(Level::Error, fault.to_string());
                 self.add(LogLine { entity: fault.entity, ..line }, true);
+            }
+            Event::Changed(explanation) => {
+                self.say(Level::Info, format!("Paused, as {explanation}"));
+                self.changed = Some(*explanation);
             }
             Event::Quit(frame) => {
                 self.say(Level::Info, format!("The game has quit, in tick {frame}"))

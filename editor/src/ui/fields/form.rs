@@ -1,6 +1,7 @@
 //! The rows of a value, and of the values in it.
 
 use super::leaves;
+use super::menu::FieldMenu;
 use super::pickers::{self, Current};
 use super::slot::{MIXED, Slot};
 use crate::ui::search::{Choice, picker};
@@ -11,6 +12,7 @@ use rekindle_model::schema::{Member, Record, Schema, Type, pairs_of, variant_of}
 use rekindle_model::snapshot::Outline;
 use rekindle_model::value::{FieldPath, Step, Value};
 use rekindle_model::view::FieldView;
+
 use std::borrow::Cow;
 
 /// How many items of a long list are drawn before the user asks for more.
@@ -26,8 +28,8 @@ pub(in crate::ui) struct Form<'a> {
     pub mixed: &'a [FieldPath],
     /// What the user changed in this frame.
     pub edits: Vec<(FieldPath, Value)>,
-    /// The number that the user asked to plot.
-    pub to_plot: Option<FieldPath>,
+
+    pub menu: FieldMenu<'a>,
 }
 
 /// One of the rows under a value's own.
@@ -74,7 +76,8 @@ impl Form<'_> {
                 });
             })
         });
-        self.offer_plot(&label.inner, slot);
+        let is_vector = matches!(self.schema[slot.ty], Type::Vector { .. } | Type::Rotation);
+        self.menu.offer(ui, &label.inner, &slot.path, slot.value, is_vector);
         if !doc.is_empty() {
             label.inner.on_hover_text(doc);
         }
@@ -82,30 +85,6 @@ impl Form<'_> {
             self.rows_under(ui, depth + 1, &owner);
         }
         is_clicked
-    }
-
-    fn offer_plot(&mut self, label: &Response, slot: &Slot<'_>) {
-        let parts = match (&self.schema[slot.ty], slot.value) {
-            (Type::Vector { .. } | Type::Rotation, Value::List(parts)) => {
-                &["x", "y", "z", "w"][..parts.len().min(4)]
-            }
-            (_, Value::Bool(_) | Value::Int(_) | Value::Float(_)) => &[""],
-            _ => return,
-        };
-        label.interact(egui::Sense::click()).context_menu(|ui| {
-            for part in parts {
-                let path = if part.is_empty() {
-                    slot.path.clone()
-                } else {
-                    slot.path.join(Step::Key((*part).into()))
-                };
-                if widgets::menu_item(ui, Icon::ChartLine, &format!("Plot {path}"), "", false)
-                    .clicked()
-                {
-                    self.to_plot = Some(path);
-                }
-            }
-        });
     }
 
     fn rows_under(&mut self, ui: &mut Ui, depth: usize, owner: &Slot<'_>) {

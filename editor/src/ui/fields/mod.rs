@@ -2,9 +2,11 @@
 
 mod form;
 mod leaves;
+mod menu;
 mod numbers;
 mod pickers;
 mod slot;
 
 pub(super) use form::Form;
 pub(super) use leaves::{by_shape, checkbox};
+pub(super) use menu::FieldMenu;

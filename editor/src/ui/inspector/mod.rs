@@ -8,7 +8,7 @@ mod relevance;
 mod tasks;
 
 use super::action::Action;
-use super::fields::{Form, checkbox};
+use super::fields::{FieldMenu, Form, checkbox};
 use super::search::{self, Choice};
 use super::shell::Shell;
 use super::thumbnails::Thumbnails;
@@ -71,6 +71,7 @@ impl InspectorPanel {
         let mut inspector = Inspector {
             view,
             files: &shell.status.files,
+            watched: &shell.status.watched,
             row: view.snapshot.outline.iter().find(|row| row.id == entity.id),
             is_in_play: shell.is_in_play(),
             is_multiple: others > 0,
@@ -164,6 +165,7 @@ struct Place {
 struct Inspector<'a> {
     view: &'a View,
     files: &'a [String],
+    watched: &'a [Pin],
     row: Option<&'a Arc<OutlineRow>>,
     panel: &'a mut InspectorPanel,
     is_in_play: bool,
@@ -173,7 +175,21 @@ struct Inspector<'a> {
     actions: Vec<Action>,
 }
 
-impl Inspector<'_> {
+impl<'a> Inspector<'a> {
+    fn field_menu<'b>(&self, component: &'b ComponentView) -> FieldMenu<'b>
+    where
+        'a: 'b,
+    {
+        let entity = self.view.selected.as_ref().map_or("", |it| &it.id);
+        FieldMenu {
+            entity,
+            component: &component.name,
+            watched: self.watched,
+            is_in_play: self.is_in_play,
+            chosen: None,
+        }
+    }
+
     fn entity(&mut self, ui: &mut Ui, entity: &EntityView, others: usize) {
         if entity.id == GLOBALS {
             return self.globals(ui, entity);
@@ -241,12 +257,15 @@ impl Inspector<'_> {
         }
         body(ui, |ui| {
             if component.is_built_in(PROPERTIES) {
-                return properties::show(
+                let mut menu = self.field_menu(component);
+                properties::show(
                     ui,
                     component,
                     self.view.mixed.paths_in(name),
+                    &mut menu,
                     &mut self.changes,
                 );
+                return self.actions.extend(menu.chosen);
             }
             described
                 .into_iter()
@@ -280,7 +299,7 @@ impl Inspector<'_> {
             outline: &self.view.snapshot.outline,
             mixed: self.view.mixed.paths_in(&component.name),
             edits: Vec::new(),
-            to_plot: None,
+            menu: self.field_menu(component),
         };
         let mut fields: Vec<_> = component
             .fields
@@ -306,13 +325,7 @@ impl Inspector<'_> {
                 });
             }
         }
-        let pin = |(entity, path): (&EntityView, _)| Pin {
-            entity: entity.id.clone(),
-            component: component.name.clone(),
-            path,
-        };
-        self.actions
-            .extend(self.view.selected.as_ref().zip(form.to_plot).map(pin).map(Action::Plot));
+        self.actions.extend(form.menu.chosen);
         let set = |(path, value)| Change::Set { component: component.name.clone(), path, value };
         self.changes.extend(form.edits.into_iter().map(set));
 

@@ -1,6 +1,6 @@
 //! An entity's named values. They have no type, so each is edited by its shape.
 
-use crate::ui::fields::by_shape;
+use crate::ui::fields::{FieldMenu, by_shape};
 use crate::ui::{theme, widgets};
 use egui::{Label, TextEdit, Ui};
 use lucide_icons::Icon;
@@ -12,13 +12,14 @@ pub(super) fn show(
     ui: &mut Ui,
     component: &ComponentView,
     mixed: &[FieldPath],
+    menu: &mut FieldMenu<'_>,
     changes: &mut Vec<Change>,
 ) {
     let properties = &component.fields;
     let set = |path, value| Change::Set { component: component.name.clone(), path, value };
     for FieldView { name, value, .. } in properties {
         let path = FieldPath::new(name);
-        ui.push_id(name, |ui| {
+        let label = ui.push_id(name, |ui| {
             widgets::property(ui, 0, name.into(), |ui, label| {
                 let [mut editor, mut end] = widgets::split_off_button(ui);
                 changes.extend(
@@ -27,10 +28,14 @@ pub(super) fn show(
                 );
                 if widgets::icon_button(&mut end, Icon::Minus, &format!("Remove {name}")).clicked()
                 {
-                    changes.push(Change::Reset { component: component.name.clone(), path });
+                    changes.push(Change::Reset {
+                        component: component.name.clone(),
+                        path: path.clone(),
+                    });
                 }
             })
         });
+        menu.offer(ui, &label.inner, &path, value, false);
     }
     let added = widgets::row(ui, |ui| ask_for_new(ui, properties));
     changes.extend(added.map(|(name, value)| set(FieldPath::new(&name), value)));

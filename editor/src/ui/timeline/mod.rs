@@ -17,6 +17,7 @@ pub(super) fn show(ui: &mut Ui, shell: &mut Shell<'_>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if shell.is_in_play() {
             Action::Record.button(ui, shell, false);
+            Action::FindTick.button(ui, shell, false);
         } else {
             recordings_menu(ui, shell);
         }

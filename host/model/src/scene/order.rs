@@ -16,7 +16,10 @@ impl Scene {
     ) -> Result<(), String> {
         let family = self.with_descendants(vec![beside]);
         // A child further down the file may lie beyond the next sibling.
-        let near = self.blocks.positions(beside).take_while(|it| family.contains(it) || moved.contains(it));
+        let near = self
+            .blocks
+            .positions(beside)
+            .take_while(|it| family.contains(it) || moved.contains(it));
         let last = near.filter(|it| !moved.contains(it)).last().unwrap_or(beside);
         let gap = if is_after { last + 1 } else { beside };
         let Some((&first_moved, &last_moved)) = moved.first().zip(moved.last()) else {

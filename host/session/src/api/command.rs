@@ -7,7 +7,9 @@ use super::params::{Params, ParseError};
 use super::reply::{Reply, Responder};
 use super::table::commands;
 use super::table::{Command, Handled, Rule};
+use crate::api::dap::DebugClient;
 use crate::api::event::{Status, View};
+use crate::api::explanation::Explanation;
 use crate::api::reply::Evaluation;
 use crate::api::timeline::Timeline;
 use crate::filing::Move;
@@ -32,7 +34,7 @@ commands! {
         /// Does nothing.
         fn status(GetStatus) where Lua;
         /// Builds a game from the document, and runs every `start`.
-        fn play(Play { paused: bool = false, seed: u64 = 0 }) where AwaitsBuild, Console;
+        fn play(Play { paused: bool = false, seed: u64 = 0 }) where AwaitsBuild, MovesTime, Console;
         /// The same, to pause after the tick `until`. If `unpaced`, it ticks as fast as it can.
         @internal fn play_through(PlayThrough { seed: u64, until: Option<u64>, unpaced: bool })
             where AwaitsBuild;
@@ -40,9 +42,9 @@ commands! {
         /// Ticks again. After a fault this is the retry, and in the past it takes over.
         fn resume(Resume) where Playing, Console;
         /// Pauses, and runs this many ticks.
-        fn step(Step { frames: u64 = 1 }) where Playing, Console;
+        fn step(Step { frames: u64 = 1 }) where Playing, MovesTime, Console;
         /// Runs one tick for a program that has a loop of its own, and so asks in every frame.
-        @internal fn tick(Tick) where Playing;
+        @internal fn tick(Tick) where Playing, MovesTime;
         /// Throws the game away.
         fn stop(Stop) where Console;
         /// Moves a control, for the next tick.
@@ -60,16 +62,16 @@ commands! {
         // Rewinding
 
         /// Pauses, and shows a tick of the history as it was.
-        fn seek(Seek { frame: u64 }) where Playing, Console;
+        fn seek(Seek { frame: u64 }) where Playing, MovesTime, Console;
         /// The same as part of a drag, so that it is left out if the next is waiting.
-        @internal fn scrub(Scrub { frame: u64 }) where Playing;
+        @internal fn scrub(Scrub { frame: u64 }) where Playing, MovesTime;
         /// Goes on from the tick that is shown, with the newest code and values and recorded input.
-        fn replay(Replay { paused: bool = false }) where Playing;
+        fn replay(Replay { paused: bool = false }) where Playing, MovesTime;
         /// The same with live input.
-        fn take_over(TakeOver { paused: bool = false }) where Playing;
+        fn take_over(TakeOver { paused: bool = false }) where Playing, MovesTime;
         /// Replays from one tick to another, over and over. With neither, ends that.
         fn r#loop(Loop { from: Option<u64> = None, to: Option<u64> = None })
-            where Playing => Loop::range;
+            where Playing, MovesTime => Loop::range;
         /// Plots a field.
         fn pin(Pin { entity: String, component: String, field: FieldPath }) where NeedsBuild;
         fn unpin(Unpin { entity: String, component: String, field: FieldPath }) where NeedsBuild;
@@ -78,6 +80,13 @@ commands! {
         /// Says what the editor has selected. Views show the last in full.
         @internal fn show_selection(ShowSelection { entities: Vec<String> });
         fn timeline(GetTimeline) -> Timeline;
+        /// Pauses the game whenever this field changes.
+        fn watch(Watch { entity: String, component: String, field: FieldPath }) where NeedsBuild;
+        fn unwatch(Unwatch { entity: String, component: String, field: FieldPath });
+        /// Ends a running [`Why`] or [`When`].
+        fn cancel_search(CancelSearch);
+        /// The debugger of Lua has gone.
+        @internal fn detach_debugger(DetachDebugger { client: DebugClient });
 
         // Building
 
@@ -87,7 +96,7 @@ commands! {
         /// While enabled, saves start no build; they are caught up with afterwards.
         fn hold_builds(HoldBuilds { enabled: bool });
         /// Loads the previous good build again.
-        fn revert_build(RevertBuild);
+        fn revert_build(RevertBuild) where MovesTime;
         /// Writes a new behaviour of this name, and builds it.
         fn new_behaviour(NewBehaviour { name: String });
 
@@ -237,6 +246,13 @@ commands! {
         fn discard_recovery(DiscardRecovery);
     }
     later {
+        /// The last change of a field, up to the tick that is shown.
+        fn why(Why { entity: String, component: String, field: FieldPath }) -> Explanation where Playing;
+        /// The first tick of the history, from `from` on, at which a Lua expression is true.
+        fn when(When { code: String, from: u64 = 0 }) -> Option<u64> where Playing;
+        /// A request of the Debug Adapter Protocol. A client's first attaches it.
+        @internal fn debug_request(DebugRequest { client: DebugClient, command: String, arguments: serde_json::Value })
+            -> serde_json::Value;
         /// Builds, and replies once that has been loaded or has failed.
         fn build(Build) -> Status;
         /// Builds for a debugger from now on, or no longer, and replies as [`Build`] does.

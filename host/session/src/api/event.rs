@@ -1,5 +1,6 @@
 //! What a session tells its front ends.
 
+use crate::api::explanation::Explanation;
 use crate::api::timeline::Timeline;
 use crate::build::BuildState;
 use crate::filing::Move;
@@ -12,6 +13,7 @@ use rekindle_model::schema::{Migration, Schema};
 use rekindle_model::snapshot::Snapshot;
 use rekindle_model::view::EntityView;
 use rekindle_runner::Fault;
+use rekindle_world::Pin;
 use serde::Serialize;
 use std::fmt;
 use std::path::PathBuf;
@@ -33,6 +35,8 @@ pub enum Event {
     Warnings(Vec<Diagnostic>),
     /// A behaviour faulted, and the world is back at the last good tick, paused.
     Fault(Fault),
+    /// A watched field has changed, and the game has paused.
+    Changed(Box<Explanation>),
     /// A play is about to begin.
     PlayBegins,
     /// The game has asked to end, in this tick.
@@ -95,7 +99,7 @@ pub struct Status {
     pub auto_build: bool,
     /// Whether builds are for a debugger.
     pub is_debug: bool,
-    /// Whether a debugger holds the runner still.
+    /// Whether a debugger holds the runner or a mod still.
     pub is_at_breakpoint: bool,
     /// Whether there is a previous good build.
     pub can_revert_build: bool,
@@ -115,6 +119,8 @@ pub struct Status {
     pub assets_revision: u64,
     /// What a client has last asked to be selected, after the count of such requests.
     pub selection: (u64, Option<String>),
+    /// The fields whose changes pause the game.
+    pub watched: Arc<[Pin]>,
     /// Where the project's folder is now.
     pub root: PathBuf,
     /// How the document stands to its file.

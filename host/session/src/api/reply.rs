@@ -1,6 +1,7 @@
 //! What commands reply with, and the way back to whoever asked.
 
 use crate::api::event::{Status, View};
+use crate::api::explanation::Explanation;
 use crate::api::json::{entities_to_json, entity_to_json, overlay_to_json, status_to_json};
 use crate::api::timeline::Timeline;
 use crate::filing::Move;
@@ -75,6 +76,9 @@ replies! {
     Vec<EntityView> => |entities| entities_to_json(entities).into();
     View => |view| overlay_to_json(&view.snapshot.overlay);
     Timeline => |timeline| json!(timeline);
+    Explanation => |explanation| Explanation::to_json(explanation);
+    Option<u64> => |frame| json!(frame);
+    Json => |json| json.clone();
     Verdict => |verdict| json!(verdict);
     Evaluation => |it| if it.is_in_full { json!(it) } else { it.value.to_json() };
 }

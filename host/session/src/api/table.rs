@@ -15,6 +15,8 @@ pub(crate) enum Rule {
     Editing,
     /// It is refused while editing.
     Playing,
+    /// It is refused while a mod is at a breakpoint, in the middle of its turn.
+    MovesTime,
     /// It goes to the game during play and else to the document, so a Stop that jumps the queue
     /// cancels it.
     OnEntities,
@@ -92,12 +94,15 @@ macro_rules! commands {
                 let mut params = Params::new(params)?;
                 let command = match Some(method) {
                     $(it if it == commands!(@method $handler $($method)?) => {
-                        let command = commands!(@read params $name $($fields)?);
-                        $($check(&command).map_err(ParseError::InvalidParams)?;)?
-                        Self::$name(command)
+                        commands!(@unless [$($method)?] [return Err(ParseError::UnknownMethod(method.to_owned()))] {
+                            let command = commands!(@read params $name $($fields)?);
+                            $($check(&command).map_err(ParseError::InvalidParams)?;)?
+                            Self::$name(command)
+                        })
                     })*
                     $(it if it == commands!(@method $late $($late_method)?) => {
-                        Self::$late_name(commands!(@read params $late_name $($late_fields)?))
+                        commands!(@unless [$($late_method)?] [return Err(ParseError::UnknownMethod(method.to_owned()))]
+                            Self::$late_name(commands!(@read params $late_name $($late_fields)?)))
                     })*
                     _ => return Err(ParseError::UnknownMethod(method.to_owned())),
                 };
@@ -165,6 +170,9 @@ macro_rules! commands {
     };
     (@method $handler:ident internal) => { None::<&str> };
     (@method $handler:ident) => { Some(stringify!($handler).trim_start_matches("r#")) };
+    // An internal command's parameters need not be JSON.
+    (@unless [internal] [$instead:expr] $($usual:tt)*) => { $instead };
+    (@unless [] [$instead:expr] $($usual:tt)*) => { $($usual)* };
     (@or [] $default:ty) => { $default };
     (@or [$given:ty] $default:ty) => { $given };
     (@reply) => { |()| None };

@@ -2,6 +2,7 @@
 
 use crate::api::command;
 use crate::api::command::AnyCommand;
+use crate::api::dap::DebugClient;
 use crate::api::params::ParseError;
 use crate::api::reply::Reply;
 use crate::api::table::Rule;
@@ -19,6 +20,9 @@ const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 pub(super) const REFUSED: i32 = -32000;
+
+/// The method under which `rekindle dap` passes on requests, and gets events. It is no part of the protocol.
+pub(super) const DAP: &str = "$dap";
 
 const MAX_REQUEST_BYTES: u64 = 16 << 20;
 /// A client with this many responses still to come, or to read, waits before it is heard again.
@@ -129,7 +133,7 @@ impl Outbox {
 
 /// Carries out the requests in `input`, and returns when it has ended and all are answered.
 pub(super) fn serve(session: Remote, mut input: impl BufRead, outbox: &Outbox) {
-    let mut connection = Connection { session, outbox, has_awaited_build: false };
+    let mut connection = Connection { session, outbox, has_awaited_build: false, debugger: None };
     let (unanswered, mut line) = (Tickets::new(MAX_UNANSWERED), Vec::new());
     while input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
         if line.len() as u64 == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
@@ -146,6 +150,9 @@ pub(super) fn serve(session: Remote, mut input: impl BufRead, outbox: &Outbox) {
         }
         line.clear();
     }
+    if let Some(client) = connection.debugger {
+        connection.session.send(command::DetachDebugger { client }, drop);
+    }
     drop(Vec::from_iter((0..MAX_UNANSWERED).map(|_| unanswered.wait_for_one())));
 }
 
@@ -153,6 +160,7 @@ struct Connection<'a> {
     session: Remote,
     outbox: &'a Outbox,
     has_awaited_build: bool,
+    debugger: Option<DebugClient>,
 }
 
 impl Connection<'_> {
@@ -177,12 +185,33 @@ impl Connection<'_> {
                 ticket,
             );
         };
+        if method == DAP {
+            return self.pass_to_debugger(params.unwrap_or_default(), id, ticket);
+        }
         let error = match AnyCommand::parse(method, params.unwrap_or_else(|| json!({}))) {
             Ok(command) => return self.execute(command, id, ticket),
             Err(error @ ParseError::UnknownMethod(_)) => (METHOD_NOT_FOUND, error.to_string()),
             Err(error @ ParseError::InvalidParams(_)) => (INVALID_PARAMS, error.to_string()),
         };
         self.outbox.respond(id, Err(error), ticket);
+    }
+
+    fn pass_to_debugger(&mut self, request: Json, id: Option<Json>, ticket: Ticket) {
+        let (outbox, events) = (self.outbox.clone(), self.outbox.clone());
+        // No event may be dropped, and there is at most one for each request and each stop.
+        let send = move |event| {
+            events.write(
+                &json!({"jsonrpc": "2.0", "method": DAP, "params": event}),
+                Ticket(crossbeam_channel::never()),
+            )
+        };
+        let client = self.debugger.get_or_insert_with(|| DebugClient::new(send)).clone();
+        let command = request["command"].as_str().unwrap_or_default().to_owned();
+        let arguments =
+            Some(&request["arguments"]).filter(|it| it.is_object()).cloned().unwrap_or(json!({}));
+        self.session.send(command::DebugRequest { client, command, arguments }, move |reply| {
+            outbox.respond(id, reply.map_err(|message| (REFUSED, message)), ticket);
+        });
     }
 
     fn execute(&mut self, command: AnyCommand, id: Option<Json>, ticket: Ticket) {

@@ -2,11 +2,14 @@
 
 mod audience;
 mod connection;
+mod dap;
+mod dap_messages;
 mod socket;
 
 pub use rekindle_runner::os::LocalStream;
 
 pub use audience::Audience;
+pub use dap::adapt;
 pub use socket::{Listener, connect};
 
 use crate::api::options::Options;

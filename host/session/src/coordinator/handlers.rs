@@ -5,11 +5,13 @@ use super::playing::Rescan;
 use crate::api::command::*;
 use crate::api::error::SessionError;
 use crate::api::event::{Status, View};
+use crate::api::explanation::Explanation;
 use crate::api::reply::{Evaluation, Responder};
 use crate::api::timeline::Timeline;
 use crate::collider_fit::fit_colliders;
 use crate::filing::Move;
 use crate::frontend::Envelope;
+use crate::inquiry::{WhenSearch, WhySearch};
 use crate::play::game::PlayOptions;
 use crate::recording::verdict::Verdict;
 use crate::runtime::connection::Connection;
@@ -24,6 +26,7 @@ use rekindle_model::value::Value;
 use rekindle_model::view::{ComponentKind, EntityView, Focus};
 use rekindle_world::Pin as PlottedField;
 use rekindle_world::{Operation, OutsideMessage};
+use serde_json::Value as Json;
 use std::sync::Arc;
 
 type Outcome<T = ()> = Result<T, SessionError>;
@@ -49,6 +52,10 @@ impl Handler for Coordinator {
     }
 
     fn resume(&mut self, _: Resume) -> Outcome {
+        if self.debugger.is_holding() {
+            self.debugger.release();
+            return self.pause_or_resume(false);
+        }
         self.resume_play()
     }
 
@@ -138,6 +145,40 @@ impl Handler for Coordinator {
     fn timeline(&mut self, _: GetTimeline) -> Outcome<Timeline> {
         let runner = self.runtime.with(&mut self.frontend);
         self.analysis.timeline(self.play.as_ref(), self.builds.current(), runner)
+    }
+
+    fn watch(&mut self, Watch { entity, component, field }: Watch) -> Outcome {
+        let pin = PlottedField {
+            entity: entity.clone(),
+            component: component.clone(),
+            path: field.clone(),
+        };
+        match self.get(Get { entity, component: component.clone(), field }) {
+            // The document has no private fields.
+            Err(_)
+                if self.play.is_none()
+                    && self
+                        .document
+                        .schema()
+                        .behaviour(&component)
+                        .is_some_and(|it| it.field(&pin.path.field).is_some()) => {}
+            outcome => drop(outcome?),
+        }
+        self.set_watched(pin, true)
+    }
+
+    fn unwatch(&mut self, Unwatch { entity, component, field }: Unwatch) -> Outcome {
+        self.set_watched(PlottedField { entity, component, path: field }, false)
+    }
+
+    fn cancel_search(&mut self, _: CancelSearch) -> Outcome {
+        self.deferred.search = None;
+        Ok(())
+    }
+
+    fn detach_debugger(&mut self, DetachDebugger { client }: DetachDebugger) -> Outcome {
+        self.debugger.detach(&client);
+        Ok(())
     }
 
     fn await_build(&mut self, _: AwaitBuild) -> Outcome {
@@ -451,6 +492,20 @@ impl Handler for Coordinator {
     fn discard_recovery(&mut self, _: DiscardRecovery) -> Outcome {
         self.document.discard_recovery();
         Ok(())
+    }
+
+    fn why(&mut self, command: Why, responder: Responder<Explanation>) {
+        let search = self.why_search(command);
+        self.answer_from_search(search, responder, WhySearch::run);
+    }
+
+    fn when(&mut self, command: When, responder: Responder<Option<u64>>) {
+        let search = self.when_search(command);
+        self.answer_from_search(search, responder, WhenSearch::run);
+    }
+
+    fn debug_request(&mut self, request: DebugRequest, responder: Responder<Json>) {
+        self.debugger.handle(request, responder, &self.options.project);
     }
 
     fn build(&mut self, _: Build, responder: Responder<Status>) {

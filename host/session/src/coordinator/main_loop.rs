@@ -9,11 +9,13 @@ use crate::api::table::{Handled, Rule};
 use crate::author::Author;
 use crate::frontend::{Envelope, Frontend};
 use crate::play::game::Play;
+use crate::scripting::debugger::Debugger;
 use crate::scripting::turn::ScriptHost;
 use crossbeam_channel::select;
 use rekindle_model::diagnostic::Level;
 use rekindle_model::schema::Schema;
 use rekindle_model::settings::Settings;
+use rekindle_model::value::Value;
 use rekindle_runner::os;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,24 +27,29 @@ impl Coordinator {
     pub(crate) fn run(mut self) {
         self.document.report_file();
         while !(self.frontend.is_closed() && self.frontend.is_idle()) {
-            if self.frontend.is_idle() {
-                self.publish();
-                self.wait();
-            }
-            match self.frontend.next_command() {
-                Some(envelope) if envelope.command.has(Rule::AwaitsBuild) => {
-                    self.answer_after_build(envelope)
-                }
-                Some(envelope) => self.answer(envelope),
-                None => {}
-            }
-            self.do_what_is_due();
+            self.serve_once();
         }
         self.document.back_up();
     }
 
+    pub(super) fn serve_once(&mut self) {
+        if self.frontend.is_idle() {
+            self.publish();
+            self.wait();
+        }
+        match self.frontend.next_command() {
+            Some(envelope) if envelope.command.has(Rule::AwaitsBuild) => {
+                self.answer_after_build(envelope)
+            }
+            Some(envelope) => self.answer(envelope),
+            None => {}
+        }
+        self.do_what_is_due();
+    }
+
     fn wait(&mut self) {
-        let deadlines = [self.play.as_ref().and_then(Play::next_tick), self.document.backup_due()];
+        let play = self.play.as_ref().filter(|_| !self.debugger.is_holding());
+        let deadlines = [play.and_then(Play::next_tick), self.document.backup_due()];
         let deadline = deadlines.into_iter().flatten().fold(Instant::now() + IDLE, Instant::min);
         select! {
             recv(self.frontend.inbox()) -> envelope => self.frontend.enqueue(envelope.ok()),
@@ -62,20 +69,31 @@ impl Coordinator {
 
     fn do_what_is_due(&mut self) {
         self.follow_project();
-        self.load_pending_build();
+        // At a mod's breakpoint, new code and the game wait for the end of its turn.
+        let is_free = !self.debugger.is_holding();
+        if is_free {
+            self.load_pending_build();
+        }
         if self.builds.is_settled() {
             let due = self.deferred.take_awaiting_build(self.builds.is_confirming());
             due.into_iter().for_each(|it| self.answer(it));
         }
+        if is_free {
+            self.move_game_on();
+        }
+        self.document.follow_files();
+        self.document.back_up_if_due();
+    }
+
+    fn move_game_on(&mut self) {
         let is_in_use = |play: &&Play| play.next_tick().is_some() || play.past().is_some();
         if self.options.watch
             && self.play.as_ref().filter(is_in_use).is_some_and(Play::is_asset_scan_due)
         {
             self.or_pause(Self::follow_assets);
         }
+        self.pause_mod_if_asked();
         self.tick_if_due();
-        self.document.follow_files();
-        self.document.back_up_if_due();
     }
 
     /// Goes on in the project's folder after that has been renamed or moved.
@@ -100,7 +118,7 @@ impl Coordinator {
         self.deferred.await_build(envelope);
     }
 
-    fn answer(&mut self, Envelope { command, respond, .. }: Envelope) {
+    pub(super) fn answer(&mut self, Envelope { command, respond, .. }: Envelope) {
         match self.hand_over(command) {
             Handled::Now(outcome) => respond(self.conclude(outcome)),
             Handled::Later(handler) => handler(self, respond),
@@ -116,6 +134,9 @@ impl Coordinator {
         let refusal = match self.play {
             Some(_) if command.has(Rule::Editing) => {
                 "this works while editing: stop the game first"
+            }
+            Some(_) if command.has(Rule::MovesTime) && self.debugger.is_holding() => {
+                "a mod is at a breakpoint: let it continue first"
             }
             None if command.has(Rule::Playing) => NOT_PLAYING,
             _ => return command.hand_to(self),
@@ -171,5 +192,17 @@ impl ScriptHost for Coordinator {
 
     fn is_building(&self) -> bool {
         !self.builds.is_settled()
+    }
+
+    fn debugger(&mut self) -> &mut Debugger {
+        &mut self.debugger
+    }
+
+    fn serve_debugger(&mut self, report: &Value) -> Value {
+        // The turn may be part of the console's `step`, and what is served meanwhile is not.
+        let outer = std::mem::take(&mut self.author);
+        let order = self.hold_for_debugger(report);
+        self.author = outer;
+        order
     }
 }

@@ -1,8 +1,10 @@
 //! The session's thread. It only passes things between the document, the builder, the play and Lua,
 //! and none of those knows of it.
 
+mod breakpoints;
 mod filing;
 mod handlers;
+mod inquiries;
 mod main_loop;
 mod playing;
 mod publish;
@@ -24,6 +26,7 @@ use crate::project::Scratch;
 use crate::runtime::own::{OwnRunner, Runtime, limits_of};
 use crate::runtime::services::{ServiceHandler, ServiceLog};
 use crate::scripting::console::Console;
+use crate::scripting::debugger::Debugger;
 use crate::scripting::mods::Mods;
 use crate::timeline::Analysis;
 use crate::viewer::Viewer;
@@ -31,6 +34,7 @@ use rekindle_model::diagnostic::{Level, LogLine};
 use rekindle_model::edit::PlayEdit;
 use rekindle_model::settings::Settings;
 use rekindle_runner::RunnerOptions;
+use rekindle_world::Pin;
 use std::fs::File;
 use std::io;
 use std::sync::Arc;
@@ -48,8 +52,11 @@ pub(crate) struct Coordinator {
     viewer: Viewer,
     listing: Listing,
     analysis: Analysis,
+    /// The fields whose changes pause the game.
+    watched: Arc<[Pin]>,
     console: Console,
     mods: Mods,
+    debugger: Debugger,
     author: Author,
     deferred: Deferred,
     document: Document,
@@ -89,6 +96,8 @@ impl Coordinator {
             runtime: Runtime::new(runner, project.home().into(), ServiceLog::new(services)),
             builds: Builds::new(builder),
             analysis: Analysis::new(),
+            watched: Arc::default(),
+            debugger: Debugger::default(),
             listing: Listing::default(),
             deferred: Deferred::new(),
             document: Document::open(&options, scene, scratch, events),
@@ -111,7 +120,7 @@ impl Coordinator {
     }
 
     fn runner(&mut self) -> OwnRunner<'_> {
-        self.runtime.with(&mut self.frontend)
+        self.runtime.with(&mut self.frontend).saving(&mut self.document)
     }
 
     /// Does `work` with the play, and has the timeline follow what came of that.
@@ -121,7 +130,10 @@ impl Coordinator {
     ) -> Result<R, SessionError> {
         let (play, build) =
             self.play.as_mut().zip(self.builds.current().cloned()).ok_or(NOT_PLAYING)?;
-        let (runner, probes) = (self.runtime.with(&mut self.frontend), self.analysis.probes());
+        let (runner, probes) = (
+            self.runtime.with(&mut self.frontend).saving(&mut self.document),
+            self.analysis.probes(),
+        );
         let outcome = work(play, &mut Context { runner, build, probes });
         self.analysis.follow(play, &self.runtime);
         outcome

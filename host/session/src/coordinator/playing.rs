@@ -89,6 +89,7 @@ impl Coordinator {
         self.runtime.forget_play();
         (self.frontend.marks, self.mods) = Default::default();
         self.analysis.end_play();
+        self.deferred.search = None;
         if let Some(play) = self.play.take() {
             self.play_edits = self.document.keepable(play.hand_edits()).into();
         }
@@ -116,14 +117,16 @@ impl Coordinator {
     }
 
     fn follow_mods(&mut self, author: Author) {
-        let play = self.play.as_ref().filter(|play| play.may_run_mods() && !self.author.is_mod());
+        let play = self.play.as_ref().filter(|play| {
+            play.may_run_mods() && !self.author.is_mod() && !self.debugger.is_holding()
+        });
         if let Some(seed) = play.map(|play| play.origin().seed) {
             self.with_mods(|mods, host| mods.follow_files(host, seed, author));
         }
     }
 
     /// Mods give commands to the rest of the session, so they are taken out of it meanwhile.
-    fn with_mods(&mut self, work: impl FnOnce(&mut Mods, &mut Self)) {
+    pub(super) fn with_mods(&mut self, work: impl FnOnce(&mut Mods, &mut Self)) {
         let mut mods = std::mem::take(&mut self.mods);
         work(&mut mods, self);
         if self.play.is_some() {
@@ -131,8 +134,8 @@ impl Coordinator {
         }
     }
 
-    /// Runs at least one tick, and at most `count`.
-    fn advance(&mut self, count: u64) -> Result<(), SessionError> {
+    /// Runs at least one tick, and at most `count`. Says whether a watched field has paused it.
+    fn advance(&mut self, count: u64) -> Result<bool, SessionError> {
         self.begin()?;
         if self.play_mut()?.take_mod_restart() {
             self.mods = Mods::at(self.runner().time()?);
@@ -140,17 +143,21 @@ impl Coordinator {
         }
         // A mod may have led a behaviour into a fault, or the user may have stopped it.
         if self.play.as_ref().is_none_or(|play| play.fault().is_some()) {
-            return Ok(());
+            return Ok(false);
         }
         let (is_drawn, alarm) = (self.options.views, self.mods.alarm());
-        let (time, overheard) =
-            self.with_play(|play, cx| play.run_ticks(cx, count, is_drawn, alarm))?;
-        self.with_mods(|mods, host| mods.wake(host, time, &overheard));
+        let has_paused = self.watching(|session| {
+            let (time, overheard) =
+                session.with_play(|play, cx| play.run_ticks(cx, count, is_drawn, alarm))?;
+            session.with_mods(|mods, host| mods.wake(host, time, &overheard));
+            Ok(())
+        })?;
         match self.play.as_ref().map(Play::quit) {
-            Some(None) => self.with_play(Play::checkpoint_if_due),
-            Some(Some(quit)) => self.follow_quit(quit),
-            None => Ok(()),
+            Some(None) => self.with_play(Play::checkpoint_if_due)?,
+            Some(Some(quit)) => self.follow_quit(quit)?,
+            None => {}
         }
+        Ok(has_paused)
     }
 
     fn follow_quit(&mut self, quit: Quit) -> Result<(), SessionError> {
@@ -177,8 +184,8 @@ impl Coordinator {
     /// A running replay pauses at its end, and a loop starts again.
     fn run_on(&mut self, count: u64) -> Result<(), SessionError> {
         let was_replaying = self.play_mut()?.is_replaying();
-        self.advance(count)?;
-        let Some(play) = &mut self.play else { return Ok(()) };
+        let has_paused = self.advance(count)?;
+        let Some(play) = self.play.as_mut().filter(|_| !has_paused) else { return Ok(()) };
         if was_replaying && !play.is_replaying() {
             play.pause();
         }
@@ -223,7 +230,9 @@ impl Coordinator {
             self.play.as_ref().filter(|it| goes_on && it.frame() < target && it.fault().is_none())
         {
             let left = target - play.frame();
-            goes_on = self.or_pause(|session| session.advance(left))
+            let mut has_paused = false;
+            goes_on = self.or_pause(|session| session.advance(left).map(|it| has_paused = it))
+                && !has_paused
                 && self.play.as_ref().and_then(Play::quit).is_none();
             self.publish_status();
             self.frontend.report_progress(began);
@@ -238,7 +247,13 @@ impl Coordinator {
         self.with_play(Play::ensure_runner)?;
         match self.with_play(|play, cx| play.seek(cx, frame))? {
             0 => Ok(()),
-            ahead => self.step_play(ahead, Rescan::Now),
+            ahead => {
+                // A seek stops for no watched field.
+                let watched = std::mem::take(&mut self.watched);
+                let outcome = self.step_play(ahead, Rescan::Now);
+                self.watched = watched;
+                outcome
+            }
         }
     }
 

@@ -64,8 +64,8 @@ impl Coordinator {
             is_debug: builds.is_debug(),
             can_revert_build: builds.previous().is_some(),
             runner_pid: self.runtime.pid(),
-            is_at_breakpoint: builds.is_debug()
-                && self.runtime.pid().is_some_and(os::is_at_breakpoint),
+            is_at_breakpoint: self.debugger.is_holding()
+                || builds.is_debug() && self.runtime.pid().is_some_and(os::is_at_breakpoint),
             play_edits: Arc::clone(&self.play_edits),
             root: self.options.project.root().into(),
             document: self.document.status(),
@@ -76,6 +76,7 @@ impl Coordinator {
             moved_files: Arc::clone(&self.listing.moved),
             assets_revision: self.listing.revision,
             selection: self.viewer.request.clone(),
+            watched: Arc::clone(&self.watched),
         };
         // A view says whether the game runs.
         if status.state != self.frontend.status().state {

@@ -75,6 +75,7 @@ impl Coordinator {
         self.document.switch_to(path.as_ref().unwrap_or(&self.settings.scene));
         (self.options.scene, self.play_edits) = (path, Arc::default());
         self.analysis.unpin_all();
+        self.watched = Arc::default();
     }
 
     pub(super) fn load_pending_build(&mut self) {

@@ -7,10 +7,10 @@ mod parse;
 mod prefabs;
 mod reports;
 
-use crate::frontend::Standing;
 use crate::api::event::DocumentStatus;
 use crate::api::options::{Options, Role};
 use crate::frontend::Events;
+use crate::frontend::Standing;
 use crate::project::{Project, Scratch};
 
 use file::{SceneFile, write_scene};

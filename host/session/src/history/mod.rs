@@ -11,11 +11,12 @@ mod tests;
 
 pub(crate) use marks::Marks;
 pub use marks::{Mark, MarkKind};
-pub(crate) use segment::{Entry, Segment, UndoPart};
+pub(crate) use segment::{Entry, Script, Segment, UndoPart};
 
 use rekindle_model::catalog::Digest;
 use rekindle_world::{Operation, TickHash};
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 /// Renewing the newest checkpoint takes at most one part in this many of the time.
@@ -230,6 +231,22 @@ impl<B: Kept> History<B> {
     /// The way to the state of a tick from [`Self::first`] to [`Self::end`].
     pub(crate) fn way_to(&self, frame: u64) -> Segment<B> {
         self.segments[self.index_of(frame)].up_to(frame)
+    }
+
+    /// All that leads to that state, oldest first.
+    pub(crate) fn whole_way_to(&self, frame: u64) -> Vec<Segment<B>> {
+        self.segments.range(..self.index_of(frame)).cloned().chain([self.way_to(frame)]).collect()
+    }
+
+    /// Each segment, with the ticks from `first` on that a seek shows by it.
+    pub(crate) fn showing(&self, first: u64) -> Vec<(Segment<B>, RangeInclusive<u64>)> {
+        let ticks_of = |(index, it): (usize, &Segment<B>)| {
+            let is_elsewhere = |frame: u64| u64::from(self.index_of(frame) != index);
+            let ticks = first.max(it.frame + is_elsewhere(it.frame))
+                ..=it.end.checked_sub(is_elsewhere(it.end))?;
+            (!ticks.is_empty()).then(|| (it.clone(), ticks))
+        };
+        self.segments.iter().enumerate().filter_map(ticks_of).collect()
     }
 
     /// All that was done after the state of `frame`.

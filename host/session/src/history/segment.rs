@@ -13,6 +13,9 @@ pub(crate) struct Entry {
     /// Whether a mod did it. Mods run again in a replay, so what they did the first time is left out.
     #[serde(rename = "scripted", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_scripted: bool,
+    /// Which, unless it is from a recording.
+    #[serde(skip)]
+    pub script: Option<Script>,
     /// Whether a mod did it on starting again, which must leave the tick gone on from as it was.
     #[serde(skip)]
     pub is_lead_in: bool,
@@ -21,6 +24,15 @@ pub(crate) struct Entry {
     pub scene: Option<String>,
     #[serde(skip)]
     pub undo: Option<UndoPart>,
+}
+
+/// What has made a scripted entry.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Script {
+    /// By its path.
+    Mod(Arc<str>),
+    /// The user's edits are made again when their scene restarts.
+    Restart,
 }
 
 /// What an entry is to the undo step of this number.
@@ -32,7 +44,15 @@ pub(crate) struct UndoPart {
 
 impl Entry {
     pub(crate) fn new(frame: u64, operation: Operation) -> Self {
-        Self { frame, operation, is_scripted: false, is_lead_in: false, scene: None, undo: None }
+        Self {
+            frame,
+            operation,
+            is_scripted: false,
+            script: None,
+            is_lead_in: false,
+            scene: None,
+            undo: None,
+        }
     }
 
     /// Whether it is part of the state of `frame`. Input belongs to the tick that it leads to.

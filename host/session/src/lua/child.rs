@@ -1,9 +1,9 @@
 //! The interpreter's process.
 
-#![expect(unsafe_code, reason = "opens Lua's debug library, for `sandbox.lua` alone")]
+#![expect(unsafe_code, reason = "opens Lua's debug library, for the prelude alone")]
 
 use super::values::{from_lua, to_lua};
-use super::{Order, Report};
+use super::{Answer, Order, Report};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, Table, VmState};
 use rekindle_model::value::Value;
@@ -19,12 +19,16 @@ pub(crate) const SUBCOMMAND: &str = "__lua";
 const MAX_MEMORY_MIB: usize = 64;
 /// With the time that the session takes over its calls, a script may last this many limits.
 const LIMITS_IN_ALL: u32 = 10;
+/// How often a busy mod asks whether a debugger wants it to pause.
+const POLL_EVERY: Duration = Duration::from_millis(50);
 
 /// In the order that they build on each other. No script can name a chunk of its own like these.
-const PRELUDE: [(&str, &str); 5] = [
+const PRELUDE: [(&str, &str); 7] = [
     ("=[rekindle] sandbox", include_str!("sandbox.lua")),
     ("=[rekindle] values", include_str!("values.lua")),
     ("=[rekindle] entities", include_str!("entities.lua")),
+    ("=[rekindle] variables", include_str!("variables.lua")),
+    ("=[rekindle] debugger", include_str!("debugger.lua")),
     ("=[rekindle] tasks", include_str!("tasks.lua")),
     ("=[rekindle] entry", include_str!("entry.lua")),
 ];
@@ -40,6 +44,13 @@ struct Allowance {
 }
 
 impl Allowance {
+    /// Returns the error that it would have ended with.
+    fn restart(&self) -> Option<String> {
+        self.began.set(Instant::now());
+        self.waited.take();
+        self.verdict.take()
+    }
+
     fn check(&self, lua: &Lua) -> mlua::Result<()> {
         let (limit, spent) = (self.limit.get(), self.began.get().elapsed());
         if spent.saturating_sub(self.waited.get()) <= limit && spent <= limit * LIMITS_IN_ALL {
@@ -84,8 +95,7 @@ fn serve() -> mlua::Result<()> {
     let (lua, private) = open(&allowance)?;
     while let Ok(Order::Enter { function, arguments, limit }) = read_frame(&mut io::stdin()) {
         allowance.limit.set(limit);
-        allowance.began.set(Instant::now());
-        allowance.waited.take();
+        allowance.restart();
         let outcome = enter(&lua, &private, &function, &arguments);
         let outcome = outcome.unwrap_or_else(|error| match error {
             mlua::Error::MemoryError(_) => {
@@ -137,15 +147,16 @@ fn open(allowance: &Rc<Allowance>) -> mlua::Result<(Lua, Table)> {
     let ask = lua.create_function(move |lua, (method, params): (String, mlua::Value)| {
         for_calls.check(lua)?;
         let began = Instant::now();
-        let answer = match from_lua(&params) {
+        let Answer { result: answer, held } = match from_lua(&params) {
             Ok(params) => match tell(&Report::Call { method, params }).and_then(|()| hear_answer())
             {
                 Ok(Order::Answer(answer)) => answer,
                 _ => rekindle_runner::os::exit_now(0),
             },
-            Err(cause) => Err(cause),
+            Err(cause) => Err(cause).into(),
         };
-        for_calls.waited.update(|waited| waited + began.elapsed());
+        for_calls.waited.update(|waited| waited + began.elapsed().saturating_sub(held));
+        for_calls.began.update(|began| began + held);
         Ok((answer.is_ok(), to_lua(lua, &answer.unwrap_or_else(Value::Text))?))
     })?;
     private.set("ask", ask)?;
@@ -154,6 +165,16 @@ fn open(allowance: &Rc<Allowance>) -> mlua::Result<(Lua, Table)> {
         "is_overdue",
         lua.create_function(move |_, ()| Ok(for_pcall.verdict.borrow().is_some()))?,
     )?;
+
+    let (for_debugger, last_poll) = (Rc::clone(allowance), Cell::new(Instant::now()));
+    let check_time = lua.create_function(move |lua, ()| {
+        let is_poll_due = last_poll.get().elapsed() > POLL_EVERY;
+        last_poll.update(|last| if is_poll_due { Instant::now() } else { last });
+        for_debugger.check(lua).map(|()| is_poll_due)
+    })?;
+    private.set("check_time", check_time)?;
+    let for_debugger = Rc::clone(allowance);
+    private.set("restart_clock", lua.create_function(move |_, ()| Ok(for_debugger.restart()))?)?;
 
     for (name, source) in PRELUDE {
         lua.load(source).set_name(name).set_mode(ChunkMode::Text).call::<()>(&private)?;

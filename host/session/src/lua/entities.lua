@@ -3,6 +3,9 @@
 local private = ...
 local call, contents = private.call, private.contents
 
+---Under it, a component's metatable has the function that gives its fields.
+private.fields_key = {}
+
 ---The keys that are short for a component's field.
 local TRANSFORM = "rekindle::Transform"
 local SHORTHANDS = { position = TRANSFORM, rotation = TRANSFORM, scale = TRANSFORM, color = "rekindle::Mesh" }
@@ -34,9 +37,12 @@ local function components_of(entity, fields)
   return found
 end
 
+private.components_of = components_of
+
 local function component(entity, name)
   local function fields() return components_of(entity, true)[name] or error(("%s has no `%s`"):format(entity.id, name), 0) end
   return setmetatable({}, {
+    [private.fields_key] = fields,
     __index = function(_, field) return get(entity, name, field) end,
     __newindex = function(_, field, value) set(entity, name, field, value) end,
     __pairs = function() return next, fields() end,

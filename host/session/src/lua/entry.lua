@@ -5,8 +5,7 @@ local private = ...
 ---Runs what was typed at the prompt: an expression, or else statements.
 ---@param code string
 function private.eval(code)
-  local chunk, problem = private.compile("return " .. code, "console")
-  if not chunk then chunk, problem = private.compile(code, "console") end
+  local chunk, problem = private.compile_either(code, "console")
   if not chunk then return false, problem end
   return private.try(function()
     local results = table.pack(chunk())
@@ -62,4 +61,31 @@ end
 ---@param messages table[]
 function private.resume_mod(time, messages)
   return true, private.take_turn(time, messages)
+end
+
+local condition
+
+---@param code string an expression, or else statements that return a value
+function private.set_condition(code)
+  local problem
+  condition, problem = private.compile_either(code, "condition")
+  return condition ~= nil, problem
+end
+
+---@return true, boolean|string # whether it holds, or else its error
+function private.try_condition()
+  local is_ok, result = private.try(condition)
+  return true, not is_ok and result or not not result
+end
+
+---@param settings DebugSettings?
+function private.set_debugger(settings)
+  private.follow_debugger(settings)
+  return true
+end
+
+---Stops a mod that is between two turns, where it waits.
+function private.pause_mod()
+  private.stop(private.last_to_wait(), { reason = "pause" })
+  return true, private.wishes()
 end

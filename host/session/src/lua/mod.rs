@@ -5,10 +5,13 @@
 //! What users call is written over that, in the `.lua` files here.
 
 mod child;
+mod lines;
 mod values;
 
 pub(crate) use child::{SUBCOMMAND, main};
+pub(crate) use lines::lines_with_code;
 
+use rekindle_model::component::built_in_schema;
 use rekindle_model::value::Value;
 use rekindle_runner::os::{Tether, has_input};
 use rekindle_runner::pipe::{comes_soon, read_frame, write_frame};
@@ -29,7 +32,20 @@ enum Order {
         arguments: Vec<Value>,
         limit: Duration,
     },
-    Answer(Result<Value, String>),
+    Answer(Answer),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub result: Result<Value, String>,
+    /// How much of the wait for it was at a breakpoint, which counts against no limit.
+    pub held: Duration,
+}
+
+impl From<Result<Value, String>> for Answer {
+    fn from(result: Result<Value, String>) -> Self {
+        Self { result, held: Duration::ZERO }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,8 +62,21 @@ pub(crate) enum Failed {
     Lost(String),
 }
 
+impl Failed {
+    pub(crate) fn into_text(self) -> String {
+        let (Self::Script(text) | Self::Lost(text)) = self;
+        text
+    }
+}
+
+pub(crate) fn built_in_names() -> Value {
+    built_in_schema().behaviours.iter().map(|it| it.name.as_str()).collect()
+}
+
 /// Dropping it ends the process.
 pub(crate) struct Interpreter {
+    /// Whether it has been told of a debugger.
+    pub is_debugged: bool,
     /// Each waits for its answer, so none is left in the buffer.
     reports: BufReader<ChildStdout>,
     input: ChildStdin,
@@ -67,7 +96,13 @@ impl Interpreter {
         let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
             unreachable!("both are piped");
         };
-        Ok(Self { reports: BufReader::new(output), input, child, _tether: tether })
+        Ok(Self {
+            is_debugged: false,
+            reports: BufReader::new(output),
+            input,
+            child,
+            _tether: tether,
+        })
     }
 
     /// Runs a function of `entry.lua` for at most `limit` of its own time, and has `serve` answer
@@ -76,7 +111,7 @@ impl Interpreter {
         &mut self,
         (function, arguments): (&str, Vec<Value>),
         limit: Duration,
-        mut serve: impl FnMut(&str, Value) -> Result<Value, String>,
+        mut serve: impl FnMut(&str, Value) -> Answer,
     ) -> Result<Value, Failed> {
         let mut order = Order::Enter { function: function.into(), arguments, limit };
         loop {

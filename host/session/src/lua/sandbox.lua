@@ -4,6 +4,7 @@ local private = ...
 local getinfo, unsafe_load = debug.getinfo, load
 local create, resume = coroutine.create, coroutine.resume
 
+private.debug, private.raw_pcall = debug, pcall
 debug, dofile, loadfile, warn, string.dump = nil, nil, nil, nil, nil
 
 local users_globals
@@ -48,12 +49,23 @@ end
 
 ---@param text string
 ---@param name string
+---@param globals table?
 ---@return function? chunk
 ---@return string? syntax_error
-function private.compile(text, name)
+function private.compile(text, name, globals)
   -- The idle variable keeps a last call from being a tail call, which would lose its line.
   local guard = text:find("^\27") and "" or "local _no_tail_call <close> = nil "
-  return load(guard .. text:gsub("^\u{feff}", ""), "@" .. name)
+  return load(guard .. text:gsub("^\u{feff}", ""), "@" .. name, "t", globals)
+end
+
+---The same for an expression, or else for statements.
+---@param code string
+---@param name string
+---@param globals table?
+function private.compile_either(code, name, globals)
+  local chunk = private.compile("return " .. code, name, globals)
+  if chunk then return chunk end
+  return private.compile(code, name, globals)
 end
 
 ---@param thread thread

@@ -19,6 +19,7 @@ local function run(thread, ...)
   local is_ok, wish = private.resume(thread, ...)
   if not is_ok then
     private.call("report", { text = wish })
+    private.stop_at_error(thread, wish)
   elseif coroutine.status(thread) == "suspended" then
     -- A bare `coroutine.yield` waits for the next tick.
     wish = type(wish) == "table" and wish or { time = now }
@@ -70,6 +71,11 @@ function time()
   return now
 end
 
+---@return thread? # the one that has waited the least
+function private.last_to_wait()
+  return (waiting[#waiting] or {}).thread
+end
+
 ---@return table[] # those that were waiting and are due, which wait no longer
 local function take(is_due)
   local due, rest = {}, {}
@@ -100,7 +106,11 @@ function private.take_turn(time, messages, first)
     end
   end
   for _, task in ipairs(timely) do run(task.thread) end
+  return private.wishes()
+end
 
+---@return { time: number?, topics: string[] }
+function private.wishes()
   local wishes, topics = { topics = {} }, {}
   for _, list in ipairs { waiting, handlers } do
     for _, wish in ipairs(list) do

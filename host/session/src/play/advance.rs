@@ -2,7 +2,7 @@
 
 use crate::api::error::SessionError;
 use crate::author::Author;
-use crate::history::{Entry, MarkKind, Segment};
+use crate::history::{Entry, MarkKind, Script, Segment};
 use crate::play::game::{Context, Play, PlayNews, Quit};
 use crate::play::plan::Tuned;
 use crate::project::Project;
@@ -30,7 +30,10 @@ impl Play {
         author: Author,
     ) -> Result<(), SessionError> {
         let (is_scripted, is_lead_in) = (author.is_mod(), author == Author::RestartedMod);
-        let mut entry = Entry { is_scripted, is_lead_in, ..Entry::new(self.frame, operation) };
+        let script = is_scripted
+            .then(|| cx.runner.frontend.running_mod.clone().map_or(Script::Restart, Script::Mod));
+        let mut entry =
+            Entry { is_scripted, script, is_lead_in, ..Entry::new(self.frame, operation) };
         note_scene(cx, &mut entry)?;
         self.perform(cx, entry)
     }

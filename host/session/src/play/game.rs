@@ -269,6 +269,11 @@ impl Play {
         self.clock.restart();
     }
 
+    /// After it has stood still, so that it does not hurry to catch up.
+    pub(crate) fn restart_clock(&mut self) {
+        self.clock.restart();
+    }
+
     pub(crate) fn may_run_mods(&self) -> bool {
         !self.needs_begin
             && self.fault().is_none()

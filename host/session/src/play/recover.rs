@@ -170,7 +170,7 @@ impl Play {
         let report = cx
             .runner
             .restore(&segment.build.artifact, checkpoint, segment.restore(how))
-            .and_then(|()| cx.runner.play_log((segment.frame, segment.end), &segment.log, &options))
+            .and_then(|()| cx.runner.play_log(&segment.log, segment.end, &options))
             .inspect_err(|_| cx.runner.runtime.kill())?;
         (self.frame, self.needs_begin) = (segment.end, segment.end == 0);
         let divergence = divergence(segment, &report);

@@ -1,6 +1,7 @@
 //! A project on disk: its settings, its files, and how one is made, upgraded and exported.
 
 mod destination;
+mod editor_files;
 mod export;
 mod manifest;
 mod new_behaviour;

@@ -1,5 +1,6 @@
 //! What a new project starts with. The files are the sample's own.
 
+use super::editor_files::EDITOR_FILES;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 use std::{fs, io};
@@ -81,11 +82,6 @@ static PLATFORMER: Contents = Contents {
     ],
 };
 
-static IN_EVERY_PROJECT: [(&str, &str); 2] = [
-    (".vscode/launch.json", include_str!("../../template/.vscode/launch.json")),
-    (".vscode/tasks.json", include_str!("../../template/.vscode/tasks.json")),
-];
-
 impl Template {
     pub(super) fn contents(self) -> &'static Contents {
         match self {
@@ -104,7 +100,7 @@ impl Contents {
         let texts = self
             .files
             .iter()
-            .chain(&IN_EVERY_PROJECT)
+            .chain(&EDITOR_FILES)
             .map(|(path, text)| (root.join(path), text.as_bytes()));
         let others = self.folders.iter().flat_map(|(folder, files)| {
             files.files().map(move |it| (root.join(folder).join(it.path()), it.contents()))

@@ -1,4 +1,5 @@
 use super::Project;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 /// The commands to try if `REKINDLE_EDITOR` is not set. `VISUAL` may well need a terminal.
@@ -11,13 +12,14 @@ const FILE_MANAGER: &str = cfg_select! {
 };
 
 impl Project {
+    /// In a workspace, the compiler's names start from a folder further out.
+    pub(crate) fn source_file(&self, name: &str) -> Option<PathBuf> {
+        self.root.ancestors().map(|folder| folder.join(name)).find(|path| path.is_file())
+    }
+
     /// Shows a line in the user's text editor. `file` is as the compiler names it.
     pub fn open_in_editor(&self, file: &str, line: u32) -> Result<(), String> {
-        // In a workspace, the compiler's names start from a folder further out.
-        let mut candidates = self.root.ancestors().map(|folder| folder.join(file));
-        let path = candidates
-            .find(|path| path.is_file())
-            .ok_or_else(|| format!("there is no file `{file}`"))?;
+        let path = self.source_file(file).ok_or_else(|| format!("there is no file `{file}`"))?;
         let launch = |template: &str| {
             // The name is put in after splitting, so that it stays one argument, and text.
             let fill = |word: &str| {

@@ -11,7 +11,7 @@ use rekindle_model::snapshot_update::SnapshotUpdate;
 use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::{EntityView, Focus};
 use rekindle_runner::{Answer, Edited, Request, Runner};
-use rekindle_world::{Cost, Failure, Operation, Panic, TickOptions, TickReport};
+use rekindle_world::{Cost, Failure, Operation, Panic, TickOptions, TickReport, Watched};
 use serde_bytes::ByteBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -154,24 +154,26 @@ pub(crate) trait Connection {
         }
     }
 
-    /// Takes the game from tick `from` to `to`, and does what `log` says on the way. What the game
-    /// refuses is left out, as under other code it may.
+    fn unwatch(&mut self) -> Result<Vec<Watched>, SessionError> {
+        match self.ask(&Request::Unwatch)? {
+            Answer::Watched(watched) => Ok(watched),
+            _ => Err(garbled()),
+        }
+    }
+
+    /// Takes the game on to tick `to`, and does what `log` says on the way. What the game refuses is
+    /// left out, as under other code it may.
     fn play_log(
         &mut self,
-        (mut from, to): (u64, u64),
         log: &[Entry],
+        to: u64,
         options: &TickOptions,
     ) -> Result<TickReport, SessionError> {
-        let mut report = TickReport::default();
-        let stops = log.chunk_by(|a, b| a.frame == b.frame).map(|due| (due[0].frame, due));
-        for (frame, due) in stops.chain([(to, &[][..])]) {
-            if frame > from {
-                report.append(self.tick(frame - from, Duration::MAX, options.clone())?.1);
-                from = frame;
-            }
-            self.apply_entries(due)?;
+        let log = log.iter().map(|it| (it.frame, it.operation.clone(), it.scene.clone())).collect();
+        match self.ask(&Request::PlayLog { log, to, options: options.clone() })? {
+            Answer::Ticked(_, report) => Ok(report),
+            _ => Err(garbled()),
         }
-        Ok(report)
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::api::error::SessionError;
 use crate::api::event::Event;
 use crate::build::Artifact;
+use crate::document::Document;
 use crate::frontend::Frontend;
 use crate::history::MarkKind;
 use crate::project::Project;
@@ -95,7 +96,7 @@ impl Runtime {
 
     /// Waiting for a runner means serving the front ends meanwhile.
     pub(crate) fn with<'a>(&'a mut self, frontend: &'a mut Frontend) -> OwnRunner<'a> {
-        OwnRunner { runtime: self, frontend }
+        OwnRunner { runtime: self, frontend, document: None }
     }
 
     pub(crate) fn text_count(&self) -> usize {
@@ -169,6 +170,8 @@ impl Runtime {
 pub(crate) struct OwnRunner<'a> {
     pub runtime: &'a mut Runtime,
     pub frontend: &'a mut Frontend,
+    /// What Save saves while a debugger holds the runner.
+    document: Option<&'a mut Document>,
 }
 
 impl Connection for OwnRunner<'_> {
@@ -182,7 +185,11 @@ impl Connection for OwnRunner<'_> {
     }
 }
 
-impl OwnRunner<'_> {
+impl<'a> OwnRunner<'a> {
+    pub(crate) fn saving(self, document: &'a mut Document) -> Self {
+        Self { document: Some(document), ..self }
+    }
+
     /// Makes sure that a runner has a library loaded.
     pub(crate) fn ensure(&mut self, artifact: &Artifact) -> Result<(), SessionError> {
         if self.runtime.process.is_none() {
@@ -300,9 +307,11 @@ impl OwnRunner<'_> {
             self.exchange(process, &Request::Texts(lacking.to_vec()))?;
         }
         let staleness = match request {
-            Request::Tick { .. } | Request::Apply(_) | Request::ApplyAll(_) | Request::Edit(_) => {
-                Staleness::Values
-            }
+            Request::Tick { .. }
+            | Request::PlayLog { .. }
+            | Request::Apply(_)
+            | Request::ApplyAll(_)
+            | Request::Edit(_) => Staleness::Values,
             Request::Open { .. } | Request::Create(_) | Request::Restore(..) => {
                 Staleness::Everything
             }
@@ -354,6 +363,10 @@ impl OwnRunner<'_> {
                 recv(commands) -> envelope => self.frontend.enqueue(envelope.ok()),
             }
             let is_at_breakpoint = rekindle_runner::os::is_at_breakpoint(runner.pid());
+            if let Some(document) = self.document.as_mut().filter(|_| is_at_breakpoint) {
+                self.frontend
+                    .serve_saves(|overwrite| document.save(overwrite).map(|()| document.status()));
+            }
             self.frontend.serve_while_stuck(began, is_at_breakpoint)?;
         }
     }

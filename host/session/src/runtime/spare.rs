@@ -116,20 +116,24 @@ impl SpareRunner {
         self.tell(&Request::Open { library: build.artifact.files(), game })
     }
 
+    pub(crate) fn go_to_start_of(&mut self, segment: &Segment<Build>) -> Result<(), SessionError> {
+        self.restore(
+            &segment.build,
+            Arc::clone(&segment.checkpoint),
+            segment.restore(Restore::Recover),
+        )
+    }
+
     /// Reads a probe in each tick of a segment, as far as those come out as they did.
     pub(crate) fn survey(
         &mut self,
         segment: &Segment<Build>,
         probe: &Probe,
     ) -> Result<Vec<(u64, Vec3)>, SessionError> {
-        self.restore(
-            &segment.build,
-            Arc::clone(&segment.checkpoint),
-            segment.restore(Restore::Recover),
-        )?;
+        self.go_to_start_of(segment)?;
         let (hashing, probes) = (Hashing::Affordably, vec![probe.clone()]);
         let options = TickOptions { hashing, probes, ..TickOptions::default() };
-        let report = self.play_log((segment.frame, segment.end), &segment.log, &options)?;
+        let report = self.play_log(&segment.log, segment.end, &options)?;
         let diverged_at = divergence(segment, &report).map_or(u64::MAX, |it| it.frame);
         let as_it_was = report.readings.into_iter().take_while(|(frame, _)| *frame < diverged_at);
         Ok(as_it_was.map(|(frame, readings)| (frame, readings[0])).collect())

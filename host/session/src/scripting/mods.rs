@@ -4,7 +4,8 @@ use crate::author::Author;
 use crate::frontend::Standing;
 use crate::lua::{Failed, Interpreter};
 use crate::project::FileStamp;
-use crate::scripting::turn::{ScriptHost, Turn, read_lua};
+use crate::scripting::source::read_lua;
+use crate::scripting::turn::{ScriptHost, Turn};
 use rekindle_model::diagnostic::Level;
 use rekindle_model::presentation::Delivered;
 use rekindle_model::value::Value;
@@ -93,6 +94,19 @@ impl Mods {
         give_turn(host, path, interpreter, author, ("start_mod", arguments))
     }
 
+    /// Has the mod that is due next stop for the debugger, where it waits.
+    pub(crate) fn pause_one(&mut self, host: &mut impl ScriptHost) {
+        let due = |it: &Mod| it.running.as_ref().and_then(|it| it.1.time).unwrap_or(f64::INFINITY);
+        let running = self.all.iter_mut().filter(|it| it.1.running.is_some());
+        if let Some((path, it)) = running.min_by(|a, b| due(a.1).total_cmp(&due(b.1)))
+            && let Some((interpreter, _)) = it.running.take()
+        {
+            let outcome =
+                give_turn(host, path, interpreter, Author::Mod, ("pause_mod", Vec::new()));
+            it.go_on(host, outcome);
+        }
+    }
+
     /// Gives a turn to each mod whose time has come, or that waits for one of these messages.
     pub(crate) fn wake(&mut self, host: &mut impl ScriptHost, time: f64, overheard: &[Delivered]) {
         self.time = time;
@@ -133,7 +147,22 @@ fn give_turn(
     author: Author,
     entry: (&str, Vec<Value>),
 ) -> Result<Option<(Interpreter, Alarm)>, String> {
-    let error = match Turn::run(host, &mut interpreter, author, entry).0 {
+    let settings = host.debugger().settings();
+    if std::mem::replace(&mut interpreter.is_debugged, settings.is_some()) || settings.is_some() {
+        // If it has died, so does its turn.
+        let _ = Turn::run(
+            host,
+            &mut interpreter,
+            author,
+            ("set_debugger", settings.into_iter().collect()),
+        );
+    }
+    host.frontend().running_mod = Some(path.into());
+    let outcome = Turn::run(host, &mut interpreter, author, entry).0;
+    host.frontend().running_mod = None;
+    host.debugger().abandon_hold();
+    let error = match outcome {
+        _ if !host.is_in_play() => return Ok(None),
         Ok(wishes) => {
             let topics = wishes.entry("topics").and_then(Value::as_list).unwrap_or_default();
             let topics = topics.iter().filter_map(Value::as_str).map(str::to_owned).collect();

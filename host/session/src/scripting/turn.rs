@@ -8,21 +8,23 @@ use crate::api::reply::{Reply, downcast};
 use crate::api::table::Rule;
 use crate::author::Author;
 use crate::frontend::Frontend;
-use crate::lua::{Failed, Interpreter};
-use crate::project::Project;
-use crate::text_file::read_text;
-use rekindle_model::component::{built_in_schema, unqualified};
+use crate::lua::{Answer, Failed, Interpreter, built_in_names};
+use crate::scripting::debugger::Debugger;
+
+use crate::scripting::source::{check_within, read_lua};
+use rekindle_model::component::unqualified;
 use rekindle_model::diagnostic::{Level, shortened};
 use rekindle_model::schema::Schema;
 use rekindle_model::settings::Settings;
 use rekindle_model::value::Value;
-use std::path::Component;
-use std::path::Path;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const MAX_PRINTED_LINES: usize = 1000;
 pub(crate) const MAX_LINE_CHARS: usize = 4096;
+/// A hook on every line takes about this many times as long as the line.
+const DEBUGGING_SLOWDOWN: u32 = 10;
 
 /// The session, as Lua needs it. A script's command may end the play that the script runs in.
 pub(crate) trait ScriptHost {
@@ -34,6 +36,9 @@ pub(crate) trait ScriptHost {
     fn schema(&self) -> Arc<Schema>;
     fn is_in_play(&self) -> bool;
     fn is_building(&self) -> bool;
+    fn debugger(&mut self) -> &mut Debugger;
+    /// Takes a mod's report for the debugger, and serves the front ends until there is an order for it.
+    fn serve_debugger(&mut self, report: &Value) -> Value;
 }
 
 pub(crate) struct Turn<'a, H> {
@@ -56,7 +61,11 @@ impl<'a, H: ScriptHost> Turn<'a, H> {
         let (began, limit) = (Instant::now(), Duration::from_secs_f64(host.settings().hang_limit));
         let outer = host.frontend().begin_script(began);
         let mut turn = Self { host, author, began, printed: Vec::new(), is_cut_short: false };
-        let outcome = interpreter.enter(entry, limit, |method, params| turn.serve(method, &params));
+        let limit = if interpreter.is_debugged { limit * DEBUGGING_SLOWDOWN } else { limit };
+        let outcome = interpreter.enter(entry, limit, |method, params| {
+            let (before, result) = (turn.host.frontend().time_held, turn.serve(method, &params));
+            Answer { result, held: turn.host.frontend().time_held - before }
+        });
         turn.host.frontend().end_script(outer);
         (outcome, turn.printed)
     }
@@ -77,19 +86,18 @@ impl<'a, H: ScriptHost> Turn<'a, H> {
                     downcast(self.host.carry_out(command::GetView.into(), self.author)?);
                 return Ok(view.snapshot.outline.iter().map(|row| row.name.as_str()).collect());
             }
-            "built_ins" => {
-                return Ok(built_in_schema()
-                    .behaviours
-                    .iter()
-                    .map(|it| it.name.as_str())
-                    .collect());
-            }
+            "built_ins" => return Ok(built_in_names()),
+            "debugger" => return Ok(self.host.serve_debugger(params)),
             _ => return self.carry_out(method, params),
         }
         Ok(Value::Null)
     }
 
     fn print(&mut self, level: Level, text: &str) {
+        // What a mod says of being stopped is no news.
+        if self.author.is_mod() && !self.host.is_in_play() {
+            return;
+        }
         let events = &self.host.frontend().events;
         if self.printed.len() < MAX_PRINTED_LINES {
             events.log(level, &*self.printed.push_mut(shortened(text, MAX_LINE_CHARS)));
@@ -130,24 +138,5 @@ impl<'a, H: ScriptHost> Turn<'a, H> {
         let outcome = host.carry_out(command, self.author);
         self.is_cut_short = should_play_on && !host.is_in_play();
         outcome.map(|reply| reply.to_value())
-    }
-}
-
-pub(crate) fn read_lua(project: &Project, path: &str) -> Result<String, String> {
-    if !path.ends_with(".lua") {
-        return Err(format!("`{path}` is no `.lua` file"));
-    }
-    check_within(project, path)?;
-    read_text(&project.root().join(path), path).map_err(|problem| problem.to_string())
-}
-
-fn check_within(project: &Project, path: &str) -> Result<(), String> {
-    let root = project.root();
-    let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-    let leads_out = dunce::canonicalize(root.join(path)).is_ok_and(|real| !real.starts_with(root));
-    if is_plain && !leads_out {
-        Ok(())
-    } else {
-        Err(format!("`{path}` is not a path within the project"))
     }
 }

@@ -106,7 +106,7 @@ fn predict(
         (TickOptions { probes: vec![probe], ..TickOptions::default() }, &later[..]);
     for frame in ticks.start..end {
         let due = later.split_off(..later.partition_point(|entry| entry.frame <= frame));
-        let report = spare.play_log((frame, frame + 1), due.unwrap_or_default(), &options)?;
+        let report = spare.play_log(due.unwrap_or_default(), frame + 1, &options)?;
         let Some(at) = report.readings.first().map(|it| it.1[0]).filter(|at| at.is_finite()) else {
             break;
         };

@@ -3,9 +3,12 @@
 //! A [`Target`] points at a script's instance. Only `settle` frees one, and no list of targets is kept
 //! across that, so every target that is passed here is live.
 
+use crate::boundary::arguments::text;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::game::schedule::Target;
+use crate::systems::watch::After;
+use crate::writes::{HookCall, Writer};
 use rekindle_abi::*;
 use std::cell::Cell;
 use std::ptr;
@@ -16,6 +19,25 @@ thread_local! {
     /// Set while this thread runs a hook and no function of the host, for `RkHost.log`.
     pub(crate) static RUNNING: Cell<*const Game> = const { Cell::new(ptr::null()) };
 }
+
+/// By `RkHook`.
+const HOOK_NAMES: [&str; RK_HOOK_PLACE_TASK as usize + 1] = [
+    "start",
+    "update",
+    "late_update",
+    "enabled",
+    "disabled",
+    "changed",
+    "reloaded",
+    "destroyed",
+    "button",
+    "collision_enter",
+    "collision_exit",
+    "subscribe",
+    "message",
+    "coroutine",
+    "coroutine",
+];
 
 /// The hooks that have no event.
 #[derive(Clone, Copy)]
@@ -188,7 +210,87 @@ impl Game {
         instances: &[RkInstance],
         events: &[E],
     ) -> Result<bool, Failure> {
-        let code = Rc::clone(&self.code);
+        if self.watches.all.is_empty() {
+            // SAFETY: passed on to the caller.
+            return unsafe { self.run_together(behaviour, (hook, argument), instances, events) };
+        }
+        self.note_phase(After::Phase)?;
+        // The events of an `update` are the lengths of its runs, which a single instance does without.
+        let has_runs = hook == RK_HOOK_UPDATE;
+        let argument = if has_runs { 0 } else { argument };
+        for (index, instance) in instances.iter().enumerate() {
+            let event = if has_runs { &[] } else { events.get(index..=index).unwrap_or_default() };
+            let call = RkCall {
+                hook,
+                argument,
+                instances: instance,
+                instance_count: 1,
+                events: event.as_ptr().cast(),
+                ..self.lend()
+            };
+            // SAFETY: it is a part of what the caller vouches for.
+            if !unsafe { self.call_hook(behaviour, &call) }? {
+                return Ok(false);
+            }
+            let writer = |game: &Self| {
+                // SAFETY: the event outlives the hook, as the caller vouches.
+                Writer::Hook(
+                    unsafe { game.describe_call(behaviour, instance.entity, &call) }.into(),
+                )
+            };
+            self.note_writes(After::Hook(instance.entity.index as usize), writer)?;
+        }
+        Ok(true)
+    }
+
+    /// # Safety
+    /// `call` has one event, as the ABI states for its hook.
+    unsafe fn describe_call(&self, behaviour: usize, entity: RkEntity, call: &RkCall) -> HookCall {
+        let id_of = |entity| {
+            let dead = || {
+                self.watches.dead_senders.iter().find(|it| it.0 == entity).map(|it| it.1.clone())
+            };
+            self.state.entities.remembered(entity).map(|node| node.id.to_string()).or_else(dead)
+        };
+        let behaviour = &self.code.schema.behaviours[behaviour];
+        let mut described = HookCall {
+            entity: id_of(entity).unwrap_or_default(),
+            behaviour: behaviour.name.clone(),
+            hook: HOOK_NAMES[call.hook as usize].to_owned(),
+            ..HookCall::default()
+        };
+        // SAFETY: passed on to the caller.
+        unsafe {
+            match call.hook {
+                RK_HOOK_BUTTON => {
+                    described.function = behaviour.buttons.get(call.argument as usize).cloned()
+                }
+                RK_HOOK_RESUME_TASK | RK_HOOK_PLACE_TASK => {
+                    described.function = Some(text((*call.events.cast::<RkTask>()).routine))
+                }
+                RK_HOOK_COLLISION_ENTER | RK_HOOK_COLLISION_EXIT => {
+                    described.other = id_of((*call.events.cast::<RkCollision>()).other)
+                }
+                RK_HOOK_MESSAGE => {
+                    let message = &*call.events.cast::<RkMessage>();
+                    (described.topic, described.sender) =
+                        (Some(text(message.topic)), id_of(message.sender));
+                }
+                _ => {}
+            }
+        }
+        described
+    }
+
+    /// # Safety
+    /// As for [`Self::run`].
+    unsafe fn run_together<E>(
+        &mut self,
+        behaviour: usize,
+        (hook, argument): (RkHook, u32),
+        instances: &[RkInstance],
+        events: &[E],
+    ) -> Result<bool, Failure> {
         let call = RkCall {
             hook,
             argument,
@@ -197,11 +299,23 @@ impl Game {
             events: events.as_ptr().cast(),
             ..self.lend()
         };
-        let (outer, began) = (RUNNING.replace(call.world.cast()), code.monitor.now());
+        let began = self.code.monitor.now();
+        // SAFETY: passed on to the caller.
+        let outcome = unsafe { self.call_hook(behaviour, &call) };
+        self.stopwatch.charge(behaviour, self.code.monitor.now().saturating_sub(began));
+        outcome
+    }
+
+    /// # Safety
+    /// `call` is what this game has just lent, and is otherwise as for [`Self::run`].
+    #[inline]
+    unsafe fn call_hook(&mut self, behaviour: usize, call: &RkCall) -> Result<bool, Failure> {
+        let code = Rc::clone(&self.code);
+        let call = RkCall { world: ptr::from_mut(self).cast(), ..*call };
+        let outer = RUNNING.replace(call.world.cast());
         // SAFETY: `&mut self` keeps the game to this call, and the caller vouches for the rest.
         let outcome = unsafe { code.run(behaviour, &call) };
         RUNNING.set(outer);
-        self.stopwatch.charge(behaviour, code.monitor.now().saturating_sub(began));
         self.failure.take().map_or(outcome, Err)
     }
 }

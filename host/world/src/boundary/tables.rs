@@ -174,9 +174,11 @@ table!(ENTITIES: RkEntityTable {
         game.set_enabled(entity.0, game.script_of(entity.0, behaviour.0)?, is_enabled)
     }
     fn script(game, entity: Living, behaviour: OwnBehaviour) -> *mut c_void {
+        game.watches.expose(entity.0);
         game.state_of(entity.0, behaviour.0)?
     }
     fn global(game, behaviour: OwnBehaviour) -> *mut c_void {
+        game.watches.expose(GLOBAL_SLOT);
         game.state_of(GLOBAL_SLOT, behaviour.0)?
     }
     fn component(game, entity: Living, name: &str, of: LayoutId) -> RkBytes {

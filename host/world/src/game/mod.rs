@@ -11,6 +11,7 @@ pub(crate) mod schedule;
 pub(crate) mod shown;
 pub(crate) mod stopwatch;
 pub(crate) mod touched;
+pub(crate) mod watches;
 
 use crate::code::Code;
 use crate::failure::Failure;
@@ -21,6 +22,7 @@ use crate::game::motion::Motion;
 use crate::game::schedule::Schedule;
 use crate::game::shown::Shown;
 use crate::game::stopwatch::Stopwatch;
+use crate::game::watches::Watches;
 use crate::report::Effect;
 use crate::state::State;
 use crate::state::physics::{ColliderId, Pair};
@@ -48,6 +50,7 @@ pub struct Game {
     pub(crate) finders: [Option<Finder>; 3],
     pub(crate) shown: Option<Shown>,
     pub(crate) hash_costs: HashCosts,
+    pub(crate) watches: Watches,
     /// What the last checkpoint took.
     pub(crate) checkpoint_bytes: usize,
     /// The serde values that it tried to load again: each a script's serial, a field, and a hash.

@@ -4,6 +4,7 @@ use crate::failure::Failure;
 use crate::game::Game;
 use crate::operation::Operation;
 use crate::state::entities::GLOBAL_SLOT;
+use crate::writes::Writer;
 use rekindle_model::scene::{self, Arrangement, Scene};
 
 pub(crate) const STOP_FIRST: &str = "this works while editing: stop first";
@@ -12,6 +13,18 @@ pub(crate) const ONLY_FIELDS: &str = "the globals are no entity: only their fiel
 impl Game {
     /// Acts, and runs the hooks that this calls for.
     pub fn apply(&mut self, operation: &Operation) -> Result<(), Failure> {
+        // Input may come before every tick, and changes no field.
+        let writer = if matches!(operation, Operation::Input(_)) {
+            Writer::Engine
+        } else {
+            Writer::Operation(None)
+        };
+        let outcome = self.on_behalf_of(writer, |game| game.carry_out(operation));
+        self.name_operation(operation);
+        outcome
+    }
+
+    fn carry_out(&mut self, operation: &Operation) -> Result<(), Failure> {
         match operation {
             Operation::Begin => self.begin()?,
             Operation::Edit(edit) => self.edit(edit)?,

@@ -77,6 +77,7 @@ impl Game {
         let mut game = Self {
             announced: Default::default(),
             unwritten: Default::default(),
+            watches: Default::default(),
             schedule: Schedule::new(&code.schema, &state),
             files: Files::new(environment, state.catalog),
             stopwatch: Stopwatch::default(),

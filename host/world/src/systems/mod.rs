@@ -32,3 +32,4 @@ mod tasks;
 mod tick;
 mod traits;
 mod warn;
+pub(crate) mod watch;

@@ -5,6 +5,7 @@ use crate::failure::Failure;
 use crate::game::{Game, Unsettled};
 use crate::state::entities::Fate;
 use crate::state::script::Script;
+use crate::writes::Writer;
 use std::collections::BTreeSet;
 use std::mem::take;
 
@@ -16,7 +17,12 @@ impl Game {
         let mut has_buried = false;
         for _ in 0..MAX_ROUNDS {
             self.part_from_absent_colliders()?;
-            self.follow_art();
+            if !self.unsettled.art.is_empty() {
+                self.on_behalf_of(Writer::Animation, |game| {
+                    game.follow_art();
+                    Ok(())
+                })?;
+            }
             let Unsettled {
                 switched, detached, doomed, physical, switched_off, next_scene, ..
             } = &mut self.unsettled;
@@ -26,9 +32,9 @@ impl Game {
                 self.remove_detached()?;
             } else if !doomed.is_empty() {
                 has_buried = true;
-                self.bury_doomed()?;
+                self.on_behalf_of(Writer::Removal, Self::bury_doomed)?;
             } else if next_scene.is_some() {
-                self.change_scene()?;
+                self.on_behalf_of(Writer::Scene, Self::change_scene)?;
             } else if physical.is_empty() && switched_off.is_empty() {
                 if has_buried {
                     self.state.entities.sweep();

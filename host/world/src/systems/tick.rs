@@ -5,6 +5,8 @@ use crate::failure::Failure;
 use crate::game::Game;
 use crate::state::State;
 use crate::state::script::Script;
+use crate::systems::watch::After;
+use crate::writes::Writer;
 
 const MAX_TIME_SCALE: f32 = 100.0;
 /// How many transforms a tick checks for NaN, so that this costs the same in any world.
@@ -32,21 +34,24 @@ impl Game {
         self.state.controls.begin_tick(self.state.menus.focused().is_some());
         self.state.menus.begin_tick(&mut self.state.controls, self.state.clock.tick_seconds);
         self.state.mail.begin_tick();
+        self.note_dead_senders();
 
         self.start_pending()?;
         self.deliver_messages()?;
         self.run_on_all(Hook::Update)?;
         self.resume_tasks()?;
-        self.advance_clips();
-        self.step_physics()?;
+        self.on_behalf_of(Writer::Animation, |game| {
+            game.advance_clips();
+            Ok(())
+        })?;
+        self.on_behalf_of(Writer::Physics, Self::step_physics)?;
         self.run_on_all(Hook::LateUpdate)?;
         self.advance_emitters();
         self.settle()?;
         self.state.menus.end_tick(self.state.controls.screen(), &mut self.state.overlay.hud);
 
         self.check_some_transforms();
-
-        Ok(())
+        self.note_phase(After::Phase)
     }
 
     pub(crate) fn set_time_scale(&mut self, scale: f32) {
@@ -82,7 +87,8 @@ impl Game {
         self.resubscribe(&started)
     }
 
-    pub(crate) fn greet_new_code(&mut self) -> Result<(), Failure> {
+    /// The hooks of a reload, for a game that was restored without them.
+    pub fn greet_new_code(&mut self) -> Result<(), Failure> {
         self.place_tasks()?;
         self.announce_reload()?;
         // A behaviour that was missing may have been switched meanwhile.
