@@ -350,6 +350,8 @@ fn any_sequence_of_moves_and_edits_leaves_no_path_astray_and_is_undone_to_the_by
     let (before, server) = (files(&project), RefCell::new(project.open()));
     let config = Config {
         cases: 80,
+        // What a failure leaves would fail every shorter sequence too.
+        max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(2026),
         failure_persistence: None,
         ..Config::default()

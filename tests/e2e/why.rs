@@ -183,7 +183,7 @@ pub struct Smoke;
 
 impl Behaviour for Smoke {
     // It takes the bomb's slot before the bomb's message arrives.
-    fn start(&mut self, ctx: &mut Ctx) { ctx.create("spark", Vec3::ZERO); }
+    fn start(&mut self, ctx: &mut Ctx) { ctx.spawn_empty("spark", Vec3::ZERO); }
 }
 "#;
 

@@ -75,7 +75,11 @@ impl Window {
     }
 
     pub fn click_at(&mut self, position: Pos2) {
-        self.drag(position, position);
+        self.0.hover_at(position);
+        self.0.step();
+        self.0.drag_at(position);
+        self.0.drop_at(position);
+        self.settle();
     }
 
     #[track_caller]

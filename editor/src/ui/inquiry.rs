@@ -134,11 +134,8 @@ impl Inquiry {
                 .clicked()
                 .then(|| Self::when(client, code.clone(), frame + 1));
         }
-        let Self::Explained(Explanation { of, frame, before, cause, hook, source, .. }, asked_at) =
-            self
-        else {
-            return None;
-        };
+        let Self::Explained(explanation, asked_at) = self else { return None };
+        let Explanation { of, frame, before, cause, hook, source, .. } = &**explanation;
         if *asked_at != shell.status.frame
             && ui.button(format!("Back to tick {asked_at}")).clicked()
         {

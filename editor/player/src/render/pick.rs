@@ -10,6 +10,8 @@ use rekindle_model::snapshot::Snapshot;
 
 /// A sprite this near behind a surface counts as lying on it, in lengths of the ray.
 const FLUSH: f32 = 1e-3;
+/// Triangles overlap by this share, so that no ray slips between two. One that is thinner is not met.
+const SEAM: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -94,17 +96,16 @@ fn nearest_triangle(
         let points: Vec<Vec3> = model.points(piece, posture).collect();
         let outward = piece.place(posture).matrix3.determinant().signum();
         for corners in primitive.indices.as_chunks::<3>().0 {
-            let [a, b, c] = corners.map(|it| points[it as usize] - from);
-            let (normal, sides) = (
-                (b - a).cross(c - a),
-                [a.cross(b), b.cross(c), c.cross(a)].map(|it| it.dot(along)),
-            );
-            let (facing, is_inside) = (
-                normal.dot(along),
-                sides.iter().all(|it| *it >= 0.0) || sides.iter().all(|it| *it <= 0.0),
-            );
-            let distance = normal.dot(a) / facing;
-            let is_shown = surface.is_double_sided || facing * outward < 0.0;
+            let [a, b, c] = corners.map(|it| points[it as usize]);
+            // Edges first: a view without perspective begins far away, where rounding would swamp them.
+            let (edges, offset) = ([b - a, c - a], from - a);
+            let (normal, lever) = (edges[0].cross(edges[1]), offset.cross(along));
+            let facing = normal.dot(along);
+            let [u, v] = [-edges[1], edges[0]].map(|it| it.dot(lever) / facing);
+            let is_inside = u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM;
+            let distance = -normal.dot(offset) / facing;
+            let is_shown = (surface.is_double_sided || facing * outward < 0.0)
+                && facing.abs() > SEAM * edges[0].length() * edges[1].length() * along.length();
             if is_inside
                 && is_shown
                 && distance > 0.0

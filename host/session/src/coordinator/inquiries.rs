@@ -22,8 +22,12 @@ impl Coordinator {
         let pin = Pin { entity: entity.clone(), component: component.clone(), path: field.clone() };
         let shown = self.get(Get { entity, component, field })?;
         let play = self.play.as_ref().ok_or(NOT_PLAYING)?;
-        let (is_tuned, segments) =
-            (play.tuning().next().is_some(), play.history().whole_way_to(play.frame()));
+        // The present may be that of a build which has yet to play a tick.
+        let segments = match play.past() {
+            Some(_) => play.history().whole_way_to(play.frame()),
+            None => play.history().segments().cloned().collect(),
+        };
+        let is_tuned = play.tuning().next().is_some();
         Ok(WhySearch { pin, shown, is_tuned, segments, project: self.options.project.clone() })
     }
 

@@ -19,6 +19,14 @@ impl Document {
         let relocation = step.relocation();
         step.rewrites =
             filing::rewrites_for(&self.project, &relocation, &self.status().name)?.rewrites;
+        // What names a new path already has not followed the file there, and must not follow it back.
+        let back = Relocation::of_moves(step.moves.iter().map(|it| (&it.to, &it.from)));
+        let mut bystanders = filing::rewrites_for(&self.project, &back, &self.status().name)
+            .unwrap_or_default()
+            .rewrites;
+        bystanders.retain(|it| step.rewrites.iter().all(|known| known.path != it.path));
+        step.rewrites
+            .extend(bystanders.into_iter().map(|it| Rewrite { after: it.before.clone(), ..it }));
         self.file_away(Filed { step, is_move: true }, &relocation)?;
         self.warn_of_code(&relocation);
         Ok(())

@@ -3,7 +3,7 @@
 local private = ...
 local debug, create, wrap = private.debug, coroutine.create, coroutine.wrap
 local running, status = coroutine.running, coroutine.status
-local CHECK_EVERY, MAX_FRAMES = 10000, 200
+local CHECK_EVERY, CHECK_EVERY_LINES, MAX_FRAMES = 10000, 1000, 200
 
 ---@alias Breakpoint { id: integer, source: string, line: integer, condition: string? }
 ---@alias DebugSettings { breakpoints: Breakpoint[], stops_at_errors: boolean, wants_pause: boolean, stop_count: integer }
@@ -17,7 +17,7 @@ local step
 ---Every coroutine, with when it last had the turn.
 ---@type table<thread, integer>
 local threads = setmetatable({}, { __mode = "k" })
-local current, turn_count, is_busy, is_hooking = nil, 0, false, false
+local current, turn_count, line_count, is_busy, is_hooking = nil, 0, 0, false, false
 local hook
 
 ---A hook of Lua's replaces the one that keeps the time, so it must do that too.
@@ -154,11 +154,12 @@ end
 ---@param event string
 ---@param line integer?
 function hook(event, line)
-  if event == "count" then
+  -- Lua drops a count that runs out inside this function, as it may every time.
+  line_count = line_count + 1
+  if event == "count" or line_count % CHECK_EVERY_LINES == 0 then
     if private.check_time() and settings and not is_busy then tell {} end
-    return
   end
-  if is_busy or not settings then return end
+  if is_busy or not settings or not line then return end
   local thread = running()
   if thread ~= current then
     current, turn_count = thread, turn_count + 1

@@ -1,6 +1,7 @@
 //! From what the library passes to what safe code can use.
 
 use crate::boundary::hooks::RUNNING;
+use crate::boundary::text::text;
 use crate::game::Game;
 use crate::state::layouts::LayoutId;
 use crate::state::sounds::Voice;
@@ -166,14 +167,3 @@ macro_rules! table {
     };
 }
 pub(crate) use table;
-
-const MAX_TEXT_BYTES: usize = 16 << 10;
-
-/// # Safety
-/// As for [`RkBytes::get`].
-pub(crate) unsafe fn text(text: RkStr) -> String {
-    // SAFETY: passed on to the caller.
-    let bytes = unsafe { text.get() };
-    let ellipsis = if bytes.len() > MAX_TEXT_BYTES { "…" } else { "" };
-    String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_TEXT_BYTES)]).into_owned() + ellipsis
-}

@@ -3,7 +3,7 @@
 //! A [`Target`] points at a script's instance. Only `settle` frees one, and no list of targets is kept
 //! across that, so every target that is passed here is live.
 
-use crate::boundary::arguments::text;
+use crate::boundary::text::text;
 use crate::failure::Failure;
 use crate::game::Game;
 use crate::game::schedule::Target;

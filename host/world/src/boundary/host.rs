@@ -1,8 +1,8 @@
 //! The frozen core of the ABI, `RkHost`, and opening libraries with it.
 
 use super::tables;
-use crate::boundary::arguments::text;
 use crate::boundary::hooks::RUNNING;
+use crate::boundary::text::text;
 use crate::code::Code;
 use crate::code::caller::{note_reason, with_monitor};
 use crate::code::library::{LibraryEntry, PatchEntry};

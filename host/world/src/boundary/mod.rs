@@ -6,3 +6,4 @@ pub(crate) mod hooks;
 pub(crate) mod host;
 mod linked;
 mod tables;
+mod text;
