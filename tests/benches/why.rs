@@ -39,7 +39,7 @@ fn main() {
         server.call("set", field);
     };
     server.call("attach", json!({"entity": "player", "component": "Properties"}));
-    set(&mut server, field("Health", "amount"), json!(1e6));
+    ["full", "amount"].into_iter().for_each(|it| set(&mut server, field("Health", it), json!(1e6)));
     let mut entities = 0;
     for frame in 0..TICKS {
         // The player runs in circles and fires all round, with both sticks moving in every tick.

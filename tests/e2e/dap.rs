@@ -165,7 +165,7 @@ fn at_a_breakpoint_the_game_stands_still_the_editor_works_and_nothing_is_a_hang(
     });
     assert_eq!(server.get("speed"), 1.0);
     server.set("size", json!(3));
-    assert_eq!(server.call("eval", json!({"code": "find('cube').Probe.size"})), 3.0);
+    assert_says!(server.refusal("eval", json!({"code": "1"})), "waits at this breakpoint");
     assert_eq!(server.ask("save")["unsaved"], false);
     assert_eq!(
         server
@@ -216,6 +216,39 @@ fn a_hold_ends_with_resume_with_stop_with_the_client_and_with_the_editor() {
     assert!(server.drain("log").iter().all(|it| it["level"] != "error"));
     assert!(server.finish().success());
     adapter.event("terminated");
+}
+
+#[test]
+fn breakpoints_follow_a_save_and_a_first_turn_holds_nobody_up() {
+    let project = project("local = 1");
+    project.replace("Cargo.toml", "hang-limit = 0.2", "hang-limit = 300");
+    let mut server = project.open();
+    let mut adapter = Adapter::breaking_at(&project, json!({"line": 3}));
+    project.write(MOD, "\u{feff}local unused = 5\r\nlocal function f(...)\r\n  -- moved\r\n  return 1\r\nend\r\nf(7)\r\nwhile true do\r\n  wait()\r\n  f()\r\nend");
+    let played = server.send("play", json!({"paused": true}));
+    assert_eq!(
+        (adapter.event("breakpoint")["breakpoint"]["line"].take(), adapter.stop()),
+        (json!(4), json!(4))
+    );
+    assert_eq!(adapter.call("evaluate", json!({"expression": "unused + ..."}))["result"], "12");
+    assert_eq!(server.ask("status")["at_breakpoint"], true);
+
+    adapter.write(&framed(br#"{"seq": 99, "type": "request", "command": "evaluate", "arguments": {"expression": "print('busy') while true do end"}}"#));
+    server.log_with("busy");
+    assert_eq!(server.ask("status")["frame"], 0);
+    adapter.call("continue", json!({"threadId": 1}));
+    assert_says!(adapter.take(|it| it["request_seq"] == 99)["message"], "interrupted");
+    server.take(|it| it["id"] == played);
+
+    let stepped = server.send("step", json!({"frames": 600}));
+    adapter.stop();
+    server.ask("pause");
+    adapter.call("continue", json!({"threadId": 1}));
+    assert_eq!(server.take(|it| it["id"] == stepped)["result"]["frame"], 1);
+    server.ask("resume");
+    adapter.stop();
+    assert_says!(server.refusal("eval", json!({"code": "stop() play()"})), "at a breakpoint");
+    assert_eq!(server.ask("status")["state"], "editing");
 }
 
 #[test]

@@ -110,6 +110,25 @@ fn in_2d_an_image_lands_in_the_plane_and_keeps_its_aspect() {
 }
 
 #[test]
+fn a_frame_is_chosen_from_its_sheet_and_a_new_camera_sees_what_the_2d_view_does() {
+    let mut stage = Stage::new(&[(
+        "tile",
+        "sprite = { image = \"assets/wide.png\", grid = [4, 2], region = [16, 0, 32, 16] }",
+    )]);
+    stage.window.click("Select tile");
+    stage.window.see("Frames of the sheet");
+    let sheet = stage.window.0.get_by_label("Frames of the sheet").rect();
+    assert!((sheet.aspect_ratio() - 2.0).abs() < 0.02);
+    for (share, frame) in [(vec2(0.6, 0.9), 6), (vec2(0.99, 0.1), 3), (vec2(0.1, 0.4), 0)] {
+        stage.window.click_at(sheet.lerp_inside(share));
+        assert_eq!(stage.window.get_of("tile", "Sprite", "frame"), frame);
+    }
+    stage.window.run_from_palette("new camera");
+    let camera = stage.newest().id;
+    assert_eq!(stage.window.get_of(&camera, "Camera", "height"), 12.0);
+}
+
+#[test]
 fn a_click_picks_by_triangles_and_takes_an_instance_before_its_part() {
     let mut stage = Stage::new(&[
         ("wall", "position = [2, 2, -2]\nscale = [3, 3, 1]\nmesh = {}"),

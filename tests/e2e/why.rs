@@ -148,7 +148,7 @@ use rekindle::prelude::*;
 rekindle::export!();
 
 #[behaviour(button = heal)]
-pub struct Hero { pub health: i32, pub foe: Entity, pub hits: u32, pub reloads: u32, pub odd: u32 }
+pub struct Hero { pub health: i32, pub foe: Entity, pub hits: u32, pub reloads: u32, pub odd: u32, pub echo: i32 }
 
 impl Hero {
     fn heal(&mut self, _: &mut Ctx) { self.health = 50; }
@@ -158,6 +158,7 @@ impl Behaviour for Hero {
     fn subscribe(&self, to: &mut Subscriptions) { to.to(Topic::<i32>::new("hurt")); }
     fn message(&mut self, _: &mut Ctx, it: &Message) { self.health -= it.read(Topic::<i32>::new("hurt")).unwrap(); }
     fn collision_enter(&mut self, _: &mut Ctx, _: Collision) { self.hits += 1; }
+    fn changed(&mut self, _: &mut Ctx) { self.echo = self.health; }
     fn reloaded(&mut self, _: &mut Ctx) { self.reloads += 1; }
     fn update(&mut self, ctx: &mut Ctx, _: f32) {
         if ctx.frame() == 70 { self.odd = std::process::id(); }
@@ -267,6 +268,7 @@ fn every_other_cause_is_named() {
         why(&mut server, "Hero", "health", &["frame", "cause", "before"]),
         json!([100, "edit", 50])
     );
+    assert_eq!(why(&mut server, "Hero", "echo", &["frame", "hook"]), json!([100, "changed"]));
     server.step(410);
     assert_eq!(
         why(&mut server, "Hero", "foe", &["frame", "cause", "after"]),
@@ -303,6 +305,11 @@ fn a_watched_field_pauses_the_game_whoever_changes_it_also_after_a_reload_and_a_
     };
     assert_eq!(server.step(100)["frame"], 9);
     assert_eq!(changed(&mut server), json!([9, 0, "script"]));
+    let answer = server.call("why", field(FIELDS[0]));
+    assert_eq!(
+        json!([answer["hook"], answer["earlier"][0]["hook"], answer["earlier"][0]["after"]]),
+        json!(["late_update", "update", 1])
+    );
 
     project.replace(SOURCE, "// a line", "assert!(ctx.frame() != 20);");
     server.reloaded();
@@ -317,7 +324,19 @@ fn a_watched_field_pauses_the_game_whoever_changes_it_also_after_a_reload_and_a_
             json!(["paused", expected[0]])
         );
     }
+    project.write("mods/late.lua", "find('target').Target.value = 8");
+    assert_eq!(
+        (server.step(9)["frame"].take(), changed(&mut server)),
+        (json!(60), json!([60, 8, "mod"]))
+    );
+    project.replace(
+        SOURCE,
+        "impl Behaviour for Target {",
+        "impl Behaviour for Target { fn reloaded(&mut self, _: &mut Ctx) { self.value = 7; }",
+    );
+    assert_eq!(changed(&mut server), json!([60, 7, "reload"]));
     server.call("unwatch", field(FIELDS[0]));
+    assert_says!(server.refusal("unwatch", field(FIELDS[0])), "is not watched");
     assert_eq!(server.step(40)["frame"], 100);
 }
 
@@ -350,7 +369,9 @@ fn the_first_tick_at_which_a_condition_holds_is_the_one_that_a_seek_shows_it_at(
     }
     for (code, cause) in [
         ("1 +", "condition:1"),
-        ("find('target').Target.valu", "it fails in every tick"),
+        ("find('target').Target.valu", "fails in 251 of them"),
+        ("frame() < 9 and nil or find('target').Targt.value", "Targt"),
+        ("x = 3", "an expression"),
         ("cube()", "may only read"),
         ("io.open('x')", "io"),
     ] {
@@ -376,10 +397,17 @@ fn a_search_is_cancelled_and_its_runner_ends() {
         project.write("pid", "");
         let asked = server.send("why", field(["cube", "Probe", "speed"]));
         eventually("the search runs", || !project.read("pid").is_empty());
-        run(rekindle().args(["ctl", ending]).current_dir(&project.root));
+        match ending {
+            "stop" => run(rekindle().args(["ctl", ending]).current_dir(&project.root)),
+            _ => drop(server.ask(ending)),
+        }
         assert_eq!(
-            server.take(|it| it["id"] == asked)["error"]["message"],
-            "the search was cancelled"
+            server.take(|it| it["id"] == asked)["error"]["message"]
+                .as_str()
+                .unwrap()
+                .split(',')
+                .next(),
+            Some("the search was cancelled")
         );
         eventually("its runner has gone", || is_gone(project.read("pid")));
     }

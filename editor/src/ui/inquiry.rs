@@ -135,7 +135,8 @@ impl Inquiry {
                 .then(|| Self::when(client, code.clone(), frame + 1));
         }
         let Self::Explained(explanation, asked_at) = self else { return None };
-        let Explanation { of, frame, before, cause, hook, source, .. } = &**explanation;
+        let Explanation { of, frame, before, cause, hook, source, earlier: same_tick, .. } =
+            &**explanation;
         if *asked_at != shell.status.frame
             && ui.button(format!("Back to tick {asked_at}")).clicked()
         {
@@ -147,21 +148,21 @@ impl Inquiry {
         {
             shell.actions.push(Action::OpenSource(file, line));
         }
-        let earlier = frame
-            .checked_sub(1)
-            .filter(|it| *it >= shell.status.span.first && *cause != Cause::None)?;
+        let earlier = frame.checked_sub(1).filter(|it| *it >= shell.status.span.first);
         // A message arrives in the tick after it is sent.
-        if let Some(sender) = hook
-            .as_ref()
-            .and_then(|it| it.sender.clone())
-            .filter(|_| ui.button("Go to the sender").clicked())
-        {
-            client.send(command::Seek { frame: earlier });
+        let sender = hook.as_ref().and_then(|it| it.sender.clone()).zip(earlier);
+        if let Some((sender, frame)) = sender.filter(|_| ui.button("Go to the sender").clicked()) {
+            client.send(command::Seek { frame });
             shell.selection.set(vec![sender]);
         }
-        (before.is_some() && ui.button("And before that?").clicked()).then(|| {
-            client.send(command::Seek { frame: earlier });
-            Self::why(client, of.clone(), *asked_at)
-        })
+        let has_past =
+            !same_tick.is_empty() || before.is_some() && earlier.is_some() && *cause != Cause::None;
+        (has_past && ui.button("And before that?").clicked()).then_some(())?;
+        if let Some((next, rest)) = same_tick.split_first() {
+            let next = Explanation { earlier: rest.to_vec(), ..next.clone() };
+            return Some(Self::Why(Asked::new(Ok(next).into()), *asked_at));
+        }
+        client.send(command::Seek { frame: earlier? });
+        Some(Self::why(client, of.clone(), *asked_at))
     }
 }

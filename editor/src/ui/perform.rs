@@ -292,8 +292,10 @@ impl Editor {
 
     fn create(&self, preset: Preset, pose: Pose, parent: Option<String>) {
         let (name, mut built_ins) = (preset.name(), Box::new(preset.built_ins()));
-        if preset == Preset::Camera && self.panels.scene.orbit.is_some_and(|it| it.is_flat) {
-            built_ins.camera.iter_mut().for_each(|it| it.projection = Projection::Orthographic);
+        let flat_view = self.panels.scene.orbit.filter(|it| it.is_flat);
+        if let Some((view, camera)) = flat_view.zip(built_ins.camera.as_mut()) {
+            (camera.projection, camera.height) =
+                (Projection::Orthographic, view.height().round().max(1.0));
         }
         self.client.arrange(command::Arrange {
             arrangement: Arrangement::Create { name, pose, built_ins, parent },

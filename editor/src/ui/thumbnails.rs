@@ -4,7 +4,7 @@ use super::specimens::{Specimens, row_of};
 use crate::files::FileKind;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
-use egui::TextureId;
+use egui::{Rect, TextureId, pos2};
 use glam::{UVec2, Vec2};
 use rekindle::{Camera, Color, Transform};
 use rekindle_model::built_ins::BuiltIns;
@@ -33,6 +33,8 @@ pub(super) struct Thumbnail {
     /// What there is to say of the file, each after its label.
     pub facts: Vec<(&'static str, String)>,
     pub problem: Option<String>,
+    /// Of an image: its pixels, and the part of the texture that shows it.
+    pub sheet: Option<(UVec2, Rect)>,
     /// How far the user has dragged it round.
     turn: Vec2,
     is_stale: bool,
@@ -121,8 +123,15 @@ impl Thumbnails {
             let texture = self.known.get(&key).and_then(|it| it.texture);
             self.files_kept += usize::from(self.known.get(&key).is_none_or(|it| it.turn == turn));
             let (facts, problem) = Default::default();
-            let mut thumbnail =
-                Thumbnail { texture, facts, problem, turn, is_stale: false, seen_in: self.frame };
+            let mut thumbnail = Thumbnail {
+                texture,
+                facts,
+                problem,
+                sheet: None,
+                turn,
+                is_stale: false,
+                seen_in: self.frame,
+            };
             match specimen {
                 Ok(specimen) => thumbnail.draw(
                     &gpu,
@@ -157,6 +166,14 @@ impl Thumbnail {
         orbit.is_flat = Extent::enclose(&extents).is_some_and(|[low, high]| low.z == high.z);
         orbit.turn(self.turn);
         orbit.close_in(&extents);
+        let corner = |at| orbit.eye().project(at, Vec2::ONE).map(|it| pos2(it.x, it.y));
+        let part = Extent::enclose(&extents)
+            .and_then(|[low, high]| Some(Rect::from_two_pos(corner(low)?, corner(high)?)));
+        let is_image = FileKind::of(path) == Some(FileKind::Image);
+        self.sheet = is_image
+            .then(|| renderer.pixels_of(rekindle::__private::intern(path).into()))
+            .flatten()
+            .zip(part);
         light(&mut specimen);
         let shot =
             Shot { eye: orbit.eye(), size: UVec2::splat(side), ..renderer.game_shot(&specimen) };

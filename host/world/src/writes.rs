@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Watched {
     pub first: Option<Value>,
     pub last: Option<Value>,
-    /// The last change, unless that removed it.
-    pub write: Option<Write>,
+    /// The last few changes in the last tick that had any, oldest first. Its removal ends them.
+    pub writes: Vec<Write>,
 }
 
 /// One change of a field.

@@ -123,7 +123,7 @@ impl Orbit {
     }
 
     /// Of the picture, in metres at the point.
-    fn height(&self) -> f32 {
+    pub fn height(&self) -> f32 {
         2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
     }
 }

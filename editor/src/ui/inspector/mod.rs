@@ -5,6 +5,7 @@ mod header;
 mod names;
 mod properties;
 mod relevance;
+mod sheet;
 mod tasks;
 
 use super::action::Action;
@@ -18,11 +19,11 @@ use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
 
 use lucide_icons::Icon;
 use rekindle::Component;
-use rekindle_model::component::{Collider, PROPERTIES, built_in_schema, unqualified};
+use rekindle_model::component::{Collider, PROPERTIES, Sprite, built_in_schema, unqualified};
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::schema::{Behaviour, Schema};
 use rekindle_model::snapshot::{Outline, OutlineRow};
-use rekindle_model::value::FieldPath;
+use rekindle_model::value::{FieldPath, Value};
 use rekindle_model::view::{ComponentKind, ComponentView, EntityView, GLOBALS, Orphan};
 use rekindle_player::rigs::Rigs;
 use rekindle_session::Pin;
@@ -78,6 +79,7 @@ impl InspectorPanel {
             changes: dropped.map(|component| Change::Attach { component }).collect(),
             actions: Vec::new(),
             panel: self,
+            thumbnails,
         };
         // Ids include the entity's, so that half-typed text never lands on the next one selected.
         ScrollArea::vertical()
@@ -168,6 +170,7 @@ struct Inspector<'a> {
     watched: &'a [Pin],
     row: Option<&'a Arc<OutlineRow>>,
     panel: &'a mut InspectorPanel,
+    thumbnails: &'a mut Thumbnails,
     is_in_play: bool,
     is_multiple: bool,
     /// What the user has asked for in this frame.
@@ -270,6 +273,14 @@ impl<'a> Inspector<'a> {
             described
                 .into_iter()
                 .for_each(|described| self.fields(ui, schema, described, component));
+            let sprite = self
+                .row
+                .filter(|_| component.is_built_in(Sprite::NAME))
+                .and_then(|it| it.built_ins.sprite.as_deref());
+            if let Some(frame) = sprite.and_then(|it| sheet::show(ui, it, self.thumbnails)) {
+                let (path, value) = (FieldPath::new("frame"), Value::Int(frame.into()));
+                self.changes.push(Change::Set { component: name.clone(), path, value });
+            }
             component.orphans.iter().for_each(|orphan| self.orphan(ui, component, orphan));
             tasks::show(ui, &component.tasks, &mut self.changes);
         });

@@ -25,6 +25,8 @@ pub struct Explanation {
     pub source: Option<(String, u32)>,
     /// Why it may be wrong.
     pub warning: Option<String>,
+    /// The changes before it in the same tick, the newest first.
+    pub earlier: Vec<Explanation>,
 }
 
 /// What changes a field.
@@ -63,6 +65,7 @@ impl Explanation {
             "file": self.source.as_ref().map(|it| &it.0),
             "line": self.source.as_ref().map(|it| it.1),
             "warning": self.warning,
+            "earlier": self.earlier.iter().map(Self::to_json).collect::<Json>(),
             "text": self.to_string(),
         })
     }

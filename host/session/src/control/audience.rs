@@ -4,6 +4,7 @@ use super::connection::Outbox;
 use crate::api::event::Event;
 use crate::api::json::notification;
 use serde_json::json;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Default)]
@@ -12,6 +13,11 @@ pub struct Audience(Arc<Mutex<Vec<Outbox>>>);
 impl Audience {
     /// Passes an event on, if the protocol has it.
     pub fn tell(&self, event: &Event) {
+        if let Event::Status(status) = event {
+            self.members()
+                .iter()
+                .for_each(|it| it.is_at_breakpoint.store(status.is_at_breakpoint, Relaxed));
+        }
         let Some((method, params)) = notification(event).filter(|_| !self.members().is_empty())
         else {
             return;

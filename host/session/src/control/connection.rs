@@ -1,15 +1,19 @@
 //! One client: its requests in order, and a queue of what it has yet to read.
 
+use super::turns::Turns;
 use crate::api::command;
 use crate::api::command::AnyCommand;
 use crate::api::dap::DebugClient;
 use crate::api::params::ParseError;
 use crate::api::reply::Reply;
 use crate::api::table::Rule;
+use crate::frontend::Envelope;
 use crate::session::Remote;
 use crossbeam_channel::{Receiver, Sender};
 use serde_json::{Value as Json, json};
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 /// A JSON-RPC error: its code and message.
@@ -66,6 +70,8 @@ pub(super) struct Outbox {
     notifications: Tickets,
     /// Whether a notification waits for room rather than be dropped.
     is_patient: bool,
+    /// As the last status has it.
+    pub is_at_breakpoint: Arc<AtomicBool>,
 }
 
 impl PartialEq for Outbox {
@@ -99,6 +105,7 @@ impl Outbox {
                 lines,
                 notifications: Tickets::new(MAX_UNREAD_NOTIFICATIONS),
                 is_patient: false,
+                is_at_breakpoint: Arc::default(),
             },
             writer,
         ))
@@ -133,7 +140,8 @@ impl Outbox {
 
 /// Carries out the requests in `input`, and returns when it has ended and all are answered.
 pub(super) fn serve(session: Remote, mut input: impl BufRead, outbox: &Outbox) {
-    let mut connection = Connection { session, outbox, has_awaited_build: false, debugger: None };
+    let mut connection =
+        Connection { turns: Turns::new(session), outbox, has_awaited_build: false, debugger: None };
     let (unanswered, mut line) = (Tickets::new(MAX_UNANSWERED), Vec::new());
     while input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
         if line.len() as u64 == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
@@ -151,13 +159,13 @@ pub(super) fn serve(session: Remote, mut input: impl BufRead, outbox: &Outbox) {
         line.clear();
     }
     if let Some(client) = connection.debugger {
-        connection.session.send(command::DetachDebugger { client }, drop);
+        connection.turns.session.send(command::DetachDebugger { client }, drop);
     }
     drop(Vec::from_iter((0..MAX_UNANSWERED).map(|_| unanswered.wait_for_one())));
 }
 
 struct Connection<'a> {
-    session: Remote,
+    turns: Turns,
     outbox: &'a Outbox,
     has_awaited_build: bool,
     debugger: Option<DebugClient>,
@@ -209,27 +217,26 @@ impl Connection<'_> {
         let command = request["command"].as_str().unwrap_or_default().to_owned();
         let arguments =
             Some(&request["arguments"]).filter(|it| it.is_object()).cloned().unwrap_or(json!({}));
-        self.session.send(command::DebugRequest { client, command, arguments }, move |reply| {
-            outbox.respond(id, reply.map_err(|message| (REFUSED, message)), ticket);
-        });
+        self.turns.session.send(
+            command::DebugRequest { client, command, arguments },
+            move |reply| {
+                outbox.respond(id, reply.map_err(|message| (REFUSED, message)), ticket);
+            },
+        );
     }
 
     fn execute(&mut self, command: AnyCommand, id: Option<Json>, ticket: Ticket) {
         // Fields mean little until there is a schema, and a script may ask straight away.
+        let is_at_breakpoint = self.outbox.is_at_breakpoint.load(Relaxed);
         if command.has(Rule::NeedsBuild) && !std::mem::replace(&mut self.has_awaited_build, true) {
-            let _ = self.session.call(command::AwaitFirstBuild);
+            self.turns.send(Envelope::new(command::AwaitFirstBuild.into(), Box::new(drop)), false);
         }
         let outbox = self.outbox.clone();
         let respond = move |outcome: Result<Box<dyn Reply>, String>| {
             let result = outcome.map(|reply| reply.to_json());
             outbox.respond(id, result.map_err(|message| (REFUSED, message)), ticket);
         };
-        // The session goes on meanwhile, so it is here that later requests are held back.
-        if command.is_deferred() {
-            self.has_awaited_build |= command.has(Rule::AwaitsBuild);
-            respond(self.session.call_any(command))
-        } else {
-            self.session.send_any(command, respond)
-        }
+        self.has_awaited_build |= command.has(Rule::AwaitsBuild);
+        self.turns.send(Envelope::new(command, Box::new(respond)), is_at_breakpoint);
     }
 }

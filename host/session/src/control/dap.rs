@@ -74,14 +74,14 @@ fn capabilities() -> Json {
     })
 }
 
-/// In the lists of breakpoints and of frames.
+/// In a breakpoint, and in the lists of those and of frames.
 fn shift_lines(body: &mut Json, by: i64) {
-    let lists = body
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|it| it.values_mut())
-        .filter_map(Json::as_array_mut);
-    for line in lists.flatten().filter_map(|it| it.get_mut("line")) {
+    let parts = body.as_object_mut().into_iter().flat_map(|it| it.values_mut());
+    let items = parts.flat_map(|it| match it {
+        Json::Array(items) => items.as_mut_slice(),
+        only => std::slice::from_mut(only),
+    });
+    for line in items.filter_map(|it| it.get_mut("line")) {
         line.as_i64().into_iter().for_each(|number| *line = number.saturating_add(by).into());
     }
 }
@@ -119,9 +119,12 @@ impl Client {
 
     /// Takes a message of the control protocol.
     fn hear(&self, mut message: Json) {
-        let params = message["params"].take();
+        let mut params = message["params"].take();
         let event = match message["method"].as_str() {
-            Some(DAP) => params,
+            Some(DAP) => {
+                shift_lines(&mut params["body"], -self.line_shift);
+                params
+            }
             Some("log") => {
                 let category = if params["level"] == "error" { "stderr" } else { "stdout" };
                 json!({"event": "output", "body": {"category": category, "output": format!("{}\n", params["message"].as_str().unwrap_or_default())}})

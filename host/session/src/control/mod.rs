@@ -5,6 +5,7 @@ mod connection;
 mod dap;
 mod dap_messages;
 mod socket;
+mod turns;
 
 pub use rekindle_runner::os::LocalStream;
 

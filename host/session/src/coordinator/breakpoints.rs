@@ -9,6 +9,16 @@ use std::time::Instant;
 impl Coordinator {
     /// Returns the interpreter's next order. One that has not stopped only asks for news.
     pub(super) fn hold_for_debugger(&mut self, report: &Value) -> Value {
+        if report.entry("is_evaluating").is_some() {
+            self.frontend.enqueue(None);
+            while !self.frontend.is_idle() {
+                self.serve_once();
+            }
+            return (self.play.is_none()
+                || self.frontend.is_closed()
+                || self.debugger.is_impatient())
+            .into();
+        }
         let (began, was_holding) = (Instant::now(), self.debugger.is_holding());
         if !was_holding {
             // A client's later commands must not overtake the `step` that has led here.

@@ -1,7 +1,7 @@
 //! The handler of each command, in the order of their table.
 
-use super::Coordinator;
 use super::playing::Rescan;
+use super::{Coordinator, Stepping};
 use crate::api::command::*;
 use crate::api::error::SessionError;
 use crate::api::event::{Status, View};
@@ -48,6 +48,9 @@ impl Handler for Coordinator {
     }
 
     fn pause(&mut self, _: Pause) -> Outcome {
+        if self.debugger.is_holding() {
+            self.stepping = Stepping::CutShort;
+        }
         self.play_mut().map(|play| play.pause())
     }
 
@@ -257,14 +260,14 @@ impl Handler for Coordinator {
     }
 
     fn eval(&mut self, Eval { code, in_full }: Eval) -> Outcome<Evaluation> {
-        match self.with_console(|console, host| console.eval(host, &code)) {
+        match self.with_console(|console, host| console.eval(host, &code))? {
             Evaluation { error: Some(error), .. } if !in_full => Err(error.into()),
             evaluation => Ok(Evaluation { is_in_full: in_full, ..evaluation }),
         }
     }
 
     fn complete(&mut self, Complete { code }: Complete) -> Outcome<Value> {
-        Ok(self.with_console(|console, host| console.complete(host, &code))?)
+        Ok(self.with_console(|console, host| console.complete(host, &code))??)
     }
 
     fn view_prefab(&mut self, ViewPrefab { path }: ViewPrefab) -> Outcome<View> {
@@ -590,11 +593,12 @@ impl Coordinator {
     }
 
     /// The console gives commands to the rest of the session, so it is taken out of that meanwhile.
-    fn with_console<R>(&mut self, work: impl FnOnce(&mut Console, &mut Self) -> R) -> R {
-        let mut console = std::mem::take(&mut self.console);
+    fn with_console<R>(&mut self, work: impl FnOnce(&mut Console, &mut Self) -> R) -> Outcome<R> {
+        let busy = "the console's last line waits at this breakpoint: evaluate in the debugger";
+        let mut console = self.console.take().ok_or(busy)?;
         let result = work(&mut console, self);
-        self.console = console;
-        result
+        self.console = Some(console);
+        Ok(result)
     }
 
     fn check_saved(&self) -> Outcome {

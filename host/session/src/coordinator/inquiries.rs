@@ -1,15 +1,18 @@
 //! Starts searches of the history, and pauses the game when a watched field changes.
 
-use super::{Coordinator, NOT_PLAYING};
+use super::{Coordinator, NOT_PLAYING, Stepping};
 use crate::api::command::{Get, Handler, When, Why};
 use crate::api::error::SessionError;
 use crate::api::event::Event;
+use crate::api::explanation::{Cause, Explanation};
 use crate::api::reply::{Reply, Responder};
+use crate::history::Entry;
 use crate::inquiry::{WhenSearch, WhySearch, explain};
 use crate::runtime::connection::Connection;
 use crate::runtime::spare::{Job, SpareRunner};
+use rekindle_model::value::Value;
 use rekindle_runner::Request;
-use rekindle_world::Pin;
+use rekindle_world::{Pin, Write, Writer};
 use std::time::Duration;
 
 const MAX_WATCHED: usize = 16;
@@ -27,8 +30,9 @@ impl Coordinator {
             Some(_) => play.history().whole_way_to(play.frame()),
             None => play.history().segments().cloned().collect(),
         };
-        let is_tuned = play.tuning().next().is_some();
-        Ok(WhySearch { pin, shown, is_tuned, segments, project: self.options.project.clone() })
+        let tuning =
+            play.tuned_entries().map(|it| Entry { frame: play.frame(), ..it.clone() }).collect();
+        Ok(WhySearch { pin, shown, tuning, segments, project: self.options.project.clone() })
     }
 
     pub(super) fn when_search(
@@ -51,14 +55,13 @@ impl Coordinator {
         match search {
             Ok(search) => {
                 self.deferred.search = Some(Job::spawn(self.runtime.spare_setup(), move |spare| {
-                    responder.send(run(&search, spare).map_err(|error| match error {
-                        SessionError::Aborted => "the search was cancelled".to_owned(),
-                        SessionError::Faulted(_) => format!(
-                            "the past faults when it is played again: {}",
-                            spare.explain(error)
-                        ),
-                        _ => spare.explain(error),
-                    }));
+                    let in_words = |error, spare: &SpareRunner| match spare.linger(Duration::ZERO) {
+                        true => spare.explain(spare.refusal(error)),
+                        false => {
+                            "the search was cancelled, or another has taken its place".to_owned()
+                        }
+                    };
+                    responder.send(run(&search, spare).map_err(|error| in_words(error, spare)));
                 }));
             }
             Err(error) => responder.send(Err(self.recover_from(error))),
@@ -66,6 +69,11 @@ impl Coordinator {
     }
 
     pub(super) fn set_watched(&mut self, pin: Pin, is_watched: bool) -> Result<(), SessionError> {
+        if !is_watched && !self.watched.contains(&pin) {
+            return Err(
+                format!("{}.{} of {} is not watched", pin.component, pin.path, pin.entity).into()
+            );
+        }
         let others = self.watched.iter().filter(|it| **it != pin).cloned();
         let watched: Vec<Pin> = others.chain(is_watched.then(|| pin.clone())).collect();
         if watched.len() > MAX_WATCHED {
@@ -75,35 +83,61 @@ impl Coordinator {
         Ok(())
     }
 
-    /// Does `work`, and pauses if that has changed a watched field. Says whether it has.
+    /// Does `work`, and pauses if that has changed a watched field.
     pub(super) fn watching(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), SessionError>,
-    ) -> Result<bool, SessionError> {
+    ) -> Result<(), SessionError> {
         let pins = self.watched.to_vec();
-        if pins.is_empty() {
-            return work(self).map(|()| false);
+        if pins.is_empty() || self.stepping == Stepping::ToASeek {
+            return work(self);
         }
         self.runner().tell(&Request::Watch(pins.clone()))?;
         work(self)?;
-        let Some(build) = self.shown_build().filter(|_| self.play.is_some()) else {
-            return Ok(false);
-        };
-        let seen = self.runner().unwatch()?;
-        let writes: Vec<_> =
-            pins.into_iter().zip(seen).filter_map(|(pin, it)| Some((pin, it.write?))).collect();
-        let (has_changed, play) = (!writes.is_empty(), self.play.as_mut().ok_or(NOT_PLAYING)?);
-        for (pin, write) in writes {
-            play.pause();
-            let explanation = explain(
-                pin,
-                write,
-                &play.history().newest().log,
-                &build.schema,
-                &self.options.project,
-            );
-            self.frontend.events.emit(Event::Changed(explanation.into()));
+        if self.play.is_some() {
+            for (pin, seen) in pins.into_iter().zip(self.runner().unwatch()?) {
+                let explanation =
+                    seen.writes.into_iter().next_back().and_then(|it| self.explain_live(pin, it));
+                explanation
+                    .into_iter()
+                    .filter(|it| it.cause != Cause::Edit)
+                    .for_each(|it| self.pause_for(it));
+            }
         }
-        Ok(has_changed)
+        Ok(())
+    }
+
+    /// To take before a reload, which no watch in the runner outlasts.
+    pub(super) fn watched_values(&mut self) -> Vec<Option<Value>> {
+        let pins = if self.play.is_some() { self.watched.to_vec() } else { Vec::new() };
+        pins.into_iter()
+            .map(|it| self.runner().get(it.entity, it.component, it.path).ok())
+            .collect()
+    }
+
+    pub(super) fn pause_if_reload_changed(&mut self, before: Vec<Option<Value>>) {
+        let (pins, frame) = (self.watched.to_vec(), self.play.as_ref().map_or(0, |it| it.frame()));
+        for ((pin, before), after) in pins.into_iter().zip(before).zip(self.watched_values()) {
+            let write = after.filter(|it| Some(it) != before.as_ref()).map(|after| Write {
+                frame,
+                before,
+                after,
+                writer: Writer::Engine,
+            });
+            if let Some(explanation) = write.and_then(|it| self.explain_live(pin, it)) {
+                self.pause_for(Explanation { cause: Cause::Reload, ..explanation });
+            }
+        }
+    }
+
+    fn explain_live(&self, pin: Pin, write: Write) -> Option<Explanation> {
+        let (log, build) = (&self.play.as_ref()?.history().newest().log, self.shown_build()?);
+        Some(explain(pin, write, log, &build.schema, &self.options.project))
+    }
+
+    fn pause_for(&mut self, explanation: Explanation) {
+        self.play.iter_mut().for_each(|play| play.pause());
+        self.stepping = Stepping::CutShort;
+        self.frontend.events.emit(Event::Changed(explanation.into()));
     }
 }

@@ -135,7 +135,7 @@ impl Coordinator {
             Some(_) if command.has(Rule::Editing) => {
                 "this works while editing: stop the game first"
             }
-            Some(_) if command.has(Rule::MovesTime) && self.debugger.is_holding() => {
+            _ if command.has(Rule::MovesTime) && self.debugger.is_holding() => {
                 "a mod is at a breakpoint: let it continue first"
             }
             None if command.has(Rule::Playing) => NOT_PLAYING,

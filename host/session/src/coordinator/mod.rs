@@ -54,7 +54,9 @@ pub(crate) struct Coordinator {
     analysis: Analysis,
     /// The fields whose changes pause the game.
     watched: Arc<[Pin]>,
-    console: Console,
+    stepping: Stepping,
+    /// Absent while it runs a chunk.
+    console: Option<Console>,
     mods: Mods,
     debugger: Debugger,
     author: Author,
@@ -91,12 +93,13 @@ impl Coordinator {
             printed: (options.role == Role::Editor).then_some(log),
         };
         let scene = options.scene.as_ref().unwrap_or(&settings.scene);
-        let (play, play_edits, viewer, console, mods, author) = Default::default();
+        let (play, play_edits, viewer, mods, author) = Default::default();
         Ok(Self {
             runtime: Runtime::new(runner, project.home().into(), ServiceLog::new(services)),
             builds: Builds::new(builder),
             analysis: Analysis::new(),
             watched: Arc::default(),
+            stepping: Stepping::Freely,
             debugger: Debugger::default(),
             listing: Listing::default(),
             deferred: Deferred::new(),
@@ -109,7 +112,7 @@ impl Coordinator {
             play,
             play_edits,
             viewer,
-            console,
+            console: Some(Console::default()),
             mods,
             author,
         })
@@ -142,6 +145,16 @@ impl Coordinator {
     fn play_mut(&mut self) -> Result<&mut Play, SessionError> {
         Ok(self.play.as_mut().ok_or(NOT_PLAYING)?)
     }
+}
+
+/// How the running `step` stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Stepping {
+    Freely,
+    /// It is on its way to a tick that was sought, and stops for no watched field.
+    ToASeek,
+    /// A watched field or the user has paused the game.
+    CutShort,
 }
 
 const NOT_PLAYING: &str = "no game is running: play first";

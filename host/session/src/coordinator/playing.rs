@@ -1,6 +1,6 @@
 //! Starts and ends plays, gives mods their turns between the ticks, and turns faults into pauses.
 
-use super::Coordinator;
+use super::{Coordinator, Stepping};
 use crate::api::command::AnyCommand;
 use crate::api::error::SessionError;
 use crate::api::event::Event;
@@ -102,7 +102,8 @@ impl Coordinator {
     }
 
     pub(super) fn begin(&mut self) -> Result<(), SessionError> {
-        if self.with_play(Play::begin)? {
+        if self.play.as_ref().is_none_or(Play::needs_begin) {
+            self.watching(|session| session.with_play(Play::begin))?;
             self.follow_mods(Author::Mod);
         }
         Ok(())
@@ -121,7 +122,12 @@ impl Coordinator {
             play.may_run_mods() && !self.author.is_mod() && !self.debugger.is_holding()
         });
         if let Some(seed) = play.map(|play| play.origin().seed) {
-            self.with_mods(|mods, host| mods.follow_files(host, seed, author));
+            self.or_pause(|session| {
+                session.watching(|session| {
+                    session.with_mods(|mods, host| mods.follow_files(host, seed, author));
+                    Ok(())
+                })
+            });
         }
     }
 
@@ -134,8 +140,8 @@ impl Coordinator {
         }
     }
 
-    /// Runs at least one tick, and at most `count`. Says whether a watched field has paused it.
-    fn advance(&mut self, count: u64) -> Result<bool, SessionError> {
+    /// Runs at least one tick, and at most `count`.
+    fn advance(&mut self, count: u64) -> Result<(), SessionError> {
         self.begin()?;
         if self.play_mut()?.take_mod_restart() {
             self.mods = Mods::at(self.runner().time()?);
@@ -143,21 +149,20 @@ impl Coordinator {
         }
         // A mod may have led a behaviour into a fault, or the user may have stopped it.
         if self.play.as_ref().is_none_or(|play| play.fault().is_some()) {
-            return Ok(false);
+            return Ok(());
         }
         let (is_drawn, alarm) = (self.options.views, self.mods.alarm());
-        let has_paused = self.watching(|session| {
+        self.watching(|session| {
             let (time, overheard) =
                 session.with_play(|play, cx| play.run_ticks(cx, count, is_drawn, alarm))?;
             session.with_mods(|mods, host| mods.wake(host, time, &overheard));
             Ok(())
         })?;
         match self.play.as_ref().map(Play::quit) {
-            Some(None) => self.with_play(Play::checkpoint_if_due)?,
-            Some(Some(quit)) => self.follow_quit(quit)?,
-            None => {}
+            Some(None) => self.with_play(Play::checkpoint_if_due),
+            Some(Some(quit)) => self.follow_quit(quit),
+            None => Ok(()),
         }
-        Ok(has_paused)
     }
 
     fn follow_quit(&mut self, quit: Quit) -> Result<(), SessionError> {
@@ -184,8 +189,11 @@ impl Coordinator {
     /// A running replay pauses at its end, and a loop starts again.
     fn run_on(&mut self, count: u64) -> Result<(), SessionError> {
         let was_replaying = self.play_mut()?.is_replaying();
-        let has_paused = self.advance(count)?;
-        let Some(play) = self.play.as_mut().filter(|_| !has_paused) else { return Ok(()) };
+        self.stepping = Stepping::Freely;
+        self.advance(count)?;
+        let Some(play) = self.play.as_mut().filter(|_| self.stepping != Stepping::CutShort) else {
+            return Ok(());
+        };
         if was_replaying && !play.is_replaying() {
             play.pause();
         }
@@ -215,6 +223,22 @@ impl Coordinator {
     }
 
     pub(super) fn step_play(&mut self, frames: u64, rescan: Rescan) -> Result<(), SessionError> {
+        self.step_as(Stepping::Freely, frames, rescan)
+    }
+
+    fn step_as(
+        &mut self,
+        stepping: Stepping,
+        frames: u64,
+        rescan: Rescan,
+    ) -> Result<(), SessionError> {
+        self.stepping = stepping;
+        let outcome = self.run_steps(frames, rescan);
+        self.stepping = Stepping::Freely;
+        outcome
+    }
+
+    fn run_steps(&mut self, frames: u64, rescan: Rescan) -> Result<(), SessionError> {
         self.get_ready()?;
         let play = self.play_mut()?;
         play.pause();
@@ -225,14 +249,13 @@ impl Coordinator {
         if scans {
             self.or_pause(Self::follow_assets);
         }
-        let mut goes_on = true;
+        let mut goes_on = self.stepping != Stepping::CutShort;
         while let Some(play) =
             self.play.as_ref().filter(|it| goes_on && it.frame() < target && it.fault().is_none())
         {
             let left = target - play.frame();
-            let mut has_paused = false;
-            goes_on = self.or_pause(|session| session.advance(left).map(|it| has_paused = it))
-                && !has_paused
+            goes_on = self.or_pause(|session| session.advance(left))
+                && self.stepping != Stepping::CutShort
                 && self.play.as_ref().and_then(Play::quit).is_none();
             self.publish_status();
             self.frontend.report_progress(began);
@@ -247,13 +270,7 @@ impl Coordinator {
         self.with_play(Play::ensure_runner)?;
         match self.with_play(|play, cx| play.seek(cx, frame))? {
             0 => Ok(()),
-            ahead => {
-                // A seek stops for no watched field.
-                let watched = std::mem::take(&mut self.watched);
-                let outcome = self.step_play(ahead, Rescan::Now);
-                self.watched = watched;
-                outcome
-            }
+            ahead => self.step_as(Stepping::ToASeek, ahead, Rescan::Now),
         }
     }
 

@@ -64,7 +64,7 @@ impl Coordinator {
             is_debug: builds.is_debug(),
             can_revert_build: builds.previous().is_some(),
             runner_pid: self.runtime.pid(),
-            is_at_breakpoint: self.debugger.is_holding()
+            is_at_breakpoint: self.debugger.is_stopped() && play.is_some()
                 || builds.is_debug() && self.runtime.pid().is_some_and(os::is_at_breakpoint),
             play_edits: Arc::clone(&self.play_edits),
             root: self.options.project.root().into(),

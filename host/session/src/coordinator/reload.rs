@@ -115,7 +115,9 @@ impl Coordinator {
         if shown.is_some() {
             self.or_pause(|session| session.with_play(Play::return_to_present).map(drop));
         }
+        let watched = self.watched_values();
         let outcome = self.swap(artifact, notice);
+        self.pause_if_reload_changed(watched);
         let Some(play) = &self.play else { return outcome };
         let returned = match shown {
             _ if play.looped().is_some() && play.fault().is_none() && outcome.is_ok() => {

@@ -119,6 +119,10 @@ impl<B: Clone> Segment<B> {
         Self { is_inherited: self.is_inherited, ..bare }
     }
 
+    pub(crate) fn without_hashes(&self) -> Self {
+        Self { end: self.end, log: self.log.clone(), ..self.beginning() }
+    }
+
     /// The part that leads to the state of `frame`.
     pub(crate) fn up_to(&self, frame: u64) -> Self {
         let mut part = self.beginning();

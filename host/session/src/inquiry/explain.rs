@@ -42,7 +42,17 @@ pub(crate) fn explain(
         Writer::Removal => Cause::Removal,
         Writer::Engine => Cause::Engine,
     };
-    Explanation { of, frame, before, after, cause, hook, source, warning: None }
+    Explanation {
+        of,
+        frame,
+        before,
+        after,
+        cause,
+        hook,
+        source,
+        warning: None,
+        earlier: Vec::new(),
+    }
 }
 
 /// The hook's line if the behaviour's file has it today, and else that of the behaviour.

@@ -32,7 +32,7 @@ impl WhenSearch {
         let entry = ("set_condition", vec![self.code.as_str().into()]);
         lua.enter(entry, self.limit, |_, _| Ok(Value::Null).into()).map_err(Failed::into_text)?;
         // An error is no more than a no, as the entity that it is about may come later.
-        let (mut error, mut has_worked) = (None, false);
+        let (mut error, mut error_count) = (None, 0u64);
         let options = TickOptions { hashing: Hashing::Affordably, ..TickOptions::default() };
         for (segment, ticks) in &self.stretches {
             spare.go_to_start_of(segment)?;
@@ -52,14 +52,15 @@ impl WhenSearch {
                 }
                 match self.try_at(frame, &mut lua, spare)? {
                     Value::Bool(true) => return Ok(Some(frame)),
-                    Value::Text(failure) => error = Some(failure),
-                    _ => has_worked = true,
+                    Value::Text(failure) => {
+                        (error, error_count) = (Some((frame, failure)), error_count + 1)
+                    }
+                    _ => {}
                 }
             }
         }
-        error
-            .filter(|_| !has_worked)
-            .map_or(Ok(None), |it| Err(format!("it fails in every tick: {it}").into()))
+        let Some((frame, error)) = error else { return Ok(None) };
+        Err(format!("it holds in no tick, and fails in {error_count} of them, the last time in tick {frame}: {error}").into())
     }
 
     /// Gives whether it holds, or else its error.
@@ -72,7 +73,7 @@ impl WhenSearch {
         let mut fatal = None;
         let outcome = lua.enter(("try_condition", Vec::new()), self.limit, |method, params| {
             let answer = read(spare, frame, method, &params).unwrap_or_else(|| {
-                fatal = Some("a condition may only read the game".into());
+                fatal = Some("a condition may only read entities and `frame()`".into());
                 Ok(Value::Null)
             });
             answer

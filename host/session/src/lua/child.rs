@@ -36,6 +36,7 @@ const PRELUDE: [(&str, &str); 7] = [
 /// The time that the running order has.
 struct Allowance {
     limit: Cell<Duration>,
+    slowdown: Cell<u32>,
     began: Cell<Instant>,
     /// What it has spent waiting for the session.
     waited: Cell<Duration>,
@@ -53,7 +54,11 @@ impl Allowance {
 
     fn check(&self, lua: &Lua) -> mlua::Result<()> {
         let (limit, spent) = (self.limit.get(), self.began.get().elapsed());
-        if spent.saturating_sub(self.waited.get()) <= limit && spent <= limit * LIMITS_IN_ALL {
+        let allowed = limit * self.slowdown.get();
+        if spent.saturating_sub(self.waited.get()) <= allowed
+            && spent <= allowed * LIMITS_IN_ALL
+            && self.verdict.borrow().is_none()
+        {
             return Ok(());
         }
         let cause = || {
@@ -90,11 +95,15 @@ fn hear_answer() -> io::Result<Order> {
 }
 
 fn serve() -> mlua::Result<()> {
-    let (limit, waited, verdict) = Default::default();
-    let allowance = Rc::new(Allowance { limit, began: Cell::new(Instant::now()), waited, verdict });
+    let (limit, slowdown, waited, verdict) = Default::default();
+    let allowance =
+        Rc::new(Allowance { limit, slowdown, began: Cell::new(Instant::now()), waited, verdict });
     let (lua, private) = open(&allowance)?;
-    while let Ok(Order::Enter { function, arguments, limit }) = read_frame(&mut io::stdin()) {
+    while let Ok(Order::Enter { function, arguments, limit, slowdown }) =
+        read_frame(&mut io::stdin())
+    {
         allowance.limit.set(limit);
+        allowance.slowdown.set(slowdown);
         allowance.restart();
         let outcome = enter(&lua, &private, &function, &arguments);
         let outcome = outcome.unwrap_or_else(|error| match error {
@@ -175,6 +184,13 @@ fn open(allowance: &Rc<Allowance>) -> mlua::Result<(Lua, Table)> {
     private.set("check_time", check_time)?;
     let for_debugger = Rc::clone(allowance);
     private.set("restart_clock", lua.create_function(move |_, ()| Ok(for_debugger.restart()))?)?;
+
+    let for_debugger = Rc::clone(allowance);
+    let give_up = lua.create_function(move |lua, cause: String| {
+        for_debugger.verdict.replace(Some(cause));
+        for_debugger.check(lua)
+    })?;
+    private.set("give_up", give_up)?;
 
     for (name, source) in PRELUDE {
         lua.load(source).set_name(name).set_mode(ChunkMode::Text).call::<()>(&private)?;

@@ -12,13 +12,13 @@ local CHECK_EVERY, CHECK_EVERY_LINES, MAX_FRAMES = 10000, 1000, 200
 local settings
 ---@type table<integer, Breakpoint[]>
 local by_line = {}
----@type { kind: string, thread: thread?, depth: integer, func: function?, stop_count: integer }?
+---@type { kind: string, thread: thread?, depth: integer, call: table?, stop_count: integer }?
 local step
 ---Every coroutine, with when it last had the turn.
 ---@type table<thread, integer>
 local threads = setmetatable({}, { __mode = "k" })
 local current, turn_count, line_count, is_busy, is_hooking = nil, 0, 0, false, false
-local hook
+local is_stopped, hook = false, nil
 
 ---A hook of Lua's replaces the one that keeps the time, so it must do that too.
 ---@param thread thread
@@ -84,6 +84,17 @@ local function stack_of(thread)
   return frames
 end
 
+---The top level of a frame's file, if that has yet to end.
+---@param frame Frame
+---@return Frame?
+function private.top_level_of(frame)
+  for thread in pairs(threads) do
+    for _, it in ipairs(thread ~= running() and status(thread) ~= "dead" and private.add_frames({}, thread, MAX_FRAMES) or {}) do
+      if it.is_top_level and it.file == frame.file then return it end
+    end
+  end
+end
+
 ---@param thread thread
 ---@return integer depth, table? innermost
 local function depth_of(thread)
@@ -100,6 +111,7 @@ end
 ---@param why { reason: string, text: string?, hitBreakpointIds: integer[]? }
 function private.stop(thread, why)
   local order, answers = tell { stopped = why }, nil
+  is_stopped = true
   while order.is_question do
     private.restart_clock()
     -- It is worked out on that thread, so that the levels of all others stay as they are.
@@ -110,12 +122,12 @@ function private.stop(thread, why)
     order = tell(is_ok and { body = result } or { error = result })
   end
   private.restart_clock()
-  step = nil
+  is_stopped, step = false, nil
   if order.command ~= "continue" and settings then
     step = { kind = order.command, thread = thread, stop_count = settings.stop_count }
     if thread then
       local depth, innermost = depth_of(thread)
-      step.depth, step.func = depth, (innermost or {}).func
+      step.depth, step.call = depth, innermost
     end
   end
 end
@@ -132,7 +144,7 @@ local function ends_step(thread)
   if thread ~= step.thread then return step.kind == "stepIn" and status(step.thread) == "normal" end
   local depth, innermost = depth_of(thread)
   -- A tail call takes its caller's place, and is a call all the same.
-  local is_same_call = depth == step.depth and not (innermost.istailcall and innermost.func ~= step.func)
+  local is_same_call = depth == step.depth and (not innermost.istailcall or step.call.istailcall and innermost.func == step.call.func)
   return step.kind == "stepIn" or depth < step.depth or step.kind == "next" and is_same_call
 end
 
@@ -151,13 +163,22 @@ local function hit(thread, source, line)
   end
 end
 
+---Lets the editor and the debugger be heard during a long run.
+local function poll()
+  if is_stopped then
+    if select(2, private.ask("debugger", { is_evaluating = true })) then private.give_up("it was interrupted") end
+  elseif not is_busy then
+    tell {}
+  end
+end
+
 ---@param event string
 ---@param line integer?
 function hook(event, line)
   -- Lua drops a count that runs out inside this function, as it may every time.
   line_count = line_count + 1
   if event == "count" or line_count % CHECK_EVERY_LINES == 0 then
-    if private.check_time() and settings and not is_busy then tell {} end
+    if private.check_time() and settings then poll() end
   end
   if is_busy or not settings or not line then return end
   local thread = running()

@@ -69,6 +69,8 @@ local condition
 function private.set_condition(code)
   local problem
   condition, problem = private.compile_either(code, "condition")
+  local has_value = code:find("%f[%w]return%f[%W]") or code:find("%S") and private.compile("return " .. code, "condition")
+  if condition and not has_value then return false, "a condition is an expression, or has a `return`" end
   return condition ~= nil, problem
 end
 

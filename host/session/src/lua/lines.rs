@@ -11,7 +11,10 @@ const ABSOLUTE: i8 = i8::MIN;
 pub(crate) fn lines_with_code(text: &str, name: &str) -> Result<BTreeSet<u64>, String> {
     let lua = mlua::Lua::new_with(mlua::StdLib::NONE, mlua::LuaOptions::default())
         .map_err(|it| it.to_string())?;
-    let chunk = lua.load(text).set_name(format!("@{name}")).set_mode(mlua::chunk::ChunkMode::Text);
+    let chunk = lua
+        .load(text.trim_start_matches('\u{feff}'))
+        .set_name(format!("@{name}"))
+        .set_mode(mlua::chunk::ChunkMode::Text);
     let (dump, mut lines) =
         (chunk.into_function().map_err(|it| it.to_string())?.dump(false), BTreeSet::new());
     dump.get(HEADER_BYTES..)

@@ -23,6 +23,8 @@ use std::time::Duration;
 
 /// How long past its limit an interpreter may be silent. It stops itself long before, if it can.
 const GRACE: Duration = Duration::from_secs(3);
+/// A hook on every line takes about this many times as long as the line.
+const DEBUGGING_SLOWDOWN: u32 = 10;
 
 #[derive(Serialize, Deserialize)]
 enum Order {
@@ -31,6 +33,8 @@ enum Order {
         function: String,
         arguments: Vec<Value>,
         limit: Duration,
+        /// The factor by which that is stretched.
+        slowdown: u32,
     },
     Answer(Answer),
 }
@@ -113,12 +117,15 @@ impl Interpreter {
         limit: Duration,
         mut serve: impl FnMut(&str, Value) -> Answer,
     ) -> Result<Value, Failed> {
-        let mut order = Order::Enter { function: function.into(), arguments, limit };
+        let slowdown = if self.is_debugged { DEBUGGING_SLOWDOWN } else { 1 };
+        let mut order = Order::Enter { function: function.into(), arguments, limit, slowdown };
         loop {
             // If it has died, `reports` says so.
             let _ = write_frame(&mut self.input, &order);
             let pipe = self.reports.get_ref();
-            if !comes_soon(|| has_input(pipe, Duration::ZERO)) && !has_input(pipe, limit + GRACE) {
+            if !comes_soon(|| has_input(pipe, Duration::ZERO))
+                && !has_input(pipe, limit * slowdown + GRACE)
+            {
                 return Err(Failed::Lost(format!(
                     "it ran for over {limit:?} where it could not be interrupted"
                 )));

@@ -114,7 +114,9 @@ end
 ---Runs another Lua file of the project, and returns what that returns.
 ---@param path string
 function include(path)
-  local chunk, problem = private.compile(private.call("include", { path = path }), path)
+  local text = private.call("include", { path = path })
+  -- Breakpoints know a file by its plain name.
+  local chunk, problem = private.compile(text, (path:gsub("/%.%f[/]", ""):gsub("/+", "/")))
   if not chunk then error(problem, 0) end
   return chunk()
 end

@@ -4,7 +4,7 @@ local private = ...
 local debug, contents = private.debug, private.contents
 local MAX_ROWS, MAX_TEXT = 5000, 400
 
----@alias Frame { thread: thread, level: integer, func: function, name: string, file: string, line: integer }
+---@alias Frame { thread: thread, level: integer, func: function, name: string, file: string, line: integer, is_top_level: boolean }
 ---@alias Row { name: string, value: any, code: string?, set: fun(value: any)? }
 
 ---Adds a thread's frames, the innermost first. Their levels hold while another thread runs.
@@ -17,7 +17,10 @@ function private.add_frames(frames, thread, most)
     if not info then return frames end
     if info.source:sub(1, 1) == "@" then
       local name = info.name or info.what == "main" and "(top level)" or "(function at line " .. info.linedefined .. ")"
-      frames[#frames + 1] = { thread = thread, level = level, func = info.func, name = name, file = info.source:sub(2), line = info.currentline }
+      frames[#frames + 1] = {
+        thread = thread, level = level, func = info.func, name = name,
+        file = info.source:sub(2), line = info.currentline, is_top_level = info.what == "main",
+      }
     end
   end
 end
@@ -72,10 +75,10 @@ local function entries(values, code)
   end)
   for index = 1, math.min(#keys, MAX_ROWS) do
     local key = keys[index]
-    local is_word = type(key) == "string" and key:find("^[%a_][%w_]*$")
+    local is_word = type(key) == "string" and key:find("^[%a_][%w_]*$") and load("local " .. key)
     local name = is_word and key or "[" .. private.show(key) .. "]"
     local is_spelt = is_word or type(key) == "string" or math.type(key) == "integer"
-    local path = code and is_spelt and code .. (is_word and code ~= "" and "." or "") .. name or nil
+    local path = code and is_spelt and code .. (is_word and "." or "") .. name or nil
     rows[index] = { name = name, value = rawget(values, key), code = path }
   end
   if #keys > MAX_ROWS then rows[#rows + 1] = { name = "…", value = #keys - MAX_ROWS .. " more" } end
@@ -88,7 +91,7 @@ local function own_globals()
   for name, value in next, private.globals() do
     if name ~= "_G" and not rawequal(value, _G[name]) then own[name] = value end
   end
-  return entries(own, "")
+  return entries(own, "_G")
 end
 
 ---@param code string?
@@ -107,9 +110,15 @@ end
 ---@param frame Frame?
 ---@param code string
 function private.evaluate(frame, code)
-  local visible, globals = {}, private.globals()
-  for _, rows in ipairs(frame and { upvalues(frame), locals(frame) } or {}) do
+  local visible, globals, varargs = {}, private.globals(), { n = 0 }
+  -- A function has only the upvalues that it uses, and whoever wrote it sees all of the file's locals.
+  local top_level = frame and private.top_level_of(frame)
+  for _, rows in ipairs(frame and { top_level and locals(top_level) or {}, upvalues(frame), locals(frame) } or {}) do
     for _, row in ipairs(rows) do visible[row.name] = row end
+  end
+  while visible[("...[%d]"):format(varargs.n + 1)] do
+    varargs.n = varargs.n + 1
+    varargs[varargs.n] = visible[("...[%d]"):format(varargs.n)].value
   end
   local scope = setmetatable({}, {
     __index = function(_, name)
@@ -123,7 +132,7 @@ function private.evaluate(frame, code)
     end,
   })
   local chunk, problem = private.compile_either(code, "debugger", scope)
-  return (chunk or error(problem, 0))()
+  return (chunk or error(problem, 0))(table.unpack(varargs, 1, varargs.n))
 end
 
 ---The answer to each request about one stop, by its name in the Debug Adapter Protocol.

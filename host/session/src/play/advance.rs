@@ -78,13 +78,14 @@ impl Play {
         }
     }
 
-    /// Runs the first `start`s, and says whether they had yet to run.
-    pub(crate) fn begin(&mut self, cx: &mut Context<'_>) -> Result<bool, SessionError> {
-        let is_due = std::mem::take(&mut self.needs_begin);
-        if is_due {
-            self.act(cx, Operation::Begin, Author::User)?;
-        }
-        Ok(is_due)
+    /// Whether the first `start`s may have yet to run.
+    pub(crate) fn needs_begin(&self) -> bool {
+        self.needs_begin
+    }
+
+    pub(crate) fn begin(&mut self, cx: &mut Context<'_>) -> Result<(), SessionError> {
+        self.needs_begin = false;
+        self.act(cx, Operation::Begin, Author::User)
     }
 
     pub(crate) fn is_asset_scan_due(&self) -> bool {

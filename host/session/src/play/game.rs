@@ -3,7 +3,7 @@
 use crate::api::error::SessionError;
 use crate::api::event::Span;
 use crate::build::Build;
-use crate::history::{History, Segment};
+use crate::history::{Entry, History, Segment};
 use crate::play::assets::Assets;
 use crate::play::clock::Clock;
 use crate::play::input::PlayerInput;
@@ -197,7 +197,11 @@ impl Play {
     }
 
     pub(crate) fn tuning(&self) -> impl Iterator<Item = &Operation> {
-        self.tuning.entries().into_iter().map(|entry| &entry.operation)
+        self.tuned_entries().map(|entry| &entry.operation)
+    }
+
+    pub(crate) fn tuned_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.tuning.entries().into_iter()
     }
 
     pub(crate) fn looped(&self) -> Option<(u64, u64)> {

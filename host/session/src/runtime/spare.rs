@@ -19,6 +19,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+#[derive(Clone)]
 pub(crate) struct SpareSetup {
     pub options: RunnerOptions,
     pub texts: Vec<(Digest, KeptText)>,
@@ -79,6 +80,11 @@ impl Connection for SpareRunner {
 }
 
 impl SpareRunner {
+    /// Another for the same job, with a process of its own.
+    pub(crate) fn sibling(&self) -> Self {
+        Self { setup: self.setup.clone(), cancelled: self.cancelled.clone(), runner: None }
+    }
+
     /// The text of a model that a runner has asked for.
     pub(crate) fn model(&self, digest: Digest) -> Option<Arc<str>> {
         self.setup.models.text(digest)
@@ -137,6 +143,16 @@ impl SpareRunner {
         let diverged_at = divergence(segment, &report).map_or(u64::MAX, |it| it.frame);
         let as_it_was = report.readings.into_iter().take_while(|(frame, _)| *frame < diverged_at);
         Ok(as_it_was.map(|(frame, readings)| (frame, readings[0])).collect())
+    }
+
+    /// For an error in playing the past. Only this runner knows the build of a fault.
+    pub(crate) fn refusal(&self, error: SessionError) -> SessionError {
+        match error {
+            SessionError::Faulted(_) => {
+                format!("the past faults when it is played again: {}", self.explain(error)).into()
+            }
+            other => other,
+        }
     }
 
     /// An error in words, with the place of a fault.

@@ -2,17 +2,57 @@
 
 use super::source::read_lua;
 use crate::lua::lines_with_code;
-use crate::project::Project;
+use crate::project::{FileStamp, Project};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 #[derive(Default)]
 pub(super) struct Breakpoints {
-    /// By path in the project, each after the client's spelling of that.
-    files: BTreeMap<String, (PathBuf, Vec<Json>)>,
+    /// By path in the project.
+    files: BTreeMap<String, File>,
     last_id: u64,
+}
+
+struct File {
+    /// The client's spelling of its path.
+    path: PathBuf,
+    /// Of the version that the breakpoints were placed in.
+    stamp: Option<FileStamp>,
+    breakpoints: Vec<Breakpoint>,
+}
+
+struct Breakpoint {
+    id: u64,
+    wanted: WantedLine,
+    /// Its line, or why it has none.
+    place: Result<u64, String>,
+}
+
+impl File {
+    /// Moves each down to the next line that has code.
+    fn place(&mut self, name: &str, project: &Project) {
+        self.stamp = FileStamp::of(&project.root().join(name));
+        let lines = read_lua(project, name).and_then(|text| lines_with_code(&text, name));
+        for Breakpoint { wanted, place, .. } in &mut self.breakpoints {
+            let next = |lines: &BTreeSet<u64>| {
+                lines.range(wanted.line..).next().copied().ok_or("no code follows this line".into())
+            };
+            *place = lines.as_ref().map_err(String::clone).and_then(next);
+        }
+    }
+}
+
+impl Breakpoint {
+    fn verdict(&self) -> Json {
+        match &self.place {
+            Ok(line) => json!({"id": self.id, "verified": true, "line": line}),
+            Err(message) => {
+                json!({"id": self.id, "verified": false, "line": self.wanted.line, "message": message})
+            }
+        }
+    }
 }
 
 /// The arguments of `setBreakpoints`.
@@ -35,7 +75,7 @@ struct WantedLine {
 }
 
 impl Breakpoints {
-    /// Replaces those of one file. Each moves down to the next line that has code.
+    /// Replaces those of one file.
     pub(super) fn set(
         &mut self,
         Wanted { source, breakpoints }: Wanted,
@@ -43,30 +83,54 @@ impl Breakpoints {
     ) -> Json {
         let file = project.root().join(&source.path);
         let name = project.display(&dunce::canonicalize(&file).unwrap_or(file));
-        let lines = read_lua(project, &name).and_then(|text| lines_with_code(&text, &name));
-        let (mut placed, mut verdicts) = (Vec::new(), Vec::new());
-        for WantedLine { line, condition } in breakpoints {
+        let new = |wanted| {
             self.last_id += 1;
-            let (id, condition) = (self.last_id, condition.filter(|it| !it.trim().is_empty()));
-            let found = lines
-                .as_ref()
-                .map_err(String::as_str)
-                .and_then(|it| it.range(line..).next().ok_or("no code follows this line"));
-            verdicts.push(match found {
-                Ok(line) => json!({"id": id, "verified": true, "line": line}),
-                Err(message) => {
-                    json!({"id": id, "verified": false, "line": line, "message": message})
-                }
-            });
-            placed.extend(found.map(|line| json!({"id": id, "source": format!("@{name}"), "line": line, "condition": condition})));
-        }
-        self.files.insert(name, (source.path, placed));
+            Breakpoint { id: self.last_id, wanted, place: Ok(0) }
+        };
+        let mut file = File {
+            path: source.path,
+            stamp: None,
+            breakpoints: breakpoints.into_iter().map(new).collect(),
+        };
+        file.place(&name, project);
+        let verdicts: Json = file.breakpoints.iter().map(Breakpoint::verdict).collect();
+        self.files.insert(name, file);
         json!({"breakpoints": verdicts})
+    }
+
+    /// Places again those in files that have been saved, and returns what the client is to know of them.
+    pub(super) fn follow_saves(&mut self, project: &Project) -> Vec<Json> {
+        let mut verdicts = Vec::new();
+        for (name, file) in self
+            .files
+            .iter_mut()
+            .filter(|(name, it)| it.stamp != FileStamp::of(&project.root().join(name)))
+        {
+            file.place(name, project);
+            verdicts.extend(file.breakpoints.iter().map(Breakpoint::verdict));
+        }
+        verdicts
     }
 
     /// As `debugger.lua` takes them.
     pub(super) fn all(&self) -> Json {
-        self.files.values().flat_map(|it| it.1.clone()).collect()
+        let all = self
+            .files
+            .iter()
+            .flat_map(|(name, file)| file.breakpoints.iter().map(move |it| (name, it)));
+        let placed = |(name, it): (&String, &Breakpoint)| {
+            // In parentheses, a slip such as `x = 5` is an error, and assigns nothing.
+            let condition = it
+                .wanted
+                .condition
+                .as_ref()
+                .filter(|it| !it.trim().is_empty())
+                .map(|it| format!("({it}\n)"));
+            Some(
+                json!({"id": it.id, "source": format!("@{name}"), "line": it.place.as_ref().ok()?, "condition": condition}),
+            )
+        };
+        all.filter_map(placed).collect()
     }
 
     /// A frame's source. The client would take another spelling for another file.
@@ -74,7 +138,7 @@ impl Breakpoints {
         let path = self
             .files
             .get(name)
-            .map_or_else(|| project.root().join(name), |it| project.root().join(&it.0));
+            .map_or_else(|| project.root().join(name), |it| project.root().join(&it.path));
         json!({"name": name.rsplit('/').next(), "path": path.to_string_lossy()})
     }
 }

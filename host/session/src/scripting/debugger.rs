@@ -56,6 +56,26 @@ impl Debugger {
         Some(settings.into())
     }
 
+    /// Whether a mod stands still, and nothing has told it to go on.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.hold.as_ref().is_some_and(|it| !it.is_released)
+    }
+
+    /// Whether an evaluation that is still running is to give way.
+    pub(crate) fn is_impatient(&self) -> bool {
+        self.hold.as_ref().is_none_or(|it| {
+            it.is_released || it.waiting.iter().any(|it| MOVES.contains(&&*it.0.command))
+        })
+    }
+
+    /// To call before a mod starts.
+    pub(crate) fn follow_saves(&mut self, project: &Project) {
+        let Some(Attached { client, breakpoints, .. }) = &mut self.attached else { return };
+        for verdict in breakpoints.follow_saves(project) {
+            client.tell("breakpoint", &json!({"reason": "changed", "breakpoint": verdict}));
+        }
+    }
+
     pub(crate) fn detach(&mut self, client: &DebugClient) {
         if self.attached.take_if(|it| it.client == *client).is_some() {
             self.release();

@@ -84,6 +84,8 @@ impl Mods {
             return Err(format!("{path}: at most {MAX_MODS} mods run at once"));
         }
         let text = read_lua(&host.options().project, path)?;
+        let project = host.options().project.clone();
+        host.debugger().follow_saves(&project);
         let interpreter = Interpreter::spawn(&host.options().executable)?;
         let arguments = vec![
             path.into(),

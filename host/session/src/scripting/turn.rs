@@ -23,8 +23,6 @@ use std::time::{Duration, Instant};
 
 const MAX_PRINTED_LINES: usize = 1000;
 pub(crate) const MAX_LINE_CHARS: usize = 4096;
-/// A hook on every line takes about this many times as long as the line.
-const DEBUGGING_SLOWDOWN: u32 = 10;
 
 /// The session, as Lua needs it. A script's command may end the play that the script runs in.
 pub(crate) trait ScriptHost {
@@ -61,7 +59,6 @@ impl<'a, H: ScriptHost> Turn<'a, H> {
         let (began, limit) = (Instant::now(), Duration::from_secs_f64(host.settings().hang_limit));
         let outer = host.frontend().begin_script(began);
         let mut turn = Self { host, author, began, printed: Vec::new(), is_cut_short: false };
-        let limit = if interpreter.is_debugged { limit * DEBUGGING_SLOWDOWN } else { limit };
         let outcome = interpreter.enter(entry, limit, |method, params| {
             let (before, result) = (turn.host.frontend().time_held, turn.serve(method, &params));
             Answer { result, held: turn.host.frontend().time_held - before }

@@ -13,6 +13,7 @@ use rekindle_model::view::GLOBALS;
 
 /// A script's field of this size is looked at only after the hooks that could reach it.
 const LARGE_BYTES: usize = 256;
+const MAX_WRITES: usize = 32;
 
 /// What has just happened.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,13 +38,13 @@ impl Game {
         self.watches.all = pins.into_iter().map(watch).collect();
         self.note_writes(After::Anything, |_| Writer::Engine)?;
         for Watch { seen, .. } in &mut self.watches.all {
-            (seen.first, seen.write) = (seen.last.clone(), None);
+            (seen.first, seen.writes) = (seen.last.clone(), Vec::new());
         }
         Ok(())
     }
 
     pub fn has_seen_a_write(&self) -> bool {
-        self.watches.all.iter().any(|it| it.seen.write.is_some())
+        self.watches.all.iter().any(|it| !it.seen.writes.is_empty())
     }
 
     /// Ends that, and tells of each field.
@@ -92,7 +93,7 @@ impl Game {
     }
 
     pub(crate) fn name_operation(&mut self, operation: &Operation) {
-        for write in self.watches.all.iter_mut().filter_map(|it| it.seen.write.as_mut()) {
+        for write in self.watches.all.iter_mut().flat_map(|it| &mut it.seen.writes) {
             if let Writer::Operation(unnamed @ None) = &mut write.writer {
                 *unnamed = Some(operation.clone().into());
             }
@@ -118,7 +119,9 @@ impl Game {
                 let (frame, writer) = (self.state.clock.frame, writer(self));
                 let seen = &mut self.watches.all[index].seen;
                 let before = std::mem::replace(&mut seen.last, now.clone());
-                seen.write = now.map(|after| Write { frame, before, after, writer });
+                seen.writes.retain(|it| it.frame == frame && now.is_some());
+                seen.writes.drain(..seen.writes.len().saturating_sub(MAX_WRITES - 1));
+                seen.writes.extend(now.map(|after| Write { frame, before, after, writer }));
             }
         }
         Ok(())
