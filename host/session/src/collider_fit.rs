@@ -1,16 +1,16 @@
 //! Works out the collider that fits what an entity shows.
 
+use crate::api::error::SessionError;
 use crate::text_file::read_geometry;
 use glam::{UVec2, Vec3};
-use rekindle::Component;
+use rekindle::{Component, Transform};
 use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::component::Collider;
-use rekindle_model::diagnostic::not_among;
 use rekindle_model::edit::{Change, Edit};
 use rekindle_model::geometry::Geometry;
 use rekindle_model::geometry::fit::{box_around, corners_of, fitted, sprite_corners};
+use rekindle_model::scene::Entity;
 use rekindle_model::schema::Schema;
-use rekindle_model::snapshot::Snapshot;
 use rekindle_model::value::FieldPath;
 use std::collections::HashMap;
 use std::path::Path;
@@ -18,41 +18,22 @@ use std::path::Path;
 type Bounds = [Vec3; 2];
 
 /// The edits that fit each entity's collider to its own model, shape or sprite, or else to those
-/// below it. One that has no collider gets a box.
+/// below it. One that has no collider gets a box. `family_of` gives an entity, placed in the world, and all below it.
 pub(crate) fn fit_colliders(
     project: &Path,
-    snapshot: &Snapshot,
     schema: &Schema,
     ids: &[String],
-) -> Result<Vec<Edit>, String> {
-    let Snapshot { outline, transforms, .. } = snapshot;
-    let indices: HashMap<&str, usize> =
-        outline.iter().map(|row| row.id.as_str()).zip(0..).collect();
-    let mut children = vec![Vec::new(); outline.len()];
-    outline
-        .iter()
-        .zip(0..)
-        .for_each(|(row, index)| row.parent.into_iter().for_each(|it| children[it].push(index)));
+    mut family_of: impl FnMut(&String) -> Result<Vec<Entity>, SessionError>,
+) -> Result<Vec<Edit>, SessionError> {
     let (mut measurer, mut edits) = (Measurer { project, models: HashMap::new() }, Vec::new());
     for id in ids {
-        let index = *indices
-            .get(id.as_str())
-            .ok_or_else(|| not_among("the scene", id, indices.keys().copied()))?;
-        let own = measurer.bounds(&outline[index].built_ins)?;
-        let (mut points, to_local) =
-            (Vec::from_iter(own.into_iter().flatten()), transforms[index].to_affine().inverse());
-        let mut pending = if own.is_some() { Vec::new() } else { children[index].clone() };
-        while let Some(member) = pending.pop() {
-            let (place, bounds) = (
-                to_local * transforms[member].to_affine(),
-                measurer.bounds(&outline[member].built_ins)?,
-            );
-            points.extend(
-                bounds.into_iter().flat_map(corners_of).map(|it| place.transform_point3(it)),
-            );
-            pending.extend(&children[member]);
-        }
-        let bounds = box_around(points.into_iter().filter(|it| it.is_finite()));
+        let family = family_of(id)?;
+        let entity = family.iter().find(|it| it.id == *id);
+        let entity = entity.ok_or_else(|| format!("`{id}` is being removed"))?;
+        let bounds = match measurer.bounds(&entity.built_ins)? {
+            None => measurer.bounds_below(entity, &family)?,
+            own => own,
+        };
         let bounds = bounds.ok_or_else(|| {
             format!(
                 "`{id}` has no mesh or sprite to fit a collider to, nor has any entity below it"
@@ -60,7 +41,7 @@ pub(crate) fn fit_colliders(
         })?;
 
         let (collider, component) =
-            (outline[index].built_ins.collider.as_deref(), schema.name_of_built_in(Collider::NAME));
+            (entity.built_ins.collider.as_deref(), schema.name_of_built_in(Collider::NAME));
         let attach = collider.is_none().then(|| Change::Attach { component: component.clone() });
         let values = fitted(collider.unwrap_or(&Collider::default()), bounds);
         let set = |(field, value): (&str, Vec3)| Change::Set {
@@ -80,6 +61,24 @@ struct Measurer<'a> {
 }
 
 impl Measurer<'_> {
+    /// In the space of `root`.
+    fn bounds_below(&mut self, root: &Entity, family: &[Entity]) -> Result<Option<Bounds>, String> {
+        let mut children: HashMap<Option<&str>, Vec<&Entity>> = HashMap::new();
+        family.iter().for_each(|it| children.entry(it.parent.as_deref()).or_default().push(it));
+        let (mut pending, mut points) = (vec![(&root.id, Transform::from(root.pose))], Vec::new());
+        let to_local = pending[0].1.to_affine().inverse();
+        while let Some((parent, around)) = pending.pop() {
+            for child in children.get(&Some(parent.as_str())).into_iter().flatten() {
+                let place = around * Transform::from(child.pose);
+                let corners = self.bounds(&child.built_ins)?.into_iter().flat_map(corners_of);
+                points
+                    .extend(corners.map(|it| to_local.transform_point3(place.transform_point(it))));
+                pending.push((&child.id, place));
+            }
+        }
+        Ok(box_around(points.into_iter().filter(|it| it.is_finite())))
+    }
+
     fn bounds(&mut self, built_ins: &BuiltIns) -> Result<Option<Bounds>, String> {
         if let Some(path) = built_ins.model() {
             if !self.models.contains_key(path) {

@@ -80,7 +80,8 @@ const IN_BOTH: &[&str] = &[
 
 const EDITING: &[&str] = &[
     r#"create {"name": "Crate", "unique": true, "_": @}"#,
-    r#"reparent {"entities": ["i@"], "after": "root"}"#,
+    // It moves past all the others, each of which shifts.
+    r#"reparent {"entities": ["i1"], "after": "root"}"#,
     r#"asset_users {"paths": ["prefabs/p.toml"]}"#,
     r#"new_folder {"path": "prefabs/made"}"#,
     r#"import_assets {"files": ["scenes/main.toml"], "into": "prefabs/made"}"#,

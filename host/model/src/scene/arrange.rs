@@ -130,6 +130,17 @@ impl Scene {
         copy.to_file_text()
     }
 
+    /// An entity, with its place in the world as its pose, and all below it.
+    pub fn family(&self, id: &str) -> Result<Vec<Entity>, String> {
+        let positions = self.with_descendants(vec![self.position_of(id)?]);
+        let placed = |entity: &Entity| {
+            let pose =
+                if entity.id == id { self.world_transform(Some(id)).into() } else { entity.pose };
+            Entity { pose, ..entity.clone() }
+        };
+        Ok(positions.into_iter().map(|it| placed(&self.blocks[it].entity)).collect())
+    }
+
     /// The blocks of these entities and of all below them, in the order of the file.
     fn families(&self, ids: &[String]) -> Result<impl Iterator<Item = &Arc<Block>>, String> {
         let roots = without_parts(ids).map(|id| self.position_of(id)).collect::<Result<_, _>>()?;

@@ -322,8 +322,13 @@ impl Handler for Coordinator {
     }
 
     fn fit_collider(&mut self, FitCollider { entities }: FitCollider) -> Outcome {
-        let View { snapshot, schema, .. } = self.view()?;
-        let edits = fit_colliders(self.options.project.root(), &snapshot, &schema, &entities)?;
+        let played = self.shown_build().filter(|_| self.play.is_some()).map(|it| it.schema.clone());
+        let schema = played.unwrap_or_else(|| self.document.schema());
+        let root = self.options.project.root().to_owned();
+        let edits = fit_colliders(&root, &schema, &entities, |id| match self.play {
+            Some(_) => self.runner().capture(std::slice::from_ref(id), false),
+            None => Ok(self.document.family(id)?),
+        })?;
         self.edit(ApplyEdits { edits, gesture: None })
     }
 

@@ -157,6 +157,10 @@ impl Document {
         self.expanded()?.scene.inspect(id, &schema, focus)
     }
 
+    pub(crate) fn family(&mut self, id: &str) -> Result<Vec<Entity>, String> {
+        self.expanded()?.scene.family(id)
+    }
+
     pub(crate) fn inspect_all(&mut self) -> Result<Vec<EntityView>, String> {
         let (schema, scene) = (self.schema(), &self.expanded()?.scene);
         scene.entities().map(|entity| scene.inspect(&entity.id, &schema, &Focus::All)).collect()
