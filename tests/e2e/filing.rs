@@ -254,6 +254,38 @@ fn a_delete_clears_the_uses_or_leaves_them_and_is_undone() {
 }
 
 #[test]
+fn what_a_delete_clears_outlasts_the_undo_stack_and_a_model_keeps_its_animator() {
+    let project = project();
+    let both = "[[entity]]\nid = 'a'\nmesh.model = 'assets/kit/sign.gltf'\nanimator = {}\nsprite.image = 'assets/kit2/paint.png'\n";
+    project.write("scenes/both.toml", both);
+    let mut server = project.open();
+    server.call("delete_assets", json!({"paths": ["assets/kit2/paint.png"]}));
+    let now = project.read("scenes/both.toml");
+    assert!(now.contains("animator") && !now.contains("sprite"), "{now}");
+    let bin = fs::read_dir(project.path(".rekindle/deleted")).unwrap().next().unwrap().unwrap();
+    assert_eq!(fs::read_to_string(bin.path().join("before/scenes/both.toml")).unwrap(), both);
+
+    project.write("scenes/both.toml", &(now + "# a note\n"));
+    server.call("undo", json!({}));
+    server.log_with("/before): scenes/both.toml");
+}
+
+#[test]
+fn undo_gets_past_a_file_that_is_gone_and_says_where_a_filled_folder_went() {
+    let project = project();
+    let mut server = project.open();
+    server.call("new_folder", json!({"path": "assets/mine"}));
+    project.write("assets/mine/work.txt", "mine");
+    server.call("move_asset", moving("assets/kit2/paint.png", "assets/b.png"));
+    fs::remove_file(project.path("assets/b.png")).unwrap();
+    server.call("undo", json!({}));
+    server.log_with("no longer there, and so have not moved: assets/b.png");
+    assert_eq!(project.read(SCENE), LEVEL);
+    server.call("undo", json!({}));
+    server.log_with("out of the project: assets/mine to .rekindle/deleted/");
+}
+
+#[test]
 fn files_moved_by_something_else_are_recognised_also_while_the_editor_was_closed() {
     let project = project();
     let mut server = project.open();

@@ -40,11 +40,8 @@ fn check_200_reloads(trap: &str) -> usize {
     assert_eq!(server.get("ticks"), 202);
     assert_eq!(server.drain("fault"), [json!(null); 0]);
     assert!(server.finish().success());
-    assert_eq!(
-        fs::read_dir(project.path(".rekindle")).unwrap().count(),
-        1,
-        "only .gitignore stays"
-    );
+    let left = fs::read_dir(project.path(".rekindle")).unwrap().map(|it| it.unwrap().file_name());
+    assert_eq!(BTreeSet::from_iter(left), [".gitignore", "files.json"].map(Into::into).into());
     runners.dedup();
     runners.len()
 }

@@ -96,7 +96,7 @@ fn a_file_moved_outside_shows_as_missing_until_its_references_are_mended() {
     window.see("sign misses assets/kit/sign.gltf");
     let field = window.0.get_by_role_and_label(Role::ComboBox, "Model").value();
     assert_eq!(field.unwrap(), "Missing: assets/kit/sign.gltf");
-    window.see("assets/kit/sign.gltf is now assets/set/sign.gltf");
+    window.see("assets/kit/sign.gltf seems to be assets/set/sign.gltf now");
     window.see("cannot show assets/kit/sign.gltf");
     let middle = window.middle_of("Viewport");
     let picture = window.0.render().unwrap();

@@ -45,7 +45,7 @@ impl DeleteFiles {
             [] => &["Delete it", "Cancel"],
             _ => &["Delete and clear the uses", "Delete and leave them missing", "Cancel"],
         };
-        let is_known = self.users.get().is_some();
+        let is_known = self.users.get().is_some_and(Result::is_ok);
         let is_entered =
             is_known && users.is_empty() && ui.input(|input| input.key_pressed(Key::Enter));
         let chosen = buttons_if(ui, labels, is_known).or(is_entered.then_some(0))?;

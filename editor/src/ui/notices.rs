@@ -70,8 +70,10 @@ fn show_moved(ui: &mut Ui, shell: &Shell<'_>, ignored: &mut Vec<Move>) -> Vec<An
         return Vec::new();
     };
     let (title, detail) = match all.len() - 1 {
-        0 => ("A file has moved", format!("{from} is now {to}.")),
-        more => ("Files have moved", format!("{from} is now {to}, and so with {more} more.")),
+        0 => ("A file has moved", format!("{from} seems to be {to} now.")),
+        more => {
+            ("Files have moved", format!("{from} seems to be {to} now, and so with {more} more."))
+        }
     };
     let choices = vec![("Mend the references", vec![true]), ("Ignore", vec![false])];
     match notice(ui, theme::WARNING, title, &detail, choices, |_| {})[..] {

@@ -73,6 +73,9 @@ impl Editor {
                 bring_forward(&mut self.layout, Tab::Project);
                 self.panels.project.rename(path);
             }
+            Action::Delete if let Some(top) = files.iter().find(|it| !it.contains('/')) => {
+                self.client.complain(format!("{top}/ stays, as a game reads its files from there"))
+            }
             Action::Delete if !files.is_empty() => {
                 self.dialog = Some(Dialog::DeleteFiles(DeleteFiles::new(&self.client, files)))
             }

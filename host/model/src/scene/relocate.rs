@@ -34,7 +34,11 @@ impl Entity {
         for (index, slot) in self.built_ins.slots().into_iter().enumerate() {
             let Some(stored) = slot.stored().filter(|_| slot.key() != Tags::KEY) else { continue };
             if loses_its_looks(slot.key(), &stored, relocation) {
-                for name in [slot.name(), Animator::NAME, Parts::NAME] {
+                // Beside a model, they are the model's.
+                let keeps_model =
+                    self.built_ins.model().is_some_and(|it| relocation.fate_of(it) != Fate::Goes);
+                let dependents = [Animator::NAME, Parts::NAME].into_iter().filter(|_| !keeps_model);
+                for name in dependents.chain([slot.name()]) {
                     entity.to_mut().built_ins.set_present(name, false);
                 }
             } else if let Some(mended) = mended(&stored, relocation) {

@@ -50,7 +50,9 @@ impl Document {
         } else {
             (mending.rewrites, relocation.clone())
         };
-        self.file_away(Filed::from(FileStep { rewrites, moves, ..FileStep::default() }), &cleared)?;
+        let step = FileStep { rewrites, moves, ..FileStep::default() };
+        filing::keep_originals(&self.project, &step)?;
+        self.file_away(step.into(), &cleared)?;
         self.warn_of_places("These models draw on what was deleted", &mending.deprived);
         self.warn_of_code(&relocation);
         Ok(())
@@ -108,12 +110,38 @@ impl Document {
         let Some(filed) = self.file.filed_next(direction) else {
             return self.file.travel(direction, None).map(|()| false);
         };
-        let (step, left_out) = self.brought_up_to_date(&filed)?;
+        let (mut step, left_out) = self.brought_up_to_date(&filed)?;
+        // What something else has taken away must not bar the way to the steps beyond.
+        let is_gone =
+            |it: &mut Move| self.project.root().join(&it.from).symlink_metadata().is_err();
+        let gone: Vec<String> = step.moves.extract_if(.., is_gone).map(|it| it.from).collect();
         let back = step.apply(self.project.root())?;
         self.file.travel(direction, Some(Filed { step: back, ..filed }))?;
         self.follow_step(&step, false);
-        self.warn_of_places("These files have changed since, and are left as they are", &left_out);
+        self.warn_of_places("These are no longer there, and so have not moved", &gone);
+        let originals = step.moves.iter().find_map(|it| filing::originals_of(&it.from));
+        let remedy =
+            originals.map(|it| format!(" (for their earlier texts, see {it})")).unwrap_or_default();
+        self.warn_of_places(
+            &format!("These files have changed since, and are left as they are{remedy}"),
+            &left_out,
+        );
+        if direction == Direction::Back {
+            self.tell_of_binned(&step);
+        }
         Ok(true)
+    }
+
+    /// A new folder or an imported file may hold more by now than its step put there.
+    fn tell_of_binned(&self, step: &FileStep) {
+        let holds_any = |it: &&Move| {
+            std::fs::read_dir(self.project.root().join(&it.to))
+                .map_or(true, |mut it| it.next().is_some())
+        };
+        let binned =
+            step.moves.iter().filter(|it| filing::originals_of(&it.to).is_some()).filter(holds_any);
+        let places: Vec<String> = binned.map(|it| format!("{} to {}", it.from, it.to)).collect();
+        self.warn_of_places("Undo has moved these out of the project", &places);
     }
 
     /// A file that has changed since cannot be given its old contents. A move is worked out afresh
@@ -173,7 +201,9 @@ impl Document {
             .iter()
             .find(|it| it.path == name)
             .and_then(|it| str::from_utf8(&it.after).ok());
-        let name = step.relocation().place_of(&name);
+        let relocation = step.relocation();
+        self.scratch.rename_leftovers(|scene| relocation.place_of(scene));
+        let name = relocation.place_of(&name);
         self.file.follow_own_change(self.project.root().join(&name), name, text, is_saved);
         self.has_changed = true;
         self.follow_prefabs();

@@ -45,7 +45,7 @@ impl Listing {
             let path = project.display(entry.path());
             if entry.file_type().is_dir() {
                 folders.insert(path);
-            } else if path.starts_with("assets/") || path.ends_with(".toml") {
+            } else {
                 stamps.extend(FileStamp::of(entry.path()).map(|stamp| (path, stamp)));
             }
         }

@@ -1,7 +1,7 @@
 //! Which paths may be moved, and where to.
 
-use super::step::Move;
-use crate::project::{Project, SDK_FOLDER, Scratch};
+use super::step::{FileStep, Move};
+use crate::project::{Project, SDK_FOLDER, Scratch, write_atomically};
 use rekindle_model::catalog::{FOLDERS, out_of_reach};
 use rekindle_model::relocation::{Fate, Relocation};
 use std::collections::BTreeSet;
@@ -66,6 +66,23 @@ pub(crate) fn deletions(project: &Project, paths: &[String]) -> Result<Vec<Move>
         .into_iter()
         .map(|from| Move { to: format!("{bin}/{from}"), from })
         .collect())
+}
+
+/// For a path in a bin: the folder there for the files whose uses of it were cleared, as they were before.
+pub(crate) fn originals_of(binned: &str) -> Option<String> {
+    let number = binned.strip_prefix(".rekindle/deleted/")?.split('/').next()?;
+    Some(format!(".rekindle/deleted/{number}/before"))
+}
+
+/// Undo ends when another scene is opened, and what a delete clears must outlast that.
+pub(crate) fn keep_originals(project: &Project, deletion: &FileStep) -> Result<(), String> {
+    let Some(folder) = deletion.moves.first().and_then(|it| originals_of(&it.to)) else {
+        return Ok(());
+    };
+    deletion.rewrites.iter().try_for_each(|it| {
+        write_atomically(&project.root().join(&folder).join(&it.path), &it.before)
+            .map_err(|error| format!("cannot keep a copy of {} in {folder}: {error}", it.path))
+    })
 }
 
 fn outermost(paths: Vec<String>) -> BTreeSet<String> {

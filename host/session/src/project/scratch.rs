@@ -119,6 +119,20 @@ impl Scratch {
         leftovers.max_by_key(|(written, _)| *written).map(|(_, leftover)| leftover)
     }
 
+    /// Has the edits that dead editors left follow their scenes. One that cannot be rewritten stays as it is.
+    pub(crate) fn rename_leftovers(&self, place_of: impl Fn(&str) -> String) {
+        let Ok(_turn) = self.take_turn() else { return };
+        for scratch in sessions_in(self.home()).into_iter().filter_map(|it| Self::claim(it).ok()) {
+            let bytes = fs::read(scratch.folder.join(UNSAVED)).unwrap_or_default();
+            if let Ok(unsaved) = serde_json::from_slice::<Unsaved>(&bytes)
+                && place_of(&unsaved.scene) != unsaved.scene
+            {
+                let _ =
+                    scratch.keep_unsaved(&Unsaved { scene: place_of(&unsaved.scene), ..unsaved });
+            }
+        }
+    }
+
     pub(crate) fn keep_unsaved(&self, unsaved: &Unsaved) -> io::Result<()> {
         write_atomically(&self.folder.join(UNSAVED), &serde_json::to_vec(unsaved)?)
     }
