@@ -101,10 +101,76 @@ fn an_exported_game_plays_from_anywhere_with_no_rust_and_no_project() {
     let (status, _, stderr) = player("--headless --frames 200");
     assert_eq!(status, 1);
     assert_says!(stderr, &format!("src/lib.rs:{line}: panic in Probe on `cube` at tick 100"));
+    assert_says!(stderr, "this is recorded in");
+    let licences = home.read("moved/LICENSES.txt");
+    for part in [
+        "\nrapier3d 0.",
+        "\nlua-src ",
+        "\nglam 0.",
+        "the font Inter",
+        "Permission is hereby granted",
+    ] {
+        assert_says!(licences, part);
+    }
+    assert!(!licences.contains("egui_dock") && !licences.contains("\nserde_derive "));
     fs::remove_file(home.path("moved/libgame.so")).unwrap();
     let complaint = player("--headless").2;
     assert_says!(complaint, "libgame.so: cannot read it");
     assert_says!(complaint, "the game cannot be loaded");
+}
+
+#[test]
+fn a_players_fault_opens_at_the_tick_before_with_their_saves_and_mods_and_none_of_their_paths() {
+    let source = format!("use rekindle::prelude::*;\nrekindle::export!();\n{GAME}")
+        .replace("\"too far\"", "\"too far in {:?}\", std::env::current_dir()");
+    let project = Project::new(&source, &scene_with("limit = 100000"));
+    project.write("assets/deep/note.txt", "hello");
+
+    fs::write(project.path("assets/noise.bin"), [0xff, 0xfe]).unwrap();
+    project.write("prefabs/coin.toml", "[[entity]]\nid = \"coin\"\n");
+    let home = Project::empty();
+    assert_eq!(
+        outcome(&project.root, &format!("export . --out {}", home.path("out").display())).0,
+        0
+    );
+    home.write("game/saves/auto.toml", "format = 1\n[global.Progress]\nplays = 50\n");
+    (1..=25).for_each(|time| home.write(&format!("game/faults/{time}.json"), ""));
+
+    // The longer plays outlast many checkpoints.
+    for limit in [1, 2, 700, 9000] {
+        home.write("out/mods/mod.lua", &format!("find('cube').Probe.limit = {limit}"));
+        let (status, _, stderr) = play(&home.path("out/game"), &home, "--headless --frames 10000");
+        let file = stderr.split_once("recorded in ").unwrap().1.lines().next().unwrap();
+        let text = fs::read_to_string(file).unwrap();
+        assert_eq!((status, text.contains(home.root.to_str().unwrap())), (1, false), "{text}");
+        assert_eq!(fs::read_dir(home.path("game/faults")).unwrap().count(), 20);
+
+        let mut server = project.open();
+        let status = server.call("open_recording", json!({"path": file}));
+        assert_eq!((&status["frame"], &status["fault"]), (&json!(limit - 1), &Json::Null));
+        server.log_with(&format!(
+            "ends in the next tick: src/lib.rs:{}: panic",
+            project.line_of("too far")
+        ));
+        assert!(
+            server.call("eval", json!({"code": "globals.Progress.plays"})).as_u64().unwrap() > 50
+        );
+        server.refusal("step", json!({}));
+        assert_eq!(server.fault()["frame"], limit);
+    }
+}
+
+#[test]
+fn a_target_that_cannot_be_built_for_is_refused_with_its_remedy() {
+    let project = Project::new(&answering("1"), &scene_with(""));
+    let refusal =
+        |target: &str| outcome(&project.root, &format!("export . --out dist --target {target}")).2;
+    assert_says!(refusal("ps5"), "name `windows`, `web`, or Rust's triple");
+    assert_says!(
+        refusal("riscv64gc-unknown-linux-gnu"),
+        "run `rustup target add riscv64gc-unknown-linux-gnu`"
+    );
+    assert!(!project.path("dist").exists());
 }
 
 #[test]

@@ -7,14 +7,16 @@ use syn::visit::Visit;
 use syn::{Item, UseTree, Visibility};
 use walkdir::WalkDir;
 
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 10] = [
     "host/model",
     "host/world",
     "host/test",
     "host/runner",
     "host/session",
     "host/embed",
+    "editor/export",
     "editor/player",
+    "editor/web",
     "editor",
 ];
 

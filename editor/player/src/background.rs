@@ -1,27 +1,12 @@
 //! Decodes a project's files on other threads, so that the window never waits for one.
 
-use rekindle_session::project::FileStamp;
-use rekindle_session::read_art;
+use crate::files::{FileStamp, read_art};
+use crate::jobs;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
-const MAX_THREADS: usize = 4;
-
-type Job = Box<dyn FnOnce() + Send>;
-
-static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
-    let (jobs, queue) = mpsc::channel::<Job>();
-    let queue = Arc::new(Mutex::new(queue));
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    for queue in std::iter::repeat_n(queue, cores.min(MAX_THREADS)) {
-        let next = move || queue.lock().ok()?.recv().ok();
-        std::thread::spawn(move || std::iter::from_fn(next).for_each(|job| job()));
-    }
-    jobs
-});
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// How a file stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +125,7 @@ impl<D: Send + 'static, T: Clone> Loader<D, T> {
                 let _ = catch_unwind(decode);
             }
         };
-        let _ = JOBS.send(Box::new(job));
+        jobs::start(job);
         self.pending.retain(|older| older.path != path);
         self.pending.push(Pending { path: path.into(), result, _wanted: wanted });
         file.state.clone()

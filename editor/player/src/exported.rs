@@ -5,7 +5,13 @@ use anyhow::Result;
 use clap::{Args, FromArgMatches};
 use rekindle_session::project::Project;
 
-pub fn play(game: Project) -> Result<()> {
+/// `None` unless this executable is in the folder of an exported game.
+pub fn play_if_beside() -> Option<Result<()>> {
+    let game = Project::beside(&std::env::current_exe().ok()?)?;
+    Some(game.map_err(Into::into).and_then(play))
+}
+
+fn play(game: Project) -> Result<()> {
     let command = PlayArgs::augment_args(clap::Command::new(game.name()))
         .about("A game made with Rekindle")
         .mut_arg("scene", |it| {

@@ -1,6 +1,6 @@
 //! What has been made of the project's files, kept until they change.
 
-use rekindle_session::project::FileStamp;
+use crate::files::FileStamp;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 

@@ -76,7 +76,8 @@ impl<F: FnMut() -> bool> eframe::App for Player<'_, F> {
         }
         follow_wishes(ui.ctx(), &mut self.window, &view.snapshot.overlay.window);
         self.game.wants_focus = true;
-        CentralPanel::no_frame().show(ui, |ui| self.game.show(ui, self.client, &status, &view));
+        CentralPanel::no_frame()
+            .show(ui, |ui| self.game.show(ui, self.client, (&status).into(), &view));
     }
 }
 

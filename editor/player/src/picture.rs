@@ -1,6 +1,6 @@
 //! A rendered stage in a window.
 
-use crate::client::Client;
+use crate::host::{Host, Shown};
 use crate::render::{Complaint, Extent, Hit, Renderer, Shot};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::FilterMode;
@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use rekindle::Transform;
 use rekindle_model::animation::Rig;
 use rekindle_model::snapshot::Snapshot;
-use rekindle_session::View;
+
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -23,18 +23,18 @@ type Phase = (f64, Option<Vec3>);
 /// A view as it looks now: while the game runs, on its way from the tick before to the last.
 pub struct Moment<'a> {
     pub snapshot: Cow<'a, Snapshot>,
-    view: &'a Arc<View>,
+    view: Arc<dyn Shown>,
     /// Tells it from other moments of the same view.
     phase: Phase,
 }
 
 impl<'a> Moment<'a> {
     /// Asks for another frame until it has arrived.
-    fn now(ui: &Ui, view: &'a Arc<View>) -> Self {
-        let snapshot = &view.snapshot;
+    fn now(ui: &Ui, view: &'a Arc<impl Shown>) -> Self {
+        let (snapshot, view) = (view.snapshot(), Arc::clone(view));
         let has_moved =
             || !snapshot.previous.is_empty() && snapshot.previous != snapshot.transforms;
-        let pace = view.pace.filter(|_| {
+        let pace = view.pace().filter(|_| {
             snapshot.animation.as_ref().is_some_and(|it| it.is_moving()) || has_moved()
         });
         let share =
@@ -66,7 +66,7 @@ pub struct Picture {
     /// Absent without a graphics adapter, as in tests.
     gpu: Option<(RenderState, Renderer)>,
     texture: Option<TextureId>,
-    drawn: Option<(Arc<View>, Phase, Shot)>,
+    drawn: Option<(Arc<dyn Shown>, Phase, Shot)>,
     /// What has been wrong with its files, each with whether it still is.
     complaints: Vec<(Complaint, bool)>,
     /// The project, and the revision of its assets.
@@ -97,8 +97,8 @@ impl Picture {
         self.gpu.as_mut()?.1.rig(path)
     }
 
-    pub fn follow_assets(&mut self, client: &Client) {
-        let source = client.asset_source();
+    pub fn follow_assets(&mut self, host: &dyn Host) {
+        let source = host.asset_source();
         if let Some((_, renderer)) = self.gpu.as_mut().filter(|_| self.source != source) {
             renderer.read_from(&source.0);
             (self.source, self.drawn) = (source, None);
@@ -109,14 +109,19 @@ impl Picture {
     }
 
     /// While editing, the clips and particles of the entities at these ascending indices play.
-    pub fn moment<'a>(&mut self, ui: &Ui, view: &'a Arc<View>, playing: &[usize]) -> Moment<'a> {
+    pub fn moment<'a>(
+        &mut self,
+        ui: &Ui,
+        view: &'a Arc<impl Shown>,
+        playing: &[usize],
+    ) -> Moment<'a> {
         let moves = |&index: &usize| {
-            let row = &view.snapshot.outline[index];
+            let row = &view.snapshot().outline[index];
             row.is_active && (row.built_ins.animator.is_some() || row.built_ins.emitter.is_some())
         };
         let seconds = if playing.iter().any(moves) { ui.input(|input| input.time) } else { 0.0 };
         let previewed = self.gpu.as_mut().and_then(|(_, renderer)| {
-            view.snapshot.previewed(
+            view.snapshot().previewed(
                 seconds,
                 |it| playing.binary_search(&it).is_ok(),
                 |path| renderer.rig(path),
@@ -126,7 +131,7 @@ impl Picture {
         if seconds > 0.0 {
             ui.ctx().request_repaint();
         }
-        Moment { snapshot: Cow::Owned(snapshot), view, phase: (seconds, None) }
+        Moment { snapshot: Cow::Owned(snapshot), view: view.clone(), phase: (seconds, None) }
     }
 
     /// The paths of the models and textures that are being read.
@@ -142,12 +147,12 @@ impl Picture {
         self.gpu.as_mut().map(|(_, renderer)| renderer.game_shot(snapshot))
     }
 
-    pub fn paint(&mut self, ui: &Ui, client: &Client, rect: Rect, moment: &Moment<'_>, shot: Shot) {
+    pub fn paint(&mut self, ui: &Ui, host: &dyn Host, rect: Rect, moment: &Moment<'_>, shot: Shot) {
         let Some((gpu, renderer)) = &mut self.gpu else { return };
         let size = (to_glam(rect.size()) * ui.pixels_per_point()).round().as_uvec2();
         let shot = Shot { size, ..shot };
         let is_drawn = self.drawn.as_ref().is_some_and(|(view, phase, drawn)| {
-            Arc::ptr_eq(view, moment.view) && *phase == moment.phase && *drawn == shot
+            Arc::ptr_eq(view, &moment.view) && *phase == moment.phase && *drawn == shot
         });
         if !is_drawn {
             let (picture, mut egui) =
@@ -159,9 +164,9 @@ impl Picture {
                 }
                 None => self.texture = Some(egui.register_native_texture(device, &picture, filter)),
             }
-            self.drawn = Some((Arc::clone(moment.view), moment.phase, shot));
+            self.drawn = Some((Arc::clone(&moment.view), moment.phase, shot));
             drop(egui);
-            follow_complaints(&mut self.complaints, renderer, &moment.snapshot, client);
+            follow_complaints(&mut self.complaints, renderer, &moment.snapshot, host);
         }
         self.texture.map(|texture| ui.painter().image(texture, rect, WHOLE, Color32::WHITE));
     }
@@ -172,7 +177,7 @@ fn follow_complaints(
     known: &mut Vec<(Complaint, bool)>,
     renderer: &mut Renderer,
     snapshot: &Snapshot,
-    client: &Client,
+    host: &dyn Host,
 ) {
     let raised = renderer.take_complaints();
     if raised.is_empty() && known.is_empty() {
@@ -192,8 +197,8 @@ fn follow_complaints(
             !is_raised && file.is_some() && raised.iter().any(|it| file_of(it) == file);
         let stands = is_raised || file.is_some() && !is_outdated;
         match (std::mem::replace(is_shown, stands), stands) {
-            (false, true) => client.report_asset(complaint.clone()),
-            (true, false) => client.withdraw(&complaint.1),
+            (false, true) => host.report_asset(complaint.clone()),
+            (true, false) => host.withdraw(&complaint.1),
             _ => {}
         }
         !is_outdated

@@ -3,6 +3,7 @@
 use crate::client::Client;
 use crate::game_view::screenshot;
 use crate::game_window::play_in_window;
+use crate::host::Host;
 use crate::terminal;
 
 use anyhow::{Context, Error, Result, bail, ensure};

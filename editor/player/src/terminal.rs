@@ -5,11 +5,19 @@ use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_session::{BuildState, Event};
 use std::fmt::Display;
 use std::io::Write;
+use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
 /// Unlike `eprintln!`, it does not panic if nobody reads.
 pub fn say(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// The end of a `main`.
+pub fn conclude(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    say(format_args!("error: {error:#}"));
+    ExitCode::FAILURE
 }
 
 /// Says only what a player of the game would want to know.

@@ -4,6 +4,8 @@ use super::check;
 use super::opening::options_for;
 use anyhow::{Context, Result};
 use clap::Args;
+use rekindle_export::{Checked, Exported, Target};
+use rekindle_player::terminal;
 use rekindle_session::Options;
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,18 +18,26 @@ pub(super) struct ExportArgs {
     /// A new or empty folder, or that of an earlier export
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// `windows`, `web`, or one of Rust's triples. By default, this system
+    #[arg(long)]
+    target: Option<Target>,
 }
 
-pub(super) fn export(ExportArgs { project, out }: &ExportArgs) -> Result<()> {
-    let options = Options { release: true, ..options_for(project)? };
-    let (project, executable) = (options.project.clone(), options.executable.clone());
+pub(super) fn export(ExportArgs { project, out, target }: &ExportArgs) -> Result<()> {
+    let target = target.clone().unwrap_or_default();
+    let options = Options { release: target.is_own(), ..options_for(project)? };
+    let project = options.project.clone();
     // Before the build, which may take minutes.
     project.check_destination(out)?;
     let (client, checked) = check::build_and_check(options)?;
     let status = client.status();
-    let (library, native) = (status.library.context("the build failed")?, status.native_libraries);
-    let used = checked.used.into_iter().map(|asset| asset.path).collect();
-    let player = project.export(out, &executable, &library, native.as_deref(), &used)?;
-    let player = std::path::Path::new(".").join(player);
-    Ok(writeln!(std::io::stdout(), "Exported the game. Its player is {}", player.display())?)
+    let checked = Checked {
+        library: status.library.context("the build failed")?,
+        native_libraries: status.native_libraries,
+        used: checked.used.into_iter().map(|asset| asset.path).collect(),
+    };
+    let Exported { entry, warnings } = rekindle_export::export(&project, &checked, &target, out)?;
+    warnings.iter().for_each(|it| terminal::say(format_args!("warning: {it}")));
+    let entry = std::path::Path::new(".").join(entry);
+    Ok(writeln!(std::io::stdout(), "Exported the game. Its player is {}", entry.display())?)
 }

@@ -121,17 +121,7 @@ enum Template {
 /// Runs the `rekindle` executable.
 pub fn main() -> ExitCode {
     rekindle_session::serve_if_child();
-    let outcome = match std::env::current_exe().ok().and_then(|it| Project::beside(&it)) {
-        Some(game) => game.map_err(Into::into).and_then(exported::play),
-        None => obey(Cli::parse()),
-    };
-    outcome.map_or_else(
-        |error| {
-            terminal::say(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    terminal::conclude(exported::play_if_beside().unwrap_or_else(|| obey(Cli::parse())))
 }
 
 fn obey(cli: Cli) -> Result<()> {

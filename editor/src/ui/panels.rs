@@ -124,7 +124,7 @@ impl Panels {
             self.game.hide(shell.client);
             return widgets::hint(ui, "The scene has no camera. Add one with Create, New camera.");
         }
-        let view = self.game.show(ui, shell.client, shell.status, shell.view);
+        let view = self.game.show(ui, shell.client, shell.status.into(), shell.view);
         timeline::trails::show(ui, shell, view.rect, Eye::of_camera(&shell.view.snapshot).as_ref());
         if view.has_focus() {
             widgets::outline(ui, view.rect, theme::ACCENT);

@@ -6,6 +6,7 @@ use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::component::{Mesh, Sprite};
 use rekindle_model::snapshot::{OutlineRow, Snapshot};
 use rekindle_player::client::{Asked, Client};
+use rekindle_player::host::Host;
 use rekindle_session::{View, command};
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -10,6 +10,7 @@ use rekindle::{Camera, Color, Transform};
 use rekindle_model::built_ins::BuiltIns;
 use rekindle_model::snapshot::Snapshot;
 use rekindle_player::client::Client;
+use rekindle_player::host::Host;
 use rekindle_player::render::{Extent, Orbit, Renderer, Shot};
 use std::collections::HashMap;
 use std::path::PathBuf;

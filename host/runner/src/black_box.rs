@@ -67,10 +67,10 @@ pub(crate) fn install(mapped: Mapped) {
     OWN.get_or_init(|| mapped);
     // The unwinder sets itself up on first use, which must not be in a signal handler.
     backtrace::trace(|_| false);
-    crate::os::observe_traps(|Trap { instruction, is_stack_overflow, is_out_of_memory }| {
+    crate::os::observe_traps(|Trap { stack, instruction, is_stack_overflow, is_out_of_memory }| {
         own().raise(if is_stack_overflow { STACK_OVERFLOW } else { 0 });
         own().raise(if is_out_of_memory { OUT_OF_MEMORY } else { 0 });
-        own().trace(instruction);
+        if stack.is_empty() { own().trace(instruction) } else { own().note_stack(stack) }
     });
 }
 
@@ -90,17 +90,7 @@ impl BlackBox {
     /// Notes this thread's stack. It is symbolised in the editor, because doing so here would
     /// allocate, and would keep the library from unloading.
     pub(crate) fn trace(&self, interrupted: Option<u64>) {
-        let tag = self.activity.library();
-        let base = tag & !PATCH_TAG;
-        self.flags.fetch_and(!IN_PATCH, Relaxed);
-        self.raise(if tag == base { 0 } else { IN_PATCH });
-        let mut slots = self.stack.iter().zip(1..);
-        let mut push = |address: u64| {
-            let Some((slot, depth)) = slots.next() else { return false };
-            slot.store(address.wrapping_sub(base), Relaxed);
-            self.depth.store(depth, Relaxed);
-            true
-        };
+        let mut push = self.begin_stack();
         // First, in case the stack is too damaged to walk.
         interrupted.map(&mut push);
         let visit = |frame: &backtrace::Frame| {
@@ -111,6 +101,27 @@ impl BlackBox {
         // SAFETY: libunwind needs no lock; the crate's own is for Windows.
         unsafe { backtrace::trace_unsynchronized(visit) };
         self.raise(TRACED);
+    }
+
+    /// The same for a stack that has been walked already.
+    fn note_stack(&self, addresses: &[u64]) {
+        addresses.iter().copied().all(self.begin_stack());
+        self.raise(TRACED);
+    }
+
+    /// What it returns adds an address, and says whether there was room.
+    fn begin_stack(&self) -> impl FnMut(u64) -> bool {
+        let tag = self.activity.library();
+        let base = tag & !PATCH_TAG;
+        self.flags.fetch_and(!IN_PATCH, Relaxed);
+        self.raise(if tag == base { 0 } else { IN_PATCH });
+        let mut slots = self.stack.iter().zip(1..);
+        move |address: u64| {
+            let Some((slot, depth)) = slots.next() else { return false };
+            slot.store(address.wrapping_sub(base), Relaxed);
+            self.depth.store(depth, Relaxed);
+            true
+        }
     }
 
     pub(crate) fn is_traced(&self) -> bool {

@@ -16,11 +16,31 @@ pub(crate) struct Frame {
 
 /// The frames of `stack` that are in `library`, inlined ones included, innermost first.
 pub(crate) fn symbolise(library: &Path, stack: &[u64]) -> Vec<Frame> {
+    #[cfg(windows)]
+    if let Some(frames) = frames_in_pdb(&library.with_extension("pdb"), stack) {
+        return frames;
+    }
     let (Ok(loader), Ok(metadata)) = (Loader::new(library), library.metadata()) else {
         return Vec::new();
     };
     let offsets = stack.iter().filter(|&&offset| offset < metadata.len());
     offsets.flat_map(|offset| frames_at(&loader, offset + loader.relative_address_base())).collect()
+}
+
+/// Microsoft's linker keeps the lines in a file of their own.
+#[cfg(windows)]
+fn frames_in_pdb(file: &Path, stack: &[u64]) -> Option<Vec<Frame>> {
+    let pdb = pdb_addr2line::pdb::PDB::open(std::fs::File::open(file).ok()?).ok()?;
+    let data = pdb_addr2line::ContextPdbData::try_from_pdb(pdb).ok()?;
+    let context = data.make_context().ok()?;
+    let functions =
+        stack.iter().filter_map(|&offset| context.find_frames(offset.try_into().ok()?).ok()?);
+    let frame = |pdb_addr2line::Frame { function, file, line }| Frame {
+        function: function.unwrap_or_default(),
+        file: file.map(Into::into),
+        line: line.filter(|&line| line > 0),
+    };
+    Some(functions.flat_map(|it| it.frames).map(frame).collect())
 }
 
 fn frames_at(loader: &Loader, address: u64) -> Vec<Frame> {

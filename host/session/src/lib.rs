@@ -15,6 +15,7 @@ mod collider_fit;
 mod coordinator;
 mod deferred;
 mod document;
+mod fault_record;
 mod filing;
 mod frontend;
 mod history;

@@ -137,7 +137,8 @@ impl Trial {
             .whole_log()
             .ok_or("this play's input has outgrown `history-budget-mib`")?;
         let log = log.filter(|entry| entry.frame < play.frame()).cloned().collect();
-        let recording = Recording::new(play.origin().clone(), play.frame(), play.texts(), log)?;
+        let recording =
+            Recording::new(play.origin().clone(), play.frame(), None, play.texts(), log)?;
         Ok(Self::new(project, name, recording, build))
     }
 

@@ -1,5 +1,6 @@
 //! Whom a game reports to: which script is running, its log lines, and the time that it takes.
 
+use crate::failure::Panic;
 use rekindle_model::diagnostic::LogLine;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
@@ -20,6 +21,9 @@ pub trait Monitor {
 
     /// A fault is being reported, and its cause is still on this thread's stack.
     fn capture_stack(&self) {}
+
+    /// Hears what a library gives as its reason, in case the call never returns. In wasm, none that panics does.
+    fn note_reason(&self, _: &Panic) {}
 }
 
 /// What is running. It is only integers, so that any bytes are a valid one, even after a wild write.

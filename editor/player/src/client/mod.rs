@@ -1,16 +1,19 @@
 //! A session, with the latest of what it has said.
 
+mod hosting;
 mod mirror;
 
 pub use mirror::{ConsoleLine, SessionMirror, TrafficLine};
 
+use crate::host::Host;
 use crate::render::Complaint;
 use crate::sound::Speaker;
 use rekindle_model::diagnostic::{Diagnostic, Level, LogLine};
+use rekindle_model::input::InputEvent;
 use rekindle_model::presentation::Cue;
 use rekindle_session::control::{Audience, Listener};
 use rekindle_session::project::Project;
-use rekindle_session::{AnyCommand, Command, Event, Options, Session, Status};
+use rekindle_session::{AnyCommand, Command, Event, Options, Session, Status, command};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -117,19 +120,6 @@ impl Client {
         self.shared.complain(reason);
     }
 
-    /// Logs what is wrong with an asset: once, however many views come upon it.
-    pub fn report_asset(&self, (level, complaint): Complaint) {
-        let is_new = self.mirror().reported.insert(complaint.clone());
-        if is_new {
-            self.shared.announce(level, complaint);
-        }
-    }
-
-    /// Takes that out of the console, once it is no longer so.
-    pub(crate) fn withdraw(&self, complaint: &str) {
-        self.shared.update(|mirror| mirror.withdraw(complaint));
-    }
-
     /// Sends a command, and leaves its reply or its refusal in what it returns.
     pub fn ask<C: Command + Into<AnyCommand>>(&self, command: C) -> Asked<C::Reply>
     where
@@ -146,15 +136,7 @@ impl Client {
     /// Plays a sound of the project once.
     pub fn audition(&self, path: &str) {
         let cue = Cue { path: path.to_owned(), volume: 1.0, pitch: 1.0, pan: 0.0 };
-        lock(&self.shared.speaker)
-            .iter_mut()
-            .for_each(|speaker| speaker.hear(&Event::Sound(cue.clone())));
-    }
-
-    /// The project's folder, and the revision of its assets.
-    pub fn asset_source(&self) -> (PathBuf, u64) {
-        let root = self.project().root().to_owned();
-        (root, self.mirror().status.assets_revision)
+        lock(&self.shared.speaker).iter_mut().for_each(|speaker| speaker.play(cue.clone()));
     }
 
     /// The project, wherever its folder is now.
@@ -198,10 +180,32 @@ impl Client {
     }
 }
 
+impl Host for Client {
+    fn asset_source(&self) -> (PathBuf, u64) {
+        let root = self.project().root().to_owned();
+        (root, self.mirror().status.assets_revision)
+    }
+
+    fn report_asset(&self, (level, complaint): Complaint) {
+        let is_new = self.mirror().reported.insert(complaint.clone());
+        if is_new {
+            self.shared.announce(level, complaint);
+        }
+    }
+
+    fn withdraw(&self, complaint: &str) {
+        self.shared.update(|mirror| mirror.withdraw(complaint));
+    }
+
+    fn feed(&self, events: Vec<InputEvent>) {
+        self.send(command::FeedInput { events });
+    }
+}
+
 impl Shared {
     fn hear(&self, event: Event) {
         (self.tap)(&event);
-        lock(&self.speaker).iter_mut().for_each(|speaker| speaker.hear(&event));
+        lock(&self.speaker).iter_mut().for_each(|speaker| hosting::sound_out(speaker, &event));
         self.update(|mirror| mirror.hear(event));
     }
 

@@ -1,14 +1,14 @@
-//! Tells the session what the player does.
+//! Tells the host what the player does.
 
-use crate::client::Client;
 use crate::gamepad::Gamepads;
+use crate::host::{Host, Standing};
 use crate::picture::to_glam;
 use egui::{
     Event, ImeEvent, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Ui,
 };
 use glam::Vec2;
 use rekindle_model::input::{InputEvent, MOTION};
-use rekindle_session::{State, Status, command};
+
 use std::collections::BTreeMap;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -16,12 +16,12 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 
 #[derive(Default)]
 pub(super) struct Controls {
-    /// What the session was last told of each key, button and stick.
+    /// What the host was last told of each key, button and stick.
     told: BTreeMap<String, Vec2>,
     /// The same for `Screen`, `Pointer` and whether each pad is there, which nobody lets go of.
     places: BTreeMap<String, Vec2>,
-    /// The state and the runner that `places` was told to.
-    listener: (State, Option<u32>),
+    /// How the game stood when `places` was told.
+    listener: Standing,
     unsent: Vec<InputEvent>,
     /// Whether each move of the mouse comes twice.
     pub is_echoing: bool,
@@ -31,9 +31,14 @@ pub(super) struct Controls {
 
 impl Controls {
     /// Sends what happened in this frame, if the game's view has the focus.
-    pub(super) fn forward(&mut self, ui: &Ui, view: &Response, client: &Client, status: &Status) {
-        let listener = (status.state, status.runner_pid);
-        let is_new = std::mem::replace(&mut self.listener, listener) != listener;
+    pub(super) fn forward(
+        &mut self,
+        ui: &Ui,
+        view: &Response,
+        host: &dyn Host,
+        standing: Standing,
+    ) {
+        let is_new = std::mem::replace(&mut self.listener, standing) != standing;
         if is_new {
             self.places.clear();
             let pointer = ui.input(|input| input.pointer.latest_pos());
@@ -41,7 +46,7 @@ impl Controls {
         }
         self.place("Screen", (to_glam(view.rect.size()) * ui.pixels_per_point()).round());
         if !view.has_focus() {
-            return self.let_go(client);
+            return self.let_go(host);
         }
         let is_hovered = view.contains_pointer();
         ui.input(|input| {
@@ -57,15 +62,15 @@ impl Controls {
                 false => self.set(&control, value),
             }
         }
-        self.send(client);
+        self.send(host);
     }
 
     /// Releases all that is held.
-    pub(super) fn let_go(&mut self, client: &Client) {
+    pub(super) fn let_go(&mut self, host: &dyn Host) {
         self.gamepads.iter_mut().for_each(Gamepads::skip);
         let held = std::mem::take(&mut self.told).into_iter().filter(|(_, it)| *it != Vec2::ZERO);
         held.for_each(|(control, _)| self.push(&control, Vec2::ZERO));
-        self.send(client);
+        self.send(host);
     }
 
     fn note(&mut self, event: &Event, view: Rect, is_hovered: bool) {
@@ -137,9 +142,9 @@ impl Controls {
         self.unsent.extend(InputEvent::new(control, value));
     }
 
-    fn send(&mut self, client: &Client) {
+    fn send(&mut self, host: &dyn Host) {
         if !self.unsent.is_empty() {
-            client.send(command::FeedInput { events: std::mem::take(&mut self.unsent) });
+            host.feed(std::mem::take(&mut self.unsent));
         }
     }
 }

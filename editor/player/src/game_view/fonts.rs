@@ -1,6 +1,7 @@
 //! A game's own fonts.
 
 use crate::background::{Loaded, Loader};
+use crate::files::read_up_to;
 use crate::theme;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
@@ -17,16 +18,12 @@ const SAMPLE: usize = 256;
 
 /// The error names the file.
 pub fn read_font(project: &Path, path: &str) -> Result<Vec<u8>, String> {
-    decode(&project.join(path)).map_err(|cause| format!("cannot show {path}: {cause:#}"))
+    read_up_to(project, path, MAX_FILE_BYTES)
+        .and_then(checked)
+        .map_err(|cause| format!("cannot show {path}: {cause:#}"))
 }
 
-fn decode(file: &Path) -> Result<Vec<u8>> {
-    ensure!(
-        file.metadata()?.len() <= MAX_FILE_BYTES,
-        "it is larger than {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
-    let bytes = std::fs::read(file)?;
+fn checked(bytes: Vec<u8>) -> Result<Vec<u8>> {
     ensure!(!bytes.starts_with(b"wOF"), "it is a web font: use its .ttf or .otf");
     let damaged = "it is damaged, or is no TrueType or OpenType font";
     let font = FontRef::from_index(&bytes, 0).map_err(|_| anyhow!(damaged))?;

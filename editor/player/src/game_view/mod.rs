@@ -8,7 +8,7 @@ mod widgets;
 
 pub use fonts::read_font;
 
-use crate::client::Client;
+use crate::host::{Host, Phase, Shown, Standing};
 use crate::picture::Picture;
 use crate::progress::show_loading;
 use crate::render::{self, Complaint};
@@ -23,7 +23,7 @@ use image::RgbaImage;
 use rekindle_model::diagnostic::Level;
 use rekindle_model::presentation::Cursor;
 use rekindle_model::snapshot::Snapshot;
-use rekindle_session::{State, Status, View};
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -58,12 +58,12 @@ impl GameView {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        client: &Client,
-        status: &Status,
-        view: &Arc<View>,
+        host: &dyn Host,
+        standing: Standing,
+        view: &Arc<impl Shown>,
     ) -> Response {
         let (_, rect) = ui.allocate_space(ui.available_size());
-        let is_in_play = status.state != State::Editing;
+        let is_in_play = standing.phase != Phase::NoGame;
         let response = ui.interact(
             rect,
             id(),
@@ -73,33 +73,33 @@ impl GameView {
         if is_in_play {
             self.hold_focus(ui, &response);
             self.controls.is_echoing = self.cursor.is_echoing();
-            self.controls.forward(ui, &response, client, status);
+            self.controls.forward(ui, &response, host, standing);
         } else {
             response.surrender_focus();
             self.controls = Controls::default();
         }
 
-        let (overlay, is_running) = (&view.snapshot.overlay, status.state == State::Playing);
+        let (overlay, is_running) = (&view.snapshot().overlay, standing.phase == Phase::Running);
         self.cursor
             .follow(&response, if is_running { overlay.window.cursor } else { Cursor::Visible });
 
-        self.picture.follow_assets(client);
+        self.picture.follow_assets(host);
         let moment = self.picture.moment(ui, view, &[]);
         let shot = self.picture.game_shot(&moment.snapshot);
         let eye = shot.as_ref().map(|it| it.eye);
-        shot.into_iter().for_each(|shot| self.picture.paint(ui, client, rect, &moment, shot));
-        let complaints = self.hud.prepare(ui.ctx(), &overlay.hud, client.asset_source());
+        shot.into_iter().for_each(|shot| self.picture.paint(ui, host, rect, &moment, shot));
+        let complaints = self.hud.prepare(ui.ctx(), &overlay.hud, host.asset_source());
         self.hud.paint(&ui.painter_at(rect), rect, &moment.snapshot, eye);
-        complaints.into_iter().for_each(|it| client.report_asset((Level::Error, it)));
+        complaints.into_iter().for_each(|it| host.report_asset((Level::Error, it)));
         show_loading(ui, rect, self.picture.pending_files().chain(self.hud.pending_files()));
         response
     }
 
     /// Takes the place of [`Self::show`] while nobody sees the game.
-    pub fn hide(&mut self, client: &Client) {
+    pub fn hide(&mut self, host: &dyn Host) {
         self.wants_focus = false;
         self.cursor.release();
-        self.controls.let_go(client);
+        self.controls.let_go(host);
     }
 
     fn hold_focus(&mut self, ui: &Ui, response: &Response) {

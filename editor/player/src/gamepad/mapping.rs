@@ -1,13 +1,9 @@
 //! Turns a pad's events, as the kernel's gamepad specification has them, into controls.
 
-use super::change::Change;
+use super::change::{Change, along_x, pull_of, tilt_of};
 use evdev::{AbsoluteAxisCode as Axis, EventSummary, InputEvent, KeyCode};
 use glam::Vec2;
 use std::collections::BTreeMap;
-
-/// A stick or trigger at rest is never quite at zero.
-const STICK_DEAD_ZONE: f32 = 0.2;
-const TRIGGER_DEAD_ZONE: f32 = 0.05;
 
 /// The drivers of Sony's and Nintendo's pads name the face buttons by their places. The others go by
 /// an Xbox pad's letters, and the kernel's `BTN_X` is its `BTN_NORTH`, although X is on the left.
@@ -123,27 +119,17 @@ impl Mapping {
         };
         let share = (value - min) / (max - min);
         match role {
-            Role::Trigger(control) => vec![(control, along_x(beyond(TRIGGER_DEAD_ZONE, share)))],
+            Role::Trigger(control) => vec![(control, pull_of(share))],
             Role::Hat([low, high]) => {
                 vec![(low, along_x(share < 0.25)), (high, along_x(share > 0.75))]
             }
             Role::Stick(control, coordinate) => {
                 let stick = self.sticks.entry(control).or_default();
                 stick[coordinate] = share * 2.0 - 1.0;
-                let direction = stick.with_y(-stick.y).normalize_or_zero();
-                vec![(control, direction * beyond(STICK_DEAD_ZONE, stick.length()))]
+                vec![(control, tilt_of(stick.with_y(-stick.y)))]
             }
         }
     }
-}
-
-fn along_x(value: impl Into<f32>) -> Vec2 {
-    Vec2::new(value.into(), 0.0)
-}
-
-/// From 0 at the edge of the dead zone to 1.
-fn beyond(dead_zone: f32, amount: f32) -> f32 {
-    ((amount - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]

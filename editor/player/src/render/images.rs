@@ -1,7 +1,7 @@
 //! Reads PNG and JPEG files.
 
+use crate::files::read_art;
 use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
-use rekindle_session::read_art;
 use std::io::Cursor;
 use std::path::Path;
 

@@ -2,6 +2,7 @@
 
 use super::images::decode;
 use super::pixels::{Pixels, Usage};
+use crate::files::read_art;
 use glam::{Vec2, Vec3};
 use rekindle::Shape;
 use rekindle_model::animation::{Node, Rig};
@@ -11,7 +12,6 @@ use rekindle_model::geometry::shapes;
 use rekindle_model::gltf::{
     AlphaMode, Image, Map, Material, Model, Piece, Primitive, Read, Topology, Vertex,
 };
-use rekindle_session::read_art;
 use std::collections::HashMap;
 use std::path::Path;
 

@@ -41,7 +41,7 @@ fn feed(mut pcm: Pcm, mut renderer: Renderer, until_dropped: &Receiver<Infallibl
     let mut frames = [[0.0; 2]; PERIOD_FRAMES];
     loop {
         let began = Instant::now();
-        mix(&mut renderer, frames.as_flattened_mut());
+        mix(&mut renderer, frames.as_flattened_mut(), 2);
         let whole = |sample: f32| ((sample * f32::from(i16::MAX)).round() as i16).to_le();
         let is_written = pcm.write(&frames.map(|frame| frame.map(whole)));
         let waited = until_dropped.recv_timeout(MIN_PERIOD.saturating_sub(began.elapsed()));

@@ -1,11 +1,13 @@
 //! Decoded sound files, kept until they change.
 
 use crate::file_cache::FileCache;
+use crate::files::read_up_to;
 use anyhow::{Context, Result, ensure};
 use kira::sound::static_sound::StaticSoundData;
-use kira::sound::streaming::StreamingSoundData;
+use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Ten minutes at 48 kHz. A small Ogg file can hold hours.
@@ -31,21 +33,26 @@ impl Clips {
 
 /// The error names the file.
 pub fn read_sound(project: &Path, path: &str) -> Result<StaticSoundData, String> {
-    decode(&project.join(path)).map_err(|cause| format!("cannot play {path}: {cause:#}"))
+    read_up_to(project, path, MAX_FILE_BYTES)
+        .and_then(|bytes| decode(bytes.into()))
+        .map_err(|cause| format!("cannot play {path}: {cause:#}"))
 }
 
-fn decode(file: &Path) -> Result<StaticSoundData> {
+fn decode(bytes: Arc<[u8]>) -> Result<StaticSoundData> {
     const DAMAGED: &str = "it is damaged, or not WAV, Ogg Vorbis, MP3 or FLAC";
-    ensure!(
-        file.metadata()?.len() <= MAX_FILE_BYTES,
-        "it is larger than {} MiB",
-        MAX_FILE_BYTES >> 20
-    );
+    let file = || Cursor::new(Arc::clone(&bytes));
     // The decoders panic on some headers.
-    let head = std::panic::catch_unwind(|| StreamingSoundData::from_file(file));
-    let frames = head.ok().and_then(Result::ok).map_or(0, |head| head.num_frames());
-    ensure!(frames <= MAX_FRAMES, "it has {frames} samples, and the limit is {MAX_FRAMES}");
-    let decoded = std::panic::catch_unwind(|| StaticSoundData::from_file(file));
+    let frames = cfg_select! {
+        // kira cannot stream there, and the export has checked the sounds that scenes use.
+        target_family = "wasm" => 0,
+        _ => std::panic::catch_unwind(|| kira::sound::streaming::StreamingSoundData::from_cursor(file()))
+            .map_or(0, |head| head.map_or(0, |head| head.num_frames())),
+    };
+    ensure!(
+        (..=MAX_FRAMES).contains(&frames),
+        "it has {frames} samples, and the limit is {MAX_FRAMES}"
+    );
+    let decoded = std::panic::catch_unwind(|| StaticSoundData::from_cursor(file()));
     let clip = decoded.ok().and_then(Result::ok).context(DAMAGED)?;
     ensure!(
         SAMPLE_RATES.contains(&clip.sample_rate),

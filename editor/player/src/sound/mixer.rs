@@ -71,10 +71,10 @@ impl Mixer {
     }
 }
 
-/// Fills a buffer with left and right samples in turn.
-pub(super) fn mix(renderer: &mut Renderer, samples: &mut [f32]) {
+/// Fills a buffer with a sample for each channel in turn.
+pub(super) fn mix(renderer: &mut Renderer, samples: &mut [f32], channels: u16) {
     renderer.on_start_processing();
-    renderer.process(samples, 2);
+    renderer.process(samples, channels);
 }
 
 fn tuned(clip: &StaticSoundData, cue: &Cue) -> StaticSoundData {
@@ -121,7 +121,7 @@ mod tests {
     /// Five lengths of a clip.
     fn next_frames(renderer: &mut Renderer) -> Vec<[f32; 2]> {
         let mut frames = vec![[f32::NAN; 2]; 5 * CLIP_FRAMES];
-        mix(renderer, frames.as_flattened_mut());
+        mix(renderer, frames.as_flattened_mut(), 2);
         frames
     }
 

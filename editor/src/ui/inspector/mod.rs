@@ -16,6 +16,7 @@ use super::thumbnails::Thumbnails;
 use super::{theme, widgets};
 use asset::AssetView;
 use egui::{Color32, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use rekindle_player::host::Host;
 
 use lucide_icons::Icon;
 use rekindle::Component;

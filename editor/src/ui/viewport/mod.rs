@@ -23,6 +23,7 @@ use markers::Markers;
 use navigation::Navigation;
 use rekindle_model::edit::Change;
 use rekindle_model::snapshot::Snapshot;
+use rekindle_player::host::Host;
 use rekindle_player::outlines::Outlines;
 use rekindle_player::picture::Picture;
 use rekindle_player::progress::show_loading;

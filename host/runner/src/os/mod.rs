@@ -1,5 +1,4 @@
 //! Everything that depends on the operating system. `unix` and `windows` offer the same items.
-//! Only Linux is tested; the rest is known to compile.
 
 mod stdio;
 #[cfg(unix)]
@@ -17,7 +16,7 @@ pub use imp::files::{lockable, path_of, revision_of};
 pub use imp::process::own_executable;
 pub(crate) use imp::process::{CAN_UNLOAD, base_address, open_library};
 pub use imp::process::{death_of, exit_now, killed, name_process, widen_pipe};
-pub use imp::process::{has_input, limit_memory, release_memory, usage};
+pub use imp::process::{has_input, join_terminal, limit_memory, release_memory, usage};
 pub use imp::signals::{observe_traps, sample, with_overflow_watch};
 pub use imp::socket::LocalStream;
 pub use imp::socket::{LocalListener, connect, listen};
@@ -33,7 +32,9 @@ pub(crate) const LIBRARY_PATH: &str = cfg_select! {
 
 /// Why the observer of traps is called.
 #[derive(Default)]
-pub struct Trap {
+pub struct Trap<'a> {
+    /// That of another thread, innermost first. If it is empty, the trap is on this one.
+    pub stack: &'a [u64],
     /// The instruction that was interrupted, if one was.
     pub instruction: Option<u64>,
     pub is_stack_overflow: bool,

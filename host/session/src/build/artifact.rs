@@ -20,6 +20,8 @@ pub(crate) struct Artifact {
     pub path: TempPath,
     /// Newer code for some of its behaviours.
     pub patch: Option<TempPath>,
+    /// Its lines, where Microsoft's linker has left them beside it.
+    pub _pdb: Option<Box<TempPath>>,
     pub native: Option<Arc<NativeLibraries>>,
     /// Found out here, so that the game need not stand still for it.
     pub sets_no_logger: bool,
@@ -41,11 +43,15 @@ impl Artifact {
         sources: Sources,
     ) -> Result<Self, Diagnostic> {
         let path = private_copy(library, BASE, scratch, &sources)?;
-        Ok(Self { sets_no_logger: sets_no_logger(&path), ..Self::at(path, sources) })
+        Ok(Self { sets_no_logger: sets_no_logger(&path), ..Self::at(path, library, sources) })
     }
 
-    fn at(path: TempPath, sources: Sources) -> Self {
+    fn at(path: TempPath, original: &Path, sources: Sources) -> Self {
+        let pdb = path.with_extension("pdb");
+        let is_copied =
+            cfg!(windows) && std::fs::copy(original.with_extension("pdb"), &pdb).is_ok();
         Self {
+            _pdb: is_copied.then(|| TempPath::try_from_path(pdb).ok().map(Box::new)).flatten(),
             path,
             sets_no_logger: false,
             patch: None,
@@ -94,6 +100,7 @@ impl Artifact {
     pub(crate) fn duplicate(&self) -> Result<Self, Diagnostic> {
         let copy = Self::at(
             private_copy(&self.path, BASE, self.folder(), &self.sources)?,
+            &self.path,
             self.sources.clone(),
         );
         let Self { save, sets_no_logger, .. } = *self;

@@ -12,8 +12,13 @@ use std::path::Path;
 use std::process::Command;
 
 /// What it takes to catch a fault, and to name its line.
-const ANY_PROFILE: [&str; 4] =
-    ["debug='line-tables-only'", "split-debuginfo='off'", "strip=false", "panic='unwind'"];
+const ANY_PROFILE: [&str; 4] = ["debug='line-tables-only'", LINES, "strip=false", "panic='unwind'"];
+
+const LINES: &str = cfg_select! {
+    // Apple's linker puts none in the library, which only points to the object files that have them.
+    target_vendor = "apple" => "split-debuginfo='unpacked'",
+    _ => "split-debuginfo='off'",
+};
 
 /// Dependencies are built once and run all the time; the user's crate is built on every save.
 const EDITOR_PROFILE: [&str; 10] = [

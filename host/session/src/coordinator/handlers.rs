@@ -556,7 +556,9 @@ impl Handler for Coordinator {
     }
 
     fn open_recording(&mut self, command: OpenRecording, responder: Responder<Status>) {
-        match (self.trial_of_file(&command.path, command.current_scenes), command.frame) {
+        let trial = self.trial_of_file(&command.path, command.current_scenes);
+        let frame = command.frame.or_else(|| self.tick_before_fault(trial.as_ref().ok()?));
+        match (trial, frame) {
             (Ok(trial), Some(frame)) => {
                 let outcome = self.play_recording(trial, frame);
                 (responder.0)(self.conclude(outcome.map(|()| None)));

@@ -7,6 +7,7 @@ use crate::api::event::Event;
 use crate::api::options::Role;
 use crate::author::Author;
 use crate::build::{Artifact, Build, BuildState};
+use crate::fault_record;
 use crate::play::assets::Assets;
 use crate::play::game::{Context, Play, PlayOptions, Quit};
 use crate::recording::Origin;
@@ -362,6 +363,15 @@ impl Coordinator {
             self.or_pause(|_| Err(error));
             culprit.explain(raw)
         });
+        if let Some(play) = self.play.as_ref().filter(|_| self.options.project.is_exported()) {
+            match fault_record::record(&self.options.project, play, &fault) {
+                Ok(file) => self.log(
+                    Level::Info,
+                    format!("For the game's developer, this is recorded in {}", file.display()),
+                ),
+                Err(cause) => self.log(Level::Warning, format!("this cannot be recorded: {cause}")),
+            }
+        }
         self.publish_status();
         fault.to_string()
     }

@@ -66,6 +66,15 @@ impl Coordinator {
         }
     }
 
+    /// Tells of the fault that an exported game has recorded, if it has.
+    pub(super) fn tick_before_fault(&self, Trial { recording, name, .. }: &Trial) -> Option<u64> {
+        self.log(
+            Level::Warning,
+            format!("{name} ends in the next tick: {}", recording.fault.as_ref()?),
+        );
+        Some(recording.frames.saturating_sub(1))
+    }
+
     /// Finds the tick to open a recording at, and then asks again with that.
     pub(super) fn open_where_it_differs(&mut self, trial: Trial, responder: Responder<Status>) {
         let (setup, events) = (self.runtime.spare_setup(), self.frontend.events.clone());

@@ -23,6 +23,8 @@ use std::time::{Duration, Instant};
 const DUTY: u32 = 100;
 const HORIZON_TICKS: usize = 10 * 60 * 60;
 const MIN_SPACING_TICKS: usize = 60;
+/// How much log a game that cannot rewind keeps, for the recording of a fault.
+const PLAYERS_LOG_BYTES: usize = 32 << 20;
 
 /// What the history needs to know of a build.
 pub(crate) trait Kept: Clone + PartialEq {
@@ -196,7 +198,8 @@ impl<B: Kept> History<B> {
         {
             self.prologue_bytes += oldest.log.iter().map(Entry::bytes).sum::<usize>();
             self.prologue.iter_mut().for_each(|prologue| prologue.extend_from_slice(&oldest.log));
-            self.prologue.take_if(|_| self.prologue_bytes > self.budget / 4);
+            let share = if self.can_rewind() { self.budget / 4 } else { PLAYERS_LOG_BYTES };
+            self.prologue.take_if(|_| self.prologue_bytes > share);
             self.prologue_bytes *= usize::from(self.prologue.is_some());
             self.weigh();
         }

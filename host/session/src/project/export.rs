@@ -1,10 +1,10 @@
 //! Writes a game as a folder that plays without Rust, and opens such a folder again.
 
 use super::destination::{Destination, MANIFEST, is_plain};
-use super::{NATIVE_FOLDER, Project, is_hidden};
+use super::{Project, is_hidden};
 use rekindle_model::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use toml_edit::{Array, DocumentMut, Item, value};
@@ -25,18 +25,12 @@ impl Project {
         })
     }
 
-    /// Writes the game into `out`, and returns the path of its player. `used` are the files that the
-    /// scenes refer to. Of what is in `out`, only the files of an earlier export are replaced.
-    pub fn export(
+    /// The files that the game needs, by their names in an export. `used` are those that the scenes refer to.
+    pub fn content(
         &self,
-        out: &Path,
-        executable: &Path,
-        library: &Path,
-        native_libraries: Option<&Path>,
         used: &BTreeSet<String>,
-    ) -> Result<PathBuf, Diagnostic> {
-        let destination = self.destination(out)?;
-        let mut files = self.game_files()?;
+    ) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+        let files = self.game_files()?;
         let is_left_out = |path: &&String| !files.values().any(|it| *it == self.root.join(path));
         if let Some(path) = used.iter().find(is_left_out) {
             let remedy = if Path::new(path).ancestors().any(is_hidden) {
@@ -47,29 +41,25 @@ impl Project {
             let cause = format!("a scene uses it, and it is not exported: {remedy}");
             return Err(Diagnostic::error_in(path, None, cause));
         }
-        let name = self.package_name()?;
-        let player = format!("{name}{EXE_SUFFIX}");
-        let library_name = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
-        if let Some(folder) = native_libraries {
-            for entry in fs::read_dir(folder).map_err(|error| refusal(out, &error))?.flatten() {
-                files.insert(
-                    format!("{NATIVE_FOLDER}/{}", entry.file_name().display()),
-                    entry.path(),
-                );
-            }
-        }
-        if files.keys().any(|path| Path::new(path).starts_with(&player)) {
-            let cause = format!(
-                "the player would have the name of the folder {player}/: rename the package"
-            );
+        Ok(files)
+    }
+
+    /// Copies files into `out`, with a manifest that names the `library` among them. Of what is in `out`,
+    /// only the files of an earlier export are replaced.
+    pub fn export(
+        &self,
+        out: &Path,
+        files: &BTreeMap<String, PathBuf>,
+        library: Option<&str>,
+    ) -> Result<(), Diagnostic> {
+        let mut folders = files.keys().filter_map(|path| Some(path.split_once('/')?.0));
+        if let Some(name) = folders.find(|&name| files.contains_key(name)) {
+            let cause =
+                format!("the player would have the name of the folder {name}/: rename the package");
             return Err(Diagnostic::error_in(self.manifest, None, cause));
         }
-        files.insert(player.clone(), executable.to_owned());
-        files.insert(library_name.clone(), library.to_owned());
-
-        let manifest = self.exported_manifest(&name, &library_name, files.keys())?;
-        destination.fill(&files, &manifest).map_err(|error| refusal(out, &error))?;
-        Ok(out.join(player))
+        let manifest = self.exported_manifest(library, files.keys())?;
+        self.destination(out)?.fill(files, &manifest).map_err(|error| refusal(out, &error))
     }
 
     /// Refuses a folder that must not be exported into.
@@ -125,21 +115,21 @@ impl Project {
         paths.filter(|path| path.extension().is_some_and(|it| it == "lua") && path.is_file())
     }
 
-    fn exported_manifest<'a>(
+    /// The settings, and the list of the files.
+    pub fn exported_manifest<'a>(
         &self,
-        name: &str,
-        library: &str,
+        library: Option<&str>,
         files: impl Iterator<Item = &'a String>,
     ) -> Result<String, Diagnostic> {
         let mut files: Array = files.collect();
         files.iter_mut().for_each(|file| file.decor_mut().set_prefix("\n  "));
         files.set_trailing("\n");
         let mut settings = self.settings_table()?;
-        settings.insert("library", value(library));
+        settings.extend(library.map(|name| ("library", value(name))));
         let mut manifest = DocumentMut::new();
         manifest["files"] = value(files);
         manifest["package"] = toml_edit::table();
-        manifest["package"]["name"] = value(name);
+        manifest["package"]["name"] = value(self.package_name()?);
         let mut metadata = toml_edit::Table::from_iter([("rekindle", Item::Table(settings))]);
         metadata.set_implicit(true);
         manifest["package"]["metadata"] = Item::Table(metadata);

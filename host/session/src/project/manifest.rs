@@ -18,7 +18,8 @@ impl Project {
         Ok(manifest.entries().map(|(key, item)| (key, Value::from_toml(item).to_toml())).collect())
     }
 
-    pub(super) fn package_name(&self) -> Result<String, Diagnostic> {
+    /// It has only letters, digits, `-` and `_`.
+    pub fn package_name(&self) -> Result<String, Diagnostic> {
         let text = self.manifest_text()?;
         let manifest = Manifest::parse(&text, self.manifest)?.document;
         let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());

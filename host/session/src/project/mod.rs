@@ -35,7 +35,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// Beside a prebuilt library, this folder holds the shared libraries that it needs.
-pub(crate) const NATIVE_FOLDER: &str = "native";
+pub const NATIVE_FOLDER: &str = "native";
 
 /// A folder with a `Cargo.toml`, or an exported game.
 #[derive(Clone, Debug)]

@@ -36,12 +36,15 @@ impl Desk {
         symlink(self.path(target), self.path(link)).unwrap();
     }
 
-    fn export(&self, out: &str, used: &[&str]) -> Result<PathBuf, String> {
+    fn export(&self, out: &str, used: &[&str]) -> Result<(), String> {
         let (project, program) = (Project::open(&self.path("game")).unwrap(), self.path("program"));
         let used = used.iter().map(|path| path.to_string()).collect();
-        project
-            .export(&self.path(out), &program, &program, None, &used)
-            .map_err(|it| it.to_string())
+        let mut files = project.content(&used).map_err(|it| it.to_string())?;
+        files.extend(
+            [project.package_name().unwrap(), "libgame.so".into()]
+                .map(|name| (name, program.clone())),
+        );
+        project.export(&self.path(out), &files, Some("libgame.so")).map_err(|it| it.to_string())
     }
 
     #[track_caller]

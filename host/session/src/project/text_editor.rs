@@ -3,7 +3,13 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 /// The commands to try if `REKINDLE_EDITOR` is not set. `VISUAL` may well need a terminal.
-const FALLBACKS: [&str; 3] = ["code --goto {file}:{line}", "xdg-open {file}", "open {file}"];
+const FALLBACKS: [&str; 2] = ["code --goto {file}:{line}", ANY_EDITOR];
+
+const ANY_EDITOR: &str = cfg_select! {
+    windows => "notepad {file}",
+    target_os = "macos" => "open {file}",
+    _ => "xdg-open {file}",
+};
 
 const FILE_MANAGER: &str = cfg_select! {
     windows => "explorer",
@@ -26,7 +32,12 @@ impl Project {
                 word.replace("{line}", &line.to_string()).replace("{file}", &path.to_string_lossy())
             };
             let mut words = template.split_whitespace().map(fill);
-            Command::new(words.next()?).args(words).stdin(Stdio::null()).spawn().ok()
+            let (program, arguments) = (words.next()?, Vec::from_iter(words));
+            let start = |program: &str| {
+                Command::new(program).args(&arguments).stdin(Stdio::null()).spawn().ok()
+            };
+            // Windows looks only for an `.exe`, and VS Code's command is `code.cmd`.
+            start(&program).or_else(|| cfg!(windows).then(|| start(&format!("{program}.cmd")))?)
         };
         let launched = match std::env::var("REKINDLE_EDITOR") {
             Ok(template) if template.contains("{file}") => launch(&template),

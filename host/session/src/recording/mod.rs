@@ -27,6 +27,8 @@ use std::sync::Arc;
 const FORMAT: u64 = 1;
 /// An hour at the default rate.
 const MAX_FRAMES: u64 = 216_000;
+/// A player decides how long the play before a fault is.
+const MAX_FRAMES_TO_A_FAULT: u64 = 24 * MAX_FRAMES;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recording {
@@ -34,6 +36,9 @@ pub(crate) struct Recording {
     #[serde(flatten)]
     pub origin: Origin,
     pub frames: u64,
+    /// What ended an exported game in the last of those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
     /// The scenes, prefabs and other texts that the play read, and the catalogs of all that there were.
     pub texts: Vec<Arc<str>>,
     pub log: Vec<Entry>,
@@ -73,12 +78,20 @@ impl Recording {
     pub(crate) fn new(
         origin: Origin,
         frames: u64,
+        fault: Option<String>,
         texts: &Texts,
         log: Vec<Entry>,
     ) -> Result<Self, String> {
         let texts = texts.all().iter().map(|(_, text)| text.text()).collect();
-        let recording =
-            Self { format: FORMAT, origin, frames, texts, log, expected: Outcome::default() };
+        let recording = Self {
+            format: FORMAT,
+            origin,
+            frames,
+            fault,
+            texts,
+            log,
+            expected: Outcome::default(),
+        };
         recording.check().map(|()| recording)
     }
 
@@ -120,8 +133,9 @@ impl Recording {
 
     fn check(&self) -> Result<(), String> {
         let is_in_order = self.log.iter().map(|entry| entry.frame).chain([self.frames]).is_sorted();
-        if self.frames > MAX_FRAMES {
-            Err(format!("a recording has at most {MAX_FRAMES} ticks"))
+        let limit = if self.fault.is_some() { MAX_FRAMES_TO_A_FAULT } else { MAX_FRAMES };
+        if self.frames > limit {
+            Err(format!("a recording has at most {limit} ticks"))
         } else if !Settings::TICK_RATES.contains(&self.origin.tick_rate) || !is_in_order {
             Err("its tick rate or the order of its log makes no sense".into())
         } else if !self.expected.spans(self.frames) {

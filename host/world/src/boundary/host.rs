@@ -68,8 +68,10 @@ unsafe extern "C" fn fault(message: RkStr, file: RkStr, line: u32) {
     let (message, file) = unsafe { (text(message), text(file)) };
     with_monitor(|monitor| match monitor {
         Some(monitor) => {
+            let reason = Panic { message, file, line };
             monitor.capture_stack();
-            note_reason(Panic { message, file, line });
+            monitor.note_reason(&reason);
+            note_reason(reason);
         }
         None => write_line(Level::Error, format!("a thread panicked at {file}:{line}: {message}")),
     });

@@ -13,6 +13,9 @@ use std::time::Duration;
 /// Whether `dlclose` really unmaps a library here.
 pub(crate) const CAN_UNLOAD: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 
+/// Every program has the terminal that started it.
+pub fn join_terminal() {}
+
 /// A path that starts this very executable, even after an upgrade has replaced its file.
 pub fn own_executable() -> io::Result<std::path::PathBuf> {
     let link = std::path::Path::new("/proc/self/exe");

@@ -17,7 +17,7 @@ const HANDLER_STACK_BYTES: usize = 128 << 10;
 /// How far from the reckoned end of a stack a fault still counts as its overflow.
 const OVERFLOW_MARGIN: usize = 256 << 10;
 
-static OBSERVER: OnceLock<fn(Trap)> = OnceLock::new();
+static OBSERVER: OnceLock<fn(Trap<'_>)> = OnceLock::new();
 
 thread_local! {
     static STACK_END: Cell<usize> = const { Cell::new(0) };
@@ -25,7 +25,7 @@ thread_local! {
 
 /// Has `observer` called on the thread that crashes, calls `exit` or is [sampled](sample). It runs
 /// in a signal handler, so it must not allocate or lock.
-pub fn observe_traps(observer: fn(Trap)) {
+pub fn observe_traps(observer: fn(Trap<'_>)) {
     OBSERVER.get_or_init(|| observer);
     for signal in FATAL.into_iter().chain([SAMPLE]) {
         // SAFETY: all zeroes is an empty `sigaction`, and the handler has the `SA_SIGINFO` type.
@@ -75,9 +75,9 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut
     let end = STACK_END.get();
     let is_stack_overflow =
         signal == libc::SIGSEGV && end != 0 && address.abs_diff(end) < OVERFLOW_MARGIN;
-    OBSERVER
-        .get()
-        .inspect(|observe| observe(Trap { instruction, is_stack_overflow, is_out_of_memory }));
+    OBSERVER.get().inspect(|observe| {
+        observe(Trap { stack: &[], instruction, is_stack_overflow, is_out_of_memory })
+    });
     if signal != SAMPLE {
         // SAFETY: allowed in a handler. The default action is back, and ends the process.
         unsafe { libc::raise(signal) };

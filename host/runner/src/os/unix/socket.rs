@@ -1,9 +1,9 @@
 //! Local sockets that only one user can open.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, Permissions};
 use std::io;
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::PermissionsExt;
+
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 pub use std::os::unix::net::UnixListener as LocalListener;
@@ -24,13 +24,17 @@ pub fn connect(path: &Path) -> io::Result<LocalStream> {
     at(path, |path| LocalStream::connect(path))
 }
 
-/// A socket's path has about a hundred bytes at most. On Linux, a longer one can go through an
-/// open folder.
+/// A socket's path has about a hundred bytes at most. A longer one goes through a link to its folder.
 fn at<T>(path: &Path, open: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
     match (open(path), path.parent().zip(path.file_name())) {
         (Err(error), Some((folder, name))) if error.kind() == io::ErrorKind::InvalidInput => {
-            let folder = File::open(folder)?;
-            open(&Path::new(&format!("/proc/self/fd/{}", folder.as_raw_fd())).join(name))
+            // `TMPDIR` may be long itself.
+            let private = tempfile::Builder::new()
+                .permissions(Permissions::from_mode(0o700))
+                .tempdir_in("/tmp")?;
+            let link = private.path().join("to");
+            symlink(std::path::absolute(folder)?, &link)?;
+            open(&link.join(name))
         }
         (outcome, _) => outcome,
     }

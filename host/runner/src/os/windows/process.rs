@@ -13,6 +13,7 @@ use std::process::{Command, ExitStatus};
 use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation as status;
+use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
 use windows_sys::Win32::System::Diagnostics::Debug::RtlPcToFileHeader;
 use windows_sys::Win32::System::JobObjects::JOB_OBJECT_LIMIT_PROCESS_MEMORY;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
@@ -24,6 +25,12 @@ pub const CAN_UNLOAD: bool = false;
 /// A path that starts this very executable.
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
+}
+
+/// Lets a program that has no console of its own print to the one that started it, if one did.
+pub fn join_terminal() {
+    // SAFETY: always safe to call.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
 }
 
 /// A process goes by its file's name.

@@ -1,0 +1,101 @@
+//! Runs cargo for a target, and shows its progress.
+
+use crate::target::Target;
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Message, Metadata, MetadataCommand};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// A release build of one artifact.
+pub(crate) struct Build<'a> {
+    pub workspace: &'a Path,
+    pub target: &'a Target,
+    pub target_folder: &'a Path,
+    /// Cargo's, which name the artifact.
+    pub arguments: &'a [&'a str],
+    /// For that artifact alone.
+    pub linker_arguments: &'a [String],
+}
+
+pub(crate) struct Built {
+    /// Of the artifact.
+    files: Vec<PathBuf>,
+    /// Where build scripts have told the linker to look.
+    pub link_folders: Vec<PathBuf>,
+}
+
+impl Built {
+    /// The one that is no import library, nor a file of debug information.
+    pub(crate) fn file(&self, extension: &str) -> Result<&Path> {
+        let file = self.files.iter().find(|it| it.extension().unwrap_or_default() == extension);
+        Ok(file.with_context(|| format!("cargo has built no .{extension} file"))?)
+    }
+}
+
+impl Build<'_> {
+    pub(crate) fn run(&self) -> Result<Built> {
+        let mut cargo = Command::new("cargo")
+            .args([
+                "rustc",
+                "--release",
+                "--color=never",
+                "--message-format=json-render-diagnostics",
+            ])
+            .args(["--target", &self.target.triple])
+            .arg("--target-dir")
+            .arg(self.target_folder)
+            .args(self.arguments)
+            .arg("--")
+            .args(self.linker_arguments.iter().map(|it| format!("-Clink-arg={it}")))
+            .env("CARGO_BUILD_BUILD_DIR", self.target_folder)
+            .current_dir(self.workspace)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .context("cannot run `cargo`")?;
+        let (Some(stdout), Some(stderr)) = (cargo.stdout.take(), cargo.stderr.take()) else {
+            unreachable!("both are piped");
+        };
+        let complaint = std::thread::spawn(move || {
+            let lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
+            let lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned() + "\n");
+            lines
+                .inspect(|line| drop(std::io::stderr().write_all(line.as_bytes())))
+                .collect::<String>()
+        });
+        let mut built = Built { files: Vec::new(), link_folders: Vec::new() };
+        for message in Message::parse_stream(BufReader::new(stdout)).map_while(Result::ok) {
+            match message {
+                // It comes last, as it needs all the others.
+                Message::CompilerArtifact(it) => {
+                    built.files = it.filenames.into_iter().map(Into::into).collect()
+                }
+                Message::BuildScriptExecuted(script) => {
+                    let without_kind = |path: &str| {
+                        self.workspace.join(path.split_once('=').map_or(path, |it| it.1))
+                    };
+                    built
+                        .link_folders
+                        .extend(script.linked_paths.iter().map(|it| without_kind(it.as_str())));
+                }
+                _ => {}
+            }
+        }
+        if !cargo.wait()?.success() {
+            let remedy = self.target.remedy(&complaint.join().unwrap_or_default());
+            bail!(remedy.unwrap_or_else(|| format!("the build for {} failed", self.target.triple)));
+        }
+        Ok(built)
+    }
+}
+
+pub(crate) fn metadata(workspace: &Path, target: &Target) -> Result<Metadata> {
+    let platform = format!("--filter-platform={}", target.triple);
+    Ok(MetadataCommand::new()
+        .cargo_path("cargo")
+        .current_dir(workspace)
+        .other_options([platform])
+        .exec()?)
+}

@@ -1,0 +1,87 @@
+//! The sources of the players, as a workspace of their own.
+
+use anyhow::Result;
+use include_dir::{Dir, include_dir};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use toml_edit::{Array, DocumentMut, value};
+use xxhash_rust::xxh3::Xxh3;
+
+/// `build.rs` reads these lines. The session carries the SDK and the templates, and so needs them to compile.
+static FOLDERS: [(&str, Dir<'_>); 13] = [
+    ("abi", include_dir!("$CARGO_MANIFEST_DIR/../../abi")),
+    ("behaviours/assets", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/assets")),
+    ("behaviours/prefabs", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/prefabs")),
+    ("behaviours/scenes", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/scenes")),
+    ("behaviours/src", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/src")),
+    ("behaviours/tools", include_dir!("$CARGO_MANIFEST_DIR/../../behaviours/tools")),
+    ("editor/player", include_dir!("$CARGO_MANIFEST_DIR/../../editor/player")),
+    ("editor/web", include_dir!("$CARGO_MANIFEST_DIR/../../editor/web")),
+    ("host/model", include_dir!("$CARGO_MANIFEST_DIR/../../host/model")),
+    ("host/runner", include_dir!("$CARGO_MANIFEST_DIR/../../host/runner")),
+    ("host/session", include_dir!("$CARGO_MANIFEST_DIR/../../host/session")),
+    ("host/test", include_dir!("$CARGO_MANIFEST_DIR/../../host/test")),
+    ("host/world", include_dir!("$CARGO_MANIFEST_DIR/../../host/world")),
+];
+
+const MANIFEST: &str = include_str!("../../../Cargo.toml");
+const LOCK: &str = include_str!("../../../Cargo.lock");
+
+/// Small, but for what runs in every tick or for every pixel.
+const PROFILE: &str = r#"
+[profile.release]
+opt-level = "s"
+lto = "fat"
+codegen-units = 1
+strip = true
+
+[profile.release.package]
+glam.opt-level = 3
+glamx.opt-level = 3
+parry3d.opt-level = 3
+rapier3d.opt-level = 3
+rekindle-player.opt-level = 2
+rekindle-world.opt-level = 3
+"#;
+
+fn files() -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let mut manifest: DocumentMut = MANIFEST.parse()?;
+    manifest.remove("profile");
+    manifest["workspace"]["members"] = value(Array::from_iter(["editor/player", "editor/web"]));
+    manifest["workspace"]["default-members"] = value(Array::from_iter(["editor/player"]));
+    let mut files = BTreeMap::from([
+        ("Cargo.toml".into(), format!("{manifest}{PROFILE}").into_bytes()),
+        // Cargo drops from it what only the editor needs, and keeps the versions of the rest.
+        ("Cargo.lock".into(), LOCK.into()),
+    ]);
+    for (folder, root) in &FOLDERS {
+        let mut pending = vec![root];
+        while let Some(dir) = pending.pop() {
+            pending.extend(dir.dirs());
+            files.extend(
+                dir.files().map(|it| (Path::new(folder).join(it.path()), it.contents().into())),
+            );
+        }
+    }
+    Ok(files)
+}
+
+/// Differs for any other sources.
+pub(crate) fn fingerprint() -> Result<String> {
+    let mut hash = Xxh3::new();
+    files()?.values().for_each(|contents| hash.update(contents));
+    Ok(format!("{:016x}", hash.digest()))
+}
+
+/// Files that are there already stay untouched, so that cargo does not compile them again.
+pub(crate) fn unpack(workspace: &Path) -> Result<()> {
+    for (path, contents) in files()? {
+        let path = workspace.join(path);
+        if !fs::read(&path).is_ok_and(|there| there == contents) {
+            fs::create_dir_all(path.parent().unwrap_or(workspace))?;
+            fs::write(path, contents)?;
+        }
+    }
+    Ok(())
+}

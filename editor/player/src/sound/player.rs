@@ -1,0 +1,104 @@
+//! Opens the device when there is something to hear, and gives the mixer its clips.
+
+#[cfg(target_os = "linux")]
+use super::alsa::Output;
+use super::clips::Clips;
+use super::mixer::Mixer;
+#[cfg(not(target_os = "linux"))]
+use super::system::Output;
+use crate::host::Phase;
+use rekindle_model::diagnostic::Level;
+use rekindle_model::presentation::Cue;
+use std::path::PathBuf;
+use std::time::Duration;
+use web_time::Instant;
+
+/// A sound that has waited longer than this behind others is better not heard.
+const MAX_DELAY: Duration = Duration::from_millis(500);
+
+/// All that decides which loops are heard.
+#[derive(Clone, Default, PartialEq)]
+pub struct Ambience {
+    pub phase: Phase,
+    pub loops: Vec<(String, Cue)>,
+    pub assets_revision: u64,
+    /// Where the project is now.
+    pub root: PathBuf,
+}
+
+pub(super) enum Order {
+    Play(Cue, Instant),
+    Follow(Ambience),
+}
+
+pub(super) struct Player {
+    clips: Clips,
+    device: Device,
+    has_noted_silence: bool,
+    say: Box<dyn Fn(Level, String)>,
+}
+
+/// It is open from a play's first sound to its end.
+enum Device {
+    Closed,
+    Open { mixer: Box<Mixer>, _output: Output },
+    Missing,
+}
+
+impl Player {
+    pub(super) fn new(project: PathBuf, say: impl Fn(Level, String) + 'static) -> Self {
+        let (clips, say) = (Clips::new(project), Box::new(say));
+        Self { clips, device: Device::Closed, has_noted_silence: false, say }
+    }
+
+    pub(super) fn obey(&mut self, order: Order) {
+        if let Order::Follow(Ambience { root, .. }) = &order
+            && root.is_absolute()
+        {
+            self.clips.project.clone_from(root);
+        }
+        let warn = |complaint| (self.say)(Level::Warning, complaint);
+        match order {
+            Order::Play(cue, asked_at) => {
+                let is_in_time = asked_at.elapsed() < MAX_DELAY;
+                if let Some(clip) = self.clips.get(&cue.path, warn).filter(|_| is_in_time) {
+                    self.open().into_iter().for_each(|mixer| mixer.play(&clip, &cue));
+                }
+            }
+            Order::Follow(Ambience { phase: Phase::NoGame, .. }) => self.device = Device::Closed,
+            Order::Follow(Ambience { phase: Phase::Paused, .. }) => {
+                self.mixer().into_iter().for_each(Mixer::pause_loops);
+            }
+            Order::Follow(Ambience { loops, .. }) => {
+                let load = |(entity, cue): (String, Cue)| {
+                    let clip = self.clips.get(&cue.path, warn)?;
+                    Some(((entity, cue.path.clone()), clip, cue))
+                };
+                let loops: Vec<_> = loops.into_iter().filter_map(load).collect();
+                if let Some(mixer) = if loops.is_empty() { self.mixer() } else { self.open() } {
+                    mixer.set_loops(loops);
+                }
+            }
+        }
+    }
+
+    fn mixer(&mut self) -> Option<&mut Mixer> {
+        if let Device::Open { mixer, .. } = &mut self.device { Some(mixer) } else { None }
+    }
+
+    fn open(&mut self) -> Option<&mut Mixer> {
+        if matches!(self.device, Device::Closed) {
+            let (mixer, renderer) = Mixer::new();
+            self.device = match Output::open(renderer) {
+                Ok(output) => Device::Open { mixer: mixer.into(), _output: output },
+                Err(cause) => {
+                    if !std::mem::replace(&mut self.has_noted_silence, true) {
+                        (self.say)(Level::Info, format!("Playing without sound: {cause}"));
+                    }
+                    Device::Missing
+                }
+            };
+        }
+        self.mixer()
+    }
+}

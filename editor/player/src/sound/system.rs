@@ -1,0 +1,28 @@
+//! The default device of Windows, macOS or a browser.
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{Stream, StreamConfig};
+use kira::backend::Renderer;
+
+/// The device pulls samples until this is dropped.
+pub(super) struct Output {
+    _stream: Stream,
+}
+
+impl Output {
+    /// The error says why there can be no sound.
+    pub(super) fn open(mut renderer: Renderer) -> Result<Self, String> {
+        let refusal = |cause: cpal::Error| format!("no sound device can be opened ({cause})");
+        let device =
+            cpal::default_host().default_output_device().ok_or("there is no sound device")?;
+        let config: StreamConfig = device.default_output_config().map_err(refusal)?.into();
+        renderer.on_change_sample_rate(config.sample_rate);
+        let channels = config.channels;
+        let fill =
+            move |samples: &mut [f32], _: &_| super::mixer::mix(&mut renderer, samples, channels);
+        // A device that is pulled out leaves silence, until the next play opens another.
+        let stream = device.build_output_stream(config, fill, drop, None).map_err(refusal)?;
+        stream.play().map_err(refusal)?;
+        Ok(Self { _stream: stream })
+    }
+}
