@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 fn sample(path: &str) -> PathBuf {
-    checkout().join("tests/compatibility/1").join(path)
+    checkout().join("tests/compatibility").join(path)
 }
 
 fn read(path: &str) -> String {
@@ -16,10 +16,25 @@ fn read(path: &str) -> String {
 
 fn game() -> Project {
     let project = Project::new("", "");
-    run(Command::new("cp").arg("-r").arg(sample("game/.")).arg(&project.root));
-    project.configure(&read("game/settings.toml"));
+    run(Command::new("cp").arg("-r").arg(sample("1/game/.")).arg(&project.root));
+    project.configure(&read("1/game/settings.toml"));
     project.depend_on_waves();
     project
+}
+
+fn second_game() -> Project {
+    let project = Project::new("", "");
+    let folders =
+        ["src", "scenes", "assets", "recordings", "saves"].map(|it| sample("2/game").join(it));
+    run(Command::new("cp").arg("-r").args(folders).arg(&project.root));
+    project.configure("tick-rate = 64\npatches = true");
+    project
+}
+
+fn use_sdk(project: &Project, archive: &str) {
+    run(Command::new("tar").arg("-xzf").arg(sample(archive)).current_dir(&project.root));
+    project.replace("Cargo.toml", checkout().join("abi").to_str().unwrap(), "rekindle-sdk");
+    project.replace("Cargo.toml", "[workspace]", "[workspace]\nexclude = [\"rekindle-sdk\"]");
 }
 
 /// Where `actual` lacks something of `expected`, if it does. Its objects may have more keys.
@@ -53,7 +68,7 @@ fn check_game(project: &Project) {
     assert!(passes("test").0.starts_with("ok recordings/everything.json"));
 
     let world = final_world(&project.root, "run --headless --frames 64 --seed 7 --json");
-    assert_eq!(difference(&serde_json::from_str(&read("world.json")).unwrap(), &world), None);
+    assert_eq!(difference(&serde_json::from_str(&read("1/world.json")).unwrap(), &world), None);
     let world =
         final_world(&project.root, "run --headless --frames 128 --scene scenes/saves.toml --json");
     let events = ["left the trigger", "met floor", "met gate", "queries", "saved"];
@@ -63,9 +78,7 @@ fn check_game(project: &Project) {
 #[test]
 fn a_game_of_release_1_plays_the_same_with_its_own_sdk_and_after_an_upgrade() {
     let project = game();
-    run(Command::new("tar").arg("-xzf").arg(sample("sdk.tar.gz")).current_dir(&project.root));
-    project.replace("Cargo.toml", checkout().join("abi").to_str().unwrap(), "rekindle-sdk");
-    project.replace("Cargo.toml", "[workspace]", "[workspace]\nexclude = [\"rekindle-sdk\"]");
+    use_sdk(&project, "1/sdk.tar.gz");
     let save_a_body = |old: &str, new: &str| {
         let mut server = project.open();
         project.replace("src/lib.rs", old, new);
@@ -78,13 +91,53 @@ fn a_game_of_release_1_plays_the_same_with_its_own_sdk_and_after_an_upgrade() {
     check_game(&project);
     let reloaded = save_a_body("_first = 1", "_first = 2");
     assert_eq!(reloaded["patch"], true, "{reloaded}");
+
+    assert_eq!(outcome(&project.root, "export --out dist").0, 0);
+    let mut player = Command::new(project.path("dist/game"));
+    player
+        .args(["--headless", "--frames", "64", "--json"])
+        .env("XDG_DATA_HOME", project.path("data"));
+    let (status, world, stderr) = output_of(&mut player);
+    assert_eq!((status, &world.parse::<Json>().unwrap()["frame"]), (0, &json!(64)), "{stderr}");
+}
+
+#[test]
+fn a_game_of_release_2_plays_the_same_with_its_own_sdk() {
+    let project = second_game();
+    use_sdk(&project, "2/sdk.tar.gz");
+    check_second_game(&project);
+}
+
+#[test]
+fn a_game_a_client_and_a_fault_of_release_2_work_with_this_sdk() {
+    let project = second_game();
+    check_second_game(&project);
+    let mut server = project.open();
+    assert_eq!(server.call("open_recording", json!({"path": sample("2/fault.json")}))["frame"], 39);
+    server.refusal("step", json!({}));
+    assert_eq!(server.fault()["message"], "doomed");
+    server.finish();
+    follow_transcript(&project, "2/transcript.jsonl");
+}
+
+#[track_caller]
+fn check_second_game(project: &Project) {
+    assert_says!(outcome(&project.root, "test").1, "ok recordings/everything.json");
+    let world = final_world(&project.root, "run --headless --frames 128 --json");
+    assert_eq!(difference(&read("2/world.json").parse().unwrap(), &world), None);
+    let world =
+        final_world(&project.root, "run --headless --frames 64 --scene scenes/physics.toml --json");
+    assert_eq!(world["globals"]["Seen"]["events"], json!(["cast"]));
 }
 
 #[test]
 fn a_client_of_release_1_gets_the_same_answers() {
-    let project = game();
+    follow_transcript(&game(), "1/transcript.jsonl");
+}
+
+fn follow_transcript(project: &Project, transcript: &str) {
     let mut server = project.serve();
-    for line in read("transcript.jsonl").lines() {
+    for line in read(transcript).lines() {
         let entry: Json = serde_json::from_str(line).unwrap();
         if let Some(method) = entry["call"].as_str() {
             let response = server.response(method, entry["params"].clone());
@@ -114,7 +167,7 @@ fn a_library_in_c_for_abi_1_runs() {
     project.write("Cargo.toml", "[package.metadata.rekindle]\nlibrary = \"c.so\"\ntick-rate = 4\n");
     project.write("scenes/main.toml", &scene_with("speed = 3").replace("Probe", "Riser"));
     let flags = ["-shared", "-fPIC", "-std=c11", "-o", "c.so"];
-    run(Command::new("cc").args(flags).arg(sample("c/riser.c")).current_dir(&project.root));
+    run(Command::new("cc").args(flags).arg(sample("1/c/riser.c")).current_dir(&project.root));
     let world = final_world(&project.root, "run --headless --frames 8 --json");
     let cube =
         json!({"position": [0.0, 6.0, 0.0], "scripts": [{"fields": {"speed": 3.0, "ticks": 8}}]});
@@ -133,7 +186,7 @@ fn every_declaration_of_abi_1_stands() {
         parted.split('\0').map(|it| it.split_whitespace().collect()).collect()
     };
     let today = declarations(include_str!("../../abi/include/rekindle.h"));
-    let released = declarations(&read("c/rekindle.h"));
+    let released = ["1/c/rekindle.h", "2/rekindle.h"].map(|it| declarations(&read(it))).concat();
     assert!(released.len() > 100);
     released.iter().for_each(|it| assert!(today.contains(it), "this has changed: {it}"));
 }

@@ -126,6 +126,13 @@ async function checkProbe(browser, site) {
   await page.waitForFunction(() => document.title === "<b>Title</b>");
   await frames(5);
 
+  await page.keyboard.down("w");
+  await frames(2);
+  await page.keyboard.press("Control");
+  await frames(2);
+  await page.keyboard.press("q");
+  await logged("W is held: true");
+
   await page.keyboard.press("b");
   await page.waitForFunction(() => window.hasSounded);
   await page.evaluate(() => (window.pad.axes[1] = -1));

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +13,7 @@ EDITOR, WORK = sys.argv[1], Path(sys.argv[2])
 PATIENCE = 600
 os.environ["WGPU_BACKEND"] = "gl"
 
+# Wine never ends the walk of a stack that has a plain `loop {}` after a call.
 SOURCE = """use rekindle::prelude::*;
 rekindle::export!();
 
@@ -23,9 +25,10 @@ impl Behaviour for Probe {
         match self.trouble {
             1 => panic!("on purpose"),
             2 => unsafe { std::hint::black_box(8 as *mut u32).write_volatile(1) },
-            3 => loop { std::hint::black_box(()); },
+            3 => while std::hint::black_box(true) {},
             _ => {}
         }
+        if self.ticks == 3 { println!("printed"); }
         (self.ticks, self.answer) = (self.ticks + 1, 1);
     }
 }
@@ -55,6 +58,9 @@ class Server:
     def __init__(self, project):
         self.process = subprocess.Popen(["wine", EDITOR, "serve", project], cwd=WORK, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.unread = []
+        self.deadline = threading.Timer(PATIENCE, self.process.kill)
+        self.deadline.daemon = True
+        self.deadline.start()
 
     def take(self, is_wanted):
         while not (found := [it for it in self.unread if is_wanted(it)]):
@@ -99,7 +105,7 @@ def check_the_loop():
     server.call("step", frames=10)
     assert (server.get("ticks"), server.get("answer")) == (40, 2)
 
-    for trouble, kind, text in [(1, "panic", "on purpose"), (2, "crash", "write_volatile"), (3, "hang", "loop {")]:
+    for trouble, kind, text in [(1, "panic", "on purpose"), (2, "crash", "write_volatile"), (3, "hang", "while")]:
         ticks = server.get("ticks")
         server.set("trouble", trouble)
         server.call("step", may_fail=True, frames=1)
@@ -118,7 +124,9 @@ def check_the_loop():
 def check_export_on_windows(player):
     (WORK / "probe/scenes/bad.toml").write_text(SCENE % 1)
     run("wine", EDITOR, "export", "probe", "--out", "probe-game", REKINDLE_PLAYER=f"Z:{player}")
-    world = json.loads(run("wine", "probe-game/probe.exe", "--headless", "--frames", "7", "--json").stdout)
+    played = run("wine", "probe-game/probe.exe", "--headless", "--frames", "7", "--json")
+    world = json.loads(played.stdout)
+    assert "printed" in played.stderr, played.stderr
     assert world["entities"][0]["scripts"][0]["fields"]["ticks"] == 7, world
     said = run("wine", "probe-game/probe.exe", "--headless", "--scene", "scenes/bad.toml", status=1).stderr
     assert f"src/lib.rs:{line_of('on purpose')}: panic" in said and "this is recorded in" in said, said
@@ -160,6 +168,8 @@ for folder in ["probe", "probe-game", "platformer", "platformer-game"]:
 WORK.mkdir(parents=True, exist_ok=True)
 os.environ["CARGO_TARGET_DIR"] = str(WORK / "target")
 
+check_the_loop()
+
 run(os.environ["REKINDLE"], "new", "platformer", "--template", "platformer")
 run(os.environ["REKINDLE"], "export", "platformer", "--target", "windows", "--out", "platformer-game")
 exported = WORK / "platformer-game/platformer.exe"
@@ -167,6 +177,5 @@ assert exported.stat().st_size < 20e6, exported.stat().st_size
 print(f"ok: an export from Linux, whose player has {exported.stat().st_size / 1e6:.1f} MB")
 
 check_window("game", ".", [exported], ["Return"])
-check_the_loop()
 check_export_on_windows(exported)
 check_window("editor", "Rekindle", [EDITOR, "platformer"])

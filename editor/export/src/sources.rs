@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, value};
+use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
 /// `build.rs` reads these lines. The session carries the SDK and the templates, and so needs them to compile.
@@ -76,7 +77,17 @@ pub(crate) fn fingerprint() -> Result<String> {
 
 /// Files that are there already stay untouched, so that cargo does not compile them again.
 pub(crate) fn unpack(workspace: &Path) -> Result<()> {
-    for (path, contents) in files()? {
+    let files = files()?;
+    // One that another version has left could pass for a module, or be embedded.
+    let entries = WalkDir::new(workspace)
+        .into_iter()
+        .filter_entry(|it| it.depth() != 1 || it.file_name() != "target");
+    for entry in entries.flatten().filter(|it| it.file_type().is_file()) {
+        if !files.contains_key(entry.path().strip_prefix(workspace)?) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    for (path, contents) in files {
         let path = workspace.join(path);
         if !fs::read(&path).is_ok_and(|there| there == contents) {
             fs::create_dir_all(path.parent().unwrap_or(workspace))?;
@@ -84,4 +95,26 @@ pub(crate) fn unpack(workspace: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unpacking_removes_what_another_version_left_and_keeps_the_build() {
+        let folder = tempfile::tempdir().unwrap();
+        let [stale, built] =
+            ["host/world/src/gone.rs", "target/a.rlib"].map(|it| folder.path().join(it));
+        for file in [&stale, &built] {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, "").unwrap();
+        }
+        unpack(folder.path()).unwrap();
+        assert!(
+            !stale.exists()
+                && built.exists()
+                && folder.path().join("editor/player/main.rs").exists()
+        );
+    }
 }

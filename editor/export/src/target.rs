@@ -97,7 +97,7 @@ impl Target {
                 `sudo dnf install mingw64-gcc` on Fedora, or `brew install mingw-w64` on macOS".into())
         } else {
             Some(format!(
-                "there is no C compiler or linker for {triple}: install one, and name it as `target.{triple}.linker` in cargo's configuration"
+                "there is no C compiler or linker for {triple}: install one, and name it as `target.{triple}.linker` in ~/.cargo/config.toml"
             ))
         }
     }

@@ -67,6 +67,10 @@ pub fn run(project: Project, arguments: &PlayArgs) -> Result<()> {
 
     let mut is_headless = arguments.headless;
     if !is_headless && let Err(reason) = play_in_window(&title, &client, || run.is_over()) {
+        // Without a console, nothing would show it or end it.
+        let would_be_unseen =
+            cfg!(windows) && client.options().project.is_exported() && arguments.frames.is_none();
+        ensure!(!would_be_unseen, "cannot open a window: {reason}");
         terminal::say(format_args!("Cannot open a window: {reason}. Playing without one."));
         is_headless = true;
     }

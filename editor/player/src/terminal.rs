@@ -3,20 +3,35 @@
 use rekindle_model::diagnostic::LogLine;
 use rekindle_model::diagnostic::{Diagnostic, Level};
 use rekindle_session::{BuildState, Event};
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
+/// Enough for a fault, the place of its recording, and the error that follows.
+const KEPT_LINES: usize = 3;
+
+static LAST_LINES: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
+
 /// Unlike `eprintln!`, it does not panic if nobody reads.
 pub fn say(line: impl Display) {
-    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+    let line = format!("{line}\n");
+    let _ = std::io::stderr().write_all(line.as_bytes());
+    let mut last = LAST_LINES.lock().unwrap_or_else(PoisonError::into_inner);
+    last.push_back(line);
+    if last.len() > KEPT_LINES {
+        last.pop_front();
+    }
 }
 
 /// The end of a `main`.
 pub fn conclude(outcome: anyhow::Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     say(format_args!("error: {error:#}"));
+    let last: String =
+        LAST_LINES.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect();
+    rekindle_runner::os::alert_if_unheard("The game cannot go on", &last);
     ExitCode::FAILURE
 }
 

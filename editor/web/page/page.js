@@ -19,6 +19,8 @@ let game;
 let player;
 let isOver = false;
 const wishes = { isFullscreen: false, locksPointer: false };
+/** Until it has been granted once, so that the player can leave it. */
+let owesFullscreen = false;
 
 /** @param {string} id */
 const element = (id) => document.getElementById(id);
@@ -39,8 +41,10 @@ const page = {
     try {
       if (text === undefined) localStorage.removeItem(savePrefix() + path);
       else localStorage.setItem(savePrefix() + path, text);
+      element("unsaved").hidden = true;
     } catch (error) {
       page.log("error", `cannot write ${path}, which is left as it was: ${error.message}`);
+      element("unsaved").hidden = false;
     }
   },
 
@@ -49,6 +53,7 @@ const page = {
     document.title = title ?? game.name;
     if (wishes.isFullscreen && !isFullscreen && document.fullscreenElement) document.exitFullscreen();
     if (wishes.locksPointer && !locksPointer) document.exitPointerLock();
+    owesFullscreen = isFullscreen && (owesFullscreen || !wishes.isFullscreen);
     Object.assign(wishes, { isFullscreen, locksPointer });
     grantWishes();
   },
@@ -68,7 +73,7 @@ function grantWishes() {
   if (isOver || navigator.userActivation?.isActive === false) return;
   const ignore = () => {};
   if (wishes.locksPointer && !document.pointerLockElement) element("canvas").requestPointerLock()?.catch(ignore);
-  if (wishes.isFullscreen && !document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(ignore);
+  if (owesFullscreen) document.documentElement.requestFullscreen?.().then(() => (owesFullscreen = false), ignore);
 }
 
 /** @type {(heading: string, message: string, button: string) => Promise<void>} */
@@ -104,7 +109,8 @@ function guarded(work) {
     page.log("error", fault);
     end("The game has stopped at a fault", fault);
     const recording = player.recording(fault);
-    element("recording").hidden = recording === undefined;
+    if (recording === undefined) return void element("message").append("\n\nThis play could not be recorded.");
+    element("recording").hidden = false;
     element("recording").href = URL.createObjectURL(new Blob([recording], { type: "application/json" }));
   }
 }
@@ -160,6 +166,8 @@ function addFiles(data) {
 function listen() {
   const canvas = element("canvas");
   canvas.addEventListener("pointerdown", grantWishes);
+  // Before eframe hears of the click, which it would otherwise take for one from outside.
+  addEventListener("pointerdown", () => isOver || canvas.focus(), { capture: true });
   canvas.addEventListener("pointermove", (event) => isOver || player.move_mouse(event.movementX, event.movementY));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("webglcontextlost", () => page.fail("The browser has taken the graphics card away."));

@@ -50,7 +50,12 @@ impl Controls {
         }
         let is_hovered = view.contains_pointer();
         ui.input(|input| {
-            input.events.iter().for_each(|event| self.note(event, view.rect, is_hovered));
+            let is_real = |event: &&Event| !is_made_up(event, &input.events);
+            input
+                .events
+                .iter()
+                .filter(is_real)
+                .for_each(|event| self.note(event, view.rect, is_hovered));
             self.note_modifiers(input.modifiers);
         });
         let context = ui.ctx().clone();
@@ -147,6 +152,23 @@ impl Controls {
             host.feed(std::mem::take(&mut self.unsent));
         }
     }
+}
+
+/// In a browser, eframe releases every key along with Ctrl. Those releases have no physical key.
+fn is_made_up(event: &Event, frame: &[Event]) -> bool {
+    let releases_ctrl = |it: &Event| {
+        matches!(
+            it,
+            Event::Key {
+                physical_key: Some(Key::ControlLeft | Key::ControlRight),
+                pressed: false,
+                ..
+            }
+        )
+    };
+    cfg!(target_family = "wasm")
+        && matches!(event, Event::Key { physical_key: None, pressed: false, .. })
+        && frame.iter().any(releases_ctrl)
 }
 
 fn name_of(key: Key) -> String {

@@ -15,8 +15,10 @@ pub use imp::debugger::{is_at_breakpoint, is_debugged, welcome_debuggers};
 pub use imp::files::{lockable, path_of, revision_of};
 pub use imp::process::own_executable;
 pub(crate) use imp::process::{CAN_UNLOAD, base_address, open_library};
+pub use imp::process::{
+    alert_if_unheard, has_input, join_terminal, limit_memory, release_memory, usage,
+};
 pub use imp::process::{death_of, exit_now, killed, name_process, widen_pipe};
-pub use imp::process::{has_input, join_terminal, limit_memory, release_memory, usage};
 pub use imp::signals::{observe_traps, sample, with_overflow_watch};
 pub use imp::socket::LocalStream;
 pub use imp::socket::{LocalListener, connect, listen};

@@ -19,8 +19,9 @@ const JOB_SERVER: [&str; 3] = ["CARGO_MAKEFLAGS", "MAKEFLAGS", "MFLAGS"];
 
 /// Has `cargo` call `executable` in the place of rustc.
 pub(super) fn install(cargo: &mut Command, executable: &Path, project: &Project, layout: &Layout) {
-    // The file is gone if Rekindle has been upgraded meanwhile.
-    let own = dunce::canonicalize(executable).ok();
+    // The file is gone if Rekindle has been upgraded meanwhile. On Windows, where no test has a
+    // rustc to wrap, cargo does every build.
+    let own = dunce::canonicalize(executable).ok().filter(|_| cfg!(unix));
     let Some((own, inner)) = own.zip(toolchain::users_wrapper(project.root())) else {
         return forget_invocations(layout);
     };

@@ -16,6 +16,9 @@ pub(crate) const CAN_UNLOAD: bool = cfg!(all(target_os = "linux", target_env = "
 /// Every program has the terminal that started it.
 pub fn join_terminal() {}
 
+/// Every program has a stderr.
+pub fn alert_if_unheard(_title: &str, _text: &str) {}
+
 /// A path that starts this very executable, even after an upgrade has replaced its file.
 pub fn own_executable() -> io::Result<std::path::PathBuf> {
     let link = std::path::Path::new("/proc/self/exe");

@@ -18,9 +18,10 @@ use windows_sys::Win32::System::Diagnostics::Debug::RtlPcToFileHeader;
 use windows_sys::Win32::System::JobObjects::JOB_OBJECT_LIMIT_PROCESS_MEMORY;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
 
 /// With no count of threads to go by, each build gets a fresh runner.
-pub const CAN_UNLOAD: bool = false;
+pub(crate) const CAN_UNLOAD: bool = false;
 
 /// A path that starts this very executable.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -31,6 +32,15 @@ pub fn own_executable() -> io::Result<PathBuf> {
 pub fn join_terminal() {
     // SAFETY: always safe to call.
     unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+}
+
+/// Shows a message box if there is no stderr, as after a double click.
+pub fn alert_if_unheard(title: &str, text: &str) {
+    let [title, text] = [title, text].map(|it| Vec::from_iter(it.encode_utf16().chain([0])));
+    if io::stderr().as_raw_handle().is_null() {
+        // SAFETY: both texts end in NUL.
+        unsafe { MessageBoxW(null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR) };
+    }
 }
 
 /// A process goes by its file's name.
@@ -77,7 +87,7 @@ pub fn exit_now(status: i32) -> ! {
 ///
 /// # Safety
 /// Its initialisers run.
-pub unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
+pub(crate) unsafe fn open_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
     // SAFETY: passed on to the caller.
     unsafe { libloading::Library::new(path) }
 }

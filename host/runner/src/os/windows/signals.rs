@@ -35,7 +35,15 @@ pub fn with_overflow_watch<R>(_stack_bytes: usize, work: impl FnOnce() -> R) -> 
 /// so its stack is walked from here.
 #[cfg(target_arch = "x86_64")]
 pub fn sample<T>(thread: &JoinHandle<T>) {
-    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::io::AsHandle;
+
+    // The walk may wait for a lock that the thread holds, and the caller must still end the process.
+    let handle = thread.as_handle().try_clone_to_owned();
+    let _ = handle.and_then(|handle| std::thread::Builder::new().spawn(move || walk(&handle)));
+}
+
+#[cfg(target_arch = "x86_64")]
+fn walk(thread: &impl std::os::windows::io::AsRawHandle) {
     use std::ptr::null_mut;
     use windows_sys::Win32::System::Diagnostics::Debug::{
         CONTEXT, CONTEXT_FULL_AMD64, GetThreadContext, RtlLookupFunctionEntry, RtlVirtualUnwind,
