@@ -4,6 +4,8 @@ cross=${XDG_CACHE_HOME:-$HOME/.cache}/rekindle-cross
 cross_scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 web=wasm32-unknown-unknown
 windows=x86_64-pc-windows-gnu
+msvc=x86_64-pc-windows-msvc
+
 
 use_packages() {
   dpkg -s "$@" >/dev/null 2>&1 && return
@@ -29,6 +31,16 @@ use_web() {
     from_conda web $web "${packages[@]/%/=1.96.0}"
   fi
   PATH=$cross/web/bin:$PATH
+}
+
+# Enough to check code, and not to link it.
+use_msvc() {
+  has_target $msvc && return
+  if [ ! -d "$cross/msvc-std" ]; then
+    rustup target add $msvc 2>/dev/null && return
+    from_conda msvc-std $msvc "rust-std-$msvc=$(rustc --version | cut -d' ' -f2)"
+  fi
+  export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS=--sysroot=$cross/msvc-std
 }
 
 use_windows() {
