@@ -15,8 +15,6 @@ pub fn rekindle() -> Command {
     for name in ["CARGO_TARGET_DIR", "DISPLAY", "WAYLAND_DISPLAY"] {
         command.env_remove(name);
     }
-    // Compiling a player takes minutes. `scripts/check-install` does that.
-    command.env("REKINDLE_PLAYER", env!("CARGO_BIN_EXE_rekindle"));
     command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command
 }

@@ -31,9 +31,17 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     let lines = Some(library.with_extension("pdb")).filter(|it| it.is_file());
     shipment.files.extend(lines.map(|file| (library_name.replace(".dll", ".pdb"), file)));
     shipment.files.insert(library_name.clone(), library);
-    shipment.files.insert(player_name.clone(), players::executable(target)?);
+    let player = checked.editor.clone().map_or_else(|| players::executable(target), Ok)?;
+    shipment.files.insert(player_name.clone(), player);
     shipment.deliver(out, Some(&library_name))?;
-    Ok(Exported { entry: out.join(player_name), warnings: Vec::new() })
+    let triple = &target.triple;
+    let warning = format!(
+        "the player is a copy of the editor, and LICENSES.txt leaves out the crates of its panels. To ship the game, export with `--target {triple}`, which compiles a player of its own"
+    );
+    Ok(Exported {
+        entry: out.join(player_name),
+        warnings: checked.editor.iter().map(|_| warning.clone()).collect(),
+    })
 }
 
 /// Returns the library, and the shared ones that are the project's own.

@@ -18,6 +18,8 @@ pub struct Checked {
     pub native_libraries: Option<PathBuf>,
     /// The files that the scenes refer to.
     pub used: BTreeSet<String>,
+    /// Rekindle's own executable, if that is to be the player. Then none is compiled.
+    pub editor: Option<PathBuf>,
 }
 
 pub struct Exported {

@@ -18,15 +18,16 @@ pub(super) struct ExportArgs {
     /// A new or empty folder, or that of an earlier export
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// `windows`, `web`, or one of Rust's triples. By default, this system
+    /// `windows`, `web`, or one of Rust's triples. Without it, the player is a copy of this executable
     #[arg(long)]
     target: Option<Target>,
 }
 
 pub(super) fn export(ExportArgs { project, out, target }: &ExportArgs) -> Result<()> {
-    let target = target.clone().unwrap_or_default();
+    let (is_named, target) = (target.is_some(), target.clone().unwrap_or_default());
     let options = Options { release: target.is_own(), ..options_for(project)? };
-    let project = options.project.clone();
+    let (project, editor) =
+        (options.project.clone(), (!is_named).then(|| options.executable.clone()));
     // Before the build, which may take minutes.
     project.check_destination(out)?;
     let (client, checked) = check::build_and_check(options)?;
@@ -35,6 +36,7 @@ pub(super) fn export(ExportArgs { project, out, target }: &ExportArgs) -> Result
         library: status.library.context("the build failed")?,
         native_libraries: status.native_libraries,
         used: checked.used.into_iter().map(|asset| asset.path).collect(),
+        editor,
     };
     let Exported { entry, warnings } = rekindle_export::export(&project, &checked, &target, out)?;
     warnings.iter().for_each(|it| terminal::say(format_args!("warning: {it}")));
