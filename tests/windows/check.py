@@ -90,6 +90,12 @@ class Server:
         assert self.process.wait(PATIENCE) == 0
 
 
+def forget_the_sdks_build():
+    """A new project starts from a copy of it, and Wine copies Linux's build scripts without their mode."""
+    for cache in Path(os.environ["WINEPREFIX"]).glob("drive_c/users/*/AppData/Local/rekindle"):
+        shutil.rmtree(cache)
+
+
 def check_the_loop():
     run("wine", EDITOR, "new", "probe")
     source, manifest = WORK / "probe/src/lib.rs", WORK / "probe/Cargo.toml"
@@ -168,6 +174,7 @@ for folder in ["probe", "probe-game", "platformer", "platformer-game"]:
 WORK.mkdir(parents=True, exist_ok=True)
 os.environ["CARGO_TARGET_DIR"] = str(WORK / "target")
 
+forget_the_sdks_build()
 check_the_loop()
 
 run(os.environ["REKINDLE"], "new", "platformer", "--template", "platformer")
@@ -177,5 +184,6 @@ print("ok: an export from Linux")
 
 check_window("game", ".", [exported], ["Return"])
 check_export_on_windows(exported)
+forget_the_sdks_build()
 check_window("editor", "Rekindle", [EDITOR, "platformer"])
 print(f"The player has {exported.stat().st_size / 1e6:.1f} MB")
