@@ -114,7 +114,7 @@ fn a_game_a_client_and_a_fault_of_release_2_work_with_this_sdk() {
     check_second_game(&project);
     let mut server = project.open();
     assert_eq!(server.call("open_recording", json!({"path": sample("2/fault.json")}))["frame"], 39);
-    server.refusal("step", json!({}));
+    server.step(1);
     assert_eq!(server.fault()["message"], "doomed");
     server.finish();
     follow_transcript(&project, "2/transcript.jsonl");

@@ -131,10 +131,8 @@ fn a_players_fault_opens_at_the_tick_before_with_their_saves_and_mods_and_none_o
     fs::write(project.path("assets/noise.bin"), [0xff, 0xfe]).unwrap();
     project.write("prefabs/coin.toml", "[[entity]]\nid = \"coin\"\n");
     let home = Project::empty();
-    assert_eq!(
-        outcome(&project.root, &format!("export . --out {}", home.path("out").display())).0,
-        0
-    );
+    assert_eq!(outcome(&project.root, "export --out dist").0, 0);
+    fs::rename(project.path("dist"), home.path("out")).unwrap();
     home.write("game/saves/auto.toml", "format = 1\n[global.Progress]\nplays = 50\n");
     (1..=25).for_each(|time| home.write(&format!("game/faults/{time}.json"), ""));
 
@@ -157,7 +155,7 @@ fn a_players_fault_opens_at_the_tick_before_with_their_saves_and_mods_and_none_o
         assert!(
             server.call("eval", json!({"code": "globals.Progress.plays"})).as_u64().unwrap() > 50
         );
-        server.refusal("step", json!({}));
+        server.step(1);
         assert_eq!(server.fault()["frame"], limit);
     }
 }
