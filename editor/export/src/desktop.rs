@@ -3,6 +3,7 @@
 use crate::players;
 use crate::shipment::{Exported, Shipment};
 use anyhow::Result;
+use rekindle_session::libraries_in;
 use rekindle_session::project::NATIVE_FOLDER;
 use std::path::{Path, PathBuf};
 
@@ -11,17 +12,14 @@ const PROFILE: [&str; 3] = ["debug='line-tables-only'", "strip=false", "panic='u
 
 pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported> {
     let Shipment { project, checked, target, .. } = shipment;
-    let (library, native) = if target.is_own() {
-        (
-            checked.library.clone(),
-            checked.native_libraries.iter().flat_map(|it| files_in(it)).collect(),
-        )
+    let (library, folders) = if target.is_own() {
+        (checked.library.clone(), Vec::from_iter(checked.native_libraries.clone()))
     } else {
         build_for_another(&shipment)?
     };
     let name = project.package_name()?;
     let (player_name, library_name) = (target.executable(&name), target.library(&name));
-    for file in native {
+    for (file, _) in folders.iter().flat_map(|it| libraries_in(it, target.library_extension())) {
         shipment.files.insert(
             format!("{NATIVE_FOLDER}/{}", file.file_name().unwrap_or_default().display()),
             file,
@@ -35,36 +33,17 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     shipment.files.insert(player_name.clone(), player);
     shipment.deliver(out, Some(&library_name))?;
     let triple = &target.triple;
-    let warning = format!(
-        "the player is a copy of the editor, and LICENSES.txt leaves out the crates of its panels. To ship the game, export with `--target {triple}`, which compiles a player of its own"
-    );
-    Ok(Exported {
-        entry: out.join(player_name),
-        warnings: checked.editor.iter().map(|_| warning.clone()).collect(),
-    })
+    let warning = checked.editor.is_some().then(|| format!(
+        "the player is a copy of the editor, and LICENSES.txt leaves out the crates of its panels. To ship the game, export with `--target {triple}`, which compiles a player of its own"));
+    Ok(Exported { entry: out.join(player_name), warnings: Vec::from_iter(warning) })
 }
 
-/// Returns the library, and the shared ones that are the project's own.
+/// Returns the library, and those folders of shared ones that are the project's own.
 fn build_for_another(shipment: &Shipment<'_>) -> Result<(PathBuf, Vec<PathBuf>)> {
     let (built, extension) =
         (shipment.build_behaviours(&PROFILE, &[])?, shipment.target.library_extension());
     let homes = [shipment.project.root().into(), dunce::canonicalize(shipment.target_folder())?];
     let folders = built.link_folders.iter().filter_map(|it| dunce::canonicalize(it).ok());
     let own = folders.filter(|it| homes.iter().any(|home: &PathBuf| it.starts_with(home)));
-    // A version may follow the extension, as in `libz.so.1`.
-    let is_library = |file: &PathBuf| {
-        file.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .split('.')
-            .skip(1)
-            .any(|it| it == extension)
-            && file.extension().is_none_or(|it| it != "a" && it != "lib")
-    };
-    let native = own.flat_map(|it| files_in(&it)).filter(is_library).collect();
-    Ok((built.file(extension)?.into(), native))
-}
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()
+    Ok((built.file(extension)?.into(), own.collect()))
 }

@@ -40,7 +40,7 @@ pub use api::options::{Options, Role};
 pub use api::reply::{Evaluation, Reply};
 pub use api::table::Command;
 pub use api::timeline::{Plot, Timeline, Trails};
-pub use build::{BuildState, Progress};
+pub use build::{BuildState, Progress, libraries_in};
 pub use filing::Move;
 pub use history::{Mark, MarkKind};
 pub use recording::verdict::Verdict;

@@ -37,4 +37,5 @@ pub use events::Progress;
 pub(crate) use events::{BuildEvent, BuilderSetup};
 pub(crate) use layout::Profile;
 pub(crate) use loaded::Build;
+pub use native::libraries_in;
 pub(crate) use wrapper::serve_if_wrapper;

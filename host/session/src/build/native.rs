@@ -20,7 +20,8 @@ impl NativeLibraries {
         scratch: &Path,
         earlier: Option<Arc<Self>>,
     ) -> io::Result<Option<Arc<Self>>> {
-        let originals: Vec<_> = folders.iter().flat_map(|folder| libraries_in(folder)).collect();
+        let originals: Vec<_> =
+            folders.iter().flat_map(|folder| libraries_in(folder, DLL_EXTENSION)).collect();
         if originals.is_empty() {
             return Ok(None);
         }
@@ -42,12 +43,13 @@ impl NativeLibraries {
     }
 }
 
-fn libraries_in(folder: &Path) -> Vec<(PathBuf, FileStamp)> {
+/// The shared libraries in a folder, for a system that gives those this extension.
+pub fn libraries_in(folder: &Path, extension: &str) -> Vec<(PathBuf, FileStamp)> {
     // A version may follow the extension, as in `libz.so.1`.
     let is_library = |name: &str| {
         name.trim_end_matches(|it: char| it == '.' || it.is_ascii_digit())
             .rsplit_once('.')
-            .is_some_and(|it| it.1 == DLL_EXTENSION)
+            .is_some_and(|it| it.1 == extension)
     };
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let entries = entries.filter(|entry| is_library(&entry.file_name().to_string_lossy()));
