@@ -87,6 +87,22 @@ fn a_behaviour_in_c_loads_shows_its_field_and_reloads() {
 }
 
 #[test]
+fn a_game_in_c_is_exported_where_there_is_no_cargo() {
+    let project = project_in_c();
+    project.replace("Cargo.toml", "[package.m", "[package]\nname = \"riser\"\n[package.m");
+    let mut export = rekindle();
+    export.args(["export", "--out", "dist"]).env("PATH", "").env_remove("REKINDLE_PLAYER");
+    let (status, _, stderr) = output_of(export.current_dir(&project.root));
+    assert_eq!(status, 0, "{stderr}");
+    assert_says!(stderr, "warning: there is no `cargo`, so the player is a copy of the editor");
+    let mut player = Command::new(project.path("dist/riser"));
+    player
+        .args(["--headless", "--frames", "4", "--json"])
+        .env("XDG_DATA_HOME", project.path("data"));
+    assert_says!(output_of(&mut player).1, "[0.0,2.0,0.0]");
+}
+
+#[test]
 fn a_bad_library_is_refused_with_the_reason_and_the_old_one_runs_on() {
     let project = project_in_c();
     let mut server = project.play_paused();

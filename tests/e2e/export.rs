@@ -57,9 +57,7 @@ fn an_exported_game_plays_from_anywhere_with_no_rust_and_no_project() {
     };
     fails("src", "neither an empty folder nor an earlier export");
     fails("assets/new/dist", "among the files to export");
-    let (_, stdout, stderr) = outcome(&project.root, "export . --out dist");
-    assert_says!(stdout, "./dist/game");
-    assert_says!(stderr, "warning: the player is a copy of the editor");
+    assert_says!(outcome(&project.root, "export . --out dist").1, "./dist/game");
 
     // Exporting again replaces only what the last export wrote, and a refusal nothing.
     project.write("dist/README.txt", "mine");

@@ -15,6 +15,8 @@ pub fn rekindle() -> Command {
     for name in ["CARGO_TARGET_DIR", "DISPLAY", "WAYLAND_DISPLAY"] {
         command.env_remove(name);
     }
+    // Compiling a player would take minutes. `scripts/try-installed` does.
+    command.env("REKINDLE_PLAYER", env!("CARGO_BIN_EXE_rekindle"));
     command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command
 }

@@ -186,4 +186,6 @@ check_window("game", ".", [exported], ["Return"])
 check_export_on_windows(exported)
 forget_the_sdks_build()
 check_window("editor", "Rekindle", [EDITOR, "platformer"])
-print(f"The player has {exported.stat().st_size / 1e6:.1f} MB")
+megabytes = exported.stat().st_size / 1e6
+print(f"The player has {megabytes:.1f} MB")
+assert megabytes < 20

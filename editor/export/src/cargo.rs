@@ -5,7 +5,12 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::{Message, Metadata, MetadataCommand};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// Cargo says nothing for the minutes in which it optimises a whole program.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 /// A release build of one artifact.
 pub(crate) struct Build<'a> {
@@ -58,13 +63,7 @@ impl Build<'_> {
         let (Some(stdout), Some(stderr)) = (cargo.stdout.take(), cargo.stderr.take()) else {
             unreachable!("both are piped");
         };
-        let complaint = std::thread::spawn(move || {
-            let lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
-            let lines = lines.map(|line| String::from_utf8_lossy(&line).into_owned() + "\n");
-            lines
-                .inspect(|line| drop(std::io::stderr().write_all(line.as_bytes())))
-                .collect::<String>()
-        });
+        let complaint = std::thread::spawn(|| relay(stderr));
         let mut built = Built { files: Vec::new(), link_folders: Vec::new() };
         for message in Message::parse_stream(BufReader::new(stdout)).map_while(Result::ok) {
             match message {
@@ -89,6 +88,30 @@ impl Build<'_> {
         }
         Ok(built)
     }
+}
+
+/// Passes on what cargo says, and returns it.
+fn relay(stderr: ChildStderr) -> String {
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        BufReader::new(stderr).split(b'\n').map_while(Result::ok).try_for_each(|it| sender.send(it))
+    });
+    let (began, mut said) = (Instant::now(), String::new());
+    loop {
+        let line = match lines.recv_timeout(LONGEST_SILENCE) {
+            Ok(line) => String::from_utf8_lossy(&line).into_owned(),
+            Err(RecvTimeoutError::Timeout) => {
+                format!("{:>12} compiling, after {} min", "Still", began.elapsed().as_secs() / 60)
+            }
+            Err(RecvTimeoutError::Disconnected) => return said,
+        };
+        let _ = writeln!(std::io::stderr(), "{line}");
+        said.extend([&line, "\n"]);
+    }
+}
+
+pub(crate) fn is_installed() -> bool {
+    Command::new("cargo").arg("--version").output().is_ok_and(|it| it.status.success())
 }
 
 pub(crate) fn metadata(workspace: &Path, target: &Target) -> Result<Metadata> {

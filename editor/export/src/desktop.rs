@@ -10,8 +10,11 @@ use std::path::{Path, PathBuf};
 /// What it takes to catch a fault, and to name its line.
 const PROFILE: [&str; 3] = ["debug='line-tables-only'", "strip=false", "panic='unwind'"];
 
+const WITHOUT_CARGO: &str = "there is no `cargo`, so the player is a copy of the editor, and LICENSES.txt \
+    leaves out its crates. To ship the game, install Rust and export again";
+
 pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported> {
-    let Shipment { project, checked, target, .. } = shipment;
+    let Shipment { project, checked, target, has_cargo, .. } = shipment;
     let (library, folders) = if target.is_own() {
         (checked.library.clone(), Vec::from_iter(checked.native_libraries.clone()))
     } else {
@@ -29,12 +32,10 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     let lines = Some(library.with_extension("pdb")).filter(|it| it.is_file());
     shipment.files.extend(lines.map(|file| (library_name.replace(".dll", ".pdb"), file)));
     shipment.files.insert(library_name.clone(), library);
-    let player = checked.editor.clone().map_or_else(|| players::executable(target), Ok)?;
+    let player = if has_cargo { players::executable(target)? } else { checked.editor.clone() };
     shipment.files.insert(player_name.clone(), player);
     shipment.deliver(out, Some(&library_name))?;
-    let triple = &target.triple;
-    let warning = checked.editor.is_some().then(|| format!(
-        "the player is a copy of the editor, and LICENSES.txt leaves out the crates of its panels. To ship the game, export with `--target {triple}`, which compiles a player of its own"));
+    let warning = (!has_cargo).then(|| WITHOUT_CARGO.to_owned());
     Ok(Exported { entry: out.join(player_name), warnings: Vec::from_iter(warning) })
 }
 

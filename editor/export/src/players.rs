@@ -91,7 +91,7 @@ fn cached(
         .context("this user has no folder for caches")?
         .join("rekindle")
         .join("players");
-    let home = cache.join(sources::fingerprint()?).join(&target.triple);
+    let home = cache.join(sources::fingerprint(&target.rust_flags())?).join(&target.triple);
     let folder = home.join(name);
     if folder.exists() {
         return Ok(folder);

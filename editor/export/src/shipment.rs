@@ -18,8 +18,8 @@ pub struct Checked {
     pub native_libraries: Option<PathBuf>,
     /// The files that the scenes refer to.
     pub used: BTreeSet<String>,
-    /// Rekindle's own executable, if that is to be the player. Then none is compiled.
-    pub editor: Option<PathBuf>,
+    /// Rekindle's own executable. It is the player where there is no cargo to compile one.
+    pub editor: PathBuf,
 }
 
 pub struct Exported {
@@ -35,6 +35,7 @@ pub(crate) struct Shipment<'a> {
     pub target: &'a Target,
     /// Where each is now, by its name in the export. At first they are the game's content.
     pub files: BTreeMap<String, PathBuf>,
+    pub has_cargo: bool,
     /// Absent if something other than cargo builds the project.
     metadata: Option<Metadata>,
     written: TempDir,
@@ -54,7 +55,8 @@ impl<'a> Shipment<'a> {
         );
         let files = project.content(&checked.used)?;
         let metadata = is_cargos.then(|| cargo::metadata(project.root(), target)).transpose()?;
-        Ok(Self { project, checked, target, files, metadata, written: TempDir::new()? })
+        let has_cargo = is_cargos || cargo::is_installed();
+        Ok(Self { project, checked, target, files, has_cargo, metadata, written: TempDir::new()? })
     }
 
     pub(crate) fn write(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -95,7 +97,8 @@ impl<'a> Shipment<'a> {
 
     /// Adds the licences, and writes all into `out`.
     pub(crate) fn deliver(mut self, out: &Path, library: Option<&str>) -> Result<()> {
-        let mut notices = players::licences(self.target)?;
+        let player = self.has_cargo.then(|| players::licences(self.target));
+        let mut notices = player.transpose()?.unwrap_or_default();
         let game =
             self.metadata.as_ref().and_then(|it| Some(licences::of(it, &it.root_package()?.id)));
         notices.extend(game.unwrap_or_default());

@@ -29,21 +29,37 @@ static FOLDERS: [(&str, Dir<'_>); 13] = [
 const MANIFEST: &str = include_str!("../../../Cargo.toml");
 const LOCK: &str = include_str!("../../../Cargo.lock");
 
-/// Small, but for what runs in every tick or for every pixel.
+/// As small as can be, but for what runs in every tick, or for every pixel or sample.
 const PROFILE: &str = r#"
 [profile.release]
-opt-level = "s"
+opt-level = "z"
 lto = "fat"
 codegen-units = 1
 strip = true
 
 [profile.release.package]
+# Cargo forgets `strip` for a package that has settings of its own.
+rekindle-player = { opt-level = 2, strip = true }
 glam.opt-level = 3
 glamx.opt-level = 3
+libm.opt-level = 3
 parry3d.opt-level = 3
 rapier3d.opt-level = 3
-rekindle-player.opt-level = 2
 rekindle-world.opt-level = 3
+xxhash-rust.opt-level = 3
+epaint.opt-level = "s"
+fdeflate.opt-level = "s"
+image.opt-level = "s"
+kira.opt-level = "s"
+png.opt-level = "s"
+rekindle.opt-level = "s"
+rekindle-model.opt-level = "s"
+rekindle-runner.opt-level = "s"
+symphonia-bundle-flac.opt-level = "s"
+symphonia-bundle-mp3.opt-level = "s"
+symphonia-codec-vorbis.opt-level = "s"
+symphonia-core.opt-level = "s"
+zune-jpeg.opt-level = "s"
 "#;
 
 fn files() -> Result<BTreeMap<PathBuf, Vec<u8>>> {
@@ -68,10 +84,11 @@ fn files() -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     Ok(files)
 }
 
-/// Differs for any other sources.
-pub(crate) fn fingerprint() -> Result<String> {
+/// Differs for any other sources or flags.
+pub(crate) fn fingerprint(flags: &str) -> Result<String> {
     let mut hash = Xxh3::new();
     files()?.values().for_each(|contents| hash.update(contents));
+    hash.update(flags.as_bytes());
     Ok(format!("{:016x}", hash.digest()))
 }
 

@@ -18,16 +18,15 @@ pub(super) struct ExportArgs {
     /// A new or empty folder, or that of an earlier export
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// `windows`, `web`, or one of Rust's triples. Without it, the player is a copy of this executable
+    /// `windows`, `web`, or one of Rust's triples. By default, this system
     #[arg(long)]
     target: Option<Target>,
 }
 
 pub(super) fn export(ExportArgs { project, out, target }: &ExportArgs) -> Result<()> {
-    let (is_named, target) = (target.is_some(), target.clone().unwrap_or_default());
+    let target = target.clone().unwrap_or_default();
     let options = Options { release: target.is_own(), ..options_for(project)? };
-    let (project, editor) =
-        (options.project.clone(), (!is_named).then(|| options.executable.clone()));
+    let (project, editor) = (options.project.clone(), options.executable.clone());
     // Before the build, which may take minutes.
     project.check_destination(out)?;
     let (client, checked) = check::build_and_check(options)?;

@@ -20,7 +20,13 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-const UNKNOWN: &str = "cargo has yet to show how this project is compiled";
+const COMPILES: bool = cfg!(feature = "compiling");
+
+const UNKNOWN: &str = if cfg!(unix) {
+    "cargo has yet to show how this project is compiled"
+} else {
+    "there are patches only on Linux"
+};
 
 /// How long a new build has the processor to itself, at most, for its swap.
 const SWAP_FIRST: Duration = Duration::from_millis(50);
@@ -138,6 +144,9 @@ impl Pipeline {
         if let Some(library) = self.files.prebuilt() {
             let copy = self.collector.prebuilt(&library, &self.files);
             return self.conclude(attempt, copy.map_err(|diagnostic| vec![diagnostic]));
+        } else if !COMPILES {
+            let problem = "the settings name no `library`, and a player cannot compile one";
+            return self.conclude(attempt, Err(vec![Diagnostic::error(problem)]));
         }
         self.check_shortcuts(&attempt.contents);
         let repeated = self.concluded.as_ref().filter(|it| it.contents == attempt.contents);
@@ -236,7 +245,9 @@ impl Pipeline {
     }
 
     pub(super) fn advance(&mut self, output: Output) {
-        let Some((mut attempt, stage, mut run)) = self.running.take() else { return };
+        let Some((mut attempt, stage, mut run)) = self.running.take().filter(|_| COMPILES) else {
+            return;
+        };
         if !output.is_success
             && let Some(problem) = run.wanted_terminal()
         {
