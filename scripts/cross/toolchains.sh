@@ -6,7 +6,6 @@ web=wasm32-unknown-unknown
 windows=x86_64-pc-windows-gnu
 msvc=x86_64-pc-windows-msvc
 
-
 use_packages() {
   dpkg -s "$@" >/dev/null 2>&1 && return
   ((EUID == 0)) || { echo "This needs more packages: sudo apt-get install $*" >&2; return 1; }
@@ -76,4 +75,22 @@ use_wine() {
   rustc ${CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS-} --target $windows --edition 2024 -O "$cross_scripts/cargo-shim.rs" -o "$cross/bin/cargo.exe"
   cp "$cross_scripts/cargo-bridge.py" "$cross/bin"
   [ -d "$WINEPREFIX" ] || DISPLAY= wine wineboot -i
+}
+
+# Enough to link a library for Microsoft's target, with its `.pdb`. MinGW's files stand in for those of Microsoft's SDK.
+use_msvc_linker() {
+  use_msvc
+  use_packages gcc-mingw-w64-x86-64-win32
+  local folder=$cross/msvc-libs mingw=/usr/x86_64-w64-mingw32/lib name
+  mkdir -p "$folder"
+  for name in advapi32 bcrypt dbghelp kernel32 msvcrt ntdll userenv ws2_32; do
+    cp $mingw/lib$name.a "$folder/$name.lib"
+  done
+  cp $mingw/{dllcrt2.o,libmingw32.a,libmingwex.a} "$(x86_64-w64-mingw32-gcc -print-libgcc-file-name)" "$folder"
+  x86_64-w64-mingw32-as -o "$folder/runtime.o" "$cross_scripts/msvc-runtime.s"
+  x86_64-w64-mingw32-dlltool --input-def "$cross_scripts/msvc-runtime.def" --output-lib "$folder/runtime.lib"
+  local flags=(-lldmingw "/libpath:$folder" /entry:DllMainCRTStartup /alternatename:__image_base__=__ImageBase
+    dllcrt2.o runtime.o runtime.lib libmingw32.a libmingwex.a libgcc.a)
+  export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER=rust-lld
+  export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS+=" ${flags[*]/#/-Clink-arg=}"
 }

@@ -96,6 +96,18 @@ def forget_the_sdks_build():
         shutil.rmtree(cache)
 
 
+def survive_faults(server):
+    for trouble, kind, text in [(1, "panic", "on purpose"), (2, "crash", "write_volatile"), (3, "hang", "while")]:
+        ticks = server.get("ticks")
+        server.set("trouble", trouble)
+        server.call("step", may_fail=True, frames=1)
+        fault = server.notice("fault")
+        assert (fault["kind"], fault["file"], fault["line"], fault["entity"]) == (kind, "src/lib.rs", line_of(text), "cube"), fault
+        server.set("trouble", 0)
+        server.call("step", frames=1)
+        assert server.get("ticks") == ticks + 1
+
+
 def check_the_loop():
     run("wine", EDITOR, "new", "probe")
     source, manifest = WORK / "probe/src/lib.rs", WORK / "probe/Cargo.toml"
@@ -111,20 +123,26 @@ def check_the_loop():
     server.call("step", frames=10)
     assert (server.get("ticks"), server.get("answer")) == (40, 2)
 
-    for trouble, kind, text in [(1, "panic", "on purpose"), (2, "crash", "write_volatile"), (3, "hang", "while")]:
-        ticks = server.get("ticks")
-        server.set("trouble", trouble)
-        server.call("step", may_fail=True, frames=1)
-        fault = server.notice("fault")
-        assert (fault["kind"], fault["file"], fault["line"], fault["entity"]) == (kind, "src/lib.rs", line_of(text), "cube"), fault
-        server.set("trouble", 0)
-        server.call("step", frames=1)
-        assert server.get("ticks") == ticks + 1
-
+    survive_faults(server)
     server.call("seek", frame=10)
     assert (server.get("ticks"), server.get("answer")) == (10, 1)
     server.finish()
     print("ok: play, reload, a panic, a crash, a hang and a seek")
+
+
+def check_microsofts_target():
+    """That is the default on Windows, and has its lines in a .pdb."""
+    manifest, triple = WORK / "probe/Cargo.toml", "x86_64-pc-windows-msvc"
+    plain = manifest.read_text()
+    run("cargo", "build", "--manifest-path", manifest, "--target", triple, "--config", "profile.dev.opt-level=1")
+    manifest.write_text(plain.replace("hang-limit", f"library = '../target/{triple}/debug/probe.dll'\nhang-limit"))
+    server = Server("probe")
+    server.notice("reloaded")
+    server.call("play", paused=True)
+    survive_faults(server)
+    server.finish()
+    manifest.write_text(plain)
+    print("ok: the same faults, with their lines from a .pdb")
 
 
 def check_export_on_windows(player):
@@ -176,6 +194,7 @@ os.environ["CARGO_TARGET_DIR"] = str(WORK / "target")
 
 forget_the_sdks_build()
 check_the_loop()
+check_microsofts_target()
 
 run(os.environ["REKINDLE"], "new", "platformer", "--template", "platformer")
 run(os.environ["REKINDLE"], "export", "platformer", "--target", "windows", "--out", "platformer-game")

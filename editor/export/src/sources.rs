@@ -39,13 +39,13 @@ strip = true
 
 [profile.release.package]
 # Cargo forgets `strip` for a package that has settings of its own.
-rekindle-player = { opt-level = 2, strip = true }
+rekindle-player = { opt-level = "s", strip = true }
 glam.opt-level = 3
 glamx.opt-level = 3
 libm.opt-level = 3
 parry3d.opt-level = 3
 rapier3d.opt-level = 3
-rekindle-world.opt-level = 3
+
 xxhash-rust.opt-level = 3
 epaint.opt-level = "s"
 fdeflate.opt-level = "s"
@@ -55,11 +55,16 @@ png.opt-level = "s"
 rekindle.opt-level = "s"
 rekindle-model.opt-level = "s"
 rekindle-runner.opt-level = "s"
+rekindle-world.opt-level = "s"
 symphonia-bundle-flac.opt-level = "s"
 symphonia-bundle-mp3.opt-level = "s"
 symphonia-codec-vorbis.opt-level = "s"
 symphonia-core.opt-level = "s"
 zune-jpeg.opt-level = "s"
+# Their vector code comes out larger with "z".
+fearless_simd.opt-level = "s"
+vello_common.opt-level = "s"
+vello_cpu.opt-level = "s"
 "#;
 
 fn files() -> Result<BTreeMap<PathBuf, Vec<u8>>> {
