@@ -29,7 +29,7 @@ static FOLDERS: [(&str, Dir<'_>); 13] = [
 const MANIFEST: &str = include_str!("../../../Cargo.toml");
 const LOCK: &str = include_str!("../../../Cargo.lock");
 
-/// As small as can be, but for what runs in every tick, or for every pixel or sample.
+/// As small as can be, and less so for what runs in every tick, or for every pixel or sample.
 const PROFILE: &str = r#"
 [profile.release]
 opt-level = "z"
@@ -45,7 +45,6 @@ glamx.opt-level = 3
 libm.opt-level = 3
 parry3d.opt-level = 3
 rapier3d.opt-level = 3
-
 xxhash-rust.opt-level = 3
 epaint.opt-level = "s"
 fdeflate.opt-level = "s"
