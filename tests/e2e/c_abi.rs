@@ -95,6 +95,7 @@ fn a_game_in_c_is_exported_where_there_is_no_cargo() {
     let (status, _, stderr) = output_of(export.current_dir(&project.root));
     assert_eq!(status, 0, "{stderr}");
     assert_says!(stderr, "warning: there is no `cargo`, so the player is a copy of the editor");
+    assert_says!(stderr, "warning: LICENSES.txt leaves out the player's crates");
     let mut player = Command::new(project.path("dist/riser"));
     player
         .args(["--headless", "--frames", "4", "--json"])

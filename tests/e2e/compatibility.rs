@@ -87,6 +87,8 @@ fn a_game_of_release_1_plays_the_same_with_its_own_sdk_and_after_an_upgrade() {
     check_game(&project);
     let reloaded = save_a_body("event: &str) {", "event: &str) { let _first = 1;");
     assert_says!(reloaded["why_in_full"], "run `rekindle upgrade`");
+    let elsewhere = "export --out dist --target riscv64gc-unknown-linux-gnu";
+    assert_says!(outcome(&project.root, elsewhere).2, "another system: run `rekindle upgrade`");
     assert_eq!(outcome(&project.root, "upgrade").0, 0);
     check_game(&project);
     let reloaded = save_a_body("_first = 1", "_first = 2");

@@ -159,6 +159,31 @@ fn a_players_fault_opens_at_the_tick_before_with_their_saves_and_mods_and_none_o
 }
 
 #[test]
+fn an_exported_game_names_the_line_of_every_kind_of_fault_without_its_sources() {
+    let hooks = "fn update(&mut self, _: &mut Ctx, _: f32) {\n match self.trouble {\n\
+        1 => unsafe { std::hint::black_box(8 as *mut u32).write_volatile(1) },\n\
+        2 => while std::hint::black_box(true) {},\n\
+        _ => drop(std::hint::black_box(Vec::<u64>::with_capacity(usize::MAX - self.trouble as usize))),\n} }";
+    let project = Project::new(&probe("pub trouble: u32,", hooks), &scene_with(""));
+    project.configure("hang-limit = 1");
+    let faults =
+        [(1, "write_volatile", "crash"), (2, "while", "hang"), (3, "with_capacity", "panic")];
+    for (trouble, ..) in faults {
+        project
+            .write(&format!("scenes/{trouble}.toml"), &scene_with(&format!("trouble = {trouble}")));
+    }
+    assert_eq!(outcome(&project.root, "export --out dist").0, 0);
+    let (home, lines) = (Project::empty(), faults.map(|(_, text, _)| project.line_of(text)));
+    fs::rename(project.path("dist"), home.path("out")).unwrap();
+    drop(project);
+    for ((trouble, _, kind), line) in faults.into_iter().zip(lines) {
+        let arguments = format!("--headless --scene scenes/{trouble}.toml");
+        let said = play(&home.path("out/game"), &home, &arguments).2;
+        assert_says!(said, &format!("fault: src/lib.rs:{line}: {kind} in Probe"));
+    }
+}
+
+#[test]
 fn a_target_that_cannot_be_built_for_is_refused_with_its_remedy() {
     let project = Project::new(&answering("1"), &scene_with(""));
     let refusal =

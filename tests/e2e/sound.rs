@@ -140,3 +140,27 @@ fn a_machine_with_no_device_plays_on_and_says_so_once() {
         window.click("Stop");
     }
 }
+
+#[test]
+fn a_loop_goes_on_after_its_device_is_pulled_out_and_another_is_plugged_in() {
+    let name = "sound::a_loop_goes_on_after_its_device_is_pulled_out_and_another_is_plugged_in";
+    let into = |file: &str| {
+        format!("pcm.default {{ type file slave.pcm {{ type null }} file {file:?} format raw }}")
+    };
+    // This one ends after a moment, and takes the configuration with it.
+    let brief = into("|head -c 4000 >first.raw; mv none.conf alsa.conf");
+    let Some(project) = with_alsa(name, |_| brief.clone()) else { return };
+    project.write("none.conf", "");
+    project.write("scenes/main.toml", &scene_with("hum = 1"));
+    let hums = |file: &str| {
+        let bytes = std::fs::read(project.path(file)).unwrap_or_default();
+        bytes.as_chunks().0.iter().any(|it| i16::from_le_bytes(*it).abs_diff(8000) < 3)
+    };
+    let mut window = Window::open(&project);
+    window.click("Play");
+    window.see("Playing without sound");
+    assert_eq!(project.path("first.raw").metadata().unwrap().len(), 4000);
+    project.write("next.conf", &into("second.raw"));
+    std::fs::rename(project.path("next.conf"), project.path("alsa.conf")).unwrap();
+    eventually("it hums again", || hums("second.raw"));
+}

@@ -1,5 +1,6 @@
 """Drives rekindle.exe under Wine, over its standard streams, as Wine has no local sockets."""
 
+import functools
 import json
 import os
 import shutil
@@ -28,7 +29,7 @@ impl Behaviour for Probe {
             3 => while std::hint::black_box(true) {},
             _ => {}
         }
-        if self.ticks == 3 { println!("printed"); }
+        if self.ticks == 3 { println!("printed"); log::info!("logged"); }
         (self.ticks, self.answer) = (self.ticks + 1, 1);
     }
 }
@@ -113,7 +114,8 @@ def check_the_loop():
     source, manifest = WORK / "probe/src/lib.rs", WORK / "probe/Cargo.toml"
     source.write_text(SOURCE)
     (WORK / "probe/scenes/main.toml").write_text(SCENE % 0)
-    manifest.write_text(manifest.read_text().replace("[package.metadata.rekindle]", "[package.metadata.rekindle]\nhang-limit = 1"))
+    for table, key in [("[package.metadata.rekindle]", "hang-limit = 1"), ("[dependencies]", "log = '0.4'")]:
+        manifest.write_text(manifest.read_text().replace(table, f"{table}\n{key}"))
     server = Server("probe")
     server.notice("reloaded")
     server.call("play", paused=True)
@@ -139,21 +141,32 @@ def check_microsofts_target():
     server = Server("probe")
     server.notice("reloaded")
     server.call("play", paused=True)
+    server.call("step", frames=5)
+    server.take(lambda it: it.get("method") == "log" and it["params"]["message"] == "logged")
     survive_faults(server)
     server.finish()
     manifest.write_text(plain)
-    print("ok: the same faults, with their lines from a .pdb")
+    print("ok: the same faults, with their lines from a .pdb, and the log crate")
 
 
 def check_export_on_windows(player):
-    (WORK / "probe/scenes/bad.toml").write_text(SCENE % 1)
-    run("wine", EDITOR, "export", "probe", "--target", "windows", "--out", "probe-game", REKINDLE_PLAYER=f"Z:{player}")
+    (WORK / "probe/scenes/bad.toml").write_text(SCENE % 2)
+    export = functools.partial(run, "wine", EDITOR, "export", "probe", "--out", "probe-game", REKINDLE_PLAYER=f"Z:{player}")
+    export()
     played = run("wine", "probe-game/probe.exe", "--headless", "--frames", "7", "--json")
     world = json.loads(played.stdout)
     assert "printed" in played.stderr, played.stderr
     assert world["entities"][0]["scripts"][0]["fields"]["ticks"] == 7, world
     said = run("wine", "probe-game/probe.exe", "--headless", "--scene", "scenes/bad.toml", status=1).stderr
-    assert f"src/lib.rs:{line_of('on purpose')}: panic" in said and "this is recorded in" in said, said
+    assert f"src/lib.rs:{line_of('write_volatile')}: crash" in said and "this is recorded in" in said, said
+
+    game = subprocess.Popen(["wine", "probe-game/probe.exe", "--headless"], cwd=WORK, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    try:
+        assert any(b"printed" in line for line in game.stderr)
+        assert "probe.exe is in use" in export(status=1).stderr
+    finally:
+        game.kill()
+        game.wait()
     print("ok: an export by rekindle.exe")
 
 

@@ -12,9 +12,37 @@ use std::time::{Duration, Instant};
 /// Cargo says nothing for the minutes in which it optimises a whole program.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
+/// Where cargo runs.
+pub(crate) struct Workspace {
+    pub folder: PathBuf,
+    /// Rustup's name for it, if the folder is not to choose.
+    toolchain: Option<String>,
+}
+
+impl Workspace {
+    pub(crate) fn at(folder: &Path) -> Self {
+        Self { folder: folder.into(), toolchain: None }
+    }
+
+    /// The project may pin one, and the user adds targets to that.
+    pub(crate) fn with_toolchain_of(project: &Path, folder: PathBuf) -> Self {
+        let shown =
+            Command::new("rustup").args(["show", "active-toolchain"]).current_dir(project).output();
+        let shown = shown
+            .ok()
+            .filter(|it| it.status.success())
+            .and_then(|it| String::from_utf8(it.stdout).ok());
+        Self { folder, toolchain: shown.and_then(|it| Some(it.split_once(" (")?.0.into())) }
+    }
+
+    fn variables(&self) -> Option<(&str, &String)> {
+        self.toolchain.as_ref().map(|it| ("RUSTUP_TOOLCHAIN", it))
+    }
+}
+
 /// A release build of one artifact.
 pub(crate) struct Build<'a> {
-    pub workspace: &'a Path,
+    pub workspace: &'a Workspace,
     pub target: &'a Target,
     pub target_folder: &'a Path,
     /// Cargo's, which name the artifact.
@@ -54,7 +82,8 @@ impl Build<'_> {
             .arg("--")
             .args(self.linker_arguments.iter().map(|it| format!("-Clink-arg={it}")))
             .env("CARGO_BUILD_BUILD_DIR", self.target_folder)
-            .current_dir(self.workspace)
+            .envs(self.workspace.variables())
+            .current_dir(&self.workspace.folder)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -73,7 +102,7 @@ impl Build<'_> {
                 }
                 Message::BuildScriptExecuted(script) => {
                     let without_kind = |path: &str| {
-                        self.workspace.join(path.split_once('=').map_or(path, |it| it.1))
+                        self.workspace.folder.join(path.split_once('=').map_or(path, |it| it.1))
                     };
                     built
                         .link_folders
@@ -114,11 +143,12 @@ pub(crate) fn is_installed() -> bool {
     Command::new("cargo").arg("--version").output().is_ok_and(|it| it.status.success())
 }
 
-pub(crate) fn metadata(workspace: &Path, target: &Target) -> Result<Metadata> {
-    let platform = format!("--filter-platform={}", target.triple);
-    Ok(MetadataCommand::new()
-        .cargo_path("cargo")
-        .current_dir(workspace)
-        .other_options([platform])
-        .exec()?)
+pub(crate) fn metadata(workspace: &Workspace, target: &Target) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    command.cargo_path("cargo").current_dir(&workspace.folder);
+    command.other_options([format!("--filter-platform={}", target.triple)]);
+    if let Some((name, value)) = workspace.variables() {
+        command.env(name, value);
+    }
+    Ok(command.exec()?)
 }

@@ -1,6 +1,7 @@
 //! An export for Linux, Windows or macOS: the player, the behaviours' library, and the content as it is.
 
-use crate::players;
+use crate::cargo;
+use crate::players::{self, Players};
 use crate::shipment::{Exported, Shipment};
 use anyhow::Result;
 use rekindle_session::libraries_in;
@@ -10,11 +11,8 @@ use std::path::{Path, PathBuf};
 /// What it takes to catch a fault, and to name its line.
 const PROFILE: [&str; 3] = ["debug='line-tables-only'", "strip=false", "panic='unwind'"];
 
-const WITHOUT_CARGO: &str = "there is no `cargo`, so the player is a copy of the editor, and LICENSES.txt \
-    leaves out its crates. To ship the game, install Rust and export again";
-
 pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported> {
-    let Shipment { project, checked, target, has_cargo, .. } = shipment;
+    let Shipment { project, checked, target, .. } = shipment;
     let (library, folders) = if target.is_own() {
         (checked.library.clone(), Vec::from_iter(checked.native_libraries.clone()))
     } else {
@@ -32,11 +30,21 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     let lines = Some(library.with_extension("pdb")).filter(|it| it.is_file());
     shipment.files.extend(lines.map(|file| (library_name.replace(".dll", ".pdb"), file)));
     shipment.files.insert(library_name.clone(), library);
-    let player = if has_cargo { players::executable(target)? } else { checked.editor.clone() };
+    let players = Players::open(project.root(), target)?;
+    let without_cargo = || {
+        let warning = "there is no `cargo`, so the player is a copy of the editor: install Rust for a small one";
+        shipment.warnings.push(warning.into());
+        checked.editor.clone()
+    };
+    let prebuilt = players::prebuilt()?.or_else(|| (!cargo::is_installed()).then(without_cargo));
+    let player = prebuilt.map_or_else(|| players.executable(), Ok)?;
     shipment.files.insert(player_name.clone(), player);
-    shipment.deliver(out, Some(&library_name))?;
-    let warning = (!has_cargo).then(|| WITHOUT_CARGO.to_owned());
-    Ok(Exported { entry: out.join(player_name), warnings: Vec::from_iter(warning) })
+    // With a prebuilt player, there may be no cargo or no network.
+    let notices = players.licences().unwrap_or_else(|cause| {
+        shipment.warnings.push(format!("LICENSES.txt leaves out the player's crates: {cause}"));
+        Default::default()
+    });
+    shipment.deliver(notices, out, &player_name, Some(&library_name))
 }
 
 /// Returns the library, and those folders of shared ones that are the project's own.

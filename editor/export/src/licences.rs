@@ -1,7 +1,7 @@
 //! `LICENSES.txt`: the terms of all the published crates in a game and in its player.
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
-use serde::{Deserialize, Serialize};
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -18,7 +18,6 @@ const FONT: &str = include_str!("../../player/fonts/LICENSE.txt");
 /// By a crate's name and version.
 pub(crate) type Notices = BTreeMap<String, Notice>;
 
-#[derive(Serialize, Deserialize)]
 pub(crate) struct Notice {
     /// As its manifest states them.
     terms: String,

@@ -1,111 +1,100 @@
-//! The players that have been compiled, in the user's cache.
+//! The players' workspace in the user's cache. Cargo knows best whether what it has compiled there still holds.
 
-use crate::cargo::{self, Build};
+use crate::cargo::{self, Build, Built, Workspace};
 use crate::target::Target;
 use crate::{licences, sources, wasm};
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Names an executable to export instead of compiling one. Rekindle's own will do.
 const PREBUILT: &str = "REKINDLE_PLAYER";
 
-/// The executable of a desktop's player.
-pub(crate) fn executable(target: &Target) -> Result<PathBuf> {
-    if let Some(path) = std::env::var_os(PREBUILT).filter(|it| !it.is_empty()).map(PathBuf::from) {
+pub(crate) fn prebuilt() -> Result<Option<PathBuf>> {
+    let path = std::env::var_os(PREBUILT).filter(|it| !it.is_empty()).map(PathBuf::from);
+    if let Some(path) = &path {
         ensure!(path.is_file(), "{PREBUILT} names {}, which is no file", path.display());
-        return Ok(path);
     }
-    let name = target.executable("player");
-    let folder = cached(target, "program", |workspace, draft| {
-        let built =
-            compile(workspace, target, &["--package=rekindle-player", "--example=player"], &[])?;
-        let extension = Path::new(&name).extension().unwrap_or_default().to_string_lossy();
-        Ok(fs::copy(built.file(&extension)?, draft.join(&name)).map(drop)?)
-    })?;
-    Ok(folder.join(name))
+    Ok(path)
 }
 
-/// The folder of a browser's `player.js` and `player_bg.wasm`.
-pub(crate) fn module(target: &Target) -> Result<PathBuf> {
-    cached(target, "program", |workspace, draft| {
-        let built = compile(
+/// The files that it gives are good while it lives.
+pub(crate) struct Players<'a> {
+    workspace: Workspace,
+    target: &'a Target,
+    /// All versions of Rekindle share the workspace, so that a new one compiles only what differs.
+    _turn: File,
+}
+
+impl<'a> Players<'a> {
+    pub(crate) fn open(project: &Path, target: &'a Target) -> Result<Self> {
+        let cache = dirs::cache_dir()
+            .context("this user has no folder for caches")?
+            .join("rekindle")
+            .join("players");
+        let unwritable = || format!("cannot write to {}", cache.display());
+        let turn = fs::create_dir_all(&cache)
+            .and_then(|()| File::create(cache.join("lock")))
+            .with_context(unwritable)?;
+        if turn.try_lock().is_err() {
+            let _ = writeln!(std::io::stderr(), "Waiting for another export.");
+            turn.lock()?;
+        }
+        let workspace = Workspace::with_toolchain_of(project, cache.join("workspace"));
+        sources::unpack(&workspace.folder).with_context(unwritable)?;
+        Ok(Self { workspace, target, _turn: turn })
+    }
+
+    /// That of a desktop.
+    pub(crate) fn executable(&self) -> Result<PathBuf> {
+        let built = self.compile(&["--package=rekindle-player", "--example=player"], &[])?;
+        let name = PathBuf::from(self.target.executable("player"));
+        Ok(built.file(&name.extension().unwrap_or_default().to_string_lossy())?.into())
+    }
+
+    /// The folder of a browser's `player.js` and `player_bg.wasm`.
+    pub(crate) fn module(&self) -> Result<PathBuf> {
+        let built =
+            self.compile(&["--package=rekindle-web", "--lib"], &wasm::player_arguments())?;
+        let module = built.file("wasm")?;
+        let folder =
+            self.target_folder().join(format!("bound-{:016x}", xxh3_64(&fs::read(module)?)));
+        if !folder.exists() {
+            let draft = tempfile::tempdir_in(self.target_folder())?;
+            wasm::bind(module, draft.path())?;
+            fs::rename(draft.path(), &folder)?;
+        }
+        Ok(folder)
+    }
+
+    /// Those of the crates in the player.
+    pub(crate) fn licences(&self) -> Result<licences::Notices> {
+        let metadata = cargo::metadata(&self.workspace, self.target)?;
+        let package = if self.target.is_web() { "rekindle-web" } else { "rekindle-player" };
+        let root = metadata.packages.iter().find(|it| it.name == package);
+        Ok(licences::of(&metadata, &root.context("the player has no package")?.id))
+    }
+
+    fn target_folder(&self) -> PathBuf {
+        self.workspace.folder.join("target")
+    }
+
+    fn compile(&self, arguments: &[&str], linker_arguments: &[String]) -> Result<Built> {
+        let Self { workspace, target, .. } = self;
+        let _ = writeln!(
+            std::io::stderr(),
+            "Building the player for {}. The first time, that takes minutes.",
+            target.triple
+        );
+        Build {
             workspace,
             target,
-            &["--package=rekindle-web", "--lib"],
-            &wasm::player_arguments(),
-        )?;
-        wasm::bind(built.file("wasm")?, draft)
-    })
-}
-
-/// Those of the crates in the player.
-pub(crate) fn licences(target: &Target) -> Result<licences::Notices> {
-    let folder = cached(target, "licences", |workspace, draft| {
-        let (metadata, package) = (
-            cargo::metadata(workspace, target)?,
-            if target.is_web() { "rekindle-web" } else { "rekindle-player" },
-        );
-        let root = metadata
-            .packages
-            .iter()
-            .find(|it| it.name == package)
-            .context("the player has no package")?;
-        Ok(fs::write(
-            draft.join("all.json"),
-            serde_json::to_vec(&licences::of(&metadata, &root.id))?,
-        )?)
-    })?;
-    Ok(serde_json::from_slice(&fs::read(folder.join("all.json"))?)?)
-}
-
-fn compile(
-    workspace: &Path,
-    target: &Target,
-    arguments: &[&str],
-    linker_arguments: &[String],
-) -> Result<cargo::Built> {
-    let triple = &target.triple;
-    let _ = writeln!(
-        std::io::stderr(),
-        "Compiling the player for {triple}. This takes minutes, and later exports reuse it."
-    );
-    Build {
-        workspace,
-        target,
-        target_folder: &workspace.join("target"),
-        arguments,
-        linker_arguments,
+            target_folder: &self.target_folder(),
+            arguments,
+            linker_arguments,
+        }
+        .run()
     }
-    .run()
-}
-
-/// A folder that `make` has filled, now or for an earlier export. It is given the players' workspace too.
-fn cached(
-    target: &Target,
-    name: &str,
-    make: impl FnOnce(&Path, &Path) -> Result<()>,
-) -> Result<PathBuf> {
-    let cache = dirs::cache_dir()
-        .context("this user has no folder for caches")?
-        .join("rekindle")
-        .join("players");
-    let home = cache.join(sources::fingerprint(&target.rust_flags())?).join(&target.triple);
-    let folder = home.join(name);
-    if folder.exists() {
-        return Ok(folder);
-    }
-    fs::create_dir_all(&home).with_context(|| format!("cannot make {}", home.display()))?;
-    // All versions of Rekindle share the workspace, so that a new one compiles only what differs.
-    let turn = File::create(cache.join("lock"))?;
-    turn.lock()?;
-    if !folder.exists() {
-        let (workspace, draft) = (cache.join("workspace"), tempfile::tempdir_in(&home)?);
-        sources::unpack(&workspace)
-            .with_context(|| format!("cannot write to {}", workspace.display()))?;
-        make(&workspace, draft.path())?;
-        fs::rename(draft.path(), &folder)?;
-    }
-    Ok(folder)
 }

@@ -1,14 +1,19 @@
 //! The files of an export, as they come together.
 
-use crate::cargo::{self, Build, Built};
+use crate::cargo::{self, Build, Built, Workspace};
+use crate::licences::{self, Notices};
 use crate::target::Target;
-use crate::{licences, players};
+
 use anyhow::{Result, ensure};
-use cargo_metadata::Metadata;
+use cargo_metadata::semver::Version;
+use cargo_metadata::{Metadata, Package};
 use rekindle_session::project::Project;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
+
+/// The macros of an older one register behaviours in the way of the system that compiles them.
+const FIRST_CROSSING_SDK: Version = Version::new(0, 2, 0);
 
 /// What building the project for this system, and checking it, has given.
 pub struct Checked {
@@ -35,7 +40,7 @@ pub(crate) struct Shipment<'a> {
     pub target: &'a Target,
     /// Where each is now, by its name in the export. At first they are the game's content.
     pub files: BTreeMap<String, PathBuf>,
-    pub has_cargo: bool,
+    pub warnings: Vec<String>,
     /// Absent if something other than cargo builds the project.
     metadata: Option<Metadata>,
     written: TempDir,
@@ -54,9 +59,23 @@ impl<'a> Shipment<'a> {
             target.triple
         );
         let files = project.content(&checked.used)?;
-        let metadata = is_cargos.then(|| cargo::metadata(project.root(), target)).transpose()?;
-        let has_cargo = is_cargos || cargo::is_installed();
-        Ok(Self { project, checked, target, files, has_cargo, metadata, written: TempDir::new()? })
+        let metadata = is_cargos
+            .then(|| cargo::metadata(&Workspace::at(project.root()), target))
+            .transpose()?;
+        let is_outdated = |it: &Package| it.name == "rekindle" && it.version < FIRST_CROSSING_SDK;
+        ensure!(
+            target.is_own() || !metadata.iter().flat_map(|it| &it.packages).any(is_outdated),
+            "this project's copy of the SDK cannot be built for another system: run `rekindle upgrade`"
+        );
+        Ok(Self {
+            project,
+            checked,
+            target,
+            files,
+            warnings: Vec::new(),
+            metadata,
+            written: TempDir::new()?,
+        })
     }
 
     pub(crate) fn write(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -84,7 +103,8 @@ impl<'a> Shipment<'a> {
             .into_iter()
             .chain(settings.iter().map(|it| &**it))
             .collect();
-        let (workspace, target_folder) = (self.project.root(), &self.target_folder());
+        let (workspace, target_folder) =
+            (&Workspace::at(self.project.root()), &self.target_folder());
         Build {
             workspace,
             target: self.target,
@@ -95,14 +115,19 @@ impl<'a> Shipment<'a> {
         .run()
     }
 
-    /// Adds the licences, and writes all into `out`.
-    pub(crate) fn deliver(mut self, out: &Path, library: Option<&str>) -> Result<()> {
-        let player = self.has_cargo.then(|| players::licences(self.target));
-        let mut notices = player.transpose()?.unwrap_or_default();
+    /// Writes all into `out`. `notices` are the player's, and `entry` is the name of the file that starts it.
+    pub(crate) fn deliver(
+        mut self,
+        mut notices: Notices,
+        out: &Path,
+        entry: &str,
+        library: Option<&str>,
+    ) -> Result<Exported> {
         let game =
             self.metadata.as_ref().and_then(|it| Some(licences::of(it, &it.root_package()?.id)));
         notices.extend(game.unwrap_or_default());
         self.write("LICENSES.txt", licences::to_text(&notices))?;
-        Ok(self.project.export(out, &self.files, library)?)
+        self.project.export(out, &self.files, library)?;
+        Ok(Exported { entry: out.join(entry), warnings: self.warnings })
     }
 }

@@ -7,7 +7,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, value};
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::Xxh3;
 
 /// `build.rs` reads these lines. The session carries the SDK and the templates, and so needs them to compile.
 static FOLDERS: [(&str, Dir<'_>); 13] = [
@@ -86,14 +85,6 @@ fn files() -> Result<BTreeMap<PathBuf, Vec<u8>>> {
         }
     }
     Ok(files)
-}
-
-/// Differs for any other sources or flags.
-pub(crate) fn fingerprint(flags: &str) -> Result<String> {
-    let mut hash = Xxh3::new();
-    files()?.values().for_each(|contents| hash.update(contents));
-    hash.update(flags.as_bytes());
-    Ok(format!("{:016x}", hash.digest()))
 }
 
 /// Files that are there already stay untouched, so that cargo does not compile them again.

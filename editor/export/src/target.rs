@@ -75,13 +75,6 @@ impl Target {
         }
     }
 
-    /// What the environment adds to its builds. A player for `target-cpu=native` must not be taken for a plain one.
-    pub(crate) fn rust_flags(&self) -> String {
-        let own = format!("CARGO_TARGET_{}_", self.triple.to_uppercase().replace(['-', '.'], "_"));
-        let prefixes = ["", "CARGO_ENCODED_", "CARGO_BUILD_", &own];
-        format!("{:?}", prefixes.map(|it| std::env::var_os(format!("{it}RUSTFLAGS"))))
-    }
-
     /// What to install, if that is why cargo has said this.
     pub(crate) fn remedy(&self, complaint: &str) -> Option<String> {
         let triple = &self.triple;

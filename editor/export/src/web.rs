@@ -1,7 +1,8 @@
 //! An export for a browser: a page, two wasm modules, and all the content in one file.
 
+use crate::players::Players;
 use crate::shipment::{Exported, Shipment};
-use crate::{players, wasm};
+use crate::wasm;
 use anyhow::{Context, Result};
 use serde_json::json;
 use std::fs;
@@ -16,7 +17,8 @@ const PROFILE: [&str; 3] = ["debug=false", "strip=true", "lto=true"];
 
 pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported> {
     let Shipment { project, checked, target, .. } = shipment;
-    let folder = players::module(target)?;
+    let players = Players::open(project.root(), target)?;
+    let folder = players.module()?;
     let (player, glue) =
         (fs::read(folder.join("player_bg.wasm"))?, fs::read(folder.join("player.js"))?);
     let built =
@@ -60,9 +62,10 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     // No name may end the element that holds it.
     let game = game.to_string().replace('<', "\\u003c");
     shipment.write("index.html", PAGE.replace("{version}", &version).replace("{game}", &game))?;
-    shipment.deliver(out, None)?;
-
-    let warnings = (!mods.is_empty())
-        .then(|| format!("a browser runs no mods, so these are left out: {}", mods.join(", ")));
-    Ok(Exported { entry: out.join("index.html"), warnings: Vec::from_iter(warnings) })
+    if !mods.is_empty() {
+        shipment
+            .warnings
+            .push(format!("a browser runs no mods, so these are left out: {}", mods.join(", ")));
+    }
+    shipment.deliver(players.licences()?, out, "index.html", None)
 }

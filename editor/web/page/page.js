@@ -21,6 +21,8 @@ let isOver = false;
 const wishes = { isFullscreen: false, locksPointer: false };
 /** Until it has been granted once, so that the player can leave it. */
 let owesFullscreen = false;
+/** The files whose last save has failed. @type {Set<string>} */
+const unsaved = new Set();
 
 /** @param {string} id */
 const element = (id) => document.getElementById(id);
@@ -41,11 +43,12 @@ const page = {
     try {
       if (text === undefined) localStorage.removeItem(savePrefix() + path);
       else localStorage.setItem(savePrefix() + path, text);
-      element("unsaved").hidden = true;
+      unsaved.delete(path);
     } catch (error) {
       page.log("error", `cannot write ${path}, which is left as it was: ${error.message}`);
-      element("unsaved").hidden = false;
+      unsaved.add(path);
     }
+    element("unsaved").hidden = unsaved.size === 0;
   },
 
   /** @type {(title: string | undefined, isFullscreen: boolean, locksPointer: boolean) => void} */

@@ -2,6 +2,7 @@
 
 use addr2line::Loader;
 use object::{Object, ObjectSymbol, ReadCache};
+use std::fs::File;
 use std::path::Path;
 
 /// How far to look for a line when the optimiser has merged code and left line 0.
@@ -30,7 +31,7 @@ pub(crate) fn symbolise(library: &Path, stack: &[u64]) -> Vec<Frame> {
 /// Microsoft's linker keeps the lines in a file of their own.
 #[cfg(windows)]
 fn frames_in_pdb(file: &Path, stack: &[u64]) -> Option<Vec<Frame>> {
-    let pdb = pdb_addr2line::pdb::PDB::open(std::fs::File::open(file).ok()?).ok()?;
+    let pdb = pdb_addr2line::pdb::PDB::open(File::open(file).ok()?).ok()?;
     let data = pdb_addr2line::ContextPdbData::try_from_pdb(pdb).ok()?;
     let context = data.make_context().ok()?;
     let functions =
@@ -63,15 +64,29 @@ fn frames_at(loader: &Loader, address: u64) -> Vec<Frame> {
 /// Whether the SDK's is the library's only code that sets a logger for the `log` crate. If that
 /// has no symbol, the library is stripped or inlined across crates, and there is no telling.
 pub fn sets_no_logger(library: &Path) -> bool {
-    let Ok(file) = std::fs::File::open(library).map(ReadCache::new) else { return false };
-    let Ok(file) = object::File::parse(&file) else { return false };
     // Rust's symbols have each name after its length.
-    let names = file.symbols().filter_map(|symbol| symbol.name().ok());
-    let setters: Vec<&str> =
-        names.filter(|it| it.contains("3log") && it.contains("_logger")).collect();
+    let is_setter = |name: &str| name.contains("3log") && name.contains("_logger");
+    let setters = symbols_like(library, is_setter).unwrap_or_default();
     let has = |name: &str| setters.iter().any(|symbol| symbol.contains(name));
     has("3log15set_logger_racy")
         && !["3log10set_logger", "3log16set_boxed_logger", "3log16set_logger_inner"]
             .into_iter()
             .any(has)
+}
+
+fn symbols_like(library: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<Vec<String>> {
+    #[cfg(windows)]
+    if let Ok(file) = File::open(library.with_extension("pdb")) {
+        use pdb_addr2line::pdb::{FallibleIterator, PDB};
+        let table = PDB::open(file).ok()?.global_symbols().ok()?;
+        let names = table
+            .iter()
+            .iterator()
+            .filter_map(|it| Some(it.ok()?.parse().ok()?.name()?.to_string()));
+        return Some(names.filter(|it| is_wanted(it)).map(Into::into).collect());
+    }
+    let file = ReadCache::new(File::open(library).ok()?);
+    let names = object::File::parse(&file).ok()?;
+    let names = names.symbols().filter_map(|symbol| symbol.name().ok());
+    Some(names.filter(|it| is_wanted(it)).map(Into::into).collect())
 }

@@ -10,6 +10,7 @@ use std::convert::Infallible;
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const LIBRARY: &str = "libasound.so.2";
@@ -25,6 +26,7 @@ const MIN_PERIOD: Duration = Duration::from_millis(5);
 /// A thread that feeds the device until this is dropped.
 pub(super) struct Output {
     _keep_going: Sender<Infallible>,
+    feeder: JoinHandle<()>,
 }
 
 impl Output {
@@ -32,8 +34,13 @@ impl Output {
     pub(super) fn open(renderer: Renderer) -> Result<Self, String> {
         let pcm = Pcm::open()?;
         let (keep_going, until_dropped) = channel();
-        std::thread::spawn(move || feed(pcm, renderer, &until_dropped));
-        Ok(Self { _keep_going: keep_going })
+        let feeder = std::thread::spawn(move || feed(pcm, renderer, &until_dropped));
+        Ok(Self { _keep_going: keep_going, feeder })
+    }
+
+    /// Whether the device has been pulled out.
+    pub(super) fn is_lost(&self) -> bool {
+        self.feeder.is_finished()
     }
 }
 

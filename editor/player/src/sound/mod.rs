@@ -35,7 +35,15 @@ impl Speaker {
                 let (orders, inbox) = std::sync::mpsc::channel();
                 std::thread::spawn(move || {
                     let mut player = Player::new(project, say);
-                    inbox.into_iter().for_each(|order| player.obey(order));
+                    loop {
+                        let order = inbox.recv_timeout(player::RETRY);
+                        player.check_device();
+                        match order {
+                            Ok(order) => player.obey(order),
+                            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => {}
+                            Err(std::sync::mpsc::RecvTimeoutError::Disconnected) => return,
+                        }
+                    }
                 });
                 orders
             }}
@@ -57,7 +65,10 @@ impl Speaker {
 
     fn order(&mut self, order: Order) {
         cfg_select! {
-            target_family = "wasm" => self.player.obey(order),
+            target_family = "wasm" => {{
+                self.player.check_device();
+                self.player.obey(order);
+            }}
             // Without its thread, the game goes on in silence.
             _ => drop(self.player.send(order)),
         }

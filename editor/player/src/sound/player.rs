@@ -15,6 +15,8 @@ use web_time::Instant;
 
 /// A sound that has waited longer than this behind others is better not heard.
 const MAX_DELAY: Duration = Duration::from_millis(500);
+/// How often a device is looked for, while there is none.
+pub(super) const RETRY: Duration = Duration::from_secs(1);
 
 /// All that decides which loops are heard.
 #[derive(Clone, Default, PartialEq)]
@@ -34,6 +36,9 @@ pub(super) enum Order {
 pub(super) struct Player {
     clips: Clips,
     device: Device,
+    /// What a new device is to take up.
+    ambience: Ambience,
+    checked_at: Instant,
     has_noted_silence: bool,
     say: Box<dyn Fn(Level, String)>,
 }
@@ -41,21 +46,36 @@ pub(super) struct Player {
 /// It is open from a play's first sound to its end.
 enum Device {
     Closed,
-    Open { mixer: Box<Mixer>, _output: Output },
+    Open { mixer: Box<Mixer>, output: Output },
     Missing,
 }
 
 impl Player {
     pub(super) fn new(project: PathBuf, say: impl Fn(Level, String) + 'static) -> Self {
         let (clips, say) = (Clips::new(project), Box::new(say));
-        Self { clips, device: Device::Closed, has_noted_silence: false, say }
+        let (ambience, checked_at) = (Ambience::default(), Instant::now());
+        Self { clips, device: Device::Closed, ambience, checked_at, has_noted_silence: false, say }
+    }
+
+    /// Moves on from a device that is gone, as when headphones are pulled out. Loops start again.
+    pub(super) fn check_device(&mut self) {
+        let is_gone = match &self.device {
+            Device::Closed => false,
+            Device::Open { output, .. } => output.is_lost(),
+            Device::Missing => true,
+        };
+        if is_gone && self.checked_at.elapsed() >= RETRY {
+            (self.device, self.checked_at) = (Device::Closed, Instant::now());
+            self.obey(Order::Follow(self.ambience.clone()));
+        }
     }
 
     pub(super) fn obey(&mut self, order: Order) {
-        if let Order::Follow(Ambience { root, .. }) = &order
-            && root.is_absolute()
-        {
-            self.clips.project.clone_from(root);
+        if let Order::Follow(ambience) = &order {
+            self.ambience.clone_from(ambience);
+            if ambience.root.is_absolute() {
+                self.clips.project.clone_from(&ambience.root);
+            }
         }
         let warn = |complaint| (self.say)(Level::Warning, complaint);
         match order {
@@ -90,7 +110,7 @@ impl Player {
         if matches!(self.device, Device::Closed) {
             let (mixer, renderer) = Mixer::new();
             self.device = match Output::open(renderer) {
-                Ok(output) => Device::Open { mixer: mixer.into(), _output: output },
+                Ok(output) => Device::Open { mixer: mixer.into(), output },
                 Err(cause) => {
                     if !std::mem::replace(&mut self.has_noted_silence, true) {
                         (self.say)(Level::Info, format!("Playing without sound: {cause}"));

@@ -1,12 +1,15 @@
 //! The default device of Windows, macOS or a browser.
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Stream, StreamConfig};
+use cpal::{ErrorKind, Stream, StreamConfig};
 use kira::backend::Renderer;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The device pulls samples until this is dropped.
 pub(super) struct Output {
     _stream: Stream,
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Output {
@@ -20,9 +23,21 @@ impl Output {
         let channels = config.channels;
         let fill =
             move |samples: &mut [f32], _: &_| super::mixer::mix(&mut renderer, samples, channels);
-        // A device that is pulled out leaves silence, until the next play opens another.
-        let stream = device.build_output_stream(config, fill, drop, None).map_err(refusal)?;
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = is_lost.clone();
+        let note = move |error: cpal::Error| {
+            if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated)
+            {
+                flag.store(true, Ordering::Relaxed);
+            }
+        };
+        let stream = device.build_output_stream(config, fill, note, None).map_err(refusal)?;
         stream.play().map_err(refusal)?;
-        Ok(Self { _stream: stream })
+        Ok(Self { _stream: stream, is_lost })
+    }
+
+    /// Whether the device has been pulled out, or is no longer the default.
+    pub(super) fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
     }
 }

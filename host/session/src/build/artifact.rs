@@ -43,7 +43,8 @@ impl Artifact {
         sources: Sources,
     ) -> Result<Self, Diagnostic> {
         let path = private_copy(library, BASE, scratch, &sources)?;
-        Ok(Self { sets_no_logger: sets_no_logger(&path), ..Self::at(path, library, sources) })
+        let copy = Self::at(path, library, sources);
+        Ok(Self { sets_no_logger: sets_no_logger(&copy.path), ..copy })
     }
 
     fn at(path: TempPath, original: &Path, sources: Sources) -> Self {

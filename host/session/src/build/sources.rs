@@ -6,6 +6,17 @@ use rekindle_runner::SourceFiles;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// An export has no sources to go by. These hold those of Rust, of published crates and of the SDK.
+const OTHERS_FOLDERS: [&str; 7] = [
+    "/rustc/",
+    "/rust/deps/",
+    "/rustlib/src/",
+    "/registry/src/",
+    "/git/checkouts/",
+    "rekindle-sdk/",
+    "/abi/sdk/src/",
+];
+
 #[derive(Clone)]
 pub(crate) struct Sources {
     project: Project,
@@ -39,6 +50,10 @@ impl Sources {
 
 impl SourceFiles for Sources {
     fn is_users(&self, file: &str) -> bool {
+        if self.project.is_exported() {
+            let file = file.replace('\\', "/");
+            return !OTHERS_FOLDERS.iter().any(|it| file.contains(it));
+        }
         let path = self.resolve(file);
         let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
         is_in(&self.users) && !is_in(&self.sdk) && path.is_file()
@@ -52,6 +67,13 @@ impl SourceFiles for Sources {
     }
 
     fn name(&self, file: &str) -> String {
-        self.display(file)
+        if !self.project.is_exported() {
+            return self.display(file);
+        }
+        // The folders further out are the developer's, on another machine.
+        let file = file.replace('\\', "/");
+        let is_absolute = file.starts_with('/') || file.contains(":/");
+        let outer = file.rfind("/src/").or_else(|| file.rfind('/')).filter(|_| is_absolute);
+        file[outer.map_or(0, |at| at + 1)..].into()
     }
 }

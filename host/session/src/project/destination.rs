@@ -11,6 +11,8 @@ use walkdir::{DirEntry, WalkDir};
 /// Beside an executable, it makes that the game's player. It has the shape of a `Cargo.toml`.
 pub(super) const MANIFEST: &str = "rekindle-game.toml";
 
+/// Windows' code for a file that is in use.
+const SHARING_VIOLATION: i32 = 32;
 const DRAFT: &str = ".export-";
 
 pub(super) struct Destination {
@@ -43,6 +45,16 @@ impl Destination {
         if let Some(name) = self.obstacle(files, &earlier_folders) {
             let cause = format!("{} is in the way, and no export wrote it", name.display());
             return Err(io::Error::other(cause));
+        }
+        // Windows does not let go of a program that is running.
+        let is_running = |name: &&PathBuf| {
+            let opened = fs::File::options().append(true).open(self.folder.join(name));
+            opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+        };
+        if cfg!(windows)
+            && let Some(name) = self.earlier_files.iter().find(is_running)
+        {
+            return Err(io::Error::other(format!("{} is in use: close the game", name.display())));
         }
         let out = &self.folder;
         fs::create_dir_all(out)?;

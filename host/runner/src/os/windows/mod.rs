@@ -1,4 +1,4 @@
-//! Windows. It has never been run.
+//! Windows. `scripts/check-windows` runs it under Wine.
 
 pub(super) mod debugger;
 pub(super) mod files;
