@@ -67,7 +67,7 @@ use_windows() {
 # Programs under Wine find a `cargo.exe`, which has this system's cargo build for Windows.
 use_wine() {
   use_windows
-  use_packages wine wine64 python3 xvfb xdotool imagemagick libgl1 libglx-mesa0 libgl1-mesa-dri
+  use_packages wine wine64 python3 xvfb xdotool imagemagick libasound2 libgl1 libglx-mesa0 libgl1-mesa-dri
   export WINEPREFIX=$cross/wine WINEPATH=Z:$cross/bin WINEDEBUG=-all LC_ALL=C.UTF-8
   export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d"
   mkdir -p "$cross/bin"

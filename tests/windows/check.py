@@ -1,5 +1,6 @@
 """Drives rekindle.exe under Wine, over its standard streams, as Wine has no local sockets."""
 
+import array
 import functools
 import json
 import os
@@ -142,7 +143,7 @@ def check_microsofts_target():
     server.notice("reloaded")
     server.call("play", paused=True)
     server.call("step", frames=5)
-    server.take(lambda it: it.get("method") == "log" and it["params"]["message"] == "logged")
+    server.take(lambda it: it.get("method") == "log" and it["params"]["message"] == "probe: logged")
     survive_faults(server)
     server.finish()
     manifest.write_text(plain)
@@ -168,6 +169,15 @@ def check_export_on_windows(player):
         game.kill()
         game.wait()
     print("ok: an export by rekindle.exe")
+
+
+def hear_into_a_file():
+    """Wine passes sound on to ALSA."""
+    file, configuration = WORK / "heard.raw", WORK / "alsa.conf"
+    file.unlink(missing_ok=True)
+    configuration.write_text(f'pcm.default {{ type file slave.pcm {{ type null }} file "{file}" format raw }}')
+    os.environ["ALSA_CONFIG_PATH"] = str(configuration)
+    return file
 
 
 def check_window(name, title, command, keys=()):
@@ -214,10 +224,14 @@ run(os.environ["REKINDLE"], "export", "platformer", "--target", "windows", "--ou
 exported = WORK / "platformer-game/platformer.exe"
 print("ok: an export from Linux")
 
+heard = hear_into_a_file()
 check_window("game", ".", [exported], ["Return"])
+assert 0.05 < max(array.array("f", heard.read_bytes()[: heard.stat().st_size // 4 * 4])) <= 1
+print("ok: its sound")
 check_export_on_windows(exported)
 forget_the_sdks_build()
-check_window("editor", "Rekindle", [EDITOR, "platformer"])
+run("wine", EDITOR, "check", "platformer")
+check_window("editor", "Rekindle", [EDITOR, "platformer"], ["F5"])
 megabytes = exported.stat().st_size / 1e6
 print(f"The player has {megabytes:.1f} MB")
 assert megabytes < 20
