@@ -48,7 +48,7 @@ impl Destination {
         }
         // Windows does not let go of a program that is running.
         let is_running = |name: &&PathBuf| {
-            let opened = fs::File::options().append(true).open(self.folder.join(name));
+            let opened = fs::File::options().write(true).open(self.folder.join(name));
             opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
         };
         if cfg!(windows)
