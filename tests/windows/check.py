@@ -210,7 +210,7 @@ def check_window(name, title, command, keys=()):
     print(f"ok: the window of the {name}")
 
 
-for folder in ["probe", "probe-game", "platformer", "platformer-game"]:
+for folder in ["probe", "probe-game", "platformer", "platformer-game", "target"]:
     shutil.rmtree(WORK / folder, ignore_errors=True)
 WORK.mkdir(parents=True, exist_ok=True)
 os.environ["CARGO_TARGET_DIR"] = str(WORK / "target")
