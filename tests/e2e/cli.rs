@@ -84,6 +84,15 @@ fn the_sample_is_in_order_plays_the_same_for_a_seed_and_can_be_drawn() {
 }
 
 #[test]
+fn new_gives_a_command_that_a_shell_reads_as_one_folder() {
+    let outer = Project::empty();
+    let folder = "Mes jeux é/it's $HOME/pong";
+    let said = output_of(rekindle().args(["new", folder]).current_dir(&outer.root)).1;
+    let script = format!("printf '[%s]' {}", said.split_once("with: rekindle ").unwrap().1);
+    assert_eq!(output_of(Command::new("sh").args(["-c", &script])).1, format!("[{folder}]"));
+}
+
+#[test]
 fn run_plays_the_scene_it_is_given_and_exits_1_if_the_project_is_at_fault() {
     let project =
         Project::new(&answering("{ assert!(self.ticks < 5, \"too far\"); 1 }"), &scene_with(""));
@@ -91,6 +100,8 @@ fn run_plays_the_scene_it_is_given_and_exits_1_if_the_project_is_at_fault() {
     let world =
         final_world(&project.root, "run . --headless --frames 0 --json --scene scenes/other.toml");
     assert_eq!(json!([world["frame"], world["entities"][0]["id"]]), json!([0, "other"]));
+    let beside = "run .. --headless --frames 0 --json --scene other.toml";
+    assert_eq!(final_world(&project.path("scenes"), beside), world);
 
     let fault = format!(
         "src/lib.rs:{}: panic in Probe on `cube` at tick 5: too far",

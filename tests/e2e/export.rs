@@ -121,8 +121,10 @@ fn an_exported_game_plays_from_anywhere_with_no_rust_and_no_project() {
 
 #[test]
 fn a_players_fault_opens_at_the_tick_before_with_their_saves_and_mods_and_none_of_their_paths() {
-    let source = format!("use rekindle::prelude::*;\nrekindle::export!();\n{GAME}")
-        .replace("\"too far\"", "\"too far in {:?}\", std::env::current_dir()");
+    let source = format!("use rekindle::prelude::*;\nrekindle::export!();\n{GAME}").replace(
+        "\"too far\"",
+        "\"too far in {:?} {:?}\", std::env::current_dir(), std::env::var(\"XDG_DATA_HOME\")",
+    );
     let project = Project::new(&source, &scene_with("limit = 100000"));
     project.write("assets/deep/note.txt", "hello");
 
@@ -188,7 +190,7 @@ fn a_target_that_cannot_be_built_for_is_refused_with_its_remedy() {
     let project = Project::new(&answering("1"), &scene_with(""));
     let refusal =
         |target: &str| outcome(&project.root, &format!("export . --out dist --target {target}")).2;
-    assert_says!(refusal("ps5"), "name `windows`, `web`, or Rust's triple");
+    assert_says!(refusal("ps5"), "name `linux`, `windows`, `web`, or Rust's triple");
     assert_says!(
         refusal("riscv64gc-unknown-linux-gnu"),
         "run `rustup target add riscv64gc-unknown-linux-gnu`"

@@ -83,11 +83,9 @@ impl<'a> Players<'a> {
 
     fn compile(&self, arguments: &[&str], linker_arguments: &[String]) -> Result<Built> {
         let Self { workspace, target, .. } = self;
-        let _ = writeln!(
-            std::io::stderr(),
-            "Building the player for {}. The first time, that takes minutes.",
-            target.triple
-        );
+        let is_first = !self.target_folder().join(&target.triple).exists();
+        let caution = if is_first { " The first time, that takes minutes." } else { "" };
+        let _ = writeln!(std::io::stderr(), "Building the player for {}.{caution}", target.triple);
         Build {
             workspace,
             target,

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 const OWN: &str = env!("OWN_TRIPLE");
 const WEB: &str = "wasm32-unknown-unknown";
+const LINUX: &str = if cfg!(target_os = "linux") { OWN } else { "x86_64-unknown-linux-gnu" };
 /// The one that links on any system.
 const WINDOWS: &str = if cfg!(windows) { OWN } else { "x86_64-pc-windows-gnu" };
 
@@ -30,12 +31,13 @@ impl FromStr for Target {
             ["-windows-", "-linux-", "-apple-darwin"].iter().any(|it| name.contains(it))
                 && !name.contains("android");
         let triple = match name {
+            "linux" => LINUX,
             "windows" => WINDOWS,
             "web" | WEB => WEB,
             triple if triple == OWN || is_triple && is_desktop => triple,
             _ => {
                 return Err(
-                    "name `windows`, `web`, or Rust's triple for Linux, Windows or macOS".into()
+                    "name `linux`, `windows`, `web`, or Rust's triple for a desktop, such as `aarch64-apple-darwin`".into()
                 );
             }
         };
@@ -112,6 +114,7 @@ mod tests {
         let files = |name: &str| {
             name.parse().map(|it: Target| [it.executable("a-b"), it.library("a-b")].join(" "))
         };
+        assert_eq!(files("linux").unwrap(), "a-b liba_b.so");
         assert_eq!(files("windows").unwrap(), "a-b.exe a_b.dll");
         assert_eq!(files("x86_64-pc-windows-msvc").unwrap(), "a-b.exe a_b.dll");
         assert_eq!(files("aarch64-apple-darwin").unwrap(), "a-b liba_b.dylib");

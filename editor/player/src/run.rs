@@ -53,10 +53,7 @@ impl PlayArgs {
 pub fn run(project: Project, arguments: &PlayArgs) -> Result<()> {
     let mut options = Options { watch: arguments.watch, ..Options::new(project)? };
     (options.views, options.release) = (!arguments.headless, arguments.release);
-    options.scene = arguments.scene.clone().map(|scene| {
-        let is_in_project = options.project.root().join(&scene).exists();
-        dunce::canonicalize(&scene).ok().filter(|_| !is_in_project).unwrap_or(scene)
-    });
+    options.scene = arguments.scene.as_ref().map(|scene| options.project.file_meant_by(scene));
     let title = options.project.name();
     let client = if options.project.is_exported() {
         Client::open(options, terminal::quiet_reporter())?

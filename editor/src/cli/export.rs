@@ -18,7 +18,7 @@ pub(super) struct ExportArgs {
     /// A new or empty folder, or that of an earlier export
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// `windows`, `web`, or one of Rust's triples. By default, this system
+    /// `linux`, `windows`, `web`, or one of Rust's triples. By default, this system
     #[arg(long)]
     target: Option<Target>,
 }

@@ -36,7 +36,7 @@ Exit status: 0 success, 1 the project is at fault, 2 wrong usage.")]
 struct Cli {
     /// The project to open in the editor [default: the current folder]
     project: Option<PathBuf>,
-    /// A recording to open, as a path in the project
+    /// A recording to open, from the project's folder or the current one
     #[arg(long, value_name = "FILE")]
     recording: Option<String>,
     /// The tick to open it at [default: the first that differs, or else the last]
@@ -150,6 +150,10 @@ fn obey(cli: Cli) -> Result<()> {
 fn edit(project: &Path, recording: Option<command::OpenRecording>) -> Result<()> {
     let options = Options { watch: true, views: true, role: Role::Editor, ..options_for(project)? };
     let title = format!("{} – Rekindle", options.project.name());
+    let recording = recording.map(|open| {
+        let path = options.project.file_meant_by(Path::new(&open.path)).display().to_string();
+        command::OpenRecording { path, ..open }
+    });
     let shown = open_window(&title, |context| {
         let client = Client::open(options, |_| {})?;
         recording.into_iter().for_each(|open| client.send(open));
@@ -171,7 +175,7 @@ fn new(folder: &Path, template: Template) -> Result<()> {
         Template::Platformer => project::Template::Platformer,
     };
     let project = project::create(folder, template)?;
-    let (name, folder) = (project.name(), folder.display());
+    let (name, folder) = (project.name(), shell_escape::escape(folder.to_string_lossy()));
     Ok(writeln!(std::io::stdout(), "Made the project {name}. Open it with: rekindle {folder}")?)
 }
 

@@ -35,10 +35,11 @@ pub(crate) fn record(project: &Project, play: &Play, fault: &Fault) -> Result<Pa
 
 /// A panic's message may name a file.
 fn without_paths(project: &Project, fault: &Fault) -> String {
-    let folders = [Some(project.root().into()), Some(project.home().into()), dirs::home_dir()];
-    let mut folders: Vec<String> = folders
+    let users = [dirs::home_dir(), dirs::data_dir(), dirs::config_dir(), dirs::cache_dir()];
+    let mut folders: Vec<String> = [project.root().into(), project.home().into()]
         .into_iter()
-        .flatten()
+        .chain(users.into_iter().flatten())
+        .chain(std::env::current_dir())
         .filter(|it: &PathBuf| it.parent().is_some())
         .map(|it| it.display().to_string())
         // As `{:?}` prints them, too.

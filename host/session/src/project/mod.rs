@@ -69,6 +69,12 @@ impl Project {
         &self.root
     }
 
+    /// A path on a command line is from the project's folder, or else from the current one.
+    pub fn file_meant_by(&self, argument: &Path) -> PathBuf {
+        let is_own = self.root.join(argument).exists();
+        dunce::canonicalize(argument).ok().filter(|_| !is_own).unwrap_or(argument.into())
+    }
+
     /// Its folder's name; for an exported game, its package's.
     pub fn name(&self) -> String {
         let package = self.is_exported().then(|| self.package_name().ok()).flatten();
