@@ -31,13 +31,15 @@ pub(crate) fn export(mut shipment: Shipment<'_>, out: &Path) -> Result<Exported>
     shipment.files.extend(lines.map(|file| (library_name.replace(".dll", ".pdb"), file)));
     shipment.files.insert(library_name.clone(), library);
     let players = Players::open(project.root(), target)?;
-    let without_cargo = || {
-        let warning = "there is no `cargo`, so the player is a copy of the editor: install Rust for a small one";
-        shipment.warnings.push(warning.into());
-        checked.editor.clone()
+    let player = match players::prebuilt()? {
+        Some(prebuilt) => prebuilt,
+        None if cargo::is_installed() => players.executable()?,
+        None => {
+            let warning = "there is no `cargo`, so the player is a copy of the editor: install Rust for a small one";
+            shipment.warnings.push(warning.into());
+            checked.editor.clone()
+        }
     };
-    let prebuilt = players::prebuilt()?.or_else(|| (!cargo::is_installed()).then(without_cargo));
-    let player = prebuilt.map_or_else(|| players.executable(), Ok)?;
     shipment.files.insert(player_name.clone(), player);
     // With a prebuilt player, there may be no cargo or no network.
     let notices = players.licences().unwrap_or_else(|cause| {

@@ -1,7 +1,6 @@
 //! `LICENSES.txt`: the terms of all the published crates in a game and in its player.
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;

@@ -3,7 +3,6 @@
 use crate::cargo::{self, Build, Built, Workspace};
 use crate::licences::{self, Notices};
 use crate::target::Target;
-
 use anyhow::{Result, ensure};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Metadata, Package};
